@@ -1,0 +1,219 @@
+//! A program with every name resolved and its music lowered: what the checker, the model and the back ends read.
+
+mod instruction;
+mod song;
+mod units;
+
+pub use instruction::{AluOp, Cond, Instr, Operand, Reg, Source, Target, TiaReg, Value};
+pub use song::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
+pub use units::Unit;
+
+use crate::{Cycles, Diagnostic, Lint, Settings, SoundId, Span};
+use std::ops::{Index, Range, RangeInclusive};
+
+/// The place of an instruction in [`Module::code`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pc(pub u32);
+
+impl Pc {
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn plus(self, instructions: u32) -> Pc {
+        Pc(self.0 + instructions)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TableId(pub usize);
+
+/// A Rust const expression, `{EXPR}`, numbered by the macro that met it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExternId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Bank(pub u8);
+
+/// A value that the source states, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stated<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// The caller's settings over the source's.
+    pub settings: Settings,
+    /// Where the source states the budgets in `settings`, unless the caller overrode them.
+    pub budget_span: Option<Span>,
+    pub ram_budget_span: Option<Span>,
+    pub sounds: Vec<Sound>,
+    pub blocks: Vec<Block>,
+    /// The blocks' instructions, back to back.
+    pub code: Vec<Op>,
+    pub tables: Vec<Table>,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    pub externs: Vec<Extern>,
+    pub allowed: Vec<Allow>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sound {
+    pub name: String,
+    /// The name in the source, or the first instruction of a bare script.
+    pub span: Span,
+    pub kind: SoundKind,
+    /// Any text, line breaks included.
+    pub title: Option<String>,
+    pub author: Option<String>,
+    /// Always 0 for a song.
+    pub priority: u8,
+    pub bank: Option<Stated<Bank>>,
+    /// For a whole update in which this sound alone plays, once.
+    pub budget: Option<Stated<Cycles>>,
+    /// For a driver that holds this sound alone.
+    pub ram_budget: Option<Stated<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum SoundKind {
+    Script(BlockId),
+    Song(Song),
+}
+
+/// The body of a script or a routine. Its last instruction is an implicit `STOP` or `RET`.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub name: String,
+    pub span: Span,
+    pub kind: BlockKind,
+    pub code: Range<Pc>,
+    pub bank: Option<Stated<Bank>>,
+    /// False if a fault in its source was reported. Nothing more can be said about such a block.
+    pub intact: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    Script(SoundId),
+    Routine { parameters: u8 },
+}
+
+#[derive(Clone, Debug)]
+pub struct Op {
+    pub instr: Instr,
+    pub block: BlockId,
+    pub span: Span,
+    /// The first label on it, for listings.
+    pub label: Option<String>,
+    /// The `STOP` or `RET` that stands for running off the block's end.
+    pub implicit: bool,
+}
+
+/// From 1 to 256 bytes that `LKUP` reads.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: String,
+    pub span: Span,
+    pub entries: Vec<Value>,
+    pub bank: Option<Stated<Bank>>,
+}
+
+/// One byte that the game sets and both channels read.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: String,
+    pub span: Span,
+    pub range: RangeInclusive<u8>,
+    pub first: u8,
+}
+
+/// A write-only register of each channel that the game reads. It is 0 at first and outlives sounds.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Extern {
+    pub span: Span,
+    /// What a const assertion enforces. A negative value stands for its low byte.
+    pub range: RangeInclusive<i16>,
+}
+
+/// A kind of warning that is silenced within `scope`, or everywhere.
+#[derive(Clone, Copy, Debug)]
+pub struct Allow {
+    pub lint: Lint,
+    pub scope: Option<Span>,
+}
+
+impl Block {
+    pub fn pcs(&self) -> impl Iterator<Item = Pc> + use<> {
+        (self.code.start.0..self.code.end.0).map(Pc)
+    }
+}
+
+impl Sound {
+    pub fn song(&self) -> Option<&Song> {
+        match &self.kind {
+            SoundKind::Song(song) => Some(song),
+            SoundKind::Script(_) => None,
+        }
+    }
+}
+
+impl Module {
+    /// Where a script starts. A song has no such place.
+    pub fn entry(&self, sound: SoundId) -> Option<Pc> {
+        match self[sound].kind {
+            SoundKind::Script(block) => Some(self[block].code.start),
+            SoundKind::Song(_) => None,
+        }
+    }
+
+    pub fn sound_ids(&self) -> impl Iterator<Item = SoundId> + use<> {
+        (0..self.sounds.len()).map(SoundId)
+    }
+
+    /// Whether the source silences this warning.
+    pub fn allows(&self, diagnostic: &Diagnostic) -> bool {
+        let covers = |scope: Span| diagnostic.span.is_some_and(|span| scope.contains(span));
+        let mut allowed = self.allowed.iter();
+        allowed.any(|allow| Some(allow.lint) == diagnostic.lint && allow.scope.is_none_or(covers))
+    }
+}
+
+macro_rules! indexed {
+    ($($id:ty => $field:ident: $item:ty;)*) => {$(
+        impl Index<$id> for Module {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0]
+            }
+        }
+    )*};
+}
+
+indexed! {
+    SoundId => sounds: Sound;
+    BlockId => blocks: Block;
+    TableId => tables: Table;
+    ExternId => externs: Extern;
+    crate::InputId => inputs: Input;
+    crate::OutputId => outputs: Output;
+}
+
+impl Index<Pc> for Module {
+    type Output = Op;
+    fn index(&self, pc: Pc) -> &Op {
+        &self.code[pc.index()]
+    }
+}

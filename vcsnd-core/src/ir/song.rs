@@ -1,0 +1,171 @@
+//! The instructions that music lowers to.
+//!
+//! Tracks are flat: patterns, repeats and transposition are gone, and each back end finds the repetition
+//! that suits its own encoding.
+
+use crate::{Registers, Span};
+use std::num::NonZeroU8;
+
+/// A length on the song's clock.
+pub type Ticks = NonZeroU8;
+
+/// The speed of a song's clock: `(n + 1) / 65536` ticks a frame.
+///
+/// The clock is a 16-bit sum that starts at 65535 and gains `n + 1` at the start of each frame.
+/// A frame in which it overflows is a tick, so frame 0 always is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rate(pub u16);
+
+impl Rate {
+    /// A tick in each frame. A song that never leaves this rate needs no clock at run time.
+    pub const EVERY_FRAME: Rate = Rate(u16::MAX);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EnvelopeId(pub usize);
+
+/// The waveform (0-15) and the divider (0-31) of a note.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tone {
+    pub audc: u8,
+    pub audf: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Pitch {
+    /// The note's tone, with -8 to 7 added to its divider, modulo 32.
+    Offset(i8),
+    /// This tone, whatever the note: a frame of a drum.
+    Fixed(Tone),
+}
+
+/// One frame of an envelope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub pitch: Pitch,
+    /// From 0 to 15.
+    pub volume: u8,
+}
+
+impl Cell {
+    pub fn registers(self, note: Tone) -> Registers {
+        let tone = match self.pitch {
+            Pitch::Offset(offset) => Tone {
+                audf: note.audf.wrapping_add_signed(offset) & 31,
+                ..note
+            },
+            Pitch::Fixed(tone) => tone,
+        };
+        Registers {
+            audc: tone.audc,
+            audf: tone.audf,
+            audv: self.volume,
+        }
+    }
+}
+
+/// What a note does in each frame, whatever the clock does. Its cells are all offsets or all fixed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Envelope {
+    /// For listings only.
+    pub name: String,
+    /// From 1 to [`Envelope::MAX_CELLS`].
+    pub cells: Vec<Cell>,
+    /// The cell that follows the last. An envelope that dies away loops on one silent cell.
+    pub loop_start: usize,
+}
+
+impl Envelope {
+    pub const MAX_CELLS: usize = 120;
+
+    pub fn is_fixed(&self) -> bool {
+        self.cells
+            .iter()
+            .any(|cell| matches!(cell.pitch, Pitch::Fixed(_)))
+    }
+
+    /// The cell after `cursor`.
+    pub fn after(&self, cursor: usize) -> usize {
+        if cursor + 1 < self.cells.len() {
+            cursor + 1
+        } else {
+            self.loop_start
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Event {
+    /// Starts an envelope. A release is a note too. With a fixed envelope, `tone` is the default.
+    Note {
+        envelope: EnvelopeId,
+        tone: Tone,
+        ticks: Ticks,
+    },
+    /// Changes the tone while an envelope of offsets, or a rest, goes on.
+    Slur { tone: Tone, ticks: Ticks },
+    /// Changes nothing.
+    Hold { ticks: Ticks },
+    /// Silence, until the next note.
+    Rest { ticks: Ticks },
+    /// Sets the rate from the next frame on, and takes no time.
+    /// Only in track 0, and always directly before an event that takes time.
+    Tempo(Rate),
+}
+
+impl Event {
+    pub fn ticks(self) -> u32 {
+        match self {
+            Event::Note { ticks, .. }
+            | Event::Slur { ticks, .. }
+            | Event::Hold { ticks }
+            | Event::Rest { ticks } => ticks.get().into(),
+            Event::Tempo(_) => 0,
+        }
+    }
+}
+
+/// What one channel plays.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Track {
+    /// From 1 to [`Track::MAX_EVENTS`]. The first that takes time is a note or a rest.
+    pub events: Vec<Event>,
+    /// The event that follows the last, unless the song ends.
+    pub loop_start: Option<usize>,
+    /// The source of each event.
+    pub spans: Vec<Span>,
+    /// How far each event is from the pitch that its author named, or `None` for a raw one.
+    pub cents: Vec<Option<i16>>,
+}
+
+impl Track {
+    pub const MAX_EVENTS: usize = 65_535;
+}
+
+/// Two tracks on one clock. Either both loop, or both end on the same tick: the song is over, and silent,
+/// from the frame of that tick.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Song {
+    pub rate: Rate,
+    /// Each is used, and no two sound the same.
+    pub envelopes: Vec<Envelope>,
+    pub tracks: [Track; 2],
+}
+
+impl Song {
+    pub fn loops(&self) -> bool {
+        self.tracks[0].loop_start.is_some()
+    }
+
+    pub fn changes_tempo(&self) -> bool {
+        self.tracks[0]
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Tempo(_)))
+    }
+
+    /// Whether some frame may not be a tick.
+    pub fn needs_clock(&self) -> bool {
+        self.rate != Rate::EVERY_FRAME || self.changes_tempo()
+    }
+}

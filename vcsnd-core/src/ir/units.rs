@@ -1,0 +1,81 @@
+//! Sounds that must share a bank.
+
+use super::{BlockId, BlockKind, Instr, Module, SoundKind, TableId};
+use crate::SoundId;
+
+/// A song, or scripts with all that they reach through `GO`, `CALL` and `LKUP`. Each list is in source order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Unit {
+    pub sounds: Vec<SoundId>,
+    pub blocks: Vec<BlockId>,
+    pub tables: Vec<TableId>,
+}
+
+/// Sets of blocks and tables that are merged as links between them turn up.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+}
+
+impl Module {
+    /// The program's units, in the order of their first sounds. What no script names is in none of them.
+    pub fn units(&self) -> Vec<Unit> {
+        let table_member = |table: usize| self.blocks.len() + table;
+        let mut sets = Sets((0..table_member(self.tables.len())).collect());
+        let mut is_used: Vec<bool> = self
+            .blocks
+            .iter()
+            .map(|block| matches!(block.kind, BlockKind::Script(_)))
+            .collect();
+        let mut pending: Vec<usize> = (0..self.blocks.len())
+            .filter(|block| is_used[*block])
+            .collect();
+        while let Some(block) = pending.pop() {
+            for pc in self.blocks[block].pcs() {
+                let other = match self[pc].instr {
+                    Instr::Go(target) => self[target].block.0,
+                    Instr::Call(routine, _) => routine.0,
+                    Instr::Lkup(_, table, _) => table_member(table.0),
+                    _ => continue,
+                };
+                let root = sets.root(other);
+                sets.0[root] = sets.root(block);
+                if is_used.get(other) == Some(&false) {
+                    is_used[other] = true;
+                    pending.push(other);
+                }
+            }
+        }
+
+        let mut units: Vec<Unit> = Vec::new();
+        let mut unit_of_root = vec![None; sets.0.len()];
+        for sound in self.sound_ids() {
+            let unit = match self[sound].kind {
+                SoundKind::Script(block) => {
+                    *unit_of_root[sets.root(block.0)].get_or_insert(units.len())
+                }
+                SoundKind::Song(_) => units.len(),
+            };
+            units.resize_with(units.len().max(unit + 1), Unit::default);
+            units[unit].sounds.push(sound);
+        }
+        for member in 0..sets.0.len() {
+            match (
+                unit_of_root[sets.root(member)],
+                member.checked_sub(self.blocks.len()),
+            ) {
+                (Some(unit), None) => units[unit].blocks.push(BlockId(member)),
+                (Some(unit), Some(table)) => units[unit].tables.push(TableId(table)),
+                (None, _) => {}
+            }
+        }
+        units
+    }
+}

@@ -1,0 +1,1 @@
+//! Music notation, tuning, and lowering to tracks.

@@ -1,0 +1,163 @@
+//! Choices about the whole program, made in the source or by the caller.
+
+use crate::Cycles;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum $name { $($(#[$variant_doc])* $variant,)* }
+
+        impl $name {
+            /// Every choice.
+            pub const ALL: &[$name] = &[$($name::$variant),*];
+
+            /// Its spelling in source and on the command line.
+            pub const fn name(self) -> &'static str {
+                match self { $($name::$variant => $word,)* }
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = String;
+            fn from_str(word: &str) -> Result<Self, String> {
+                let found = Self::ALL.iter().find(|choice| choice.name().eq_ignore_ascii_case(word));
+                found.copied().ok_or_else(|| format!("expected one of {}", [$($word),*].join(", ")))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.pad(self.name())
+            }
+        }
+    };
+}
+
+choice! {
+    /// A television standard.
+    Tv {
+        /// 262 lines, about 60 frames a second.
+        Ntsc = "ntsc",
+        /// 312 lines, about 50 frames a second.
+        Pal = "pal",
+        /// A PAL console that draws 262 lines.
+        Pal60 = "pal60",
+    }
+}
+
+choice! {
+    /// A way to turn a program into 6502 code.
+    Backend {
+        /// An interpreter that runs the portable bytecode.
+        Bytecode = "bytecode",
+        /// Code and packed data generated for this one program.
+        Native = "native",
+    }
+}
+
+choice! {
+    /// What to spend least of.
+    Optimize {
+        /// ROM.
+        Size = "size",
+        /// Cycles in the worst frame.
+        Speed = "speed",
+    }
+}
+
+choice! {
+    /// The size of a cartridge.
+    CartridgeSize {
+        /// One bank.
+        K4 = "4k",
+        /// Two banks, with F8 switching.
+        K8 = "8k",
+    }
+}
+
+choice! {
+    /// Entry points that a driver has only if the game asks for them.
+    Call {
+        /// `vcsnd_play_any`: start a script on whichever channel is free.
+        PlayAny = "play_any",
+        /// `vcsnd_stop`: stop the script on one channel.
+        Stop = "stop",
+        /// `vcsnd_stop_song`: stop the song and leave the scripts.
+        StopSong = "stop_song",
+        /// `vcsnd_stop_all`: stop everything.
+        StopAll = "stop_all",
+        /// `vcsnd_pause` and `vcsnd_resume`.
+        Pause = "pause",
+        /// `vcsnd_is_playing`: ask whether a sound still plays.
+        IsPlaying = "is_playing",
+    }
+}
+
+impl Tv {
+    /// Scanlines in a frame.
+    pub const fn lines(self) -> u32 {
+        match self {
+            Tv::Ntsc | Tv::Pal60 => 262,
+            Tv::Pal => 312,
+        }
+    }
+
+    /// The console's colour clock, in hertz. A scanline takes 228 of them.
+    pub const fn color_clock(self) -> u32 {
+        match self {
+            Tv::Ntsc => 3_579_545,
+            Tv::Pal | Tv::Pal60 => 3_546_894,
+        }
+    }
+
+    /// Frames in a second.
+    pub fn frame_rate(self) -> f64 {
+        f64::from(self.color_clock()) / f64::from(228 * self.lines())
+    }
+
+    /// Ticks of the audio circuit in a second: two to a scanline.
+    pub fn sample_rate(self) -> f64 {
+        f64::from(self.color_clock()) / 114.0
+    }
+}
+
+/// Choices about a whole program. `None` leaves a choice to the source, and then to its default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// NTSC by default.
+    pub tv: Option<Tv>,
+    /// By default, whichever suits `optimize` best and meets the budget.
+    pub backend: Option<Backend>,
+    /// Size by default.
+    pub optimize: Option<Optimize>,
+    /// By default, the smallest that holds everything.
+    pub size: Option<CartridgeSize>,
+    /// The most that one `jsr vcsnd_update` may take.
+    pub budget: Option<Cycles>,
+    /// The most bytes of RAM that the driver may own, scratch bytes aside.
+    pub ram_budget: Option<u8>,
+    /// The optional entry points that the game wants.
+    pub calls: BTreeSet<Call>,
+}
+
+impl Settings {
+    /// These settings, with `stated` filling what they leave open. Calls add up.
+    #[doc(hidden)]
+    pub fn over(&self, stated: &Settings) -> Settings {
+        Settings {
+            tv: self.tv.or(stated.tv),
+            backend: self.backend.or(stated.backend),
+            optimize: self.optimize.or(stated.optimize),
+            size: self.size.or(stated.size),
+            budget: self.budget.or(stated.budget),
+            ram_budget: self.ram_budget.or(stated.ram_budget),
+            calls: &self.calls | &stated.calls,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Turns other tools' sound files into vcsnd source.

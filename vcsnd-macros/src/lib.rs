@@ -1,0 +1,1 @@
+//! The procedural macros of vcsnd. Use them through the `vcsnd` crate.

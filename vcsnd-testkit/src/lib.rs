@@ -1,0 +1,1 @@
+//! An emulated console and random programs for the tests.
