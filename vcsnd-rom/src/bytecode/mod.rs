@@ -1,0 +1,4 @@
+//! The bytecode back end: drivers that run the portable bytes as they are.
+
+pub mod scripts;
+pub mod songs;

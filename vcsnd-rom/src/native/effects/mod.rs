@@ -1,0 +1,8 @@
+//! Scripts that only write constants and wait, packed as tables of frames.
+
+use crate::engine::{Context, ScriptEngine};
+
+/// The layouts worth considering, or none if these sounds do not suit this engine.
+pub fn layouts<'a>(_context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
+    Vec::new()
+}
