@@ -142,6 +142,13 @@ impl<'a> Model<'a> {
         self.song.is_none() && self.scripts.iter().all(Option::is_none)
     }
 
+    /// All that decides what the script on `channel` does next, the inputs aside.
+    #[doc(hidden)]
+    pub fn script(&self, channel: Channel) -> Option<(&ScriptState, Registers)> {
+        let playing = self.scripts[channel.index()].as_ref()?;
+        Some((&playing.state, playing.registers))
+    }
+
     /// Sets an input to `value`, clamped to its range.
     pub fn set_input(&mut self, input: InputId, value: u8) {
         let range = &self.module[input].range;
