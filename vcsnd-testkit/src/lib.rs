@@ -1,1 +1,3 @@
-//! An emulated console and random programs for the tests.
+//! An emulated console and random programs, for the tests of vcsnd.
+
+pub mod random;

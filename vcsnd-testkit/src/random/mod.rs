@@ -1,0 +1,1 @@
+//! Seeded random programs, as source text.
