@@ -1,1 +1,3 @@
 //! The portable form of a program.
+
+pub mod song;
