@@ -1,6 +1,6 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
-use crate::Span;
+use crate::{Location, Sources, Span};
 use std::fmt;
 
 /// Whether a diagnostic stops the build.
@@ -24,6 +24,7 @@ pub enum Lint {
     PitchLimit,
     UnevenChannels,
     Misdetected,
+    MixedTv,
 }
 
 impl Lint {
@@ -36,6 +37,7 @@ impl Lint {
         (Lint::PitchLimit, "pitch_limit"),
         (Lint::UnevenChannels, "uneven_channels"),
         (Lint::Misdetected, "misdetected"),
+        (Lint::MixedTv, "mixed_tv"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -66,6 +68,13 @@ pub struct Diagnostic {
     /// Other places that take part, each with what it does.
     #[doc(hidden)]
     pub related: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    /// Where in `sources` it is, unless it concerns the whole program.
+    pub fn location<'a>(&self, sources: &'a Sources) -> Option<Location<'a>> {
+        sources.locate(self.span?)
+    }
 }
 
 #[doc(hidden)]
@@ -110,53 +119,95 @@ impl Diagnostic {
     }
 }
 
-/// Every error and warning of one compilation.
+/// The errors and warnings of one compilation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics {
+    kept: Vec<Diagnostic>,
+    /// With those that were not kept.
+    errors: usize,
+}
 
 impl Diagnostics {
-    /// Each diagnostic in turn.
+    /// Errors past this many are only counted.
+    pub const MAX_ERRORS: usize = 50;
+
+    /// Each warning, and each of the first [`MAX_ERRORS`](Self::MAX_ERRORS) errors.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.0.iter()
+        self.kept.iter()
     }
 
     /// Whether there is nothing to report.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.kept.is_empty()
     }
 
     /// Whether any of them is an error.
     pub fn has_errors(&self) -> bool {
-        self.iter()
-            .any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.errors > 0
+    }
+
+    /// How many errors there are, with those that are only counted.
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// Whether another error would only be counted.
+    #[doc(hidden)]
+    pub fn is_full(&self) -> bool {
+        self.errors >= Diagnostics::MAX_ERRORS
     }
 
     #[doc(hidden)]
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.0.push(diagnostic);
+        let is_error = diagnostic.severity == Severity::Error;
+        if !(is_error && self.is_full()) {
+            self.kept.push(diagnostic);
+        }
+        self.errors += usize::from(is_error);
     }
 
     #[doc(hidden)]
     pub fn append(&mut self, more: Diagnostics) {
-        self.0.extend(more.0);
+        let only_counted = more.errors.saturating_sub(Diagnostics::MAX_ERRORS);
+        more.kept.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        self.errors += only_counted;
     }
 
+    /// Drops the warnings for which `keep` does not hold.
     #[doc(hidden)]
-    pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
-        self.0.retain(keep);
+    pub fn retain(&mut self, mut keep: impl FnMut(&Diagnostic) -> bool) {
+        self.kept.retain(|diagnostic| diagnostic.severity == Severity::Error || keep(diagnostic));
+    }
+
+    /// What to show a person, in source order, and a line about the rest if there is more than anyone would read.
+    #[doc(hidden)]
+    pub fn digest(&self) -> (Vec<&Diagnostic>, Option<String>) {
+        let is_error = |diagnostic: &&Diagnostic| diagnostic.severity == Severity::Error;
+        let (mut shown, mut warnings): (Vec<_>, Vec<_>) = self.iter().partition(is_error);
+        let place = |diagnostic: &&Diagnostic| (diagnostic.span.is_none(), diagnostic.span);
+        let total = self.errors + warnings.len();
+        warnings.sort_by_key(place);
+        shown.extend(warnings.into_iter().take(Diagnostics::MAX_ERRORS - shown.len()));
+        shown.sort_by_key(place);
+        let rest = total - shown.len();
+        let kind = if self.errors > shown.len() { "errors" } else { "warnings" };
+        (shown, (rest > 0).then(|| format!("too many {kind}: {rest} more not shown")))
     }
 }
 
 impl From<Diagnostic> for Diagnostics {
     fn from(diagnostic: Diagnostic) -> Diagnostics {
-        Diagnostics(vec![diagnostic])
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.push(diagnostic);
+        diagnostics
     }
 }
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter()
-            .try_for_each(|diagnostic| writeln!(formatter, "{}", diagnostic.message))
+        let (shown, rest) = self.digest();
+        let mut lines = shown.into_iter().map(|diagnostic| &diagnostic.message).chain(&rest);
+        lines.try_for_each(|line| writeln!(formatter, "{line}"))
     }
 }
 

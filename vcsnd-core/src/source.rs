@@ -1,10 +1,15 @@
 //! The files of a program, and places in them.
 
+use crate::syntax::limits::MAX_FILE_BYTES;
+use crate::{Diagnostic, Diagnostics};
+use std::fmt;
+use std::ops::Range;
+
 /// One file of a [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
-/// A range of bytes in a text file, or of token numbers in a macro's input.
+/// A range of bytes in the text of a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: FileId,
@@ -13,6 +18,18 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn new(file: FileId, bytes: Range<usize>) -> Span {
+        Span {
+            file,
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+        }
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span {
@@ -26,10 +43,39 @@ impl Span {
     }
 }
 
+/// A place in a file. It displays as `FILE:LINE:COLUMN`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location<'a> {
+    /// The name that the file was added under.
+    pub file: &'a str,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// A file or a string literal, in which `;` starts a comment.
+    Text,
+    /// A macro's tokens, spelt out. `;` may only end a line, and `{EXPR}` is a Rust expression.
+    RustTokens,
+}
+
 #[derive(Clone, Debug)]
 struct File {
     name: String,
+    /// With no byte-order mark, and `\n` for each line break.
     text: String,
+    line_starts: Vec<u32>,
+    dialect: Dialect,
 }
 
 /// The files that make up one program.
@@ -39,6 +85,9 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// The size of the largest file that can be compiled.
+    pub const MAX_FILE_BYTES: usize = MAX_FILE_BYTES;
+
     /// No files yet.
     pub fn new() -> Sources {
         Sources::default()
@@ -46,11 +95,39 @@ impl Sources {
 
     /// Adds source text. Diagnostics show `name`, and bare instructions become a script named after its stem.
     pub fn add_text(&mut self, name: impl Into<String>, text: impl Into<String>) -> &mut Sources {
-        self.files.push(File {
-            name: name.into(),
-            text: text.into(),
-        });
+        let text = text.into();
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
+        self.add(name.into(), text.replace("\r\n", "\n").replace('\r', "\n"), Dialect::Text)
+    }
+
+    /// Adds the contents of a file: source in UTF-8 (or UTF-16 with a byte-order mark), or stored bytecode.
+    pub fn add_file(&mut self, name: impl Into<String>, bytes: &[u8]) -> Result<&mut Sources, Diagnostics> {
+        let name = name.into();
+        check_size(&name, bytes.len())?;
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        if text.contains('\0') {
+            let error = Diagnostic::error(None, format!("{name} is not a text file: it has zero bytes in it"));
+            return Err(error.help("vcsnd reads source that is saved as UTF-8, and its own stored bytecode").into());
+        }
+        Ok(self.add_text(name, text))
+    }
+
+    /// Adds a macro's tokens, spelt out with a line break after each `;` that ends a line.
+    #[doc(hidden)]
+    pub fn add_tokens(&mut self, name: impl Into<String>, text: String) -> &mut Sources {
+        self.add(name.into(), text, Dialect::RustTokens)
+    }
+
+    fn add(&mut self, name: String, text: String, dialect: Dialect) -> &mut Sources {
+        let after_breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+        let line_starts = std::iter::once(0).chain(after_breaks).collect();
+        self.files.push(File { name, text, line_starts, dialect });
         self
+    }
+
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
     }
 
     #[doc(hidden)]
@@ -62,4 +139,35 @@ impl Sources {
     pub fn text(&self, file: FileId) -> &str {
         &self.files[file.0 as usize].text
     }
+
+    pub(crate) fn dialect(&self, file: FileId) -> Dialect {
+        self.files[file.0 as usize].dialect
+    }
+
+    /// The number of the line on which `span` starts, counted from 1, and that line's span without its break.
+    /// `None` if the span belongs to other sources.
+    #[doc(hidden)]
+    pub fn line(&self, span: Span) -> Option<(usize, Span)> {
+        let file = self.files.get(span.file.0 as usize)?;
+        file.text.get(span.bytes())?;
+        let number = file.line_starts.partition_point(|start| *start <= span.start);
+        let end = file.line_starts.get(number).map_or(file.text.len() as u32, |next| next - 1);
+        Some((number, Span { start: file.line_starts[number - 1], end, ..span }))
+    }
+
+    /// Where `span` starts.
+    #[doc(hidden)]
+    pub fn locate(&self, span: Span) -> Option<Location<'_>> {
+        let (line, Span { start, .. }) = self.line(span)?;
+        let before = &self.text(span.file)[start as usize..span.start as usize];
+        Some(Location { file: self.name(span.file), line, column: before.chars().count() + 1 })
+    }
+}
+
+pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {
+    if bytes <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Err(Diagnostic::error(None, message).help("a cartridge holds a few kilobytes: is this the right file?"))
 }

@@ -1,9 +1,94 @@
-//! From text or tokens to a [`Module`].
+//! From source text to a [`Module`]: the lexer, the parser and the resolver, and the way back to text.
+
+mod ast;
+mod cursor;
+mod expr;
+mod instructions;
+mod lexer;
+pub mod limits;
+mod literal;
+mod parse;
+mod print;
+mod recovery;
+mod registers;
+mod resolve;
+mod suggest;
+mod token;
+
+pub use cursor::{Cursor, Parsed, Reported};
+pub use expr::Expr;
+pub use instructions::Mnemonic;
+pub use literal::quote;
+pub use parse::Attributes;
+pub use print::show;
+pub use registers::is_name;
+pub use resolve::Constants;
+pub use suggest::{did_you_mean, one_of};
+pub use token::{Kind, Token};
 
 use crate::ir::Module;
-use crate::{Diagnostics, Settings, Sources};
+use crate::{Diagnostic, Diagnostics, Settings, Sources};
+use parse::Parser;
+use recovery::Recovery;
+use std::path::Path;
 
 /// Parses and resolves every file. After an error the module is still well formed, with the damaged blocks marked.
-pub fn read(_sources: &Sources, _settings: &Settings, _diagnostics: &mut Diagnostics) -> Module {
-    todo!()
+pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostics) -> Module {
+    let files = match lex(sources) {
+        Ok(files) => files,
+        Err(error) => {
+            diagnostics.push(error);
+            return Module::default();
+        }
+    };
+    let bare_names: Vec<String> = sources.files().map(|file| name_of_stem(sources.name(file))).collect();
+    let mut recovery = Recovery::default();
+    files.iter().for_each(|tokens| recovery.survey(tokens));
+
+    let mut parser = Parser::default();
+    for ((file, tokens), bare_name) in sources.files().zip(files).zip(&bare_names) {
+        recovery.start_file(&tokens);
+        let mut cursor = Cursor::new(tokens, sources.dialect(file), recovery);
+        parser.file(bare_name, &mut cursor);
+        diagnostics.append(cursor.diagnostics);
+        recovery = cursor.recovery;
+        if recovery.gave_up {
+            return Module::default();
+        }
+    }
+
+    let module = resolve::resolve(parser.finish(), recovery.doubtful, settings, diagnostics);
+    if module.sounds.is_empty() && !diagnostics.has_errors() {
+        let mut files = sources.files();
+        let start = files.next().map(|file| crate::Span::new(file, 0..0));
+        let error = Diagnostic::error(start, "the program has no sound");
+        diagnostics.push(error.help("write some instructions, a `script NAME { ... }` or a `song NAME { ... }`"));
+    }
+    module
+}
+
+/// The tokens of each file.
+fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
+    let mut allowance = limits::MAX_TOKENS;
+    let lex_file = |file| {
+        let text = sources.text(file);
+        crate::source::check_size(sources.name(file), text.len())?;
+        let mut lexer = lexer::tokens(text, file, sources.dialect(file));
+        let tokens: Vec<Token<'_>> = lexer.by_ref().take(allowance).collect();
+        allowance -= tokens.len();
+        let Some(extra) = lexer.next() else {
+            return Ok(tokens);
+        };
+        let message = format!("the program is longer than the limit of {} tokens", limits::MAX_TOKENS);
+        Err(Diagnostic::error(extra.span, message).help("split it into programs that are built apart"))
+    };
+    sources.files().map(lex_file).collect()
+}
+
+/// The name of the script that a file's bare instructions make.
+fn name_of_stem(file_name: &str) -> String {
+    let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
+    let letters = stem.chars().take(limits::MAX_NAME_LENGTH - 1);
+    let name: String = letters.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    if is_name(&name) { name } else { format!("_{name}") }
 }

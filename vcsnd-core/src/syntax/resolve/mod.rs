@@ -1,0 +1,252 @@
+//! From a [`Tree`] to a [`Module`]: looks up every name and checks every value.
+
+mod code;
+mod constants;
+mod names;
+mod operands;
+mod settings;
+
+pub use constants::Constants;
+
+use super::ast::{self, Item, ItemKind, Tree};
+use super::cursor::Scope;
+use super::{Expr, limits};
+use crate::ir::{
+    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Song, Sound, SoundKind, Stated, Table, TableId, Value,
+};
+use crate::{Diagnostic, Diagnostics, InputId, OutputId, Settings, SoundId, Span, Tv};
+use names::{Meaning, Names};
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+/// A negative value stands for its low byte.
+const ANY_BYTE: RangeInclusive<i64> = -128..=255;
+
+struct Resolver<'a, 'd> {
+    constants: Constants<'a>,
+    module: Module,
+    banks: Vec<Option<Stated<Bank>>>,
+    faulty: Faulty,
+    diagnostics: &'d mut Diagnostics,
+}
+
+/// What has had an error, and holds stand-in values. Nothing can be said of a block that uses it.
+#[derive(Default)]
+struct Faulty {
+    tables: HashSet<TableId>,
+    inputs: HashSet<InputId>,
+}
+
+impl Faulty {
+    fn intact_table(&self, table: TableId) -> bool {
+        !self.tables.contains(&table)
+    }
+
+    fn intact_input(&self, input: InputId) -> bool {
+        !self.inputs.contains(&input)
+    }
+}
+
+pub fn resolve<'a>(tree: Tree<'a>, doubtful: HashSet<&'a str>, caller: &Settings, diagnostics: &mut Diagnostics) -> Module {
+    if let Some(error) = past_a_limit(&tree) {
+        diagnostics.push(error);
+        return Module::default();
+    }
+    let mut names = define_names(&tree, diagnostics);
+    names.doubtful.extend(doubtful);
+    let mut resolver = Resolver {
+        constants: Constants::new(names, &tree.constants, diagnostics),
+        module: Module::default(),
+        banks: Vec::new(),
+        faulty: Faulty::default(),
+        diagnostics,
+    };
+    resolver.settings(&tree.choices, &tree.attributes, caller);
+    tree.banks.iter().for_each(|number| resolver.bank(number));
+    tree.inputs.iter().for_each(|input| resolver.input(input));
+    tree.tables.iter().for_each(|table| resolver.table(table));
+    let outputs = tree.outputs.iter().map(|name| Output { name: name.text.to_owned(), span: name.span });
+    resolver.module.outputs = outputs.collect();
+
+    let tv = resolver.module.settings.tv.unwrap_or(Tv::Ntsc);
+    let mut songs = tree.score.lower(&resolver.constants, tv, resolver.diagnostics).into_iter();
+    for item in &tree.items {
+        resolver.item(item, &mut songs);
+    }
+    for (block, item) in blocks(&tree.items) {
+        resolver.code(item, block);
+    }
+    resolver.module
+}
+
+/// The scripts and routines.
+fn blocks<'t, 'a>(items: &'t [Item<'a>]) -> impl Iterator<Item = (BlockId, &'t Item<'a>)> {
+    (0..).map(BlockId).zip(items.iter().filter(|item| item.kind != ItemKind::Song))
+}
+
+fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
+    let check = |what: &str, limit: usize, places: &mut dyn Iterator<Item = Span>| {
+        let error = Diagnostic::error(places.nth(limit)?, format!("the program has more than the limit of {limit} {what}"));
+        Some(error.help("remove some, or split it into programs that are built apart"))
+    };
+    let named = |is_routine: bool| {
+        let items = tree.items.iter().filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
+        items.map(|item| item.name.span)
+    };
+    let mut instructions = tree.items.iter().flat_map(|item| &item.instructions).map(|it| it.span);
+    let inputs = tree.inputs.iter().map(|input| &input.name);
+    let mut game_registers = inputs.chain(&tree.outputs).map(|name| name.span);
+    check("instructions", limits::MAX_INSTRUCTIONS, &mut instructions)
+        .or_else(|| check("sounds", limits::MAX_SOUNDS, &mut named(false)))
+        .or_else(|| check("routines", limits::MAX_ROUTINES, &mut named(true)))
+        .or_else(|| check("tables", limits::MAX_TABLES, &mut tree.tables.iter().map(|it| it.name.span)))
+        .or_else(|| check("inputs and published registers", limits::MAX_GAME_REGISTERS, &mut game_registers))
+}
+
+fn define_names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
+    let mut names = Names::default();
+    let mut define = |name, scope, meaning| names.define(name, scope, meaning, diagnostics);
+    for (index, constant) in tree.constants.iter().enumerate() {
+        define(constant.name, constant.scope, Meaning::Constant(index));
+    }
+    for (index, table) in tree.tables.iter().enumerate() {
+        define(table.name, table.scope, Meaning::Table(TableId(index)));
+    }
+    for (index, input) in tree.inputs.iter().enumerate() {
+        define(input.name, Scope::GLOBAL, Meaning::Input(InputId(index)));
+    }
+    for (index, output) in tree.outputs.iter().enumerate() {
+        define(*output, Scope::GLOBAL, Meaning::Output(OutputId(index)));
+    }
+    for song in tree.items.iter().filter(|item| item.kind == ItemKind::Song) {
+        define(song.name, Scope::GLOBAL, Meaning::Song);
+    }
+    let mut start = Pc(0);
+    let mut bare_scripts = Vec::new();
+    for (block, item) in blocks(&tree.items) {
+        match item.kind {
+            ItemKind::Routine => define(item.name, Scope::GLOBAL, Meaning::Routine(block)),
+            ItemKind::BareScript => bare_scripts.push((item, start)),
+            _ => define(item.name, Scope::GLOBAL, Meaning::Script(start)),
+        }
+        for (number, parameter) in (0..).zip(&item.parameters) {
+            define(*parameter, item.scope, Meaning::Parameter(Reg(number)));
+        }
+        for &(label, index) in &item.labels {
+            define(label, item.scope, Meaning::Label(start.plus(index as u32)));
+        }
+        start = start.plus(item.instructions.len() as u32 + 1);
+    }
+    // A file called fade.vcsnd may well hold a routine or a table called `fade`, which then keeps the name.
+    for (item, start) in bare_scripts {
+        match names.find(item.name.text, Scope::GLOBAL) {
+            None => names.define(item.name, Scope::GLOBAL, Meaning::Script(start), diagnostics),
+            Some(other) if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) => {
+                let message = format!("two sounds are called `{}`", item.name.text);
+                let error = Diagnostic::error(item.name.span, message)
+                    .related(other.name.span, "the other one")
+                    .note("bare instructions are a script that is named after its file");
+                diagnostics.push(error.help("rename the file, or put the instructions in `script NAME { ... }`"));
+            }
+            Some(_) => {}
+        }
+    }
+    names
+}
+
+impl Resolver<'_, '_> {
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.diagnostics.push(error);
+        None
+    }
+
+    /// A range that is not empty and lies within `limits`.
+    fn range(&mut self, (low, high): &(Expr<'_>, Expr<'_>), limits: RangeInclusive<i64>, what: &str) -> Option<RangeInclusive<i64>> {
+        let ends = [low, high].map(|end| self.constants.within(end, limits.clone(), what, self.diagnostics));
+        let range = ends[0]?..=ends[1]?;
+        if range.is_empty() {
+            let error = Diagnostic::error(low.span.to(high.span), "this range is empty");
+            return self.fail(error.help("put the lower end first"));
+        }
+        Some(range)
+    }
+
+    fn bank(&mut self, number: &Expr<'_>) {
+        let value = self.constants.within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
+        self.banks.push(value.map(|value| Stated { value: Bank(value as u8), span: number.span }));
+    }
+
+    fn input(&mut self, input: &ast::Input<'_>) {
+        let name = input.name;
+        let range = input.range.as_ref().and_then(|ends| self.range(ends, 0..=255, "an input"));
+        let first = range.clone().and_then(|range| match &input.first {
+            Some(first) => self.constants.within(first, range, &name.describe(), self.diagnostics),
+            None => Some(*range.start()),
+        });
+        if range.is_none() {
+            self.faulty.inputs.insert(InputId(self.module.inputs.len()));
+        }
+        let range = range.unwrap_or(0..=0);
+        self.module.inputs.push(Input {
+            name: name.text.to_owned(),
+            span: name.span,
+            range: *range.start() as u8..=*range.end() as u8,
+            first: first.unwrap_or(*range.start()) as u8,
+        });
+    }
+
+    fn table(&mut self, table: &ast::Table<'_>) {
+        let entries = table.entries.iter();
+        let entries: Vec<_> = entries.map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry")).collect();
+        let entries: Option<Vec<Value>> = entries.into_iter().collect();
+        let entries = entries.filter(|_| table.intact).unwrap_or_else(|| {
+            self.faulty.tables.insert(TableId(self.module.tables.len()));
+            vec![Value::Known(0)]
+        });
+        self.module.tables.push(Table {
+            name: table.name.text.to_owned(),
+            span: table.name.span,
+            entries,
+            bank: table.bank.and_then(|index| self.banks[index]),
+        });
+    }
+
+    /// Adds the sound and the block that `item` is, but not yet its code. A song with an error is left out.
+    fn item(&mut self, item: &Item<'_>, songs: &mut impl Iterator<Item = Option<Song>>) {
+        let attributes = &item.attributes;
+        let bank = item.bank.and_then(|index| self.banks[index]);
+        let budgets = self.budgets(attributes);
+        self.allow(attributes, Some(item.extent));
+        let priority = attributes.priority.as_ref();
+        let priority = priority.and_then(|it| self.constants.within(&it.value, 0..=255, "`priority`", self.diagnostics));
+
+        let block = BlockId(self.module.blocks.len());
+        let (sound_kind, block_kind) = match item.kind {
+            ItemKind::Song => (songs.next().flatten().map(SoundKind::Song), None),
+            ItemKind::Routine => (None, Some(BlockKind::Routine { parameters: item.parameters.len() as u8 })),
+            ItemKind::Script | ItemKind::BareScript => {
+                (Some(SoundKind::Script(block)), Some(BlockKind::Script(SoundId(self.module.sounds.len()))))
+            }
+        };
+        let start = self.module.blocks.last().map_or(Pc(0), |last| last.code.end);
+        self.module.blocks.extend(block_kind.map(|kind| Block {
+            name: item.name.text.to_owned(),
+            span: item.name.span,
+            kind,
+            code: start..start.plus(item.instructions.len() as u32 + 1),
+            bank,
+            intact: item.intact,
+        }));
+        self.module.sounds.extend(sound_kind.map(|kind| Sound {
+            name: item.name.text.to_owned(),
+            span: item.name.span,
+            kind,
+            title: attributes.title.clone().map(|title| title.value),
+            author: attributes.author.clone().map(|author| author.value),
+            priority: priority.unwrap_or(0) as u8,
+            bank,
+            budget: budgets.cycles,
+            ram_budget: budgets.ram,
+        }));
+    }
+}
