@@ -1,6 +1,7 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
-use crate::{Location, Sources, Span};
+use crate::source::Location;
+use crate::{Sources, Span};
 use std::fmt;
 
 /// Whether a diagnostic stops the build.
@@ -25,6 +26,8 @@ pub enum Lint {
     UnevenChannels,
     Misdetected,
     MixedTv,
+    TempoLimit,
+    BestFit,
 }
 
 impl Lint {
@@ -38,6 +41,8 @@ impl Lint {
         (Lint::UnevenChannels, "uneven_channels"),
         (Lint::Misdetected, "misdetected"),
         (Lint::MixedTv, "mixed_tv"),
+        (Lint::TempoLimit, "tempo_limit"),
+        (Lint::BestFit, "best_fit"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -169,14 +174,17 @@ impl Diagnostics {
     #[doc(hidden)]
     pub fn append(&mut self, more: Diagnostics) {
         let only_counted = more.errors.saturating_sub(Diagnostics::MAX_ERRORS);
-        more.kept.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        more.kept
+            .into_iter()
+            .for_each(|diagnostic| self.push(diagnostic));
         self.errors += only_counted;
     }
 
     /// Drops the warnings for which `keep` does not hold.
     #[doc(hidden)]
     pub fn retain(&mut self, mut keep: impl FnMut(&Diagnostic) -> bool) {
-        self.kept.retain(|diagnostic| diagnostic.severity == Severity::Error || keep(diagnostic));
+        self.kept
+            .retain(|diagnostic| diagnostic.severity == Severity::Error || keep(diagnostic));
     }
 
     /// What to show a person, in source order, and a line about the rest if there is more than anyone would read.
@@ -187,11 +195,22 @@ impl Diagnostics {
         let place = |diagnostic: &&Diagnostic| (diagnostic.span.is_none(), diagnostic.span);
         let total = self.errors + warnings.len();
         warnings.sort_by_key(place);
-        shown.extend(warnings.into_iter().take(Diagnostics::MAX_ERRORS - shown.len()));
+        shown.extend(
+            warnings
+                .into_iter()
+                .take(Diagnostics::MAX_ERRORS - shown.len()),
+        );
         shown.sort_by_key(place);
         let rest = total - shown.len();
-        let kind = if self.errors > shown.len() { "errors" } else { "warnings" };
-        (shown, (rest > 0).then(|| format!("too many {kind}: {rest} more not shown")))
+        let kind = if self.errors > shown.len() {
+            "errors"
+        } else {
+            "warnings"
+        };
+        (
+            shown,
+            (rest > 0).then(|| format!("too many {kind}: {rest} more not shown")),
+        )
     }
 }
 
@@ -206,7 +225,10 @@ impl From<Diagnostic> for Diagnostics {
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (shown, rest) = self.digest();
-        let mut lines = shown.into_iter().map(|diagnostic| &diagnostic.message).chain(&rest);
+        let mut lines = shown
+            .into_iter()
+            .map(|diagnostic| &diagnostic.message)
+            .chain(&rest);
         lines.try_for_each(|line| writeln!(formatter, "{line}"))
     }
 }

@@ -41,7 +41,11 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(tokens: Vec<Token<'a>>, dialect: Dialect, recovery: Recovery<'a>) -> Cursor<'a> {
+    pub(super) fn new(
+        tokens: Vec<Token<'a>>,
+        dialect: Dialect,
+        recovery: Recovery<'a>,
+    ) -> Cursor<'a> {
         // An error about the end of the source points at the last token, which a macro can do too.
         let end = Token {
             kind: Kind::End,
@@ -120,7 +124,9 @@ impl<'a> Cursor<'a> {
         let help = if Register::named(name.text).is_some() {
             "the names of registers are reserved, so choose another".to_owned()
         } else {
-            format!("a name is made of ASCII letters, digits and `_`, up to {MAX_NAME_LENGTH} of them")
+            format!(
+                "a name is made of ASCII letters, digits and `_`, up to {MAX_NAME_LENGTH} of them"
+            )
         };
         self.recovery.doubt(name.text);
         let message = format!("{} cannot be a name", name.describe());
@@ -130,7 +136,10 @@ impl<'a> Cursor<'a> {
     /// The index of the word that stands here, in any letter case.
     pub fn choice(&mut self, what: &str, words: &[&str]) -> Parsed<usize> {
         let token = self.peek();
-        if let Some(index) = words.iter().position(|word| word.eq_ignore_ascii_case(token.text)) {
+        if let Some(index) = words
+            .iter()
+            .position(|word| word.eq_ignore_ascii_case(token.text))
+        {
             self.advance();
             return Ok(index);
         }
@@ -160,12 +169,17 @@ impl<'a> Cursor<'a> {
             self.leading_zeros += 1;
             self.report(warning);
         }
-        Ok(Stated { value, span: token.span })
+        Ok(Stated {
+            value,
+            span: token.span,
+        })
     }
 
     /// A finite number that may have a fraction, with no sign.
     pub fn decimal(&mut self) -> Parsed<Stated<f64>> {
-        let Token { kind, text, span, .. } = self.peek();
+        let Token {
+            kind, text, span, ..
+        } = self.peek();
         if kind != Kind::Number || !text.contains('.') {
             let value = self.integer()?.value as f64;
             return Ok(Stated { value, span });
@@ -193,12 +207,16 @@ impl<'a> Cursor<'a> {
         let error = |message: &str| Diagnostic::error(found.span, message);
         let message = format!("expected {what}, found {}", found.describe());
         match (found.kind, found.text.chars().next()) {
-            (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens")
-                .help("use `//` for a comment; two statements on one line need nothing between them"),
+            (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens").help(
+                "use `//` for a comment; two statements on one line need nothing between them",
+            ),
             (Kind::Invalid, Some('"')) => error("this string is never closed")
                 .help(r#"end it with `"` on the same line; `\n` stands for a line break"#),
             (Kind::Invalid, Some('/')) => {
-                let opening = Span { end: found.span.start + 2, ..found.span };
+                let opening = Span {
+                    end: found.span.start + 2,
+                    ..found.span
+                };
                 Diagnostic::error(opening, "this comment is never closed").help("end it with `*/`")
             }
             (Kind::Invalid, Some(char::REPLACEMENT_CHARACTER)) => literal::not_utf8(found),
@@ -217,7 +235,9 @@ impl<'a> Cursor<'a> {
     pub fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         if diagnostic.severity == Severity::Error {
             self.faults += 1;
-            if self.recovery.gave_up || (diagnostic.span.is_some() && diagnostic.span == self.last_error) {
+            if self.recovery.gave_up
+                || (diagnostic.span.is_some() && diagnostic.span == self.last_error)
+            {
                 return Reported;
             }
             self.last_error = diagnostic.span;

@@ -11,7 +11,9 @@ pub fn show(module: &Module, pc: Pc) -> String {
         text += if place == 0 { " " } else { ", " };
         text += &match operand {
             Filled::Target(Target::Reg(register))
-            | Filled::Operand(Operand::Source(Source::Reg(register))) => format!("REG{}", register.0),
+            | Filled::Operand(Operand::Source(Source::Reg(register))) => {
+                format!("REG{}", register.0)
+            }
             Filled::Target(Target::Tia(register)) => register.name().to_owned(),
             Filled::Target(Target::Output(output)) => module[output].name.clone(),
             Filled::Operand(Operand::Source(Source::Input(input))) => module[input].name.clone(),

@@ -21,7 +21,9 @@ pub struct Recovery<'a> {
 impl<'a> Recovery<'a> {
     /// Learns which of the words that start statements `tokens` also uses as names.
     pub fn survey(&mut self, tokens: &[Token<'a>]) {
-        const DEFINING: [&str; 7] = ["const", "script", "song", "routine", "table", "input", "publish"];
+        const DEFINING: [&str; 7] = [
+            "const", "script", "song", "routine", "table", "input", "publish",
+        ];
         for pair in tokens.windows(2) {
             let (first, second) = (pair[0], pair[1]);
             let name = match second.kind {

@@ -40,7 +40,9 @@ impl<'a> Attributes<'a> {
         let keyword = cursor.advance();
         let word = keyword.text.to_ascii_lowercase();
         let misplaced = match (word.as_str(), self.owner) {
-            ("priority", Some(ItemKind::Song)) => Some(("a song", "remove it: any script plays over a song")),
+            ("priority", Some(ItemKind::Song)) => {
+                Some(("a song", "remove it: any script plays over a song"))
+            }
             ("title" | "author" | "priority" | "budget", Some(ItemKind::Routine)) => {
                 Some(("a routine", "state it in the script that calls the routine"))
             }
@@ -102,11 +104,26 @@ fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
     Ok(UNITS[index])
 }
 
-fn state_once<T>(place: &mut Option<Stated<T>>, keyword: Token<'_>, value: T, cursor: &mut Cursor<'_>) {
+fn state_once<T>(
+    place: &mut Option<Stated<T>>,
+    keyword: Token<'_>,
+    value: T,
+    cursor: &mut Cursor<'_>,
+) {
     if let Some(first) = place {
-        let error = Diagnostic::error(keyword.span, format!("{} is stated twice", keyword.describe()));
-        cursor.report(error.related(first.span, "first stated here").help("remove one of them"));
+        let error = Diagnostic::error(
+            keyword.span,
+            format!("{} is stated twice", keyword.describe()),
+        );
+        cursor.report(
+            error
+                .related(first.span, "first stated here")
+                .help("remove one of them"),
+        );
     } else {
-        *place = Some(Stated { value, span: keyword.span });
+        *place = Some(Stated {
+            value,
+            span: keyword.span,
+        });
     }
 }

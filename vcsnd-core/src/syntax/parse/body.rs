@@ -14,14 +14,24 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["JMP", "GOTO", "BRA"], "a jump is `GO label`"),
     (&["JSR", "GOSUB"], "a call is `CALL routine`"),
     (&["RTS", "RETURN"], "a return is `RET`"),
-    (&["SUB", "SUBI", "DEC"], "to subtract, add a negative value: `ADDI REG0, -1`"),
+    (
+        &["SUB", "SUBI", "DEC"],
+        "to subtract, add a negative value: `ADDI REG0, -1`",
+    ),
     (&["INC"], "write `ADDI REG0, 1`"),
-    (&["MOV", "MOVE", "LDA", "STA"], "`MOVI` copies a value, and `MOVR` a register"),
+    (
+        &["MOV", "MOVE", "LDA", "STA"],
+        "`MOVI` copies a value, and `MOVR` a register",
+    ),
 ];
 
 impl<'a> Parser<'a> {
     /// One statement in the braces of a script or a routine.
-    pub(super) fn body_statement(&mut self, item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
+    pub(super) fn body_statement(
+        &mut self,
+        item: &mut Item<'a>,
+        cursor: &mut Cursor<'a>,
+    ) -> Parsed<()> {
         let word = cursor.peek();
         if at_code(cursor) {
             code(item, cursor)
@@ -30,7 +40,11 @@ impl<'a> Parser<'a> {
         } else if word.is_keyword("table") {
             self.table(cursor)
         } else if is_statement_word(word) {
-            let message = format!("{} cannot stand inside `{}`", word.describe(), item.name.text);
+            let message = format!(
+                "{} cannot stand inside `{}`",
+                word.describe(),
+                item.name.text
+            );
             let error = Diagnostic::error(word.span, message);
             Err(cursor.report(error.help("move it out of the braces")))
         } else {
@@ -54,7 +68,9 @@ impl<'a> Parser<'a> {
         });
         if cursor.faults() == faults && !(1..=MAX_TABLE_ENTRIES).contains(&entries.len()) {
             let message = format!("`{}` has {} entries", name.text, entries.len());
-            let help = format!("a table holds from 1 to {MAX_TABLE_ENTRIES}, which is what an index can reach");
+            let help = format!(
+                "a table holds from 1 to {MAX_TABLE_ENTRIES}, which is what an index can reach"
+            );
             cursor.report(Diagnostic::error(name.span, message).help(help));
         }
         self.tree.tables.push(Table {
@@ -87,7 +103,8 @@ pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
         _ => {
             let label = cursor.name("a label");
             cursor.advance();
-            item.labels.extend(label.ok().map(|label| (label, item.instructions.len())));
+            item.labels
+                .extend(label.ok().map(|label| (label, item.instructions.len())));
             Ok(())
         }
     }
@@ -106,7 +123,10 @@ pub fn unparsed<'a>(cursor: &Cursor<'a>) -> Instruction<'a> {
 pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
     let (word, next) = (cursor.peek(), cursor.peek_at(1));
     if word.is('.') && next.kind == Kind::Word {
-        return cursor.expected_with(expected, "a label has no dot before it, and a colon after it");
+        return cursor.expected_with(
+            expected,
+            "a label has no dot before it, and a colon after it",
+        );
     }
     if word.is('#') {
         return cursor.expected_with(expected, "a comment starts with `//`");
@@ -114,7 +134,9 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
     if word.kind != Kind::Word || cursor.is_full() {
         return cursor.expected(expected);
     }
-    let habit = HABITS.iter().find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
+    let habit = HABITS
+        .iter()
+        .find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
     let mnemonics = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name());
     let suggestion = habit.map(|(_, help)| (*help).to_owned());
     let suggestion = suggestion.or_else(|| did_you_mean(word.text, mnemonics.chain(keywords())));
@@ -127,7 +149,10 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
         None if stands_alone => colon,
         None => "the manual's language page lists every instruction".to_owned(),
     };
-    let mut error = Diagnostic::error(word.span, format!("{} is not an instruction", word.describe()));
+    let mut error = Diagnostic::error(
+        word.span,
+        format!("{} is not an instruction", word.describe()),
+    );
     error.help = is_name(word.text).then_some(help);
     cursor.report(error)
 }

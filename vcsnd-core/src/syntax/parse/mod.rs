@@ -15,7 +15,8 @@ use crate::music::Score;
 use crate::{Backend, Call, CartridgeSize, Diagnostic, Optimize, Tv};
 
 const KEYWORDS: &[&str] = &[
-    "script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend", "optimize", "calls",
+    "script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend",
+    "optimize", "calls",
 ];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
@@ -69,7 +70,13 @@ impl<'a> Parser<'a> {
         let first = cursor.peek();
         let first_item = self.tree.items.len();
         let mut bare = Bare {
-            item: self.new_item(ItemKind::BareScript, Token { text: bare_name, ..first }),
+            item: self.new_item(
+                ItemKind::BareScript,
+                Token {
+                    text: bare_name,
+                    ..first
+                },
+            ),
             place: None,
         };
         while cursor.peek().kind != Kind::End {
@@ -80,8 +87,17 @@ impl<'a> Parser<'a> {
         let mut others = self.tree.items[first_item..].iter();
         let script = others.find(|other| other.kind == ItemKind::Script);
         let Some(place) = place else {
-            let Attributes { title, author, priority, .. } = item.attributes;
-            let spans = [title.map(|it| it.span), author.map(|it| it.span), priority.map(|it| it.span)];
+            let Attributes {
+                title,
+                author,
+                priority,
+                ..
+            } = item.attributes;
+            let spans = [
+                title.map(|it| it.span),
+                author.map(|it| it.span),
+                priority.map(|it| it.span),
+            ];
             for span in spans.into_iter().flatten() {
                 let error = Diagnostic::error(span, "this describes no sound");
                 cursor.report(error.help("move it inside the braces of a script or a song"));
@@ -91,7 +107,10 @@ impl<'a> Parser<'a> {
         if let Some(script) = script {
             if item.intact && cursor.faults() == 0 {
                 let error = Diagnostic::error(item.name.span, "this stands outside any script")
-                    .related(script.name.span, "a file with a `script` block can have no bare instructions");
+                    .related(
+                        script.name.span,
+                        "a file with a `script` block can have no bare instructions",
+                    );
                 cursor.report(error.help("move it into a script: `script NAME { ... }`"));
             }
             item.intact = false;
@@ -108,7 +127,10 @@ impl<'a> Parser<'a> {
             scope: Scope(self.scopes),
             extent: name.span,
             bank: self.bank,
-            attributes: Attributes { owner: Some(kind), ..Attributes::default() },
+            attributes: Attributes {
+                owner: Some(kind),
+                ..Attributes::default()
+            },
             parameters: Vec::new(),
             instructions: Vec::new(),
             labels: Vec::new(),
@@ -128,7 +150,10 @@ impl<'a> Parser<'a> {
             let outcome = body::code(&mut bare.item, cursor);
             cursor.scope = Scope::GLOBAL;
             outcome
-        } else if ["title", "author", "priority"].iter().any(|keyword| word.is_keyword(keyword)) {
+        } else if ["title", "author", "priority"]
+            .iter()
+            .any(|keyword| word.is_keyword(keyword))
+        {
             bare.item.attributes.accept(cursor).map(drop)
         } else if is_statement_word(word) {
             return self.item(cursor);
@@ -152,8 +177,11 @@ impl<'a> Parser<'a> {
         match word.text.to_ascii_lowercase().as_str() {
             _ if body::at_code(cursor) => {
                 let error = Diagnostic::error(word.span, "this stands outside any script");
-                cursor.report(error.help("in a bank, instructions go inside `script NAME { ... }`"));
-                cursor.skip_until(|cursor| is_statement_word(cursor.peek()) && !body::at_code(cursor));
+                cursor
+                    .report(error.help("in a bank, instructions go inside `script NAME { ... }`"));
+                cursor.skip_until(|cursor| {
+                    is_statement_word(cursor.peek()) && !body::at_code(cursor)
+                });
             }
             "script" => self.block_item(ItemKind::Script, cursor)?,
             "routine" => self.block_item(ItemKind::Routine, cursor)?,
@@ -162,20 +190,42 @@ impl<'a> Parser<'a> {
             "bank" => self.bank(cursor)?,
             "input" => self.input(cursor)?,
             "publish" => list(cursor, |cursor| {
-                self.tree.outputs.push(cursor.name("the published register's name")?);
+                self.tree
+                    .outputs
+                    .push(cursor.name("the published register's name")?);
                 Ok(())
             })?,
-            "tv" => choices.tv.push(setting("a TV standard", Tv::ALL, Tv::name, cursor)?),
-            "size" => choices.size.push(setting("a cartridge's size", CartridgeSize::ALL, CartridgeSize::name, cursor)?),
-            "backend" => choices.backend.push(setting("a back end", Backend::ALL, Backend::name, cursor)?),
-            "optimize" => choices.optimize.push(setting("what to optimize", Optimize::ALL, Optimize::name, cursor)?),
+            "tv" => choices
+                .tv
+                .push(setting("a TV standard", Tv::ALL, Tv::name, cursor)?),
+            "size" => choices.size.push(setting(
+                "a cartridge's size",
+                CartridgeSize::ALL,
+                CartridgeSize::name,
+                cursor,
+            )?),
+            "backend" => {
+                choices
+                    .backend
+                    .push(setting("a back end", Backend::ALL, Backend::name, cursor)?)
+            }
+            "optimize" => choices.optimize.push(setting(
+                "what to optimize",
+                Optimize::ALL,
+                Optimize::name,
+                cursor,
+            )?),
             "calls" => list(cursor, |cursor| {
-                choices.calls.push(choice("the name of a call", Call::ALL, Call::name, cursor)?);
+                choices
+                    .calls
+                    .push(choice("the name of a call", Call::ALL, Call::name, cursor)?);
                 Ok(())
             })?,
             "title" | "author" | "priority" => {
                 let error = Diagnostic::error(word.span, "this describes no sound");
-                return Err(cursor.report(error.help("move it inside the braces of a script or a song")));
+                return Err(
+                    cursor.report(error.help("move it inside the braces of a script or a song"))
+                );
             }
             _ if self.tree.attributes.accept(cursor)? => {}
             _ if is_statement_word(word) => self.tree.score.item(cursor)?,
@@ -190,7 +240,8 @@ impl<'a> Parser<'a> {
         let name = cursor.name(&format!("the {}'s name", keyword.text.to_ascii_lowercase()))?;
         let mut item = self.new_item(kind, name);
         if kind == ItemKind::Routine {
-            item.parameters = parameters(cursor).inspect_err(|_| cursor.recovery.doubt(name.text))?;
+            item.parameters =
+                parameters(cursor).inspect_err(|_| cursor.recovery.doubt(name.text))?;
         }
         if !cursor.peek().is('{') {
             cursor.recovery.doubt(name.text);
@@ -201,7 +252,9 @@ impl<'a> Parser<'a> {
             self.tree.score.song(name, cursor, &mut item.attributes);
         } else {
             // It fails only past the nesting limit, which leaves nothing to go on with.
-            let _ = cursor.block(at_statement, |cursor| self.body_statement(&mut item, cursor));
+            let _ = cursor.block(at_statement, |cursor| {
+                self.body_statement(&mut item, cursor)
+            });
         }
         cursor.scope = Scope::GLOBAL;
         item.extent = keyword.span.to(cursor.previous().span);
@@ -227,10 +280,17 @@ impl<'a> Parser<'a> {
     fn input(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
         cursor.advance();
         let name = cursor.name("the input's name")?;
-        let mut input = Input { name, range: None, first: None };
+        let mut input = Input {
+            name,
+            range: None,
+            first: None,
+        };
         let mut rest = || {
             if !cursor.eat_keyword("in") {
-                let help = format!("give its range and its first value: `input {} in 0..=31 = 8`", name.text);
+                let help = format!(
+                    "give its range and its first value: `input {} in 0..=31 = 8`",
+                    name.text
+                );
                 return Err(cursor.expected_with("`in`", help));
             }
             let range = cursor.range()?;
@@ -266,7 +326,10 @@ fn parameters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<Token<'a>>> {
 }
 
 /// A keyword, and entries with commas between them.
-fn list<'a>(cursor: &mut Cursor<'a>, mut entry: impl FnMut(&mut Cursor<'a>) -> Parsed<()>) -> Parsed<()> {
+fn list<'a>(
+    cursor: &mut Cursor<'a>,
+    mut entry: impl FnMut(&mut Cursor<'a>) -> Parsed<()>,
+) -> Parsed<()> {
     cursor.advance();
     entry(cursor)?;
     while cursor.eat(',') {
@@ -275,14 +338,27 @@ fn list<'a>(cursor: &mut Cursor<'a>, mut entry: impl FnMut(&mut Cursor<'a>) -> P
     Ok(())
 }
 
-fn choice<T: Copy>(what: &str, all: &[T], name: fn(T) -> &'static str, cursor: &mut Cursor<'_>) -> Parsed<T> {
+fn choice<T: Copy>(
+    what: &str,
+    all: &[T],
+    name: fn(T) -> &'static str,
+    cursor: &mut Cursor<'_>,
+) -> Parsed<T> {
     let names: Vec<&str> = all.iter().copied().map(name).collect();
     Ok(all[cursor.choice(what, &names)?])
 }
 
 /// A keyword and its choice.
-fn setting<T: Copy>(what: &str, all: &[T], name: fn(T) -> &'static str, cursor: &mut Cursor<'_>) -> Parsed<Stated<T>> {
+fn setting<T: Copy>(
+    what: &str,
+    all: &[T],
+    name: fn(T) -> &'static str,
+    cursor: &mut Cursor<'_>,
+) -> Parsed<Stated<T>> {
     cursor.advance();
     let value = choice(what, all, name, cursor)?;
-    Ok(Stated { value, span: cursor.previous().span })
+    Ok(Stated {
+        value,
+        span: cursor.previous().span,
+    })
 }

@@ -12,7 +12,8 @@ use super::ast::{self, Item, ItemKind, Tree};
 use super::cursor::Scope;
 use super::{Expr, limits};
 use crate::ir::{
-    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Song, Sound, SoundKind, Stated, Table, TableId, Value,
+    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Song, Sound, SoundKind,
+    Stated, Table, TableId, Value,
 };
 use crate::{Diagnostic, Diagnostics, InputId, OutputId, Settings, SoundId, Span, Tv};
 use names::{Meaning, Names};
@@ -47,7 +48,12 @@ impl Faulty {
     }
 }
 
-pub fn resolve<'a>(tree: Tree<'a>, doubtful: HashSet<&'a str>, caller: &Settings, diagnostics: &mut Diagnostics) -> Module {
+pub fn resolve<'a>(
+    tree: Tree<'a>,
+    doubtful: HashSet<&'a str>,
+    caller: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> Module {
     if let Some(error) = past_a_limit(&tree) {
         diagnostics.push(error);
         return Module::default();
@@ -65,11 +71,22 @@ pub fn resolve<'a>(tree: Tree<'a>, doubtful: HashSet<&'a str>, caller: &Settings
     tree.banks.iter().for_each(|number| resolver.bank(number));
     tree.inputs.iter().for_each(|input| resolver.input(input));
     tree.tables.iter().for_each(|table| resolver.table(table));
-    let outputs = tree.outputs.iter().map(|name| Output { name: name.text.to_owned(), span: name.span });
+    let outputs = tree.outputs.iter().map(|name| Output {
+        name: name.text.to_owned(),
+        span: name.span,
+    });
     resolver.module.outputs = outputs.collect();
 
     let tv = resolver.module.settings.tv.unwrap_or(Tv::Ntsc);
-    let mut songs = tree.score.lower(&resolver.constants, tv, resolver.diagnostics).into_iter();
+    let stated_tv = |file| {
+        let statements = &tree.choices.tv;
+        let own = statements.iter().find(|tv| tv.span.file == file);
+        own.or(statements.first()).map(|tv| tv.value)
+    };
+    let mut songs = tree
+        .score
+        .lower(&resolver.constants, tv, &stated_tv, resolver.diagnostics)
+        .into_iter();
     for item in &tree.items {
         resolver.item(item, &mut songs);
     }
@@ -81,26 +98,50 @@ pub fn resolve<'a>(tree: Tree<'a>, doubtful: HashSet<&'a str>, caller: &Settings
 
 /// The scripts and routines.
 fn blocks<'t, 'a>(items: &'t [Item<'a>]) -> impl Iterator<Item = (BlockId, &'t Item<'a>)> {
-    (0..).map(BlockId).zip(items.iter().filter(|item| item.kind != ItemKind::Song))
+    (0..)
+        .map(BlockId)
+        .zip(items.iter().filter(|item| item.kind != ItemKind::Song))
 }
 
 fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
     let check = |what: &str, limit: usize, places: &mut dyn Iterator<Item = Span>| {
-        let error = Diagnostic::error(places.nth(limit)?, format!("the program has more than the limit of {limit} {what}"));
+        let error = Diagnostic::error(
+            places.nth(limit)?,
+            format!("the program has more than the limit of {limit} {what}"),
+        );
         Some(error.help("remove some, or split it into programs that are built apart"))
     };
     let named = |is_routine: bool| {
-        let items = tree.items.iter().filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
+        let items = tree
+            .items
+            .iter()
+            .filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
         items.map(|item| item.name.span)
     };
-    let mut instructions = tree.items.iter().flat_map(|item| &item.instructions).map(|it| it.span);
+    let mut instructions = tree
+        .items
+        .iter()
+        .flat_map(|item| &item.instructions)
+        .map(|it| it.span);
     let inputs = tree.inputs.iter().map(|input| &input.name);
     let mut game_registers = inputs.chain(&tree.outputs).map(|name| name.span);
     check("instructions", limits::MAX_INSTRUCTIONS, &mut instructions)
         .or_else(|| check("sounds", limits::MAX_SOUNDS, &mut named(false)))
         .or_else(|| check("routines", limits::MAX_ROUTINES, &mut named(true)))
-        .or_else(|| check("tables", limits::MAX_TABLES, &mut tree.tables.iter().map(|it| it.name.span)))
-        .or_else(|| check("inputs and published registers", limits::MAX_GAME_REGISTERS, &mut game_registers))
+        .or_else(|| {
+            check(
+                "tables",
+                limits::MAX_TABLES,
+                &mut tree.tables.iter().map(|it| it.name.span),
+            )
+        })
+        .or_else(|| {
+            check(
+                "inputs and published registers",
+                limits::MAX_GAME_REGISTERS,
+                &mut game_registers,
+            )
+        })
 }
 
 fn define_names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
@@ -140,13 +181,22 @@ fn define_names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a>
     // A file called fade.vcsnd may well hold a routine or a table called `fade`, which then keeps the name.
     for (item, start) in bare_scripts {
         match names.find(item.name.text, Scope::GLOBAL) {
-            None => names.define(item.name, Scope::GLOBAL, Meaning::Script(start), diagnostics),
-            Some(other) if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) => {
+            None => names.define(
+                item.name,
+                Scope::GLOBAL,
+                Meaning::Script(start),
+                diagnostics,
+            ),
+            Some(other)
+                if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) =>
+            {
                 let message = format!("two sounds are called `{}`", item.name.text);
                 let error = Diagnostic::error(item.name.span, message)
                     .related(other.name.span, "the other one")
                     .note("bare instructions are a script that is named after its file");
-                diagnostics.push(error.help("rename the file, or put the instructions in `script NAME { ... }`"));
+                diagnostics.push(
+                    error.help("rename the file, or put the instructions in `script NAME { ... }`"),
+                );
             }
             Some(_) => {}
         }
@@ -161,8 +211,16 @@ impl Resolver<'_, '_> {
     }
 
     /// A range that is not empty and lies within `limits`.
-    fn range(&mut self, (low, high): &(Expr<'_>, Expr<'_>), limits: RangeInclusive<i64>, what: &str) -> Option<RangeInclusive<i64>> {
-        let ends = [low, high].map(|end| self.constants.within(end, limits.clone(), what, self.diagnostics));
+    fn range(
+        &mut self,
+        (low, high): &(Expr<'_>, Expr<'_>),
+        limits: RangeInclusive<i64>,
+        what: &str,
+    ) -> Option<RangeInclusive<i64>> {
+        let ends = [low, high].map(|end| {
+            self.constants
+                .within(end, limits.clone(), what, self.diagnostics)
+        });
         let range = ends[0]?..=ends[1]?;
         if range.is_empty() {
             let error = Diagnostic::error(low.span.to(high.span), "this range is empty");
@@ -172,15 +230,25 @@ impl Resolver<'_, '_> {
     }
 
     fn bank(&mut self, number: &Expr<'_>) {
-        let value = self.constants.within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
-        self.banks.push(value.map(|value| Stated { value: Bank(value as u8), span: number.span }));
+        let value = self
+            .constants
+            .within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
+        self.banks.push(value.map(|value| Stated {
+            value: Bank(value as u8),
+            span: number.span,
+        }));
     }
 
     fn input(&mut self, input: &ast::Input<'_>) {
         let name = input.name;
-        let range = input.range.as_ref().and_then(|ends| self.range(ends, 0..=255, "an input"));
+        let range = input
+            .range
+            .as_ref()
+            .and_then(|ends| self.range(ends, 0..=255, "an input"));
         let first = range.clone().and_then(|range| match &input.first {
-            Some(first) => self.constants.within(first, range, &name.describe(), self.diagnostics),
+            Some(first) => self
+                .constants
+                .within(first, range, &name.describe(), self.diagnostics),
             None => Some(*range.start()),
         });
         if range.is_none() {
@@ -197,7 +265,9 @@ impl Resolver<'_, '_> {
 
     fn table(&mut self, table: &ast::Table<'_>) {
         let entries = table.entries.iter();
-        let entries: Vec<_> = entries.map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry")).collect();
+        let entries: Vec<_> = entries
+            .map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry"))
+            .collect();
         let entries: Option<Vec<Value>> = entries.into_iter().collect();
         let entries = entries.filter(|_| table.intact).unwrap_or_else(|| {
             self.faulty.tables.insert(TableId(self.module.tables.len()));
@@ -218,17 +288,30 @@ impl Resolver<'_, '_> {
         let budgets = self.budgets(attributes);
         self.allow(attributes, Some(item.extent));
         let priority = attributes.priority.as_ref();
-        let priority = priority.and_then(|it| self.constants.within(&it.value, 0..=255, "`priority`", self.diagnostics));
+        let priority = priority.and_then(|it| {
+            self.constants
+                .within(&it.value, 0..=255, "`priority`", self.diagnostics)
+        });
 
         let block = BlockId(self.module.blocks.len());
         let (sound_kind, block_kind) = match item.kind {
             ItemKind::Song => (songs.next().flatten().map(SoundKind::Song), None),
-            ItemKind::Routine => (None, Some(BlockKind::Routine { parameters: item.parameters.len() as u8 })),
-            ItemKind::Script | ItemKind::BareScript => {
-                (Some(SoundKind::Script(block)), Some(BlockKind::Script(SoundId(self.module.sounds.len()))))
-            }
+            ItemKind::Routine => (
+                None,
+                Some(BlockKind::Routine {
+                    parameters: item.parameters.len() as u8,
+                }),
+            ),
+            ItemKind::Script | ItemKind::BareScript => (
+                Some(SoundKind::Script(block)),
+                Some(BlockKind::Script(SoundId(self.module.sounds.len()))),
+            ),
         };
-        let start = self.module.blocks.last().map_or(Pc(0), |last| last.code.end);
+        let start = self
+            .module
+            .blocks
+            .last()
+            .map_or(Pc(0), |last| last.code.end);
         self.module.blocks.extend(block_kind.map(|kind| Block {
             name: item.name.text.to_owned(),
             span: item.name.span,
