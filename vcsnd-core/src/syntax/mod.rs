@@ -27,7 +27,7 @@ pub use suggest::{did_you_mean, one_of};
 pub use token::{Kind, Token};
 
 use crate::ir::Module;
-use crate::{Diagnostic, Diagnostics, Settings, Sources};
+use crate::{Diagnostic, Diagnostics, FileId, Settings, Sources, Span};
 use parse::Parser;
 use recovery::Recovery;
 use std::path::Path;
@@ -63,7 +63,7 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
     let module = resolve::resolve(parser.finish(), recovery.doubtful, settings, diagnostics);
     if module.sounds.is_empty() && !diagnostics.has_errors() {
         let mut files = sources.files();
-        let start = files.next().map(|file| crate::Span::new(file, 0..0));
+        let start = files.next().map(|file| Span::new(file, 0..0));
         let error = Diagnostic::error(start, "the program has no sound");
         diagnostics.push(
             error.help("write some instructions, a `script NAME { ... }` or a `song NAME { ... }`"),
@@ -72,13 +72,17 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
     module
 }
 
+/// The tokens of one file, for tools that show source.
+pub fn tokens(sources: &Sources, file: FileId) -> impl Iterator<Item = Token<'_>> {
+    lexer::tokens(sources.text(file), file, sources.dialect(file))
+}
+
 /// The tokens of each file.
 fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
     let mut allowance = limits::MAX_TOKENS;
     let lex_file = |file| {
-        let text = sources.text(file);
-        crate::source::check_size(sources.name(file), text.len())?;
-        let mut lexer = lexer::tokens(text, file, sources.dialect(file));
+        crate::source::check_size(sources.name(file), sources.text(file).len())?;
+        let mut lexer = tokens(sources, file);
         let tokens: Vec<Token<'_>> = lexer.by_ref().take(allowance).collect();
         allowance -= tokens.len();
         let Some(extra) = lexer.next() else {

@@ -1,0 +1,3 @@
+//! The facade: the macros, the builder, and diagnostics as text.
+
+mod rendering;
