@@ -42,7 +42,19 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     fn new(rng: &'a mut Rng, scope: &'a Scope, parameters: Option<u8>, max_load: u32) -> Body<'a> {
         let stack = parameters.map_or(0, |count| count + CONTROL_WORD_BYTES);
-        Body { rng, scope, lines: Vec::new(), parameters, counters: 0, writes: 0, load: 0, peak_load: 0, max_load, stack, nesting: 0 }
+        Body {
+            rng,
+            scope,
+            lines: Vec::new(),
+            parameters,
+            counters: 0,
+            writes: 0,
+            load: 0,
+            peak_load: 0,
+            max_load,
+            stack,
+            nesting: 0,
+        }
     }
 
     /// It may go on in any of `scripts`.
@@ -85,9 +97,21 @@ impl<'a> Body<'a> {
             body.emit("RET");
         }
         let names: Vec<String> = (0..parameters).map(|number| format!("p{number}")).collect();
-        let source = block(&format!("routine {name}({})", names.join(", ")), &body.lines);
+        let source = block(
+            &format!("routine {name}({})", names.join(", ")),
+            &body.lines,
+        );
         let writes = body.writes.unbounded_shr(parameters.into());
-        (Routine { name, parameters, writes, load: body.peak_load + 1, stack: body.stack }, source)
+        (
+            Routine {
+                name,
+                parameters,
+                writes,
+                load: body.peak_load + 1,
+                stack: body.stack,
+            },
+            source,
+        )
     }
 
     fn emit(&mut self, instruction: impl Into<String>) {
@@ -123,12 +147,22 @@ impl<'a> Body<'a> {
 
     fn name(&mut self, register: u8) -> String {
         let is_parameter = Some(register) < self.parameters;
-        format!("{}{register}", if is_parameter && self.rng.bool() { "p" } else { "REG" })
+        format!(
+            "{}{register}",
+            if is_parameter && self.rng.bool() {
+                "p"
+            } else {
+                "REG"
+            }
+        )
     }
 
     /// A register that may be changed, if there is one.
     fn free_register(&mut self) -> Option<u8> {
-        let free: Vec<u8> = self.registers().filter(|register| self.counters & 1 << register == 0).collect();
+        let free: Vec<u8> = self
+            .registers()
+            .filter(|register| self.counters & 1 << register == 0)
+            .collect();
         let register = self.rng.choice(free)?;
         self.writes |= 1 << register;
         Some(register)
@@ -163,7 +197,10 @@ impl<'a> Body<'a> {
             }
             _ => {}
         }
-        let (name, greatest) = pick(self.rng, &[("AUDC", 15), ("AUDF", 31), ("AUDF", 31), ("AUDV", 15)]);
+        let (name, greatest) = pick(
+            self.rng,
+            &[("AUDC", 15), ("AUDF", 31), ("AUDF", 31), ("AUDV", 15)],
+        );
         (name.to_owned(), greatest)
     }
 
@@ -172,20 +209,19 @@ impl<'a> Body<'a> {
         for _ in 0..count {
             self.make_room(4);
             let may_nest = self.nesting <= MAX_NESTING;
-            let written = match self.rng.u8(..16) {
-                0 | 1 => Some(self.pause()),
-                2 | 3 => Some(self.guarded()),
-                4..=6 => self.call(),
-                7 | 8 => self.lookup(),
-                9 if may_nest => Some(self.either()),
-                10 if may_nest => self.switch(),
-                11 if may_nest => self.loop_over_frames(),
-                12 => self.loop_in_frame(),
-                _ => None,
-            };
-            if written.is_none() {
-                self.plain();
-                self.plain();
+            match self.rng.u8(..16) {
+                0 | 1 => self.pause(),
+                2 | 3 => self.guarded(),
+                4..=6 if self.call().is_some() => {}
+                7 | 8 if self.lookup().is_some() => {}
+                9 if may_nest => self.either(),
+                10 if may_nest && self.switch().is_some() => {}
+                11 if may_nest && self.loop_over_frames().is_some() => {}
+                12 if self.loop_in_frame().is_some() => {}
+                _ => {
+                    self.plain();
+                    self.plain();
+                }
             }
         }
         self.nesting -= 1;
@@ -197,9 +233,18 @@ impl<'a> Body<'a> {
         let changed = if kind < 4 { self.free_register() } else { None };
         let instruction = match (kind, changed.map(|register| self.name(register))) {
             (0, Some(register)) if self.rng.bool() => format!("DIV2 {register}"),
-            (1, Some(register)) => format!("{}R {register}, {source}", pick(self.rng, &["ADD", "XOR", "AND"])),
-            (_, Some(register)) => format!("{}I {register}, {value}", pick(self.rng, &["ADD", "ADD", "XOR", "AND"])),
-            (4, _) => format!("TRUNC {}, {source}", pick(self.rng, &["AUDF", "AUDF", "AUDV"])),
+            (1, Some(register)) => format!(
+                "{}R {register}, {source}",
+                pick(self.rng, &["ADD", "XOR", "AND"])
+            ),
+            (_, Some(register)) => format!(
+                "{}I {register}, {value}",
+                pick(self.rng, &["ADD", "ADD", "XOR", "AND"])
+            ),
+            (4, _) => format!(
+                "TRUNC {}, {source}",
+                pick(self.rng, &["AUDF", "AUDF", "AUDV"])
+            ),
             (5..=7, _) => format!("MOVR {}, {source}", self.target().0),
             _ => {
                 let (target, greatest) = self.target();
@@ -214,7 +259,11 @@ impl<'a> Body<'a> {
         let kind = self.rng.u8(..12);
         let counter = if kind < 3 { self.free_register() } else { None };
         if let Some(counter) = counter.map(|register| self.name(register)) {
-            let frames = if once_in(self.rng, 40) { 0 } else { self.rng.u8(2..6) };
+            let frames = if once_in(self.rng, 40) {
+                0
+            } else {
+                self.rng.u8(2..6)
+            };
             if kind == 0 {
                 self.emit(format!("ANDI {counter}, 3"));
                 self.emit(format!("ADDI {counter}, 2"));
@@ -223,7 +272,10 @@ impl<'a> Body<'a> {
             }
             self.emit(format!("DURD {counter}"));
         } else if kind == 3 && self.scope.features.long_waits {
-            let frames = pick(self.rng, &[255, 256, 256, 257, 257, 258, 300, 512, 513, 65535]);
+            let frames = pick(
+                self.rng,
+                &[255, 256, 256, 257, 257, 258, 300, 512, 513, 65535],
+            );
             self.emit(format!("WAIT {frames}"));
         } else if kind < 7 {
             let frames = pick(self.rng, &[1, 2, 2, 2, 3, 3, 4, 5, 9, 17, 33]);
@@ -236,8 +288,16 @@ impl<'a> Body<'a> {
 
     fn test(&mut self) {
         let (kind, source) = (self.rng.u8(..7), self.source());
-        let condition = if self.rng.bool() { String::new() } else { format!(", {}", pick(self.rng, &Cond::ALL).name()) };
-        let counter = if kind == 0 { self.free_register() } else { None };
+        let condition = if self.rng.bool() {
+            String::new()
+        } else {
+            format!(", {}", pick(self.rng, &Cond::ALL).name())
+        };
+        let counter = if kind == 0 {
+            self.free_register()
+        } else {
+            None
+        };
         let instruction = match (kind, counter) {
             (_, Some(counter)) => format!("DECT {}", self.name(counter)),
             (1, _) => format!("ZERT {source}"),
@@ -250,7 +310,11 @@ impl<'a> Body<'a> {
 
     /// A test, and any kind of instruction for it to skip.
     fn guarded(&mut self) {
-        let callee = if once_in(self.rng, 4) { self.callee() } else { None };
+        let callee = if once_in(self.rng, 4) {
+            self.callee()
+        } else {
+            None
+        };
         self.test();
         if once_in(self.rng, 6) {
             self.test();
@@ -292,7 +356,11 @@ impl<'a> Body<'a> {
 
     /// Something to read that is below `entries`.
     fn index(&mut self, entries: usize) -> Option<String> {
-        let fitting = self.scope.inputs.iter().find(|(_, range)| usize::from(*range.end()) < entries);
+        let fitting = self
+            .scope
+            .inputs
+            .iter()
+            .find(|(_, range)| usize::from(*range.end()) < entries);
         if let Some((input, _)) = fitting.filter(|_| self.rng.bool()) {
             return Some(input.clone());
         }
@@ -313,9 +381,12 @@ impl<'a> Body<'a> {
     fn switch(&mut self) -> Option<()> {
         let choices = self.rng.usize(1..=4);
         let index = self.index(choices)?;
-        let labels: Vec<String> = (0..choices).map(|choice| self.label(&format!("case{choice}_"))).collect();
+        let labels: Vec<String> = (0..choices)
+            .map(|choice| self.label(&format!("case{choice}_")))
+            .collect();
         self.emit(format!("ONGO {index}"));
-        self.lines.extend(labels.iter().map(|label| format!("GO {label}")));
+        self.lines
+            .extend(labels.iter().map(|label| format!("GO {label}")));
         self.add_load(1);
         self.branches(&labels);
         Some(())
@@ -332,8 +403,15 @@ impl<'a> Body<'a> {
     /// Runs what `inside` writes `times` times, counting down or up.
     fn repeat(&mut self, times: u8, inside: impl FnOnce(&mut Self)) -> Option<()> {
         let register = self.free_register()?;
-        let (counter, head, counts_down) = (self.name(register), self.label("loop"), !once_in(self.rng, 3));
-        self.emit(format!("MOVI {counter}, {}", if counts_down { times } else { 0 }));
+        let (counter, head, counts_down) = (
+            self.name(register),
+            self.label("loop"),
+            !once_in(self.rng, 3),
+        );
+        self.emit(format!(
+            "MOVI {counter}, {}",
+            if counts_down { times } else { 0 }
+        ));
         self.place(&head);
         self.counters |= 1 << register;
         inside(self);
@@ -373,8 +451,14 @@ impl<'a> Body<'a> {
 
     /// A routine that may be called here, with room made for it in the frame.
     fn callee(&mut self) -> Option<Routine> {
-        let record = self.parameters.map_or(0, |count| count + CONTROL_WORD_BYTES);
-        let fits = |routine: &&Routine| routine.writes & self.counters == 0 && record + routine.stack <= STACK_BYTES && routine.load <= self.max_load;
+        let record = self
+            .parameters
+            .map_or(0, |count| count + CONTROL_WORD_BYTES);
+        let fits = |routine: &&Routine| {
+            routine.writes & self.counters == 0
+                && record + routine.stack <= STACK_BYTES
+                && routine.load <= self.max_load
+        };
         let routines: Vec<&Routine> = self.scope.routines.iter().filter(fits).collect();
         let routine = self.rng.choice(routines)?.clone();
         self.make_room(routine.load + 1);
@@ -386,7 +470,11 @@ impl<'a> Body<'a> {
     fn emit_call(&mut self, routine: &Routine) {
         let mut call = format!("CALL {}", routine.name);
         for _ in 0..routine.parameters {
-            let argument = if self.rng.bool() { self.source() } else { self.value().to_string() };
+            let argument = if self.rng.bool() {
+                self.source()
+            } else {
+                self.value().to_string()
+            };
             call += &format!(", {argument}");
         }
         self.emit(call);

@@ -11,7 +11,7 @@ use crate::vm::{Exit, Step};
 use std::collections::BTreeMap;
 
 /// The most instructions in a script, with those of a routine counted once for each call.
-pub const MAX_INSTRUCTIONS: usize = 250_000;
+pub const MAX_INSTRUCTIONS: usize = 300_000;
 
 /// The script has more than [`MAX_INSTRUCTIONS`].
 pub struct TooLarge;

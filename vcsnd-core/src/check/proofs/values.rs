@@ -115,10 +115,8 @@ impl Values {
 impl Analysis<'_> {
     fn load(&self, state: &mut [ByteSet; Var::COUNT], id: NodeId) {
         let sets = &self.sets[self.starts[id as usize]..];
-        let mut place = 0;
-        for var in self.live[id as usize] {
+        for (place, var) in self.live[id as usize].enumerate() {
             state[var.0 as usize] = sets[place];
-            place += 1;
         }
     }
 
@@ -137,8 +135,7 @@ impl Analysis<'_> {
         let widens = self.growths[index] > self.max_growths && self.graph.node(id).is_loop_head;
         let sets = &mut self.sets[self.starts[index]..];
         let mut has_grown = self.growths[index] == 0;
-        let mut place = 0;
-        for var in self.live[index] {
+        for (place, var) in self.live[index].enumerate() {
             let merged = sets[place] | state[var.0 as usize];
             if merged != sets[place] {
                 sets[place] = if widens && var.unknown().is_none() {
@@ -148,7 +145,6 @@ impl Analysis<'_> {
                 };
                 has_grown = true;
             }
-            place += 1;
         }
         self.growths[index] += usize::from(has_grown);
         has_grown
