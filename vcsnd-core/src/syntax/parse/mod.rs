@@ -34,6 +34,7 @@ pub fn is_statement_word(token: Token<'_>) -> bool {
 fn at_statement(cursor: &Cursor<'_>) -> bool {
     let (before, word) = (cursor.previous(), cursor.peek());
     let is_operand = matches!(before.kind, Kind::Punct(mark) if !"}):;".contains(mark));
+    let is_operand = is_operand || cursor.peek_at(1).starts_line;
     word.kind == Kind::Word
         && (word.starts_line
             || cursor.peek_at(1).is(':')
