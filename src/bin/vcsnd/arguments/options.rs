@@ -1,0 +1,72 @@
+//! Options that several commands share. The comments on the fields are the text of `--help`.
+
+use super::values::{self, Play, Set, choice};
+use clap::{Args, ValueHint};
+use std::path::PathBuf;
+use vcsnd_core::{Backend, Call, Cycles, Optimize, Settings, Tv};
+
+#[derive(Args)]
+pub struct ProgramFiles {
+    /// Source, stored bytecode, or what `import` reads (.ttt, .bas, .csv). Together they are one program
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    /// The TV standard [default: what the source states, else ntsc]
+    #[arg(long, value_parser = choice(Tv::ALL, Tv::name), ignore_case = true)]
+    pub tv: Option<Tv>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Driver (an option wins over what the source states)")]
+pub struct DriverOptions {
+    /// How sounds become 6502 code [default: whichever suits --optimize and meets the budget]
+    #[arg(long, value_parser = choice(Backend::ALL, Backend::name), ignore_case = true)]
+    backend: Option<Backend>,
+    /// What to spend least of: ROM, or cycles in the worst frame [default: size]
+    #[arg(long, value_name = "GOAL", value_parser = choice(Optimize::ALL, Optimize::name), ignore_case = true)]
+    optimize: Option<Optimize>,
+    /// The most that one `jsr vcsnd_update` may take. A scanline is 76 cycles
+    #[arg(long, value_name = "CYCLES")]
+    budget: Option<u32>,
+    /// Optional entry points to add, separated by commas
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice(Call::ALL, Call::name), ignore_case = true)]
+    calls: Vec<Call>,
+}
+
+impl DriverOptions {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.backend = self.backend;
+        settings.optimize = self.optimize;
+        settings.budget = self.budget.map(Cycles);
+        settings.calls.extend(&self.calls);
+        settings
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What to play")]
+pub struct Cues {
+    /// Start a sound, given by name or number. May be repeated [default: sound 0 on channel 0 in frame 0]
+    #[arg(long = "play", value_name = "NAME[:CHANNEL][@FRAME]")]
+    pub plays: Vec<Play>,
+    /// Set an input, which clamps the value to its range. May be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE[@FRAME]")]
+    pub sets: Vec<Set>,
+    /// How many frames [default: to the end, or through one loop]
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u32>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Addresses, for --format bin (as 61440, 0xF000 or '$F000')")]
+pub struct Placement {
+    /// Where the code starts [default: 0xF000]
+    #[arg(long, value_name = "ADDRESS", value_parser = values::number::<u16>)]
+    pub rom: Option<u16>,
+    /// Where the driver's variables start [default: 0x80]
+    #[arg(long, value_name = "ADDRESS", value_parser = values::number::<u8>)]
+    pub ram: Option<u8>,
+    /// Where the scratch bytes start [default: just after the variables]
+    #[arg(long, value_name = "ADDRESS", value_parser = values::number::<u8>)]
+    pub temp: Option<u8>,
+}

@@ -1,0 +1,105 @@
+//! The spelling of single values on the command line.
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::str::FromStr;
+use vcsnd_core::Channel;
+
+/// Finding a length means playing up to the last call. This is 46 hours in, and takes under a second.
+const LAST_CUE_FRAME: u32 = 10_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ExportFormat {
+    /// Two files to include in a dasm game
+    Dasm,
+    /// A module for ca65, with a header for cc65
+    Ca65,
+    /// An include for batari Basic
+    Bb,
+    /// Machine code for fixed addresses, with its symbols
+    Bin,
+    /// Portable bytecode, which every command reads as it reads source
+    Bytecode,
+}
+
+/// `NAME[:CHANNEL][@FRAME]`
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Play {
+    pub sound: String,
+    pub channel: Channel,
+    pub frame: u32,
+}
+
+/// `NAME=VALUE[@FRAME]`
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Set {
+    pub input: String,
+    pub value: u8,
+    pub frame: u32,
+}
+
+impl FromStr for Play {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Play, String> {
+        let (text, frame) = split_frame(text)?;
+        let (sound, channel) = match text.split_once(':').unwrap_or((text, "0")) {
+            ("", _) => return Err("expected a sound's name, as in laser:1@60".to_owned()),
+            (sound, "0") => (sound, Channel::Zero),
+            (sound, "1") => (sound, Channel::One),
+            _ => return Err("the channel after `:` must be 0 or 1".to_owned()),
+        };
+        Ok(Play {
+            sound: sound.to_owned(),
+            channel,
+            frame,
+        })
+    }
+}
+
+impl FromStr for Set {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Set, String> {
+        let (text, frame) = split_frame(text)?;
+        let (input, value) = text
+            .split_once('=')
+            .ok_or("expected an input's name and a value, as in speed=12@60")?;
+        Ok(Set {
+            input: input.to_owned(),
+            value: number(value)?,
+            frame,
+        })
+    }
+}
+
+fn split_frame(text: &str) -> Result<(&str, u32), String> {
+    let (rest, digits) = text.split_once('@').unwrap_or((text, "0"));
+    Ok((rest, frame(digits)?))
+}
+
+pub fn frame(text: &str) -> Result<u32, String> {
+    let frame = text.parse().ok().filter(|frame| *frame <= LAST_CUE_FRAME);
+    frame.ok_or_else(|| format!("expected a frame from 0 to {LAST_CUE_FRAME}, not `{text}`"))
+}
+
+/// An unsigned number, in decimal or hexadecimal.
+pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
+    let hexadecimal = ["0x", "0X", "$"]
+        .iter()
+        .find_map(|prefix| text.strip_prefix(prefix));
+    let value = hexadecimal.map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
+    let greatest = u64::MAX >> (64 - 8 * size_of::<T>());
+    value
+        .ok()
+        .and_then(|value| value.try_into().ok())
+        .ok_or_else(|| format!("expected a number from 0 to {greatest} (0x{greatest:X})"))
+}
+
+/// One of the library's choices, with their names in the help and the completions.
+pub fn choice<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + FromStr<Err = String> + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|word| word.parse::<T>())
+}

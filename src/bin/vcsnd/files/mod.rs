@@ -1,0 +1,16 @@
+//! Reading what a command is given, and writing what it makes.
+
+mod input;
+mod output;
+mod watch;
+
+pub use input::{Compiled, import, read};
+pub use output::{Output, write_folder};
+pub use watch::Watch;
+
+use std::path::Path;
+
+/// Whether `path` stands for standard input or standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

@@ -1,0 +1,175 @@
+//! Writing so that a failure leaves earlier files as they were: each new file is finished beside its place, and
+//! then renamed.
+
+use super::is_standard_stream;
+use crate::failure::{Failure, Outcome};
+use crate::terminal;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// The suffixes that tell one bank's file from another's.
+const BANK_SUFFIXES: [&str; 9] = ["", "_0", "_1", "_2", "_3", "_4", "_5", "_6", "_7"];
+
+/// A place to write to, which is none of the command's inputs.
+pub struct Output {
+    path: PathBuf,
+}
+
+/// Contents that are ready to take a file's place. Dropping them removes them.
+struct Draft {
+    contents: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Output {
+    pub fn new(path: impl Into<PathBuf>, inputs: &[PathBuf]) -> Outcome<Output> {
+        let path = path.into();
+        if is_among(&path, inputs) {
+            let message = format!("`{}` is both an input and the output", path.display());
+            return Err(Failure::wrong_call(message).help("give -o another name"));
+        }
+        Ok(Output { path })
+    }
+
+    /// Whether it is a pipe or a device, which cannot be replaced, and which standard output may lead to as well.
+    pub fn is_stream(&self) -> bool {
+        is_standard_stream(&self.path)
+            || fs::metadata(&self.path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+    }
+
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+        if is_standard_stream(&self.path) {
+            return terminal::print(write);
+        }
+        let result = if self.is_stream() {
+            File::create(&self.path).and_then(|stream| fill(&stream, write))
+        } else {
+            self.draft(write).and_then(Draft::publish)
+        };
+        result.map_err(|error| self.failure(&error))
+    }
+
+    pub fn write_bytes(&self, bytes: &[u8]) -> Outcome {
+        self.write(|output| output.write_all(bytes))
+    }
+
+    fn draft(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Draft> {
+        // A symbolic link stays, and the file that it names is replaced.
+        let destination =
+            fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
+        // A rename would replace a read-only file, and would fail too late on a folder.
+        let permissions = match File::options().write(true).open(&destination) {
+            Ok(earlier) => Some(earlier.metadata()?.permissions()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let folder = destination.parent().unwrap_or(&destination);
+        let contents = tempfile::Builder::new()
+            .prefix(".vcsnd")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(permissions) = permissions {
+            contents.as_file().set_permissions(permissions)?;
+        }
+        fill(contents.as_file(), write)?;
+        Ok(Draft {
+            contents,
+            destination,
+        })
+    }
+
+    fn failure(&self, error: &io::Error) -> Failure {
+        let failure = Failure::writing(format_args!("`{}`", self.path.display()), error);
+        match error.kind() {
+            io::ErrorKind::NotFound => failure.help("make its folder first"),
+            _ => failure,
+        }
+    }
+}
+
+impl Draft {
+    fn publish(self) -> io::Result<()> {
+        self.contents.persist(self.destination)?;
+        Ok(())
+    }
+}
+
+fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut buffered = BufWriter::new(file);
+    write(&mut buffered)?;
+    buffered.flush()
+}
+
+fn is_among(path: &Path, others: &[PathBuf]) -> bool {
+    let real = |path: &Path| fs::canonicalize(path).ok().filter(|real| real.is_file());
+    !is_standard_stream(path)
+        && real(path).is_some_and(|path| {
+            others
+                .iter()
+                .any(|other| real(other).as_ref() == Some(&path))
+        })
+}
+
+/// Writes all of an export's files, or none. Then it removes those of an earlier export with other banks,
+/// which would still assemble but no longer match the variables.
+pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBuf]) -> Outcome {
+    if is_standard_stream(folder) {
+        let failure = Failure::wrong_call("an export cannot go to standard output");
+        return Err(failure.help("give -o a folder"));
+    }
+    fs::create_dir_all(folder).map_err(|error| {
+        Failure::new(format!(
+            "cannot make the folder `{}`: {error}",
+            folder.display()
+        ))
+    })?;
+    let mut drafts = Vec::new();
+    for (name, bytes) in files {
+        let output = Output::new(folder.join(name), inputs)?;
+        if output.is_stream() {
+            return Err(output.failure(&io::Error::other("it is not a regular file")));
+        }
+        let draft = output.draft(|stream| stream.write_all(bytes));
+        drafts.push((draft.map_err(|error| output.failure(&error))?, output));
+    }
+    for (draft, output) in drafts {
+        draft.publish().map_err(|error| output.failure(&error))?;
+    }
+
+    let is_current = |name: &String| files.iter().any(|(current, _)| current == name);
+    let others = files
+        .iter()
+        .flat_map(|(name, _)| names_in_other_banks(name));
+    for path in others
+        .filter(|name| !is_current(name))
+        .map(|name| folder.join(name))
+    {
+        if path.is_file() && !is_among(&path, inputs) {
+            let name = path.display();
+            match fs::remove_file(&path) {
+                Ok(()) => {
+                    terminal::announce("Removed", format!("{name}, which an earlier export left"))
+                }
+                Err(error) => terminal::warn(
+                    format!("cannot remove `{name}`: {error}"),
+                    "an earlier export left it, and the game must no longer include it",
+                ),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `vcsnd_code.asm`, `vcsnd_code_0.asm` and so on, from any one of them. A file that no bank has to itself has none.
+fn names_in_other_banks(name: &str) -> Vec<String> {
+    let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
+    let bare = BANK_SUFFIXES
+        .iter()
+        .rev()
+        .find_map(|suffix| stem.strip_suffix(suffix));
+    let names = bare.filter(|bare| bare.ends_with("_code")).into_iter();
+    names
+        .flat_map(|bare| BANK_SUFFIXES.map(|suffix| format!("{bare}{suffix}.{extension}")))
+        .collect()
+}

@@ -1,0 +1,21 @@
+//! The `vcsnd` command.
+
+mod arguments;
+mod commands;
+mod failure;
+mod files;
+mod schedule;
+mod terminal;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match commands::run(arguments::Arguments::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.show();
+            failure.status()
+        }
+    }
+}
