@@ -1,3 +1,6 @@
-//! The portable form of a program.
+//! The portable form of a program, which `docs/bytecode.md` specifies.
 
+pub mod script;
 pub mod song;
+
+pub use script::encode_unit;

@@ -1,0 +1,102 @@
+//! The interpreter's listing as it grows, and what is known about the 6502 at its end.
+
+use super::plan::Plan;
+use super::symbols::{BYTECODE, NEXT, POINTER, RESTORE};
+use crate::asm::{Code, Label, Operand, Ram};
+use crate::engine::TEMP;
+
+pub struct Emitter<'p> {
+    pub plan: &'p Plan<'p>,
+    pub code: Code,
+    /// Whether X has left the channel's number, to index a register.
+    pub x_has_moved: bool,
+    pub carry_is_clear: bool,
+    /// The scratch bytes in use: a copy of the channel's number, and one for a value that waits.
+    pub channel_copy: Option<Ram>,
+    pub spare: Option<Ram>,
+    labels: usize,
+}
+
+impl<'p> Emitter<'p> {
+    pub fn new(plan: &'p Plan<'p>) -> Emitter<'p> {
+        Emitter {
+            plan,
+            code: Code::new(),
+            x_has_moved: false,
+            carry_is_clear: false,
+            channel_copy: None,
+            spare: None,
+            labels: 0,
+        }
+    }
+
+    pub fn temp_size(&self) -> usize {
+        let bytes = [self.channel_copy, self.spare].into_iter().flatten();
+        2 * usize::from(self.plan.is_paged()) + bytes.count()
+    }
+
+    pub fn channel_copy(&mut self) -> Ram {
+        let free = TEMP + self.temp_size();
+        *self.channel_copy.get_or_insert(free)
+    }
+
+    pub fn spare(&mut self) -> Ram {
+        let free = TEMP + self.temp_size();
+        *self.spare.get_or_insert(free)
+    }
+
+    pub fn label(&mut self, stem: &'static str) -> Label {
+        self.labels += 1;
+        Label::new(stem).nth(self.labels)
+    }
+
+    /// Byte Y of the page.
+    pub fn byte(&self) -> Operand {
+        match self.plan.is_paged() {
+            true => POINTER.pointer_y(),
+            false => BYTECODE.nth(0).y(),
+        }
+    }
+
+    /// Loads the instruction's next byte.
+    pub fn read_byte(&mut self) -> &mut Code {
+        let byte = self.byte();
+        self.code.iny().lda(byte)
+    }
+
+    /// Adds a byte to A.
+    pub fn add(&mut self, operand: impl Into<Operand>) -> &mut Code {
+        if !std::mem::take(&mut self.carry_is_clear) {
+            self.code.clc();
+        }
+        self.code.adc(operand)
+    }
+
+    pub fn move_x(&mut self) -> &mut Code {
+        self.x_has_moved = true;
+        self.code.tax()
+    }
+
+    /// Makes X the channel's number. It may change the N and Z flags.
+    pub fn restore_x(&mut self) -> &mut Code {
+        if std::mem::take(&mut self.x_has_moved) {
+            let channel = self.channel_copy();
+            self.code.ldx(channel).note("the channel");
+        }
+        &mut self.code
+    }
+
+    /// Where to go when Y is at the instruction's last byte.
+    pub fn next(&mut self) -> Label {
+        if !self.x_has_moved {
+            return NEXT;
+        }
+        self.channel_copy();
+        RESTORE
+    }
+
+    pub fn go_on(&mut self) {
+        let next = self.next();
+        self.code.jmp(next);
+    }
+}

@@ -1,0 +1,217 @@
+//! What one program needs of the interpreter.
+
+use super::symbols::{FLAG, FLAG_BIT, PAGE, RETURN_FLAG, RETURN_PAGE};
+use super::usage::{Access, Handler, LinkAccess, Use};
+use crate::asm::Ram;
+use crate::engine::Context;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use vcsnd_core::bytecode::encode_unit;
+use vcsnd_core::bytecode::script::{Encoded, Field, Form};
+use vcsnd_core::ir::{BlockId, Module, Pc};
+
+/// A unit, and its place among the others.
+pub struct Linked {
+    pub encoded: Encoded,
+    /// The number of its first page.
+    pub first_page: usize,
+    /// The cell that is its scripts' `REG0`. Calls push into those before it.
+    pub window: usize,
+}
+
+/// Where a script starts.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub unit: usize,
+    pub pc: Pc,
+}
+
+pub struct Plan<'a> {
+    pub context: Context<'a>,
+    pub module: &'a Module,
+    pub units: Vec<Linked>,
+    /// For each of [`Context::sounds`].
+    pub entries: Vec<Entry>,
+    pub pages: usize,
+    /// In the order of their opcodes.
+    pub handlers: Vec<Handler>,
+    /// The cells and the control words of one channel's stack.
+    pub cells: usize,
+    pub calls: usize,
+    pub wait_bytes: usize,
+    /// Whether some handler needs to be told where `REG0` is.
+    pub moves_window: bool,
+    /// Whether a routine may return from another page than its caller's.
+    pub returns_far: bool,
+    /// The byte that holds the flag, if anything reads it.
+    pub flag: Option<Ram>,
+}
+
+fn link(context: &Context<'_>) -> Option<(Vec<Linked>, usize)> {
+    let mut units = Vec::new();
+    let mut pages = 0;
+    for unit in context.units {
+        let encoded = encode_unit(context.program.module(), unit);
+        let first_page = pages + 1;
+        pages += encoded.pages();
+        u8::try_from(pages).ok()?;
+        units.push(Linked {
+            encoded,
+            first_page,
+            window: 0,
+        });
+    }
+    Some((units, pages))
+}
+
+/// Returns the size of the stack. As far as that allows, every script has its registers in the same cells.
+fn place_windows(units: &mut [Linked]) -> usize {
+    let windows = || units.iter().map(|unit| &unit.encoded.windows);
+    let depth = windows().map(|unit| unit.depth()).max().unwrap_or(0);
+    let sizes = windows().map(|unit| unit.depth() + unit.cells);
+    let cells = sizes.max().unwrap_or(0);
+    for unit in units {
+        unit.window = depth.min(cells - unit.encoded.windows.cells);
+    }
+    cells
+}
+
+/// The instructions that can run.
+fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
+    let (module, proof) = (context.program.module(), context.program.proof());
+    let steps = context.sounds.iter().flat_map(|sound| proof.steps(*sound));
+    let can_run: HashSet<Pc> = steps.map(|step| step.at).collect();
+    let mut uses = Vec::new();
+    for unit in units {
+        let ops = unit.encoded.ops.iter();
+        uses.extend(ops.filter(|op| can_run.contains(&op.at)).map(|placed| {
+            let window = unit.encoded.windows.window(module[placed.at].block);
+            Use {
+                placed,
+                unit: &unit.encoded,
+                window: (window.shallowest == window.deepest).then(|| unit.window - window.deepest),
+            }
+        }));
+    }
+    uses
+}
+
+fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
+    let mut served: BTreeMap<u8, (Form, Vec<Use<'_>>)> = BTreeMap::new();
+    for one in uses {
+        let op = &one.placed.op;
+        let form = match op.form {
+            Form::Link => Form::GoFar,
+            Form::Retf if !has_flag => Form::Ret,
+            form => form,
+        };
+        // Where an input has an opcode of its own, it has a handler of its own.
+        let opcode = match op.fields.first() {
+            Some(Field::Input(_)) => op.opcode(),
+            _ => form.first_opcode(),
+        };
+        let (_, uses) = served.entry(opcode).or_insert((form, Vec::new()));
+        uses.push(*one);
+    }
+    let handlers = served.into_iter();
+    handlers
+        .map(|(opcode, (form, uses))| Handler::new(form, opcode, &uses))
+        .collect()
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(context: &Context<'a>) -> Option<Plan<'a>> {
+        let module = context.program.module();
+        let (mut units, pages) = link(context)?;
+        let cells = place_windows(&mut units);
+        let mut unit_of: HashMap<BlockId, usize> = HashMap::new();
+        for (position, unit) in context.units.iter().enumerate() {
+            unit_of.extend(unit.blocks.iter().map(|block| (*block, position)));
+        }
+        let entries = context.sounds.iter().map(|sound| {
+            let pc = module.entry(*sound)?;
+            let unit = unit_of[&module[pc].block];
+            Some(Entry { unit, pc })
+        });
+        let entries = entries.collect::<Option<_>>()?;
+
+        let uses = uses(context, &units);
+        let has = |form| uses.iter().any(|one| one.placed.op.form == form);
+        let calls = |one: &Use<'_>| one.unit.windows.window(module[one.placed.at].block).calls;
+        let turns_page = |form| matches!(form, Form::GoFar | Form::Link | Form::OngoFar);
+        let handlers = handlers(&uses, has(Form::Flgt));
+        let calls_far = |handler: &Handler| handler.form == Form::Call && !handler.is_near(2);
+        let mut operands = handlers.iter().flat_map(|handler| &handler.operands);
+        let has_spare_bit = pages < usize::from(FLAG_BIT);
+        let plan = Plan {
+            context: *context,
+            module,
+            entries,
+            pages,
+            cells,
+            calls: uses.iter().map(calls).max().unwrap_or(0),
+            wait_bytes: match has(Form::WaitWord) {
+                true => 2,
+                false => usize::from(has(Form::WaitShort) || has(Form::WaitByte)),
+            },
+            moves_window: operands.any(|operand| operand.needs_window()),
+            returns_far: handlers.iter().any(calls_far)
+                || (uses.iter()).any(|one| calls(one) > 0 && turns_page(one.placed.op.form)),
+            flag: has(Form::Flgt).then_some(if has_spare_bit { PAGE } else { FLAG }),
+            handlers,
+            units,
+        };
+        let lists = [Linkage::Inputs, Linkage::Outputs].map(|linkage| plan.link_lists(linkage));
+        let fit = |(_, numbers): &(_, Vec<u8>)| numbers.len() <= 256;
+        lists.iter().flatten().all(fit).then_some(plan)
+    }
+
+    pub fn has(&self, form: Form) -> bool {
+        self.handlers.iter().any(|handler| handler.form == form)
+    }
+
+    /// With one page the interpreter knows where it is, and needs no pointer.
+    pub fn is_paged(&self) -> bool {
+        self.pages > 1
+    }
+
+    /// What a control word holds besides the index: each byte of the channel's state, and where it is kept.
+    pub fn saved_by_calls(&self) -> Vec<(Ram, Ram)> {
+        let page = (self.returns_far || self.flag == Some(PAGE)).then_some((PAGE, RETURN_PAGE));
+        let flag = (self.flag == Some(FLAG)).then_some((FLAG, RETURN_FLAG));
+        page.into_iter().chain(flag).collect()
+    }
+
+    /// If a handler needs them: where each page's list starts, and the lists of the program's numbers for the units'.
+    pub fn link_lists(&self, linkage: Linkage) -> Option<(Vec<u8>, Vec<u8>)> {
+        let mut operands = self.handlers.iter().flat_map(|handler| &handler.operands);
+        operands.find(|operand| match **operand {
+            Access::Input(LinkAccess::Listed) | Access::CellOrInput(_, LinkAccess::Listed) => {
+                linkage == Linkage::Inputs
+            }
+            Access::Output(LinkAccess::Listed) => linkage == Linkage::Outputs,
+            _ => false,
+        })?;
+        let (mut starts, mut numbers) = (Vec::new(), Vec::new());
+        for Linked { encoded, .. } in &self.units {
+            let links = &encoded.links;
+            let list: Vec<u8> = match linkage {
+                Linkage::Inputs => links.inputs.iter().map(|id| id.index() as u8).collect(),
+                Linkage::Outputs => links.outputs.iter().map(|id| id.index() as u8).collect(),
+            };
+            let shared = (0..=numbers.len()).find(|start| numbers[*start..].starts_with(&list));
+            let start = shared.unwrap_or_else(|| {
+                numbers.extend(&list);
+                numbers.len() - list.len()
+            });
+            starts.extend(vec![start as u8; encoded.pages()]);
+        }
+        Some((starts, numbers))
+    }
+}
+
+/// What a unit numbers in its own way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Inputs,
+    Outputs,
+}

@@ -1,0 +1,120 @@
+//! The loop over the channels, and the handlers that end a channel's turn.
+
+use super::emitter::Emitter;
+use super::symbols::*;
+use super::usage::Handler;
+use crate::asm::{Code, Label, imm};
+use crate::engine::AUDV;
+use vcsnd_core::bytecode::script::Form;
+use vcsnd_core::bytecode::script::format::SHORT_WAIT;
+
+/// Ends the turn, with Y at the last byte that was run.
+pub const YIELD: Label = Label::new("end_frame");
+const WAITING: Label = Label::new("count_down");
+const NO_BORROW: Label = Label::new("count_low_byte");
+
+/// The forms that end a turn. The code that they share follows the first one that has a handler.
+const ENDINGS: [Form; 7] = [
+    Form::SetVolumeAndDone,
+    Form::Done,
+    Form::WaitShort,
+    Form::WaitByte,
+    Form::WaitWord,
+    Form::Durd,
+    Form::Stop,
+];
+
+impl Emitter<'_> {
+    /// The whole update, and the scratch bytes that it takes.
+    pub fn update(mut self) -> (Code, usize) {
+        // The head comes last, since it serves whichever scratch bytes the handlers took.
+        self.dispatch();
+        let handlers = std::mem::take(&mut self.code);
+        self.head();
+        self.code.append(&handlers);
+        let temp_size = self.temp_size();
+        (self.code, temp_size)
+    }
+
+    fn head(&mut self) {
+        let (plan, byte, code) = (self.plan, self.byte(), &mut self.code);
+        code.comment(
+            "In a channel's turn, X is the channel and Y is an index in its script's page.",
+        );
+        code.ldx(imm(1)).label(TURN);
+        plan.context.skip_other_banks(code, TURN_OVER);
+        code.ldy(PAGE.x()).beq(TURN_OVER).note("it is idle");
+        if plan.wait_bytes > 0 {
+            code.lda(WAIT.x());
+            if plan.wait_bytes > 1 {
+                code.ora(WAIT_HIGH.x());
+            }
+            code.bne(WAITING);
+        }
+        if let Some(copy) = self.channel_copy {
+            code.stx(copy).note("for handlers that need X");
+        }
+        if plan.is_paged() {
+            code.label(OPEN_PAGE);
+            if plan.flag == Some(PAGE) {
+                code.tya().and(imm(!FLAG_BIT)).note("drop the flag").tay();
+            }
+            code.lda((PAGE_LOW - 1).y()).sta(POINTER);
+            code.lda((PAGE_HIGH - 1).y()).sta(POINTER + 1);
+        } else if plan.has(Form::OngoFar) || plan.has(Form::GoFar) {
+            code.label(OPEN_PAGE);
+        }
+        code.ldy(INDEX.x());
+        if let Some(copy) = self.channel_copy {
+            code.label(RESTORE).ldx(copy);
+        }
+        code.label(NEXT).iny().label(FETCH).lda(byte);
+        code.note("the opcode");
+    }
+
+    fn end_turn(&mut self, form: Form) {
+        let (plan, code) = (self.plan, &mut self.code);
+        if form == Form::Stop {
+            code.jmp(TURN_OVER);
+        } else {
+            code.jmp(YIELD);
+        }
+        if ENDINGS.into_iter().find(|form| plan.has(*form)) != Some(form) {
+            return;
+        }
+        if form != Form::Stop {
+            code.label(YIELD).sty(INDEX.x());
+        }
+        code.label(TURN_OVER).dex().bpl(TURN);
+        plan.context.leave.emit(code);
+        if plan.wait_bytes > 0 {
+            code.label(WAITING);
+            if plan.wait_bytes > 1 {
+                code.lda(WAIT.x()).bne(NO_BORROW);
+                code.dec(WAIT_HIGH.x()).label(NO_BORROW);
+            }
+            code.dec(WAIT.x()).jmp(TURN_OVER);
+        }
+    }
+
+    pub fn end_frame(&mut self, handler: &Handler) {
+        match handler.form {
+            Form::SetVolumeAndDone => _ = self.code.sta(AUDV.x()),
+            Form::WaitShort => _ = self.code.and(imm(SHORT_WAIT as u8 - 1)).sta(WAIT.x()),
+            Form::WaitByte => _ = self.read_byte().sta(WAIT.x()),
+            Form::WaitWord => {
+                self.read_byte().sta(WAIT.x());
+                self.read_byte().sta(WAIT_HIGH.x());
+            }
+            Form::Durd => {
+                let counter = self.locate(handler, 0);
+                let next = self.next();
+                self.code.dec(counter).beq(next);
+                self.restore_x().dey().note("run it again next time");
+            }
+            Form::Stop => _ = self.code.lda(imm(0)).sta(AUDV.x()).sta(PAGE.x()),
+            _ => {}
+        }
+        self.end_turn(handler.form);
+    }
+}
