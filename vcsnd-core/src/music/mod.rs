@@ -1,31 +1,82 @@
 //! Music notation, tuning, and lowering to tracks.
+//!
+//! `parse` builds a `tree`, `resolve` looks up its names and constants, and `lower` plays the result into the flat
+//! tracks of an [`ir::Song`](Song). [`listing`] goes the other way.
+
+mod cycle;
+mod envelopes;
+mod listing;
+mod lower;
+mod parse;
+mod piece;
+mod resolve;
+mod tree;
+mod tuning;
+
+pub use cycle::shorten;
+pub use listing::listing;
+pub use tuning::{NearestNote, Note, Scale, Tuning, pitch_of};
 
 use crate::ir::Song;
 use crate::syntax::{Attributes, Constants, Cursor, Parsed, Token};
 use crate::{Diagnostics, FileId, Tv};
+use lower::Effort;
+use resolve::Resolver;
+use tree::SongBody;
 
+/// How far out of tune a note may be, in cents, unless its song says otherwise.
+pub const DEFAULT_TOLERANCE: u16 = 20;
+
+/// All the music of a program.
 #[derive(Default)]
-pub struct Score<'a>(Vec<Token<'a>>);
+pub struct Score<'a> {
+    shared: Vec<tree::Definition<'a>>,
+    songs: Vec<tree::Song<'a>>,
+}
 
 impl<'a> Score<'a> {
+    /// The words that start a definition which every song may use.
     pub const KEYWORDS: &'static [&'static str] = &["instrument", "drum", "pattern"];
 
+    /// Reads a definition, from its keyword on.
     pub fn item(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
-        Err(cursor.expected("a script"))
+        parse::definition(cursor, &mut self.shared)
     }
 
-    pub fn song(&mut self, name: Token<'a>, cursor: &mut Cursor<'a>, _: &mut Attributes<'a>) {
-        self.0.push(name);
-        cursor.expected("a script");
+    /// Reads a song, from its opening brace on.
+    pub fn song(
+        &mut self,
+        name: Token<'a>,
+        cursor: &mut Cursor<'a>,
+        attributes: &mut Attributes<'a>,
+    ) {
+        self.songs.push(parse::song(name, cursor, attributes));
     }
 
+    /// Each song in turn for `tv`, or `None` where an error was reported. `stated_tv` gives a file's own `tv`.
     pub fn lower(
         self,
-        _: &Constants<'a>,
-        _: Tv,
-        _stated_tv: &dyn Fn(FileId) -> Option<Tv>,
-        _: &mut Diagnostics,
+        constants: &Constants<'a>,
+        tv: Tv,
+        stated_tv: &dyn Fn(FileId) -> Option<Tv>,
+        diagnostics: &mut Diagnostics,
     ) -> Vec<Option<Song>> {
-        vec![None; self.0.len()]
+        let mut resolver = Resolver::new(constants, diagnostics);
+        resolver.define(&self.shared);
+        let mut effort = Effort::default();
+        let mut lower = |song: &tree::Song<'a>| match song.body.as_ref()? {
+            SongBody::Lowered(lowered) => resolver.lowered(song.name, lowered),
+            SongBody::Sheet(sheet) => {
+                let mut piece = resolver.piece(song, sheet)?;
+                piece.written_for = piece.written_for.or(stated_tv(song.span.file));
+                let Resolver {
+                    library,
+                    diagnostics,
+                    ..
+                } = &mut resolver;
+                lower::song(&piece, library, tv, &mut effort, diagnostics)
+            }
+        };
+        self.songs.iter().map(&mut lower).collect()
     }
 }

@@ -1,8 +1,39 @@
 //! TIATracker's `.ttt` songs.
+//!
+//! The source plays what TIATracker 1.3's 6502 player does, frame for frame. Where that comes from a defect of the
+//! player, it plays what the composer wrote, with a warning.
+
+mod arrange;
+mod file;
+mod json;
+mod page;
+mod player;
+mod source;
+mod spelling;
+mod voices;
 
 use crate::{Input, Place, Remark};
+use vcsnd_core::{Settings, Severity, Sources, compile};
 
-pub(crate) fn import(input: &Input<'_>, _warnings: &mut Vec<Remark>) -> Result<String, Remark> {
-    let song = input.stem;
-    Err(Place::File.remark(format!("cannot read the TIATracker song `{song}` yet")))
+pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<String, Remark> {
+    let document = json::parse(input.text)?;
+    let song = file::read(&document)?;
+    let arrangement = arrange::arrange(&song, warnings)?;
+    let source = source::write(input, &song, &arrangement);
+
+    // Only the compiler knows whether a song passes its limits, as when two loops take hours to meet.
+    let mut sources = Sources::new();
+    sources.add_text(input.name, source.as_str());
+    let diagnostics = compile(&sources, &Settings::default())
+        .err()
+        .unwrap_or_default();
+    match diagnostics
+        .iter()
+        .find(|diagnostic| diagnostic.severity == Severity::Error)
+    {
+        Some(error) => {
+            Err(Place::File.remark(format!("vcsnd cannot hold this song: {}", error.message)))
+        }
+        None => Ok(source),
+    }
 }

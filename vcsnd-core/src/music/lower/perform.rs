@@ -1,0 +1,359 @@
+//! Plays one channel's steps, and its loop until that repeats exactly, and notes what changes at which tick.
+
+use super::expand::{Line, Part, Step};
+use super::report::{Origin, Report};
+use super::timeline::Timeline;
+use super::track::{Change, Ending, Performance, Sound};
+use super::voice::{Stage, Voice, Voices};
+use crate::ir::{Envelope, EnvelopeId, Tone};
+use crate::music::envelopes;
+use crate::music::piece::{Action, Pitch};
+use crate::{Channel, Diagnostic, Lint};
+use std::collections::HashMap;
+
+/// Past this many ticks, it makes no difference how long ago an envelope began.
+const OLD: u64 = Envelope::MAX_CELLS as u64 + 1;
+
+/// All that earlier steps leave for later ones.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct State {
+    /// The last note, unless a drum or a cut followed it.
+    voice: Option<Voice>,
+    /// The tone of the last note, from which `@+1` counts.
+    tone: Option<Tone>,
+    envelope: Option<EnvelopeId>,
+    /// The length in ticks of the last sound, if that was an overlay drum.
+    overlay: Option<u64>,
+}
+
+pub struct Performer<'p, 'v, 'r> {
+    channel: Channel,
+    timeline: &'p Timeline,
+    voices: &'p mut Voices<'v>,
+    report: &'p mut Report<'r>,
+    state: State,
+    /// The tick at which the envelope began.
+    since: u64,
+    changes: Vec<Change>,
+}
+
+impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
+    pub fn new(
+        channel: Channel,
+        timeline: &'p Timeline,
+        voices: &'p mut Voices<'v>,
+        report: &'p mut Report<'r>,
+    ) -> Self {
+        Performer {
+            channel,
+            timeline,
+            voices,
+            report,
+            state: State::default(),
+            since: 0,
+            changes: Vec::new(),
+        }
+    }
+
+    /// `end` is the row at which the song is cut off.
+    pub fn play(mut self, line: &Line<'_>, end: Option<u32>) -> Option<Performance> {
+        self.part(&line.intro, 0)?;
+        let row = u64::from(line.intro.rows);
+        let ending = match (&line.looped, end.map(u64::from)) {
+            (Some(looped), None) => self.repeat(looped, row)?,
+            (looped, end) => {
+                let end = end.unwrap_or(row);
+                if let Some(looped) = looped {
+                    // The row after the last counts too, since an overlay drum may bring its note forward.
+                    for row in (row..=end).step_by(looped.rows as usize) {
+                        self.part(looped, row)?;
+                    }
+                }
+                let tick = self.timeline.tick(end);
+                self.changes.retain(|change| change.tick < tick);
+                Ending::At(tick)
+            }
+        };
+        Some(Performance {
+            changes: self.changes,
+            ending,
+        })
+    }
+
+    /// Plays the loop until a turn starts just as an earlier one did.
+    fn repeat(&mut self, looped: &Part<'_>, mut row: u64) -> Option<Ending> {
+        let intro = self.changes.len();
+        let mut turns = HashMap::new();
+        loop {
+            let tick = self.timeline.tick(row);
+            let age = (tick - self.since).min(OLD);
+            let phases = [row.saturating_sub(1), row].map(|row| self.timeline.phase(row));
+            let key = (self.state, age, phases);
+            if let Some((start, then)) = turns.insert(key, (self.changes.len(), tick)) {
+                let ticks = tick - then;
+                return Some(Ending::Loop {
+                    intro,
+                    start,
+                    ticks,
+                });
+            }
+            self.part(looped, row)?;
+            row += u64::from(looped.rows);
+        }
+    }
+
+    fn part(&mut self, part: &Part<'_>, first_row: u64) -> Option<()> {
+        self.report
+            .spend(4 + part.steps.len() + part.rows as usize / 8)?;
+        let start = self.changes.len();
+        for step in &part.steps {
+            self.step(step, first_row + u64::from(step.row));
+        }
+        if self.channel == Channel::Zero {
+            for row in first_row.max(1)..first_row + u64::from(part.rows) {
+                let rate = self.timeline.rate(row);
+                if rate != self.timeline.rate(row - 1) {
+                    let change = Change::new(self.timeline.tick(row), self.report.song());
+                    self.changes.push(Change {
+                        rate: Some(rate),
+                        ..change
+                    });
+                }
+            }
+            let mut changes = self.changes.split_off(start);
+            changes.sort_by_key(|change| change.tick);
+            changes.dedup_by(|tempo, sound| {
+                sound.rate = sound
+                    .rate
+                    .or(tempo.rate.filter(|_| tempo.tick == sound.tick));
+                tempo.tick == sound.tick
+            });
+            self.changes.append(&mut changes);
+        }
+        self.report.is_sound().then_some(())
+    }
+
+    fn step(&mut self, step: &Step, row: u64) {
+        let tick = self.timeline.tick(row);
+        let origin = step.origin;
+        match (step.action, self.state.voice) {
+            (Action::Slur(pitch), Some(voice)) => {
+                if let Some(voice) = self.voice(pitch, voice.instrument, voice.stage, origin) {
+                    self.slur(voice, tick, origin);
+                }
+            }
+            (Action::Slide(pitch), Some(from)) => {
+                if let Some(to) = self.voice(pitch, from.instrument, from.stage, origin) {
+                    let end = self.timeline.tick(row + u64::from(step.rows));
+                    self.slide(from, to, tick..end, origin);
+                }
+            }
+            (Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch), _) => {
+                self.note(pitch, step, row);
+            }
+            (Action::Drum(number), _) => {
+                let drum = &self.voices.library.drums[number];
+                let rate = u64::from(self.timeline.rate(row).0) + 1;
+                let ticks = (drum.cells.len() as u64 * rate).div_ceil(65_536);
+                let envelope = self.voices.drum(number);
+                self.start(None, envelope, tick, origin);
+                self.state.overlay = drum.overlay.then_some(ticks);
+            }
+            (Action::Rest, Some(voice)) if voice.stage != Stage::Released => {
+                let stage = Stage::Released;
+                self.sound(Voice { stage, ..voice }, tick, origin);
+            }
+            (Action::Cut, _) => self.start(None, None, tick, origin),
+            (Action::Rest | Action::Tie, _) => {}
+        }
+    }
+
+    fn note(&mut self, pitch: Pitch, step: &Step, row: u64) {
+        let Some(instrument) = step.instrument else {
+            let error = Diagnostic::error(step.origin.span, "this note has no instrument");
+            let help = "put an instrument's name before it, as in `lead C5 E5`";
+            if self.report.is_sound() {
+                self.report.push(error.help(help));
+            }
+            return;
+        };
+        let (row_before, on_time) = (
+            self.timeline.tick(row.saturating_sub(1)),
+            self.timeline.tick(row),
+        );
+        let (stage, tick) = match self.state.overlay.map(|ticks| self.since + ticks) {
+            Some(end) if row_before < end && end <= on_time => (Stage::AfterDrum, end),
+            _ => (Stage::Held, on_time),
+        };
+        if let Some(voice) = self.voice(pitch, instrument, stage, step.origin) {
+            self.sound(voice, tick, step.origin);
+        }
+    }
+
+    fn voice(
+        &mut self,
+        pitch: Pitch,
+        number: usize,
+        stage: Stage,
+        origin: Origin,
+    ) -> Option<Voice> {
+        let instrument = &self.voices.library.instruments[number];
+        let mut named = None;
+        let tone = match pitch {
+            Pitch::Tone(tone) => tone,
+            Pitch::Divider(audf) => Tone {
+                audc: instrument.first_wave,
+                audf,
+            },
+            Pitch::Relative(steps) => self.moved(steps, origin)?,
+            Pitch::Named(cents) => {
+                let Some(scale) = &instrument.scale else {
+                    let message = format!("`{}` has no waveform with a pitch", instrument.name);
+                    let help = "give it a raw AUDF such as `@8`, or one of the waveforms 1, 4, 6, 7, 12, 14 and 15";
+                    return self
+                        .report
+                        .stop(Diagnostic::error(origin.span, message).help(help));
+                };
+                let cents = *named.insert(cents + self.voices.intonation.shift);
+                self.voices
+                    .intonation
+                    .tone((number, cents), scale, origin)
+                    .0
+            }
+        };
+        Some(Voice {
+            instrument: number,
+            tone,
+            named,
+            stage,
+        })
+    }
+
+    fn moved(&mut self, steps: i8, origin: Origin) -> Option<Tone> {
+        let Some(tone) = self.state.tone else {
+            let error = Diagnostic::error(origin.span, "no note comes before this change of AUDF");
+            return self
+                .report
+                .stop(error.help("start from a note, or from a raw AUDF such as `@17`"));
+        };
+        let wanted = tone.audf.cast_signed() + steps;
+        let audf = wanted.clamp(0, 31);
+        if audf != wanted {
+            self.report.step(origin, Lint::PitchLimit, |span| {
+                let message = format!("this slide passes AUDF {audf}, on its way to {wanted}");
+                Diagnostic::warning(Lint::PitchLimit, span, message)
+                    .note(format!("it stops at AUDF {audf}"))
+                    .help("slide less, or state `allow pitch_limit`")
+            });
+        }
+        let audf = audf.cast_unsigned();
+        Some(Tone { audf, ..tone })
+    }
+
+    /// Whether nothing more would be heard from `tick` on. A tick never takes less than a frame.
+    fn has_died(&self, tick: u64) -> bool {
+        self.state.envelope.is_none_or(|envelope| {
+            let end = envelopes::end(self.voices.envelopes.get(envelope));
+            end.is_some_and(|end| end as u64 <= tick - self.since)
+        })
+    }
+
+    fn emit(&mut self, sound: Sound, tick: u64, origin: Origin) {
+        let error = |voice: Voice| {
+            let pitch = self.voices.intonation.tuning.pitch(voice.tone)?;
+            Some((pitch - f64::from(voice.named?)).round() as i16)
+        };
+        self.changes.push(Change {
+            sound,
+            cents: self
+                .state
+                .voice
+                .filter(|_| sound != Sound::Rest)
+                .and_then(error),
+            ..Change::new(tick, origin.span)
+        });
+    }
+
+    fn restart(&self, envelope: Option<EnvelopeId>) -> Sound {
+        let Some(envelope) = envelope else {
+            return Sound::Rest;
+        };
+        let is_fixed = self.voices.envelopes.get(envelope).is_fixed();
+        Sound::Note(
+            envelope,
+            self.state.tone.filter(|_| !is_fixed).unwrap_or_default(),
+        )
+    }
+
+    fn start(
+        &mut self,
+        voice: Option<Voice>,
+        envelope: Option<EnvelopeId>,
+        tick: u64,
+        origin: Origin,
+    ) {
+        let is_needless = envelope.is_none() && self.has_died(tick);
+        self.state = State {
+            voice,
+            tone: voice.map(|voice| voice.tone).or(self.state.tone),
+            envelope,
+            overlay: None,
+        };
+        self.since = tick;
+        if !is_needless {
+            self.emit(self.restart(envelope), tick, origin);
+        }
+    }
+
+    fn sound(&mut self, voice: Voice, tick: u64, origin: Origin) {
+        let envelope = self.voices.note(voice, origin, self.report);
+        self.start(Some(voice), envelope, tick, origin);
+    }
+
+    fn slur(&mut self, voice: Voice, tick: u64, origin: Origin) {
+        let before = self.state;
+        (self.state.voice, self.state.tone) = (Some(voice), Some(voice.tone));
+        if before.voice == Some(voice) || self.has_died(tick) {
+            return;
+        }
+        self.state.envelope = self.voices.note(voice, origin, self.report);
+        let is_fixed = |envelope| self.voices.envelopes.get(envelope).is_fixed();
+        if self.state.envelope != before.envelope {
+            // An arpeggio has other offsets at another pitch, so the rest of it starts as a note of its own.
+            let age = (tick - self.since).min(OLD) as usize;
+            let tail = self
+                .state
+                .envelope
+                .and_then(|whole| self.voices.tail(whole, age));
+            self.emit(self.restart(tail), tick, origin);
+        } else if before.tone != self.state.tone && !before.envelope.is_some_and(is_fixed) {
+            self.emit(Sound::Slur(voice.tone), tick, origin);
+        }
+    }
+
+    /// Passes through the tones between, evenly, and arrives in the last tick.
+    fn slide(&mut self, from: Voice, to: Voice, ticks: std::ops::Range<u64>, origin: Origin) {
+        let (start, end) = (from.tone.audf, to.tone.audf);
+        let scale = &self.voices.library.instruments[to.instrument].scale;
+        let between: Vec<Tone> = match scale {
+            _ if from.tone.audc == to.tone.audc => (1..start.abs_diff(end))
+                .map(|by| if start < end { start + by } else { start - by })
+                .map(|audf| Tone { audf, ..to.tone })
+                .collect(),
+            Some(scale) => scale.between(from.tone, to.tone),
+            None => Vec::new(),
+        };
+        if self.report.spend(between.len()).is_none() {
+            return;
+        }
+        let count = between.len() as u64 + 1;
+        let time = |index: u64| ticks.start + index * (ticks.end - 1 - ticks.start) / count;
+        for (index, tone) in (1..).zip(between) {
+            if time(index) < time(index + 1) {
+                let named = None;
+                self.slur(Voice { tone, named, ..to }, time(index), origin);
+            }
+        }
+        self.slur(to, ticks.end - 1, origin);
+    }
+}

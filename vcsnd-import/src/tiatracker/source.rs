@@ -1,0 +1,330 @@
+//! Writes an arranged song in notation.
+
+use super::arrange::{Arrangement, Order, Step, Take};
+use super::file::Song;
+use super::page::Page;
+use super::spelling::{Counts, Spelling, spell};
+use super::voices;
+use crate::{Input, Names, comment, string_literal};
+use vcsnd_core::music::{DEFAULT_TOLERANCE, Note, Tuning};
+
+/// TIATracker's name for an instrument or a drum that nobody has edited.
+const UNNAMED: &str = "---";
+/// From this many rows on, a length reads better than ties.
+const LONG: usize = 4;
+
+struct Writer<'a> {
+    song: &'a Song<'a>,
+    arrangement: &'a Arrangement,
+    spelling: Spelling,
+    /// Empty for an instrument or a drum that is left out.
+    instruments: Vec<String>,
+    drums: Vec<String>,
+    lead_in: Option<String>,
+    takes: Vec<String>,
+    page: Page,
+}
+
+/// A definition would hide a note of the same name. Notes are written with a capital here, so `b0` can stay.
+fn claim(names: &mut Names, wanted: &str, kind: &str) -> String {
+    let name = names.claim(wanted, kind);
+    if Note::parse(&name).is_some() && name.starts_with(char::is_uppercase) {
+        return names.claim(&format!("{kind}_{name}"), kind);
+    }
+    name
+}
+
+fn tempo([first, second]: [u8; 2]) -> String {
+    match (first, second) {
+        (1, 1) => "tempo 1 frame".to_owned(),
+        _ if first == second => format!("tempo {first} frames"),
+        _ => format!("tempo {first}, {second} frames"),
+    }
+}
+
+pub(super) fn write(input: &Input<'_>, song: &Song<'_>, arrangement: &Arrangement) -> String {
+    let mut counts = Counts::new();
+    let mut is_drum_used = vec![false; song.drums.len()];
+    let mut has_lead_in = false;
+    for step in arrangement.takes.iter().flat_map(|take| &take.steps) {
+        match *step {
+            Step::Note(by, tone) | Step::Slur(by, tone) => {
+                *counts.entry((by, tone)).or_default() += 1
+            }
+            Step::Drum(drum) => is_drum_used[drum] = true,
+            Step::LeadIn => has_lead_in = true,
+            Step::Hold | Step::Rest | Step::Slide(_) => {}
+        }
+    }
+    let names = &mut Names::default();
+    let mut kept = |name: &str, is_used: bool, kind: &str| match is_used || name != UNNAMED {
+        true => claim(names, name, kind),
+        false => String::new(),
+    };
+    let instruments = song
+        .instruments
+        .iter()
+        .enumerate()
+        .map(|(number, instrument)| {
+            let is_used = counts.keys().any(|(by, _)| *by == number);
+            kept(instrument.name, is_used, "instrument")
+        });
+    let instruments = instruments.collect();
+    let drums = song.drums.iter().zip(is_drum_used);
+    let drums = drums
+        .map(|(drum, is_used)| kept(drum.name, is_used, "drum"))
+        .collect();
+    let takes = arrangement.takes.iter();
+    let takes = takes
+        .map(|take| kept(song.patterns[take.pattern].name, true, "pattern"))
+        .collect();
+    let mut writer = Writer {
+        song,
+        arrangement,
+        spelling: spell(song, &counts),
+        instruments,
+        drums,
+        lead_in: has_lead_in.then(|| kept("lead_in", true, "drum")),
+        takes,
+        page: Page::default(),
+    };
+    writer.heading(input);
+    writer.settings();
+    writer.voices();
+    writer.patterns();
+    writer.channels();
+    writer.page.close();
+    writer.page.text
+}
+
+impl Writer<'_> {
+    fn heading(&mut self, input: &Input<'_>) {
+        let page = &mut self.page;
+        page.line(comment(&format!("Imported from {}.", input.name)));
+        if !self.song.comment.trim().is_empty() {
+            page.line("//");
+            self.song
+                .comment
+                .trim()
+                .lines()
+                .for_each(|line| page.line(comment(line)));
+        }
+        page.gap();
+        page.line(format!("tv {}", self.song.tv));
+        page.gap();
+        // Songs often share a title, or carry their author's name as one, so the file names the sound.
+        page.open(&format!(
+            "song {}",
+            Names::default().claim(input.stem, "song")
+        ));
+        for (word, text) in [("title", self.song.title), ("author", self.song.author)] {
+            if !text.trim().is_empty() {
+                page.line(format!("{word} {}", string_literal(text)));
+            }
+        }
+    }
+
+    fn rows(&self, takes: &[usize]) -> usize {
+        takes
+            .iter()
+            .map(|take| self.arrangement.takes[*take].steps.len())
+            .sum()
+    }
+
+    fn speeds(&self, take: usize) -> [u8; 2] {
+        self.song.patterns[self.arrangement.takes[take].pattern].speeds
+    }
+
+    fn settings(&mut self) {
+        let orders = &self.arrangement.orders;
+        let mut lines = vec![
+            format!("written_for {}", self.song.tv),
+            tempo(self.speeds(orders[0].takes[0])),
+        ];
+        if self.song.rows_per_beat != 4 {
+            lines.push(format!("beat {} rows", self.song.rows_per_beat));
+        }
+        if self.spelling.reference != Tuning::CONCERT {
+            lines.push(format!("tuning {} hz", self.spelling.reference));
+        }
+        if self.spelling.worst > f64::from(DEFAULT_TOLERANCE) {
+            lines.push(format!("tolerance {} cents", self.spelling.worst.ceil()));
+        }
+
+        let [intros, loops] =
+            [0, 1].map(|part| orders.each_ref().map(|order| self.rows(parts(order)[part])));
+        let ends = (0..2).filter(|channel| loops[*channel] == 0);
+        let end = ends.map(|channel| intros[channel]).min();
+        if let Some(end) = end.filter(|_| loops != [0, 0] || intros[0] != intros[1]) {
+            lines.push(format!("end after {end} rows  // where a channel runs out"));
+        }
+        let (shorter, longer) = (loops[0].min(loops[1]), loops[0].max(loops[1]));
+        if longer > 0 && (intros[0] != intros[1] || shorter > 0 && longer % shorter > 0) {
+            lines.push("allow uneven_channels".to_owned());
+        }
+        lines.into_iter().for_each(|line| self.page.line(line));
+    }
+
+    fn voices(&mut self) {
+        let mut block = |kind: &str, name: &str, fields: &[voices::Field]| {
+            if !name.is_empty() {
+                self.page.gap();
+                self.page.block(&format!("{kind} {name}"), fields);
+            }
+        };
+        for (number, instrument) in self.song.instruments.iter().enumerate() {
+            let dividers = self.arrangement.dividers.range((number, 0)..=(number, 31));
+            let waves = &self.spelling.waves[number];
+            let fields = voices::instrument(instrument, waves, dividers.map(|(_, audf)| *audf));
+            block("instrument", &self.instruments[number], &fields);
+        }
+        for (drum, name) in self.song.drums.iter().zip(&self.drums) {
+            block("drum", name, &voices::drum(drum));
+        }
+        if let Some(name) = &self.lead_in {
+            self.page.gap();
+            self.page.line("// TIATracker's player starts this song's first note early, as after an overlay drum.");
+            self.page.line(format!(
+                "drum {name} {{ wave 0  volume 0  pitch 0  overlay }}"
+            ));
+        }
+    }
+
+    /// The words of each bar.
+    fn bars(&self, take: &Take) -> Vec<Vec<String>> {
+        let bar_rows = 4 * self.song.rows_per_beat;
+        let (mut is_held, mut chosen) = (take.follows_note, None);
+        let mut bars = Vec::new();
+        for bar in take.steps.chunks(bar_rows) {
+            let mut words = Vec::new();
+            for run in bar.chunk_by(|_, next| *next == Step::Hold) {
+                let pitch = |instrument, tone| &self.spelling.words[&(instrument, tone)];
+                let word = match run[0] {
+                    Step::Note(by, tone) if chosen.replace(by) == Some(by) => {
+                        pitch(by, tone).clone()
+                    }
+                    Step::Note(by, tone) => format!("{} {}", self.instruments[by], pitch(by, tone)),
+                    Step::Slur(by, tone) => format!("~{}", pitch(by, tone)),
+                    Step::Slide(by) => format!("~@{by:+}"),
+                    Step::Drum(drum) => self.drums[drum].clone(),
+                    Step::LeadIn => self.lead_in.clone().unwrap_or_default(),
+                    Step::Hold if is_held => "-".to_owned(),
+                    Step::Hold | Step::Rest => ".".to_owned(),
+                };
+                is_held = match run[0] {
+                    Step::Note(..) => true,
+                    Step::Drum(_) | Step::LeadIn | Step::Rest => false,
+                    Step::Hold | Step::Slide(_) | Step::Slur(..) => is_held,
+                };
+                words.push(match run.len() {
+                    rows @ LONG.. => format!("{word}:{rows}"),
+                    rows => word + &if is_held { " -" } else { " ." }.repeat(rows - 1),
+                });
+            }
+            if bar.len() == bar_rows {
+                words
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.push_str(" |"));
+            }
+            bars.push(words);
+        }
+        bars
+    }
+
+    fn patterns(&mut self) {
+        let mut takes: Vec<_> = self.arrangement.takes.iter().enumerate().collect();
+        takes.sort_by_key(|(_, take)| take.pattern);
+        for (number, take) in takes {
+            let bars = self.bars(take);
+            self.page.gap();
+            self.page
+                .block(&format!("pattern {}", self.takes[number]), &bars);
+        }
+    }
+
+    /// Channel 0's words of tempo, each with the place in its order before which it stands.
+    fn tempo_changes(&self) -> Vec<Option<String>> {
+        let order = &self.arrangement.orders[0];
+        let (mut speeds, mut rows) = (self.speeds(order.takes[0]), 0);
+        let swings = |[first, second]: [u8; 2]| first != second;
+        let mut changes = Vec::new();
+        for take in &order.takes {
+            // Each pattern starts with its first speed, even after an odd number of rows.
+            let restarts = self.speeds(*take) != speeds || swings(speeds) && rows % 2 == 1;
+            if restarts {
+                (speeds, rows) = (self.speeds(*take), 0);
+            }
+            changes.push(restarts.then(|| tempo(speeds)));
+            rows += self.rows(&[*take]);
+        }
+        if let Some(start) = order.loop_start
+            && swings(speeds)
+            && rows % 2 == 1
+            && changes[start..].iter().all(Option::is_none)
+        {
+            changes[start] = Some(tempo(speeds));
+        }
+        changes
+    }
+
+    fn channel(&mut self, channel: usize, takes: &[usize], tempos: &[Option<String>]) {
+        let mut words = Vec::new();
+        let places: Vec<usize> = (0..takes.len()).collect();
+        let change = |place: usize| tempos.get(place).cloned().flatten();
+        for run in places.chunk_by(|a, b| takes[*a] == takes[*b] && change(*b).is_none()) {
+            let name = &self.takes[takes[run[0]]];
+            words.extend(change(run[0]));
+            words.push(match run.len() {
+                1 => name.clone(),
+                times => format!("{name}*{times}"),
+            });
+        }
+        let lines = if words.is_empty() {
+            vec![]
+        } else {
+            vec![words]
+        };
+        self.page.block(&format!("channel {channel}"), &lines);
+    }
+
+    fn channels(&mut self) {
+        let orders = &self.arrangement.orders;
+        self.page.gap();
+        for (channel, order) in orders
+            .iter()
+            .enumerate()
+            .filter(|(_, order)| !order.skipped.is_empty())
+        {
+            let name = |pattern: &usize| {
+                let mut takes = self.arrangement.takes.iter().zip(&self.takes);
+                takes
+                    .find(|(take, _)| take.pattern == *pattern)
+                    .map(|(_, name)| name.clone())
+            };
+            let mut words = vec![format!("Channel {channel} also lists, but never reaches:")];
+            words.extend(order.skipped.iter().filter_map(name));
+            self.page.wrap("// ", &words);
+        }
+        let tempos = self.tempo_changes();
+        let [[intro_0, loop_0], [intro_1, loop_1]] = orders.each_ref().map(parts);
+        if !(intro_0.is_empty() && intro_1.is_empty()) {
+            self.channel(0, intro_0, &tempos);
+            self.channel(1, intro_1, &[]);
+        }
+        if !(loop_0.is_empty() && loop_1.is_empty()) {
+            self.page.open("loop");
+            self.channel(0, loop_0, &tempos[intro_0.len()..]);
+            self.channel(1, loop_1, &[]);
+            self.page.close();
+        }
+    }
+}
+
+/// What comes before the loop, and the loop.
+fn parts(order: &Order) -> [&[usize]; 2] {
+    order
+        .takes
+        .split_at(order.loop_start.unwrap_or(order.takes.len()))
+        .into()
+}

@@ -1,0 +1,91 @@
+//! Note names for the composer's tones.
+//!
+//! A name is used only if it gives that very tone on an NTSC console and on a PAL one, so the melody never changes.
+
+use super::file::{COMBINED, Song};
+use std::collections::BTreeMap;
+use vcsnd_core::Tv;
+use vcsnd_core::ir::Tone;
+use vcsnd_core::music::{Note, Scale, Tuning};
+
+/// How often each instrument plays each tone.
+pub(super) type Counts = BTreeMap<(usize, Tone), usize>;
+
+pub(super) struct Spelling {
+    /// The frequency of A4 that fits the song best.
+    pub reference: f64,
+    /// The largest error of a name, in cents.
+    pub worst: f64,
+    /// Each instrument's waveforms, in the order that names most of its notes.
+    pub waves: Vec<Vec<u8>>,
+    pub words: BTreeMap<(usize, Tone), String>,
+}
+
+fn best_reference(counts: &Counts, tv: Tv) -> f64 {
+    let cost = |hertz: &f64| -> f64 {
+        let tuning = Tuning::new(tv, *hertz);
+        let error = |(&(_, tone), &count): (&(usize, Tone), &usize)| {
+            let pitch = tuning.pitch(tone)?;
+            Some((pitch - f64::from(Note::nearest(pitch).pitch())).powi(2) * count as f64)
+        };
+        counts.iter().filter_map(error).sum()
+    };
+    let best = Tuning::references().min_by(|a, b| cost(a).total_cmp(&cost(b)));
+    best.unwrap_or(Tuning::CONCERT)
+}
+
+/// The name of `tone`, with its largest error on either console.
+fn name(tone: Tone, scale: &Scale, tv: Tv, reference: f64) -> Option<(String, f64)> {
+    let pitch = Tuning::new(tv, reference).pitch(tone)?;
+    let note = Note::parse(&Note::nearest(pitch).to_string())?;
+    let error = |cents: f64| {
+        let wanted = f64::from(note.pitch()) + cents;
+        let found = [Tv::Ntsc, Tv::Pal].map(|tv| scale.nearest(wanted, Tuning::new(tv, reference)));
+        let is_right = found.iter().all(|(nearest, _)| *nearest == tone);
+        is_right.then_some(found[0].1.abs().max(found[1].1.abs()))
+    };
+    let cents = (pitch - f64::from(note.pitch())).round();
+    match error(0.0) {
+        Some(error) => Some((note.to_string(), error)),
+        None => Some((format!("{note}({cents:+})"), error(cents)?)),
+    }
+}
+
+pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
+    let reference = best_reference(counts, song.tv);
+    let mut spelling = Spelling {
+        reference,
+        worst: 0.0,
+        waves: Vec::new(),
+        words: BTreeMap::new(),
+    };
+    for (number, instrument) in song.instruments.iter().enumerate() {
+        let tones = counts
+            .iter()
+            .filter(|((played_by, _), _)| *played_by == number);
+        let tones = tones.map(|((_, tone), count)| (*tone, *count));
+        let named = |waves: &[u8], tone| name(tone, &Scale::new(waves)?, song.tv, reference);
+        let unnamed = |waves: &[u8]| -> usize {
+            let raw = tones
+                .clone()
+                .filter(|(tone, _)| named(waves, *tone).is_none());
+            raw.map(|(_, count)| count).sum()
+        };
+        let waves = match instrument.waveform {
+            COMBINED if unnamed(&[12, 4]) < unnamed(&[4, 12]) => vec![12, 4],
+            COMBINED => vec![4, 12],
+            audc => vec![audc],
+        };
+        for (tone, _) in tones {
+            let (word, error) =
+                named(&waves, tone).unwrap_or_else(|| match tone.audc == waves[0] {
+                    true => (format!("@{}", tone.audf), 0.0),
+                    false => (format!("@({}, {})", tone.audc, tone.audf), 0.0),
+                });
+            spelling.worst = spelling.worst.max(error);
+            spelling.words.insert((number, tone), word);
+        }
+        spelling.waves.push(waves);
+    }
+    spelling
+}
