@@ -225,11 +225,16 @@ impl From<Diagnostic> for Diagnostics {
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (shown, rest) = self.digest();
-        let mut lines = shown
-            .into_iter()
-            .map(|diagnostic| &diagnostic.message)
-            .chain(&rest);
-        lines.try_for_each(|line| writeln!(formatter, "{line}"))
+        for diagnostic in shown {
+            writeln!(formatter, "{}", diagnostic.message)?;
+            for note in &diagnostic.notes {
+                writeln!(formatter, "note: {note}")?;
+            }
+            if let Some(help) = &diagnostic.help {
+                writeln!(formatter, "help: {help}")?;
+            }
+        }
+        rest.map_or(Ok(()), |rest| writeln!(formatter, "{rest}"))
     }
 }
 

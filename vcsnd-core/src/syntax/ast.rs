@@ -6,7 +6,7 @@ use super::registers::Register;
 use super::{Attributes, Expr, Token};
 use crate::ir::Stated;
 use crate::music::Score;
-use crate::{Backend, Call, CartridgeSize, Optimize, Span, Tv};
+use crate::{Backend, Call, CartridgeSize, FileId, Optimize, Span, Tv};
 
 /// All the files together.
 #[derive(Default)]
@@ -33,6 +33,17 @@ pub struct Choices {
     pub backend: Vec<Stated<Backend>>,
     pub optimize: Vec<Stated<Optimize>>,
     pub calls: Vec<Call>,
+    /// A macro's own tokens, which win over the files that it reads, as a command's options do.
+    pub overriding: Option<FileId>,
+}
+
+impl Choices {
+    /// Those of `statements` that are not overridden.
+    pub fn deciding<'s, T>(&self, statements: &'s [Stated<T>]) -> &'s [Stated<T>] {
+        let mut by_file = statements.chunk_by(|a, b| a.span.file == b.span.file);
+        let overriding = by_file.find(|run| Some(run[0].span.file) == self.overriding);
+        overriding.unwrap_or(statements)
+    }
 }
 
 pub struct Item<'a> {

@@ -27,6 +27,7 @@ pub use suggest::{did_you_mean, one_of};
 pub use token::{Kind, Token};
 
 use crate::ir::Module;
+use crate::source::Dialect;
 use crate::{Diagnostic, Diagnostics, FileId, Settings, Sources, Span};
 use parse::Parser;
 use recovery::Recovery;
@@ -60,7 +61,12 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
         }
     }
 
-    let module = resolve::resolve(parser.finish(), recovery.doubtful, settings, diagnostics);
+    let mut tree = parser.finish();
+    let macro_call = sources
+        .files()
+        .find(|file| sources.dialect(*file) == Dialect::RustTokens);
+    tree.choices.overriding = macro_call;
+    let module = resolve::resolve(tree, recovery.doubtful, settings, diagnostics);
     if module.sounds.is_empty() && !diagnostics.has_errors() {
         let mut files = sources.files();
         let start = files.next().map(|file| Span::new(file, 0..0));

@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::operands::Place;
 use crate::ir::{BlockId, BlockKind, Instr, Op};
-use crate::syntax::ast::{Instruction, Item};
+use crate::syntax::ast::{Instruction, Item, ItemKind};
 use crate::syntax::instructions::{Filled, Mnemonic};
 use crate::{Diagnostic, Span};
 
@@ -33,7 +33,7 @@ impl Resolver<'_, '_> {
             },
             block,
             span: match item.kind {
-                crate::syntax::ast::ItemKind::BareScript => item
+                ItemKind::BareScript => item
                     .instructions
                     .last()
                     .map_or(item.name.span, |last| last.span),

@@ -24,10 +24,16 @@ impl Resolver<'_, '_> {
     pub fn settings(&mut self, choices: &Choices, attributes: &Attributes<'_>, caller: &Settings) {
         let Budgets { cycles, ram } = self.budgets(attributes);
         let stated = Settings {
-            tv: caller.tv.or_else(|| self.tv(&choices.tv)),
-            backend: caller.backend.or_else(|| self.agreed(&choices.backend)),
-            optimize: caller.optimize.or_else(|| self.agreed(&choices.optimize)),
-            size: caller.size.or_else(|| self.agreed(&choices.size)),
+            tv: caller.tv.or_else(|| self.tv(choices.deciding(&choices.tv))),
+            backend: caller
+                .backend
+                .or_else(|| self.agreed(choices.deciding(&choices.backend))),
+            optimize: caller
+                .optimize
+                .or_else(|| self.agreed(choices.deciding(&choices.optimize))),
+            size: caller
+                .size
+                .or_else(|| self.agreed(choices.deciding(&choices.size))),
             budget: cycles.map(|budget| budget.value),
             ram_budget: ram.map(|budget| budget.value),
             calls: choices.calls.iter().copied().collect(),
