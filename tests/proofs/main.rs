@@ -4,7 +4,9 @@
 
 mod brute_force;
 mod generated;
+mod limits;
 mod soundness;
+mod worst_frames;
 
 use fastrand::Rng;
 use vcsnd_core::check::FrameCosts;

@@ -84,7 +84,8 @@ fn accepts(
 
 #[test]
 fn both_analyses_agree_with_brute_force() {
-    let (mut unsafe_scripts, mut safe_scripts, mut approximately_safe) = (0, 0, 0);
+    let (mut unsafe_scripts, mut safe_scripts, mut exactly_safe, mut approximately_safe) =
+        (0, 0, 0, 0);
     for (seed, mut rng) in seeds(1500) {
         let text = random::wild(&mut rng);
         let context = format!("\nseed {seed}\n{text}");
@@ -98,12 +99,12 @@ fn both_analyses_agree_with_brute_force() {
         unsafe_scripts += usize::from(truth.faults);
         if !truth.faults && !truth.is_partial {
             let exact = exact.unwrap_or_else(|| panic!("a safe script was refused{context}"));
-            assert!(exact.steps(SCRIPT).iter().eq(&truth.steps), "{context}");
-            assert_eq!(
-                exact.worst_frame(SCRIPT, &Uneven).cycles,
-                truth.worst,
-                "{context}"
-            );
+            let worst = exact.worst_frame(SCRIPT, &Uneven);
+            if worst.frame.is_some() {
+                assert!(exact.steps(SCRIPT).iter().eq(&truth.steps), "{context}");
+                assert_eq!(worst.cycles, truth.worst, "{context}");
+                exactly_safe += 1;
+            }
             safe_scripts += 1;
             approximately_safe += usize::from(approximate.is_some());
         }
@@ -113,7 +114,7 @@ fn both_analyses_agree_with_brute_force() {
         "{unsafe_scripts} unsafe, {safe_scripts} safe"
     );
     assert!(
-        approximately_safe * 100 >= safe_scripts * 99,
-        "slices prove {approximately_safe} of {safe_scripts}"
+        exactly_safe.min(approximately_safe) * 100 >= safe_scripts * 99,
+        "of {safe_scripts} safe scripts, {exactly_safe} are explored and slices prove {approximately_safe}"
     );
 }

@@ -70,7 +70,6 @@ fn members(module: &Module) -> Vec<Member<'_>> {
 }
 
 fn links(module: &Module) -> Vec<Link> {
-    let intact = module.blocks.iter().filter(|block| block.intact);
     let link = |at: Pc| {
         let to = match module[at].instr {
             Instr::Go(target) => module[target].block.0,
@@ -84,7 +83,9 @@ fn links(module: &Module) -> Vec<Link> {
             to,
         })
     };
-    intact
+    module
+        .blocks
+        .iter()
         .flat_map(|block| block.pcs())
         .filter_map(link)
         .collect()

@@ -30,15 +30,7 @@ impl Calls {
             stack: vec![None; module.blocks.len()],
             reads_flag: module.code.iter().any(|op| op.instr == Instr::Flgt),
         };
-        let mut visits: Vec<Visit> = (module.blocks.iter())
-            .map(|block| {
-                if block.intact {
-                    Visit::Never
-                } else {
-                    Visit::Over
-                }
-            })
-            .collect();
+        let mut visits = vec![Visit::Never; module.blocks.len()];
         let (scripts, routines): (Vec<BlockId>, _) = (0..module.blocks.len())
             .map(BlockId)
             .partition(|block| matches!(module[*block].kind, BlockKind::Script(_)));
@@ -92,7 +84,10 @@ impl Calls {
                     }
                     Visit::Over => {}
                 },
-                Instr::Ret | Instr::Retf if matches!(module[block].kind, BlockKind::Script(_)) => {
+                Instr::Ret | Instr::Retf
+                    if module[block].intact
+                        && matches!(module[block].kind, BlockKind::Script(_)) =>
+                {
                     diagnostics.push(stray_return(module, pc));
                 }
                 _ => {}
@@ -107,6 +102,7 @@ impl Calls {
         diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
         let record = match module[block].kind {
+            _ if !module[block].intact => return None,
             BlockKind::Script(_) => 0,
             BlockKind::Routine { parameters } => usize::from(parameters) + CONTROL_WORD_BYTES,
         };

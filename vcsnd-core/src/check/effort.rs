@@ -11,7 +11,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    const PROGRAM: usize = 48_000_000;
+    const PROGRAM: usize = 40_000_000;
 
     pub fn for_program() -> Effort {
         Effort {

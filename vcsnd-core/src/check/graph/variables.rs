@@ -36,7 +36,7 @@ impl Var {
 }
 
 /// A set of variables. As an iterator, it gives them in rising order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Vars(u128);
 
 impl Vars {

@@ -21,22 +21,25 @@ const NO_EDGE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slice {
     pub tracked: Vars,
-    /// Whether they keep their values from frame to frame, rather than become open.
-    pub remembers: bool,
+    /// Those that keep their values from frame to frame. The others become open.
+    pub remembered: Vars,
 }
 
 impl Slice {
     pub const EVERYTHING: Slice = Slice {
         tracked: Vars::ALL,
-        remembers: true,
+        remembered: Vars::ALL,
     };
 
-    fn forgotten(self, graph: &Graph<'_>) -> Vars {
-        if self.remembers {
-            graph.inputs
-        } else {
-            Vars::ALL
+    pub fn with(self, other: Slice) -> Slice {
+        Slice {
+            tracked: self.tracked | other.tracked,
+            remembered: self.tracked & self.remembered | other.tracked & other.remembered,
         }
+    }
+
+    fn forgotten(self, graph: &Graph<'_>) -> Vars {
+        graph.inputs | !self.remembered
     }
 
     pub fn liveness(self, graph: &Graph<'_>, effort: &mut Effort) -> Result<Liveness, Exhausted> {

@@ -5,6 +5,8 @@
 
 mod explore;
 mod forks;
+mod influence;
+mod loops;
 mod slices;
 mod values;
 
@@ -13,10 +15,10 @@ pub use values::Values;
 use super::byte_set::ByteSet;
 use super::effort::{Effort, Exhausted};
 use super::frames::Frames;
-use super::graph::{Graph, NodeId, Reads, Unknown, Vars};
+use super::graph::{Graph, NodeId, Reads, Unknown};
 use crate::ir::Pc;
 use explore::{Exploration, Slice, explore};
-use slices::{Attempt, Doubt, Search};
+use slices::{Doubt, Search};
 use std::collections::BTreeSet;
 
 /// The most effort for visiting all the states of one script.
@@ -87,19 +89,17 @@ pub fn prove(
     let values = Values::of(graph, Reads::Control, effort)?;
     let mut search = Search { graph, values };
     let mut doubts = settle_indexes(&mut search, effort);
-    let loops = settle_loops(&mut search, effort).ok_or(Exhausted)?;
+    let frames = search.frames(effort)?;
     doubts.extend(
-        loops
-            .exploration
+        frames
             .endless_loops
             .values()
             .map(|finding| finding.fault.clone()),
     );
     if doubts.is_empty() {
-        return Ok(Verdict::Safe(
-            without_dead_ends(&mut search, loops, effort)?.into_frames(graph, false),
-        ));
+        return Ok(Verdict::Safe(frames.into_frames(graph, false)));
     }
+    // A doubt that was left for lack of effort is not the script's fault.
     effort.spend(1)?;
     let undecided = || {
         doubts
@@ -171,62 +171,6 @@ fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
         undecided.push(Fault::Index { at, index });
     }
     undecided
-}
-
-/// The best view of the script's frames. Tests that depend on each other within a frame are kept in step if possible.
-fn settle_loops(search: &mut Search<'_>, effort: &mut Effort) -> Option<Attempt> {
-    let each_frame_alone = Slice {
-        tracked: Vars::ALL,
-        remembers: false,
-    };
-    let attempt = search.attempt(
-        Doubt::Loops,
-        each_frame_alone,
-        effort.spare(POLISH_EFFORT),
-        effort,
-    );
-    attempt.filter(Attempt::is_proof).or_else(|| {
-        let limit = DOUBT_EFFORT + 256 * search.graph.nodes.len();
-        effort.within(limit, |effort| search.settle(Doubt::Loops, effort))
-    })
-}
-
-/// Rules out edges that lead only to what other slices have shown to be impossible, so that a back end never meets
-/// a step to an instruction that has no step.
-fn without_dead_ends(
-    search: &mut Search<'_>,
-    mut attempt: Attempt,
-    effort: &mut Effort,
-) -> Result<Exploration, Exhausted> {
-    let graph = search.graph;
-    loop {
-        let is_possible = &mut search.values.is_possible;
-        let mut pending: Vec<NodeId> = graph.ids().collect();
-        while let Some(id) = pending.pop() {
-            if graph
-                .node(id)
-                .edges
-                .clone()
-                .any(|edge| is_possible[edge as usize])
-            {
-                continue;
-            }
-            for &earlier in graph.predecessors.get(id) {
-                effort.spend(graph.node(earlier).edges.len())?;
-                for edge in graph.node(earlier).edges.clone().map(|edge| edge as usize) {
-                    if graph.edges[edge].to == Some(id) && std::mem::take(&mut is_possible[edge]) {
-                        pending.push(earlier);
-                    }
-                }
-            }
-        }
-        if *is_possible == attempt.exploration.is_taken {
-            return Ok(attempt.exploration);
-        }
-        attempt = search
-            .attempt(Doubt::Loops, attempt.slice, effort.left(), effort)
-            .ok_or(Exhausted)?;
-    }
 }
 
 /// Looks for a concrete case with the unknowns held at the ends of their ranges, which reaches much later frames.

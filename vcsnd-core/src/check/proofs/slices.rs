@@ -1,34 +1,45 @@
 //! Searches for a slice that is small enough to explore and large enough to settle a doubt.
 //!
-//! A slice grows by one variable at a time. Two registers that move together add few states to each other, while an
-//! unrelated counter multiplies them, so the variable that costs least is tried first.
+//! A slice grows by what one node reads. Two registers that move together add few states to each other, while an
+//! unrelated counter multiplies them, so of the additions that prove nothing yet, the cheapest is kept.
 
 use super::explore::{Exploration, Slice, explore};
+use super::influence::Influence;
 use super::values::Values;
-use crate::check::effort::{Effort, Exhausted};
+use crate::check::effort::Effort;
 use crate::check::graph::{Graph, NodeId, Vars};
-use std::collections::VecDeque;
 
 /// The effort of one exploration in each round of the search.
 const ROUNDS: [usize; 3] = [30_000, 300_000, 3_000_000];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Doubt {
+#[derive(Clone, Copy)]
+pub enum Doubt<'a> {
     /// Whether the index of this node stays in range.
     Index(NodeId),
-    /// Whether every frame ends.
-    Loops,
+    /// Whether a frame can stay for ever among the nodes that are marked.
+    Loop(&'a [bool]),
 }
 
-impl Doubt {
-    /// The nodes at which `exploration` leaves it open.
-    fn remains(self, exploration: &Exploration) -> Vec<NodeId> {
+impl Doubt<'_> {
+    /// The nodes at which `attempt` leaves it open.
+    pub fn remains(self, attempt: &Attempt) -> Vec<NodeId> {
+        let Exploration {
+            bad_indexes,
+            endless_loops,
+            ..
+        } = &attempt.exploration;
         match self {
-            Doubt::Index(id) => {
-                Vec::from_iter(exploration.bad_indexes.contains_key(&id).then_some(id))
-            }
-            Doubt::Loops => exploration.endless_loops.keys().copied().collect(),
+            Doubt::Index(id) => Vec::from_iter(bad_indexes.contains_key(&id).then_some(id)),
+            Doubt::Loop(nodes) => endless_loops
+                .keys()
+                .copied()
+                .filter(|id| nodes[*id as usize])
+                .collect(),
         }
+    }
+
+    pub fn is_settled_by(self, attempt: &Attempt) -> bool {
+        self.remains(attempt).is_empty()
     }
 }
 
@@ -38,28 +49,16 @@ pub struct Search<'a> {
     pub values: Values,
 }
 
+/// A complete exploration.
 pub struct Attempt {
     pub slice: Slice,
     pub exploration: Exploration,
-    remains: Vec<NodeId>,
     cost: usize,
-}
-
-impl Attempt {
-    pub fn is_proof(&self) -> bool {
-        self.remains.is_empty()
-    }
 }
 
 impl Search<'_> {
     /// Explores `slice`, unless that takes more than `limit` besides a few passes over the graph.
-    pub fn attempt(
-        &mut self,
-        doubt: Doubt,
-        slice: Slice,
-        limit: usize,
-        effort: &mut Effort,
-    ) -> Option<Attempt> {
+    pub fn attempt(&mut self, slice: Slice, limit: usize, effort: &mut Effort) -> Option<Attempt> {
         let Values {
             args, is_possible, ..
         } = &mut self.values;
@@ -77,28 +76,34 @@ impl Search<'_> {
             is_possible.clone_from(&exploration.is_taken);
             Attempt {
                 slice,
-                remains: doubt.remains(&exploration),
                 exploration,
                 cost: before - effort.left(),
             }
         })
     }
 
-    /// Returns a proof, or else the best attempt.
-    pub fn settle(&mut self, doubt: Doubt, effort: &mut Effort) -> Option<Attempt> {
-        let (tracked, memories): (Vars, &[bool]) = match doubt {
-            Doubt::Index(id) => (self.graph.node(id).reads(), &[true]),
-            Doubt::Loops => (Vars::NONE, &[false, true]),
+    /// Returns an attempt that settles `doubt`, or else the best one.
+    pub fn settle(&mut self, doubt: Doubt<'_>, effort: &mut Effort) -> Option<Attempt> {
+        // Most loops end whatever earlier frames left behind, and an index seldom stays in range that way.
+        let (tracked, memories): (Vars, &[Vars]) = match doubt {
+            Doubt::Index(id) => (self.graph.node(id).reads(), &[Vars::ALL]),
+            Doubt::Loop(_) => (Vars::NONE, &[Vars::NONE, Vars::ALL]),
         };
         let mut best = None;
         for limit in ROUNDS {
-            for &remembers in memories {
-                let Some((attempt, is_final)) =
-                    self.grow(doubt, Slice { tracked, remembers }, limit, effort)
-                else {
+            for &remembered in memories {
+                let Some((attempt, is_whole)) = self.grow(
+                    doubt,
+                    Slice {
+                        tracked,
+                        remembered,
+                    },
+                    limit,
+                    effort,
+                ) else {
                     continue;
                 };
-                if attempt.is_proof() || is_final && remembers {
+                if doubt.is_settled_by(&attempt) || is_whole && remembered == Vars::ALL {
                     return Some(attempt);
                 }
                 best = Some(attempt);
@@ -110,115 +115,48 @@ impl Search<'_> {
     /// Returns the last attempt that fitted `limit`, and whether it has every variable that could matter.
     fn grow(
         &mut self,
-        doubt: Doubt,
+        doubt: Doubt<'_>,
         slice: Slice,
         limit: usize,
         effort: &mut Effort,
     ) -> Option<(Attempt, bool)> {
-        let mut current = self.attempt(doubt, slice, limit, effort)?;
-        while !current.is_proof() {
-            let Ok(candidates) = self.influences(doubt, &current, effort) else {
+        let mut current = self.attempt(slice, limit, effort)?;
+        let mut too_large: Vec<Vars> = Vec::new();
+        while !doubt.is_settled_by(&current) {
+            let influence = Influence {
+                graph: self.graph,
+                is_possible: &self.values.is_possible,
+                pauses_end: matches!(doubt, Doubt::Loop(_)),
+            };
+            let Ok(larger) =
+                influence.larger_slices(current.slice, &doubt.remains(&current), effort)
+            else {
                 break;
             };
-            if candidates == Vars::NONE {
+            if larger.is_empty() {
                 return Some((current, true));
             }
             let mut best: Option<Attempt> = None;
-            for var in candidates {
-                let slice = Slice {
-                    tracked: current.slice.tracked | Vars::only(var),
-                    ..current.slice
-                };
-                let Some(attempt) = self.attempt(doubt, slice, limit, effort) else {
+            for tracked in larger {
+                if too_large.contains(&tracked) {
                     continue;
-                };
-                if attempt.is_proof() {
-                    return Some((attempt, false));
                 }
-                let rank = |attempt: &Attempt| (attempt.remains.len(), attempt.cost);
-                best = best.into_iter().chain([attempt]).min_by_key(rank);
+                match self.attempt(Slice { tracked, ..slice }, limit, effort) {
+                    Some(attempt) if doubt.is_settled_by(&attempt) => {
+                        return Some((attempt, false));
+                    }
+                    Some(attempt) => {
+                        best = best
+                            .into_iter()
+                            .chain([attempt])
+                            .min_by_key(|attempt| attempt.cost)
+                    }
+                    None => too_large.push(tracked),
+                }
             }
             let Some(best) = best else { break };
             current = best;
         }
         Some((current, false))
-    }
-
-    /// The variables outside the slice that feed those inside, or that decide which of the nodes that matter runs next.
-    fn influences(
-        &self,
-        doubt: Doubt,
-        attempt: &Attempt,
-        effort: &mut Effort,
-    ) -> Result<Vars, Exhausted> {
-        let graph = self.graph;
-        let live = attempt.slice.liveness(graph, effort)?;
-        let writes_slice =
-            |id: NodeId| graph.node(id).written() & live.after[id as usize] != Vars::NONE;
-        let mut matters: Vec<bool> = graph.ids().map(writes_slice).collect();
-        for id in &attempt.remains {
-            matters[*id as usize] = true;
-        }
-        let outside = |id: NodeId| graph.node(id).reads() & !attempt.slice.tracked;
-        let mut influences = Vars::NONE;
-        graph
-            .ids()
-            .filter(|id| matters[*id as usize])
-            .for_each(|id| influences |= outside(id));
-        loop {
-            effort.spend(8 * graph.nodes.len())?;
-            let deciders = self.deciders(&matters, doubt == Doubt::Loops);
-            deciders.iter().for_each(|id| influences |= outside(*id));
-            // What decides whether a test of the slice runs matters too.
-            let mut inside = deciders
-                .into_iter()
-                .filter(|id| outside(*id) == Vars::NONE)
-                .peekable();
-            if inside.peek().is_none() {
-                return Ok(influences);
-            }
-            inside.for_each(|id| matters[id as usize] = true);
-        }
-    }
-
-    /// The branches whose edges lead to different nodes that matter, or one to such a node and one to an end.
-    fn deciders(&self, matters: &[bool], pauses_end: bool) -> Vec<NodeId> {
-        const AN_END: Option<NodeId> = Some(NodeId::MAX);
-        let graph = self.graph;
-        let exits = |id: NodeId| {
-            let node = graph.node(id);
-            let edges = graph.edges_of(node).iter().zip(node.edges.clone());
-            let possible = edges.filter(|(_, number)| self.values.is_possible[*number as usize]);
-            possible.map(|(edge, _)| edge.to.filter(|_| !(pauses_end && edge.pauses())))
-        };
-        // The nearest node that matters, or an end, from each node.
-        let start = |id: NodeId| match matters[id as usize] {
-            true => Some(id),
-            false if exits(id).any(|to| to.is_none()) => AN_END,
-            false => None,
-        };
-        let mut nearest: Vec<Option<NodeId>> = graph.ids().map(start).collect();
-        let mut pending: VecDeque<NodeId> = graph
-            .ids()
-            .filter(|id| nearest[*id as usize].is_some())
-            .collect();
-        while let Some(id) = pending.pop_front() {
-            for &earlier in graph.predecessors.get(id) {
-                if nearest[earlier as usize].is_none() && exits(earlier).any(|to| to == Some(id)) {
-                    nearest[earlier as usize] = nearest[id as usize];
-                    pending.push_back(earlier);
-                }
-            }
-        }
-        let decides = |id: &NodeId| {
-            let mut ends = exits(*id).map(|to| to.and_then(|to| nearest[to as usize]).or(AN_END));
-            ends.next()
-                .is_some_and(|first| ends.any(|end| end != first))
-        };
-        graph
-            .ids()
-            .filter(|id| !matters[*id as usize])
-            .filter(decides)
-            .collect()
     }
 }

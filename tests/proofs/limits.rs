@@ -1,0 +1,100 @@
+//! Programs at and past the checker's limits. `vcsnd-core/benches/check.rs` times them.
+
+use crate::{Uneven, compile};
+use vcsnd_core::SoundId;
+
+fn only_error(text: &str) -> String {
+    let errors = compile(text).expect_err("it is past a limit");
+    assert_eq!(errors.iter().count(), 1, "{errors}");
+    errors.to_string()
+}
+
+/// `count` routines that each call the next `calls` times.
+fn chain(count: usize, calls: usize) -> String {
+    let routine = |number| {
+        format!(
+            "routine level{number}() {{ {} }}\n",
+            format!("CALL level{} ", number + 1).repeat(calls)
+        )
+    };
+    let routines: String = (0..count - 1).map(routine).collect();
+    format!(
+        "script main {{ CALL level0 }}\n{routines}routine level{}() {{ MOVI AUDV, 8  DONE }}",
+        count - 1
+    )
+}
+
+#[test]
+fn routines_that_each_call_the_next_twice() {
+    assert!(compile(&chain(12, 2)).is_ok());
+    assert!(only_error(&chain(30, 2)).contains("too large to check"));
+    assert!(only_error(&chain(40, 2)).contains("does not fit in the 2600's RAM"));
+}
+
+#[test]
+fn the_stack_may_take_half_of_the_ram_on_each_channel() {
+    assert!(compile(&chain(32, 1)).is_ok());
+    assert!(only_error(&chain(33, 1)).contains("does not fit"));
+}
+
+#[test]
+fn the_deepest_stack_keeps_cells_and_flags_apart() {
+    let parameters = "a, b, c, d, e, f, g, h";
+    let routine = |number| {
+        format!(
+            "routine level{number}({parameters}) {{ CALL level{}, {parameters}  RETF }}\n",
+            number + 1
+        )
+    };
+    let routines: String = (0..5).map(routine).collect();
+    let text = format!(
+        "script main {{ CALL level0, 1, 2, 3, 4, 5, 6, 7, 8  FLGT  again: GO again  MOVI AUDV, 8  DONE }}
+        {routines}
+        routine level5({parameters}) {{ CALL last, h, g  RETF }}
+        routine last(x, y) {{ CMPR x, y, GT  RET  RETF }}"
+    );
+    assert!(compile(&text).is_ok());
+    assert!(only_error(&text.replace(", GT", ", LT")).contains("may never end"));
+}
+
+#[test]
+fn deep_input_overflows_no_stack() {
+    let circle = chain(10_000, 1).replace("MOVI AUDV, 8  DONE", "CALL level0");
+    let errors = compile(&circle).unwrap_err();
+    assert!(errors.to_string().contains("recursion"));
+    assert!(format!("{errors:?}").len() < 50_000);
+
+    let forks = "CMPI coin, 1  ADDI REG0, 1\n".repeat(30_000);
+    let program = compile(&format!(
+        "input coin in 0..=1 = 0\n{forks} MOVR AUDV, REG0  DONE"
+    ))
+    .unwrap();
+    assert_eq!(
+        program.proof().worst_frame(SoundId(0), &Uneven).steps.len(),
+        60_002
+    );
+}
+
+#[test]
+fn thousands_of_hard_scripts_are_refused_with_few_errors() {
+    let body =
+        "round: DECT REG0  GO round  DECT REG1  GO round  DECT REG2  GO round  DECT REG3  GO round";
+    let text: String = (0..3000)
+        .map(|number| format!("script hard{number} {{ {body} }}\n"))
+        .collect();
+    let errors = compile(&text).unwrap_err();
+    assert!(errors.iter().count() < 20, "{errors}");
+    assert!(
+        errors.to_string().contains("too complex to check"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn hard_scripts_leave_enough_effort_for_the_rest() {
+    let body = "again: LKUP AUDV, two, REG0  XORI REG0, 1  DONE  DECT REG1  GO again  DECT REG2  GO again  DECT REG3  GO again";
+    let text: String = (0..300)
+        .map(|number| format!("script long{number} {{ {body} }}\n"))
+        .collect();
+    compile(&(text + "table two { 1, 2 }")).unwrap();
+}
