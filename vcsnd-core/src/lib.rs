@@ -28,7 +28,7 @@ pub use compile::{Program, compile};
 pub use diagnostic::Lint;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
-pub use source::Sources;
+pub use source::{Location, Sources};
 #[doc(hidden)]
 pub use source::{FileId, Span};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};

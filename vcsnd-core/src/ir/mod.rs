@@ -183,6 +183,12 @@ impl Module {
         (0..self.sounds.len()).map(SoundId)
     }
 
+    /// Whether the program or any of its sounds has a budget, for time or for RAM.
+    pub fn has_budget(&self) -> bool {
+        let has_own = |sound: &Sound| sound.budget.is_some() || sound.ram_budget.is_some();
+        self.settings.budget.is_some() || self.settings.ram_budget.is_some() || self.sounds.iter().any(has_own)
+    }
+
     /// Whether the source silences this warning.
     pub fn allows(&self, diagnostic: &Diagnostic) -> bool {
         let covers = |scope: Span| diagnostic.span.is_some_and(|span| scope.contains(span));

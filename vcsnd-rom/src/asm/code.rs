@@ -2,7 +2,7 @@
 
 use super::{Byte, Label, Mnemonic, Name, Operand};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The text of a comment. It may come from the user: the printers keep it a comment.
 type Text = Cow<'static, str>;
@@ -94,6 +94,11 @@ impl Code {
         self.push(Item::Comment(text.into()))
     }
 
+    /// A comment that opens a routine, after an empty line.
+    pub fn heading(&mut self, text: impl Into<Text>) -> &mut Code {
+        self.comment("").comment(text)
+    }
+
     /// A comment beside the last instruction or data.
     pub fn note(&mut self, text: impl Into<Text>) -> &mut Code {
         if let Some(Item::Instruction { note, .. } | Item::Data { note, .. }) =
@@ -135,6 +140,22 @@ impl Code {
             offset += item.size();
         }
         offsets
+    }
+
+    /// The labels that some instruction or data refers to.
+    pub fn used_labels(&self) -> HashSet<Name> {
+        let in_byte = |byte: &Byte| match *byte {
+            Byte::Low(label) | Byte::High(label) => vec![label],
+            Byte::Distance { from, to } => vec![from, to],
+            Byte::Known(_) | Byte::Extern { .. } => Vec::new(),
+        };
+        let labels = self.items.iter().flat_map(|item| match item {
+            Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect(),
+            Item::Instruction { operand: Operand::Immediate(byte), .. } => in_byte(byte),
+            Item::Instruction { operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label), .. } => vec![*label],
+            _ => Vec::new(),
+        });
+        labels.map(|label| label.name).collect()
     }
 
     /// Drops each `jmp` to the next instruction, and turns each branch that cannot reach its target into

@@ -5,7 +5,8 @@
 //! Every fragment obeys the rules of a driver. It runs at any address, with no alignment. It touches only its own
 //! variables, [`TEMP`], the audio registers and the stack, and it never reads an audio register. The base of an indexed
 //! read lies inside the driver, so that the 6502's dummy read cannot switch a bank. Labels and variables of a song
-//! engine have stems that start with `song`, and a script engine's have others.
+//! engine have stems that start with `song`, and a script engine's have others. Stems that start with `vcsnd_`,
+//! `entry_`, `music_`, `channel_` or `juke_` are the runtime's.
 
 use crate::asm::{Code, Label, Ram, Variable, imm};
 use crate::timing::Stopwatch;
@@ -16,6 +17,7 @@ use vcsnd_core::ir::{Bank, Pc, TiaReg, Unit};
 use vcsnd_core::{Cycles, InputId, Optimize, OutputId, Program, SoundId};
 
 /// Channel 0's audio registers. Channel 1's come one byte after each. The TIA ignores the bits that it has no use for.
+/// The runtime may put `AUDV` in RAM, so it lies at no fixed distance from the others.
 pub const AUDC: Ram = Ram::new("audc");
 pub const AUDF: Ram = Ram::new("audf");
 pub const AUDV: Ram = Ram::new("audv");
@@ -146,6 +148,8 @@ pub struct ScriptEngine<'a> {
     /// They directly follow [`ACTIVE`], which the engine may use as it likes if it is not watched.
     pub variables: Vec<Variable>,
     pub temp_size: usize,
+    /// Tables that go at the very start of the driver, to keep them within a page. Nearly always empty.
+    pub prelude: Code,
     /// Makes both channels idle. `None` if clearing [`ACTIVE`] does that, as it must if that is watched.
     /// It gets A = 0, keeps it, and runs off its end.
     pub reset: Option<Code>,
@@ -160,6 +164,7 @@ pub struct ScriptEngine<'a> {
 }
 
 /// Bounds on a script engine's `update`, from [`SCRIPT_UPDATE`] to its [`Leave`].
+/// A channel that another bank serves counts as idle.
 #[derive(Clone, Debug, Default)]
 pub struct ScriptTiming {
     pub idle: Cycles,

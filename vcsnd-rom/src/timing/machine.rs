@@ -43,6 +43,18 @@ impl Machine {
         }
     }
 
+    pub fn with_a(self, a: u8) -> Machine {
+        Machine { a: Some(a), ..self }
+    }
+
+    pub fn with_x(self, x: u8) -> Machine {
+        Machine { x: Some(x), ..self }
+    }
+
+    pub fn with_y(self, y: u8) -> Machine {
+        Machine { y: Some(y), ..self }
+    }
+
     pub fn read(&self, address: u8) -> Option<u8> {
         self.ram[usize::from(address).checked_sub(RAM_START)?]
     }

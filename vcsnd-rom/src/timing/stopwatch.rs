@@ -9,6 +9,9 @@ use vcsnd_core::Cycles;
 /// Far more than any path between two stops takes, so a longer one is a loop on an unknown value.
 const ENDLESS: Cycles = Cycles(100_000);
 
+/// Up to this many, following every fork is quicker than remembering where paths meet.
+const FEW_FORKS: usize = 16;
+
 /// Where the timed code may end up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
@@ -80,7 +83,8 @@ impl<'a> Stopwatch<'a> {
         mut stop: impl FnMut(&Machine) -> Option<K>,
     ) -> Vec<Path<K>> {
         let mut paths = Vec::new();
-        let mut longest_to_fork: HashMap<Machine, Cycles> = HashMap::new();
+        let mut beaten_below: HashMap<Machine, Cycles> = HashMap::new();
+        let mut forks = 0;
         let mut pending = vec![(start, Cycles(0), 0)];
         while let Some((mut machine, mut cycles, mut deepest)) = pending.pop() {
             loop {
@@ -97,13 +101,14 @@ impl<'a> Stopwatch<'a> {
                     }
                     Outcome::Returned => None,
                     Outcome::Undecided(flag) => {
-                        if longest_to_fork
-                            .get(&machine)
-                            .is_some_and(|longest| *longest >= cycles)
-                        {
-                            break;
+                        forks += 1;
+                        if forks > FEW_FORKS {
+                            let beaten = beaten_below.entry(machine.clone()).or_default();
+                            if cycles < *beaten {
+                                break;
+                            }
+                            *beaten = cycles + Cycles(1);
                         }
-                        longest_to_fork.insert(machine.clone(), cycles);
                         *flag(&mut machine) = Some(true);
                         pending.push((machine.clone(), cycles, deepest));
                         *flag(&mut machine) = Some(false);

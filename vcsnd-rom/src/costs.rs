@@ -1,0 +1,156 @@
+//! What a driver costs its game.
+
+use crate::asm::Label;
+use crate::engine::{InstructionCost, SONG_UPDATE};
+use crate::export::Symbols;
+use crate::plan::{BuiltBank, Host, Plan};
+use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE};
+use std::collections::BTreeMap;
+use vcsnd_core::check::WorstFrame;
+use vcsnd_core::ir::{Module, Pc};
+use vcsnd_core::{Backend, Cycles, SoundId};
+
+/// The ROM, RAM and time that a driver takes. Each time is a proven bound, and counts the `JSR` and the `RTS`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Costs {
+    /// The back end that was chosen.
+    pub backend: Backend,
+    /// A frame's `vcsnd_update`, whatever is playing. With several banks, all their updates together.
+    pub worst_frame: Cycles,
+    /// The bytes of RAM that the driver owns.
+    pub ram: usize,
+    /// The bytes of RAM that it borrows during a call.
+    pub scratch: usize,
+    /// The bytes that it pushes, beyond the caller's return address.
+    pub stack: usize,
+    /// Each bank, in order.
+    pub banks: Vec<BankCosts>,
+    /// What each byte of `ram` holds.
+    pub ram_map: Vec<Region>,
+    /// Each sound, in order.
+    pub sounds: Vec<SoundCosts>,
+    /// Each entry point.
+    pub calls: Vec<CallCosts>,
+    #[doc(hidden)]
+    pub instructions: BTreeMap<Pc, InstructionCost>,
+}
+
+/// One bank of ROM.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BankCosts {
+    /// Its number, from 0.
+    pub number: u8,
+    /// The bytes in use. In a cartridge that includes the jukebox and the vectors.
+    pub used: usize,
+    /// The bytes that more sounds could have.
+    pub free: usize,
+    /// How the sounds are stored, in a few words.
+    pub layout: String,
+    /// The sounds that it holds.
+    pub sounds: Vec<SoundId>,
+    /// Its own `vcsnd_update`.
+    pub worst_update: Cycles,
+    /// What the used bytes hold, in order.
+    pub map: Vec<Region>,
+}
+
+/// A run of bytes with one purpose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Region {
+    /// What it holds.
+    pub name: String,
+    /// Its distance from the start of the driver's RAM, of its code, or of the cartridge's bank.
+    pub offset: usize,
+    /// Its length.
+    pub size: usize,
+}
+
+/// One script or song.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SoundCosts {
+    /// The bank that holds it.
+    pub bank: u8,
+    /// An update in which only this sound plays, once.
+    pub worst_frame: Cycles,
+    /// For a script, the instructions of that frame.
+    #[doc(hidden)]
+    pub frame: Option<WorstFrame>,
+}
+
+/// One entry point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CallCosts {
+    /// Its symbol, without a bank's suffix.
+    pub name: String,
+    /// The longest that it takes, in any bank.
+    pub worst: Cycles,
+}
+
+impl Region {
+    pub(crate) fn new(name: impl Into<String>, offset: usize, size: usize) -> Region {
+        Region { name: name.into(), offset, size }
+    }
+}
+
+impl Costs {
+    pub(crate) fn new(module: &Module, plan: &Plan, host: &dyn Host) -> Costs {
+        let sound = |sound| SoundCosts {
+            bank: plan.banks[plan.position_of(sound)].contents.bank.0,
+            worst_frame: plan.alone(sound),
+            frame: plan.frame_of(sound).cloned(),
+        };
+        let call = |entry: &Label| CallCosts {
+            name: Symbols::public(module, entry.name).unwrap_or_default(),
+            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
+        };
+        let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
+        let variables = plan.memory.placed();
+        Costs {
+            backend: plan.banks[0].backend,
+            worst_frame: plan.worst_frame(),
+            ram: plan.memory.size(),
+            scratch: plan.temp_size(),
+            stack: plan.stack(),
+            banks: plan.banks.iter().map(bank).collect(),
+            ram_map: variables.map(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size)).collect(),
+            sounds: module.sound_ids().map(sound).collect(),
+            calls: plan.entry_points.iter().map(call).collect(),
+            instructions: plan.banks.iter().flat_map(|bank| bank.timing.scripts.instructions.clone()).collect(),
+        }
+    }
+}
+
+impl BankCosts {
+    fn new(bank: &BuiltBank, capacity: usize) -> BankCosts {
+        let has_scripts = !bank.contents.scripts.is_empty();
+        let parts = [
+            (INIT, "entry points"),
+            (UPDATE, if has_scripts { "script player" } else { "song player" }),
+            (SONG_UPDATE, "song player"),
+            (SCRIPT_DATA, "scripts"),
+            (SONG_DATA, "songs"),
+            (SOUND_TABLES, "numbers and priorities"),
+        ];
+        let offsets = bank.code.offsets();
+        let present = parts.into_iter().filter(|(label, _)| *label != SONG_UPDATE || has_scripts);
+        let labelled = present.filter_map(|(label, name)| Some((*offsets.get(&label.name)?, name)));
+        let starts: Vec<(usize, &str)> = [(0, "scripts")].into_iter().chain(labelled).collect();
+        let used = bank.code.size();
+        let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([used]);
+        let regions = starts.iter().zip(ends).map(|((start, name), end)| Region::new(*name, *start, end - start));
+        BankCosts {
+            number: bank.contents.bank.0,
+            used,
+            free: capacity - used,
+            layout: bank.layout.clone(),
+            sounds: bank.contents.sounds(),
+            worst_update: bank.timing.worst(),
+            map: regions.filter(|region| region.size > 0).collect(),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! A driver for somebody else's game.
+
+use crate::asm::Label;
+use crate::export::{self, Addresses, Blob, ExportFile, Format};
+use crate::plan::{Host, Plan, Site, pin};
+use crate::runtime::{Caller, INIT, PLAY, UPDATE};
+use crate::timing::{JSR, Machine, Placement, Stopwatch};
+use crate::{Costs, cartridge};
+use vcsnd_core::ir::Bank;
+use vcsnd_core::{CartridgeSize, Cycles, Diagnostics, Program, SoundId};
+
+/// The most banks that a survey spreads a library over.
+const SURVEY_BANKS: u8 = 255;
+
+/// A game that is not known: any address, and nothing in its banks but the vectors.
+#[derive(Clone, Copy, Debug)]
+struct Game {
+    banks: u8,
+}
+
+impl Game {
+    /// With the banks of a cartridge, and any more that the source names.
+    fn of(program: &Program) -> Game {
+        let module = program.module();
+        let cartridge = if module.settings.size == Some(CartridgeSize::K4) { 1 } else { 2 };
+        let units = module.units();
+        let named = units.iter().filter_map(|unit| Some(pin(module, unit)?.value.0 + 1));
+        Game { banks: named.fold(cartridge, u8::max) }
+    }
+}
+
+impl Host for Game {
+    fn caller(&self) -> Caller {
+        Caller::Game
+    }
+
+    fn placement(&self) -> Placement {
+        Placement::Anywhere
+    }
+
+    fn banks(&self) -> Vec<Bank> {
+        (0..self.banks).map(Bank).collect()
+    }
+
+    fn lone_bank(&self) -> Bank {
+        Bank(0)
+    }
+
+    fn site(&self, _: Bank, is_banked: bool) -> Site {
+        Site { origin: cartridge::ORIGIN, capacity: cartridge::usable_bytes(is_banked) }
+    }
+
+    fn ram(&self) -> u8 {
+        0x80
+    }
+
+    fn stack(&self) -> usize {
+        2
+    }
+}
+
+/// A program's sounds with the code that plays them, ready to go at any address in a game.
+#[derive(Clone, Debug)]
+pub struct Driver<'a> {
+    program: &'a Program,
+    host: Game,
+    plan: Plan,
+    costs: Costs,
+}
+
+/// Holds a program against its budgets, if it has any. It need not fit a cartridge.
+pub fn check(program: &Program) -> Result<(), Diagnostics> {
+    if !program.module().has_budget() {
+        return Ok(());
+    }
+    let Driver { plan, host, .. } = Driver::survey(program)?;
+    plan.check_budgets(program, &host)
+}
+
+impl<'a> Driver<'a> {
+    /// Builds the driver that suits the program's settings best. It takes a second bank only if one is not enough,
+    /// or if the source asks for it.
+    ///
+    /// Fails if the sounds do not fit, or if no layout keeps to the budgets.
+    pub fn build(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
+        let host = Game::of(program);
+        let plan = Plan::new(program, &host)?;
+        plan.check_budgets(program, &host)?;
+        Ok(Driver::new(program, host, plan))
+    }
+
+    /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
+    /// for looking at the costs of any program.
+    pub fn survey(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
+        let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS }];
+        match Plan::new(program, &usual) {
+            Ok(plan) => Ok(Driver::new(program, usual, plan)),
+            Err(_) => Ok(Driver::new(program, endless, Plan::new(program, &endless)?)),
+        }
+    }
+
+    /// A driver for each layout that fits, whether or not it would be chosen.
+    #[doc(hidden)]
+    pub fn every_layout(program: &'a Program) -> Vec<Driver<'a>> {
+        let host = Game::of(program);
+        Plan::every_layout(program, &host).into_iter().map(|plan| Driver::new(program, host, plan)).collect()
+    }
+
+    fn new(program: &'a Program, host: Game, plan: Plan) -> Driver<'a> {
+        Driver { program, host, costs: Costs::new(program.module(), &plan, &host), plan }
+    }
+
+    /// What it takes in ROM, RAM and cycles, at any address.
+    pub fn costs(&self) -> &Costs {
+        &self.costs
+    }
+
+    #[doc(hidden)]
+    pub fn program(&self) -> &'a Program {
+        self.program
+    }
+
+    /// The files that a game includes.
+    ///
+    /// Fails if two names would become one symbol, or if the format has no room for the driver.
+    pub fn export(&self, format: Format) -> Result<Vec<ExportFile>, Diagnostics> {
+        export::Exporter::new(self.program, &self.plan, &self.costs)?.files(format)
+    }
+
+    /// Each bank, assembled for these addresses.
+    pub fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
+        export::Exporter::new(self.program, &self.plan, &self.costs)?.link(addresses)
+    }
+
+    /// The bound on each of the first `frames` updates when `sound` plays alone, on channel 0, with each input at its
+    /// first value.
+    ///
+    /// Panics if the program has no such sound.
+    pub fn profile(&self, sound: SoundId, frames: usize) -> Vec<Cycles> {
+        let image = self.plan.image_in(self.plan.position_of(sound), &self.host);
+        let watch = Stopwatch::new(&image, Placement::Anywhere);
+        let mut machine = Machine::at(0);
+        (0x80..=0xFF).for_each(|address| machine.write(address, Some(0)));
+        let mut call = |entry: Label| {
+            let start = machine.called_at(watch.address(entry)).with_a(sound.0 as u8).with_x(0);
+            let paths = watch.paths_to(start, None).into_iter();
+            let longest = paths.max_by_key(|path| path.cycles).expect("a call returns");
+            machine = longest.machine;
+            JSR + longest.cycles
+        };
+        call(INIT);
+        call(PLAY);
+        (0..frames).map(|_| call(UPDATE)).collect()
+    }
+}

@@ -1,0 +1,214 @@
+//! 6502 code as text.
+
+use super::Symbols;
+use super::symbols::Constant;
+use crate::asm::{Byte, Item, Label, Name, Operand, Ram, Variable};
+use std::fmt::Write;
+
+const COMMENT_WIDTH: usize = 100;
+const NOTE_COLUMN: usize = 40;
+const MAX_LINE_OF_DATA: usize = 80;
+
+/// Where dasm and ca65 differ within a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Dasm,
+    Ca65,
+}
+
+/// `text` as lines that are safe inside any of our comments: short, printable, and with no `/*` or `*/`, which
+/// mean something to C and, even after a semicolon, to some versions of dasm.
+pub(super) fn comment_lines(text: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in text.split('\n') {
+        let printable: String = line.chars().map(|character| if character.is_control() { ' ' } else { character }).collect();
+        let tame = printable.replace("/*", "/ *").replace("*/", "* /").replace("??/", "?? /");
+        let mut rest = tame.trim_end();
+        while let Some((limit, _)) = rest.char_indices().nth(COMMENT_WIDTH) {
+            let (first, more) = rest.split_at(rest[..limit].rfind(' ').filter(|space| *space > 0).unwrap_or(limit));
+            lines.push(first.to_owned());
+            rest = more.trim_start();
+        }
+        lines.push(rest.to_owned());
+    }
+    lines
+}
+
+/// The text of one file.
+pub(super) struct Listing {
+    dialect: Dialect,
+    pub text: String,
+}
+
+impl Listing {
+    pub fn new(dialect: Dialect) -> Listing {
+        Listing { dialect, text: String::new() }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) -> &mut Listing {
+        self.text.push_str(line.as_ref());
+        self.text.push('\n');
+        self
+    }
+
+    /// An empty line, unless there is one already.
+    pub fn gap(&mut self) -> &mut Listing {
+        if self.text.ends_with("\n\n") { self } else { self.line("") }
+    }
+
+    pub fn comment(&mut self, text: &str) -> &mut Listing {
+        for line in comment_lines(text) {
+            self.line(format!("; {line}").trim_end());
+        }
+        self
+    }
+
+    /// A line with a comment beside it.
+    pub fn noted(&mut self, line: impl AsRef<str>, note: &str) -> &mut Listing {
+        if note.is_empty() {
+            return self.line(line);
+        }
+        let mut left = line.as_ref();
+        for note in comment_lines(note) {
+            self.line(format!("{left:0$} ; {note}", NOTE_COLUMN - 1).trim_end());
+            left = "";
+        }
+        self
+    }
+
+    pub fn constants(&mut self, groups: &[(&str, Vec<Constant>)]) -> &mut Listing {
+        for (heading, constants) in groups {
+            self.gap().comment(heading);
+            for Constant { name, value, meaning } in constants {
+                self.noted(format!("{name} = {value}"), meaning);
+            }
+        }
+        self
+    }
+
+    /// The audio registers, under names of our own, so that it does not matter whether the game has `vcs.h`.
+    pub fn registers(&mut self, symbols: Symbols<'_>, registers: &[(Name, u8)]) -> &mut Listing {
+        self.gap().comment("Channel 0's audio registers. Channel 1's follow each.");
+        for (name, address) in registers {
+            self.line(format!("{} = ${address:02X}", symbols.shared(*name)));
+        }
+        self
+    }
+
+    /// A bank's own names for the state that all banks share.
+    pub fn aliases(&mut self, symbols: Symbols<'_>, aliases: &[(Variable, Ram)]) -> &mut Listing {
+        if !aliases.is_empty() {
+            self.gap().comment(&format!("How bank {} uses the shared state.", symbols.bank().contents.bank.0));
+        }
+        for (variable, place) in aliases {
+            self.noted(format!("{} = {}+{}", symbols.ram(variable.name), symbols.shared(place.name), place.offset), &variable.purpose);
+        }
+        self
+    }
+
+    pub fn code(&mut self, symbols: Symbols<'_>) -> &mut Listing {
+        let printer = Printer { dialect: self.dialect, symbols };
+        let colon = if self.dialect == Dialect::Ca65 { ":" } else { "" };
+        let code = &symbols.bank().code;
+        let used = code.used_labels();
+        for item in &code.items {
+            match item {
+                Item::Label(name) if !used.contains(name) && !name.stem.starts_with("vcsnd_") => continue,
+                Item::Label(name) => self.line(symbols.label(*name) + colon),
+                Item::Comment(text) if text.is_empty() => self.gap(),
+                Item::Comment(text) => self.comment(text),
+                Item::Instruction { mnemonic, operand, note } => {
+                    let mnemonic = format!("{mnemonic:?}").to_lowercase();
+                    self.noted(format!("    {mnemonic} {}", printer.operand(*operand)).trim_end(), note)
+                }
+                Item::Data { bytes, note } => self.data(bytes.iter().map(|byte| printer.byte(*byte)), note),
+            };
+        }
+        self
+    }
+
+    fn data(&mut self, bytes: impl Iterator<Item = String>, mut note: &str) -> &mut Listing {
+        let mut bytes = bytes.peekable();
+        while let Some(first) = bytes.next() {
+            let mut line = format!("    .byte {first}");
+            while let Some(byte) = bytes.next_if(|byte| line.len() + byte.len() < MAX_LINE_OF_DATA - 6) {
+                _ = write!(line, ",{byte}");
+            }
+            self.noted(line, std::mem::take(&mut note));
+        }
+        self
+    }
+}
+
+struct Printer<'a> {
+    dialect: Dialect,
+    symbols: Symbols<'a>,
+}
+
+fn with_offset(symbol: String, offset: i32) -> String {
+    if offset == 0 { symbol } else { format!("{symbol}{offset:+}") }
+}
+
+impl Printer<'_> {
+    fn grouped(&self, expression: String) -> String {
+        match self.dialect {
+            _ if !expression.contains(['+', '-']) => expression,
+            Dialect::Dasm => format!("[{expression}]"),
+            Dialect::Ca65 => format!("({expression})"),
+        }
+    }
+
+    fn label(&self, label: Label) -> String {
+        with_offset(self.symbols.label(label.name), label.offset)
+    }
+
+    fn ram(&self, ram: Ram) -> String {
+        let address = with_offset(self.symbols.ram(ram.name), ram.offset);
+        if self.symbols.stays_on_page(ram) { address } else { format!("<{}", self.grouped(address)) }
+    }
+
+    fn byte(&self, byte: Byte) -> String {
+        match byte {
+            Byte::Known(value) | Byte::Extern { base: value, .. } => format!("${value:02X}"),
+            Byte::Low(label) => format!("<{}", self.grouped(self.label(label))),
+            Byte::High(label) => format!(">{}", self.grouped(self.label(label))),
+            Byte::Distance { from, to } => {
+                format!("<{}", self.grouped(format!("{}-{}", self.label(to), self.grouped(self.label(from)))))
+            }
+        }
+    }
+
+    fn operand(&self, operand: Operand) -> String {
+        match operand {
+            Operand::None => String::new(),
+            Operand::Immediate(Byte::Known(value @ ..=31)) => format!("#{value}"),
+            Operand::Immediate(byte) => format!("#{}", self.byte(byte)),
+            Operand::Ram(ram) => self.ram(ram),
+            Operand::RamX(ram) => format!("{},x", self.ram(ram)),
+            Operand::RamY(ram) => format!("{},y", self.ram(ram)),
+            Operand::PointerY(ram) => format!("({}),y", self.ram(ram)),
+            Operand::XPointer(ram) => format!("({},x)", self.ram(ram)),
+            Operand::Vector(ram) => format!("({})", self.ram(ram)),
+            Operand::Rom(label) => self.label(label),
+            Operand::RomX(label) => format!("{},x", self.label(label)),
+            Operand::RomY(label) => format!("{},y", self.label(label)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_cannot_end_itself() {
+        assert_eq!(comment_lines("a\r\n brk\u{0}*/ /*/"), ["a", " brk * / / * /"]);
+    }
+
+    #[test]
+    fn a_long_comment_is_wrapped_and_loses_nothing() {
+        let text = "é".repeat(250);
+        let lines = comment_lines(&text);
+        assert_eq!((lines.len(), lines.concat()), (3, text));
+    }
+}

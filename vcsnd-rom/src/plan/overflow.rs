@@ -1,0 +1,87 @@
+//! Sounds that do not fit.
+
+use super::{Host, Site};
+use crate::runtime::Contents;
+use vcsnd_core::ir::{Bank, Module};
+use vcsnd_core::{Backend, CartridgeSize, Diagnostic, SoundId};
+
+/// Past this many, sounds are only counted.
+const MAX_NAMED: usize = 12;
+
+#[derive(Clone, Debug)]
+pub(super) enum Overflow {
+    Rom {
+        bank: Bank,
+        sounds: Vec<SoundId>,
+        /// `None` if no layout can hold the sounds, whatever room it has.
+        needed: Option<usize>,
+        capacity: usize,
+    },
+    Ram {
+        needed: usize,
+        capacity: usize,
+    },
+}
+
+pub(super) fn bytes(count: usize) -> String {
+    format!("{count} byte{}", if count == 1 { "" } else { "s" })
+}
+
+fn list(module: &Module, sounds: &[SoundId]) -> String {
+    let names: Vec<String> = sounds.iter().take(MAX_NAMED).map(|sound| format!("`{}`", module[*sound].name)).collect();
+    match sounds.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
+
+impl Overflow {
+    pub fn rom(contents: &Contents, needed: Option<usize>, site: Site) -> Overflow {
+        Overflow::Rom { bank: contents.bank, sounds: contents.sounds(), needed, capacity: site.capacity }
+    }
+
+    pub fn is_of_rom(&self) -> bool {
+        matches!(self, Overflow::Rom { .. })
+    }
+
+    pub fn excess(&self) -> usize {
+        match *self {
+            Overflow::Rom { needed, capacity, .. } => needed.map_or(usize::MAX, |needed| needed - capacity),
+            Overflow::Ram { needed, capacity } => needed - capacity,
+        }
+    }
+
+    pub fn report(&self, module: &Module, host: &dyn Host) -> Diagnostic {
+        let excess = bytes(self.excess());
+        match self {
+            Overflow::Ram { needed, capacity } => Diagnostic::error(None, format!("the driver needs {excess} of RAM too many"))
+                .note(format!("it needs {needed}, and the console has {capacity} to give it"))
+                .help("use fewer registers or inputs, or nest routines less deeply"),
+            Overflow::Rom { bank, sounds, needed, capacity } => {
+                let span = sounds.last().map(|sound| module[*sound].span);
+                let sounds = list(module, sounds);
+                let error = match needed {
+                    Some(needed) => Diagnostic::error(span, format!("bank {} is full: {excess} too many", bank.0))
+                        .note(format!("it holds {sounds}"))
+                        .note(format!("with their driver they take {needed} bytes, and there is room for {capacity}")),
+                    None => Diagnostic::error(span, format!("bank {} is full: no layout holds so much", bank.0))
+                        .note(format!("it holds {sounds}")),
+                };
+                error.help(ways_out(module, host))
+            }
+        }
+    }
+}
+
+fn ways_out(module: &Module, host: &dyn Host) -> String {
+    let is_pinned = module.sounds.iter().any(|sound| sound.bank.is_some());
+    let ways = [
+        (module.settings.size == Some(CartridgeSize::K4), "allow a size of 8k"),
+        (is_pinned && host.banks().len() > 1, "move a sound out of its `bank` block"),
+        (module.settings.backend == Some(Backend::Bytecode), "try the native back end"),
+        (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
+        (true, "shorten or remove a sound"),
+    ];
+    let ways: Vec<&str> = ways.into_iter().filter(|(applies, _)| *applies).map(|(_, way)| way).collect();
+    ways.join(", or ")
+}

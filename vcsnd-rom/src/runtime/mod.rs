@@ -1,0 +1,248 @@
+//! The entry points that a game calls, put around a bank's engines.
+
+mod calls;
+mod memory;
+mod play;
+mod update;
+
+pub(crate) use memory::{Memory, TIA_AUDIO};
+
+use crate::asm::{Code, Label, Ram};
+use crate::engine::{Context, Leave, ScriptEngine, SongEngine, SongOutput};
+use std::collections::BTreeSet;
+use vcsnd_core::ir::{Bank, Module, Unit};
+use vcsnd_core::{Call, InputId, Optimize, Program, SoundId};
+
+// A stem that starts with `vcsnd_` is public, and is exported as it stands.
+pub(crate) const INIT: Label = Label::new("vcsnd_init");
+pub(crate) const PLAY: Label = Label::new("vcsnd_play");
+pub(crate) const UPDATE: Label = Label::new("vcsnd_update");
+pub(crate) const PLAY_ANY: Label = Label::new("vcsnd_play_any");
+pub(crate) const STOP: Label = Label::new("vcsnd_stop");
+pub(crate) const STOP_SONG: Label = Label::new("vcsnd_stop_song");
+pub(crate) const STOP_ALL: Label = Label::new("vcsnd_stop_all");
+pub(crate) const PAUSE: Label = Label::new("vcsnd_pause");
+pub(crate) const RESUME: Label = Label::new("vcsnd_resume");
+pub(crate) const IS_PLAYING: Label = Label::new("vcsnd_is_playing");
+
+pub(crate) const fn setter(input: InputId) -> Label {
+    Label::new("vcsnd_set").nth(input.0)
+}
+
+/// Where the engines' `update` fragments go on, unless they return.
+pub(crate) const SCRIPTS_DONE: Label = Label::new("entry_scripts_done");
+pub(crate) const SONG_DONE: Label = Label::new("entry_song_done");
+
+/// Where the parts of a bank start that follow its entry points.
+pub(crate) const SCRIPT_DATA: Label = Label::new("entry_script_data");
+pub(crate) const SONG_DATA: Label = Label::new("entry_song_data");
+pub(crate) const SOUND_TABLES: Label = Label::new("entry_tables");
+
+const PRIORITY: Ram = Ram::new("channel_priority");
+const SCRIPT_NUMBER: Ram = Ram::new("channel_sound");
+const SONG_NUMBER: Ram = Ram::new("music_sound");
+const SONG_BANK: Ram = Ram::new("music_bank");
+const PAUSED: Ram = Ram::new("entry_paused");
+/// `AUDC`, `AUDF` and `AUDV` of a song that another bank's script may cover.
+const SONG_REGISTERS: [Ram; 3] = [
+    Ram::new("music_audc"),
+    Ram::new("music_audf"),
+    Ram::new("music_audv"),
+];
+/// The TIA's own `AUDV0`, for when the engines' is a byte of RAM.
+pub(crate) const TIA_AUDV: Ram = Ram::new("entry_tia_audv");
+
+/// Who calls the driver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Caller {
+    Game,
+    /// It plays whatever is asked for, so priorities and optional calls are left out. It shows the volumes,
+    /// so it takes them from two bytes of its own RAM and writes them to the TIA itself.
+    Jukebox { volumes: u8 },
+}
+
+/// The sounds of one bank.
+#[derive(Clone, Debug)]
+pub(crate) struct Contents {
+    pub bank: Bank,
+    script_units: Vec<Unit>,
+    song_units: Vec<Unit>,
+    pub scripts: Vec<SoundId>,
+    pub songs: Vec<SoundId>,
+}
+
+impl Contents {
+    pub fn new(module: &Module, bank: Bank, units: impl IntoIterator<Item = Unit>) -> Contents {
+        let mut units: Vec<Unit> = units.into_iter().collect();
+        units.sort_by_key(|unit| unit.sounds[0]);
+        let (song_units, script_units): (Vec<Unit>, Vec<Unit>) =
+            units.into_iter().partition(|unit| module[unit.sounds[0]].song().is_some());
+        let [scripts, songs] = [&script_units, &song_units].map(|units| {
+            let mut sounds: Vec<SoundId> = units.iter().flat_map(|unit| &unit.sounds).copied().collect();
+            sounds.sort();
+            sounds
+        });
+        Contents { bank, script_units, song_units, scripts, songs }
+    }
+
+    pub fn holds(&self, sound: SoundId) -> bool {
+        self.scripts.contains(&sound) || self.songs.contains(&sound)
+    }
+
+    /// In source order.
+    pub fn sounds(&self) -> Vec<SoundId> {
+        let mut sounds = [&self.scripts[..], &self.songs].concat();
+        sounds.sort();
+        sounds
+    }
+}
+
+/// The engines of one bank.
+#[derive(Clone, Copy)]
+pub(crate) struct Engines<'a> {
+    pub scripts: Option<&'a ScriptEngine<'a>>,
+    pub songs: Option<&'a SongEngine>,
+}
+
+/// What the entry points of every bank of a program have to do.
+#[derive(Clone, Debug)]
+pub(crate) struct Runtime<'a> {
+    pub program: &'a Program,
+    pub caller: Caller,
+    pub is_banked: bool,
+    calls: BTreeSet<Call>,
+    has_scripts: bool,
+    has_songs: bool,
+    has_priorities: bool,
+}
+
+impl<'a> Runtime<'a> {
+    /// For a driver that holds `sounds`.
+    pub fn new(program: &'a Program, sounds: &[SoundId], caller: Caller, is_banked: bool) -> Runtime<'a> {
+        let module = program.module();
+        let scripts = sounds.iter().map(|sound| &module[*sound]).filter(|sound| sound.song().is_none());
+        let priorities: Vec<u8> = scripts.map(|script| script.priority).collect();
+        let is_game = caller == Caller::Game;
+        Runtime {
+            program,
+            caller,
+            is_banked,
+            calls: if is_game { module.settings.calls.clone() } else { BTreeSet::new() },
+            has_scripts: !priorities.is_empty(),
+            has_songs: priorities.len() < sounds.len(),
+            has_priorities: is_game && priorities.iter().any(|priority| *priority != priorities[0]),
+        }
+    }
+
+    fn module(&self) -> &'a Module {
+        self.program.module()
+    }
+
+    fn has(&self, call: Call) -> bool {
+        self.calls.contains(&call)
+    }
+
+    fn is_watched(&self) -> bool {
+        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying].into_iter().any(|call| self.has(call));
+        is_asked || self.has_songs || self.is_banked || self.has_priorities
+    }
+
+    /// A script writes a volume once and the TIA cannot be read, so only a copy in RAM outlives a pause.
+    fn restores_volume(&self) -> bool {
+        self.has(Call::Pause) && self.has_scripts
+    }
+
+    /// A script may stop after the song's bank has had its turn. Its own bank then needs the song's registers.
+    fn relays_song(&self) -> bool {
+        self.is_banked && self.has_scripts && self.has_songs
+    }
+
+    fn has_song_bank(&self) -> bool {
+        self.is_banked && self.has_songs
+    }
+
+    fn update_has_ending(&self) -> bool {
+        self.restores_volume() || self.relays_song()
+    }
+
+    pub fn scripts_leave(&self, contents: &Contents) -> Leave {
+        if self.update_has_ending() || !contents.songs.is_empty() { Leave::To(SCRIPTS_DONE) } else { Leave::Return }
+    }
+
+    pub fn song_leave(&self) -> Leave {
+        if self.update_has_ending() || self.is_banked { Leave::To(SONG_DONE) } else { Leave::Return }
+    }
+
+    /// What the script engine and the song engine of a bank are built for.
+    pub fn contexts<'b>(&self, contents: &'b Contents, optimize: Optimize, has_budget: bool) -> [Context<'b>; 2]
+    where
+        'a: 'b,
+    {
+        let [audc, audf, audv] = SONG_REGISTERS;
+        let scripts = Context {
+            program: self.program,
+            units: &contents.script_units,
+            sounds: &contents.scripts,
+            optimize,
+            has_budget,
+            leave: self.scripts_leave(contents),
+            bank: self.is_banked.then_some(contents.bank),
+            is_watched: self.is_watched(),
+            song_output: match (self.has_scripts, self.is_banked) {
+                (false, _) => SongOutput::TIA,
+                (true, false) => SongOutput::UnderScripts,
+                (true, true) => SongOutput::To { audc, audf, audv },
+            },
+            asks_if_playing: self.has(Call::IsPlaying),
+        };
+        let songs = Context { units: &contents.song_units, sounds: &contents.songs, leave: self.song_leave(), ..scripts };
+        [scripts, songs]
+    }
+
+    /// The entry points of each bank.
+    pub fn entry_points(&self) -> Vec<Label> {
+        let mut entries = vec![INIT, PLAY, UPDATE];
+        let optional = [
+            (Call::PlayAny, PLAY_ANY),
+            (Call::Stop, STOP),
+            (Call::StopSong, STOP_SONG),
+            (Call::StopAll, STOP_ALL),
+            (Call::Pause, PAUSE),
+            (Call::Pause, RESUME),
+            (Call::IsPlaying, IS_PLAYING),
+        ];
+        entries.extend(optional.iter().filter(|(call, _)| self.has(*call)).map(|(_, label)| *label));
+        entries.extend(self.settable_inputs().map(setter));
+        entries
+    }
+
+    fn settable_inputs(&self) -> impl Iterator<Item = InputId> + use<> {
+        let count = if self.caller == Caller::Game { self.module().inputs.len() } else { 0 };
+        (0..count).map(InputId)
+    }
+
+    /// All the code and data of one bank, settled.
+    pub fn code(&self, contents: &Contents, engines: Engines<'_>) -> Code {
+        let mut code = engines.scripts.map(|scripts| scripts.prelude.clone()).unwrap_or_default();
+        let mut tables = Code::new();
+        self.emit_init(&mut code, engines);
+        self.emit_play(&mut code, &mut tables, contents, engines);
+        self.emit_optional_calls(&mut code, engines);
+        self.emit_update(&mut code, contents, engines);
+        code.label(SCRIPT_DATA);
+        if let Some(scripts) = engines.scripts {
+            code.append(&scripts.data);
+        }
+        code.label(SONG_DATA);
+        if let Some(songs) = engines.songs {
+            code.append(&songs.data);
+        }
+        code.label(SOUND_TABLES).append(&tables).settle();
+        code
+    }
+}
+
+/// The value of `SONG_BANK` while a song of `bank` plays.
+fn song_bank_mark(bank: Bank) -> u8 {
+    bank.0 + 1
+}

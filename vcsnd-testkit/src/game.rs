@@ -1,0 +1,168 @@
+//! A stand-in game that gives a driver nothing but what it is promised.
+
+use crate::cpu::{self, Cpu};
+use fastrand::Rng;
+use mos6502::instruction::Nmos6502;
+use mos6502::memory::Bus;
+use mos6502::registers::{StackPointer, Status};
+use std::ops::Range;
+use vcsnd_core::{Channel, Cycles, Frame, SoundId};
+use vcsnd_rom::{Addresses, Blob, Costs, Driver};
+
+/// Where the game pretends to have called from.
+const CALLER: u16 = 0x0FF0;
+
+struct Board {
+    blobs: Vec<Blob>,
+    selected: usize,
+    origin: u16,
+    ram: [u8; 256],
+    owned: Range<usize>,
+    scratch: Range<usize>,
+    stack: Range<usize>,
+    audio: Frame,
+}
+
+impl Board {
+    fn cell(&mut self, address: u16, access: &str) -> &mut u8 {
+        let address = usize::from(address);
+        let is_allowed = [&self.owned, &self.scratch, &self.stack].iter().any(|range| range.contains(&address));
+        assert!(is_allowed, "{access} at ${address:04X}, outside the driver's RAM and stack");
+        &mut self.ram[address & 0xFF]
+    }
+}
+
+impl Bus for Board {
+    fn get_byte(&mut self, address: u16) -> u8 {
+        if address & 0x1000 == 0 {
+            return *self.cell(address, "a read");
+        }
+        let offset = usize::from(address.wrapping_sub(self.origin) & 0x1FFF);
+        let byte = self.blobs[self.selected].bytes.get(offset);
+        *byte.unwrap_or_else(|| panic!("a read at ${address:04X}, outside the driver's ROM"))
+    }
+
+    fn set_byte(&mut self, address: u16, value: u8) {
+        if !cpu::write_audio(&mut self.audio, address, value) {
+            *self.cell(address, "a write") = value;
+        }
+    }
+}
+
+/// Calls a driver with random registers and scratch bytes. Panics if a call touches anything that is not the driver's,
+/// or takes more cycles or stack than its [`Costs`] say.
+pub struct Game {
+    cpu: Cpu<Board>,
+    costs: Costs,
+    rng: Rng,
+    /// The cycles of the last call, with `JSR` and `RTS`. After an update, of all the banks together.
+    pub cycles: Cycles,
+}
+
+impl Game {
+    /// With the driver at a random address, and `vcsnd_init` called.
+    pub fn new(driver: &Driver<'_>, seed: u64) -> Game {
+        let free = driver.costs().banks.iter().map(|bank| bank.free).min().unwrap_or(0);
+        Game::at(driver, Rng::with_seed(seed).usize(..=free), seed)
+    }
+
+    /// With the driver `offset` bytes into its bank, and `vcsnd_init` called.
+    pub fn at(driver: &Driver<'_>, offset: usize, seed: u64) -> Game {
+        let mut rng = Rng::with_seed(seed);
+        let costs = driver.costs().clone();
+        let stack = 0x200 - 2 - costs.stack..0x200;
+        let scratch = 0x80..0x80 + costs.scratch;
+        let ram = rng.usize(scratch.end..=stack.start - 0x100 - costs.ram);
+        let origin = [0xF000, 0x1000, 0xD000][rng.usize(..3)] + offset as u16;
+        let addresses = Addresses { rom: origin, ram: ram as u8, temp: Some(scratch.start as u8) };
+        let board = Board {
+            blobs: driver.link(addresses).expect("the driver fits"),
+            selected: 0,
+            origin,
+            ram: [0; 256].map(|_| rng.u8(..)),
+            owned: ram..ram + costs.ram,
+            scratch,
+            stack,
+            audio: cpu::noise(&mut rng),
+        };
+        let mut game = Game { cpu: Cpu::new(board, Nmos6502), costs, rng, cycles: Cycles(0) };
+        game.call("vcsnd_init", None, None);
+        game
+    }
+
+    fn call_in(&mut self, bank: usize, name: &str, a: Option<u8>, x: Option<u8>) {
+        let cpu = &mut self.cpu;
+        let blob = &cpu.memory.blobs[bank];
+        let entry = blob.symbol(name).or_else(|| blob.symbol(&format!("{name}_{}", blob.bank)));
+        cpu.registers.program_counter = entry.unwrap_or_else(|| panic!("the driver has no {name}"));
+        cpu::scramble(cpu, &mut self.rng);
+        cpu.registers.status.remove(Status::PS_DECIMAL_MODE);
+        cpu.registers.accumulator = a.unwrap_or(cpu.registers.accumulator);
+        cpu.registers.index_x = x.unwrap_or(cpu.registers.index_x);
+        cpu.registers.stack_pointer = StackPointer(0xFD);
+        let board = &mut cpu.memory;
+        board.selected = bank;
+        self.rng.fill(&mut board.ram[board.scratch.clone()]);
+        board.ram[0xFE..].copy_from_slice(&(CALLER - 1).to_le_bytes());
+
+        let bound = match self.costs.calls.iter().find(|call| call.name == name) {
+            Some(call) if name != "vcsnd_update" => call.worst,
+            _ => self.costs.banks[bank].worst_update,
+        };
+        const JSR: u64 = 6;
+        cpu.cycles = JSR;
+        while cpu.registers.program_counter != CALLER {
+            cpu::step(cpu);
+            assert!(cpu.cycles < 1_000_000, "{name} does not return");
+        }
+        self.cycles = Cycles(cpu.cycles as u32);
+        assert!(self.cycles <= bound, "{name} took {} cycles, and its bound is {bound}", self.cycles);
+        assert_eq!(cpu.registers.stack_pointer.0, 0xFF, "{name} left the stack unbalanced");
+    }
+
+    /// Calls an entry point in any bank, with A and X random unless given. Returns A and the Z flag.
+    pub fn call(&mut self, name: &str, a: Option<u8>, x: Option<u8>) -> (u8, bool) {
+        let bank = self.rng.usize(..self.costs.banks.len());
+        self.call_in(bank, name, a, x);
+        let registers = &self.cpu.registers;
+        (registers.accumulator, registers.status.contains(Status::PS_ZERO))
+    }
+
+    fn start(&mut self, name: &str, sound: SoundId, x: Option<u8>) {
+        let bank = self.costs.banks.iter().position(|bank| bank.sounds.contains(&sound));
+        self.call_in(bank.expect("the driver has the sound"), name, Some(sound.index() as u8), x);
+    }
+
+    pub fn play(&mut self, sound: SoundId, channel: Channel) {
+        self.start("vcsnd_play", sound, Some(channel.index() as u8));
+    }
+
+    pub fn play_any(&mut self, sound: SoundId) {
+        self.start("vcsnd_play_any", sound, None);
+    }
+
+    /// Updates each bank, in any order, and returns the audio registers.
+    pub fn update(&mut self) -> Frame {
+        let mut banks: Vec<usize> = (0..self.costs.banks.len()).collect();
+        self.rng.shuffle(&mut banks);
+        let mut total = Cycles(0);
+        for bank in banks {
+            self.call_in(bank, "vcsnd_update", None, None);
+            total += self.cycles;
+        }
+        assert!(total <= self.costs.worst_frame, "a frame took {total} cycles, and its bound is {}", self.costs.worst_frame);
+        self.cycles = total;
+        self.audio()
+    }
+
+    pub fn audio(&self) -> Frame {
+        self.cpu.memory.audio
+    }
+
+    /// The byte `offset` after a public variable.
+    pub fn peek(&self, name: &str, offset: usize) -> u8 {
+        let board = &self.cpu.memory;
+        let address = board.blobs[0].symbol(name).unwrap_or_else(|| panic!("the driver has no {name}"));
+        board.ram[usize::from(address) + offset]
+    }
+}
