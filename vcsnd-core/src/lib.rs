@@ -28,8 +28,8 @@ pub use compile::{Program, compile};
 pub use diagnostic::Lint;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
-pub use source::{Location, Sources};
 #[doc(hidden)]
 pub use source::{FileId, Span};
+pub use source::{Location, Sources};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};
 pub use vm::{Frame, Model, Registers};

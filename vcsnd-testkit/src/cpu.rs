@@ -24,12 +24,18 @@ pub fn step<B: Bus>(cpu: &mut Cpu<B>) {
 
 /// Audio registers as they might be at power-on, and not silent.
 pub fn noise(rng: &mut Rng) -> Frame {
-    [(); 2].map(|()| Registers { audc: rng.u8(1..16), audf: rng.u8(1..32), audv: rng.u8(1..16) })
+    [(); 2].map(|()| Registers {
+        audc: rng.u8(1..16),
+        audf: rng.u8(1..32),
+        audv: rng.u8(1..16),
+    })
 }
 
 /// Returns whether `address` is an audio register.
 pub fn write_audio(audio: &mut Frame, address: u16, value: u8) -> bool {
-    let Some(index @ ..6) = usize::from(address).checked_sub(0x15) else { return false };
+    let Some(index @ ..6) = usize::from(address).checked_sub(0x15) else {
+        return false;
+    };
     audio[index % 2].write(TiaReg::ALL[index / 2], value);
     true
 }

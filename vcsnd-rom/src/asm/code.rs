@@ -151,8 +151,14 @@ impl Code {
         };
         let labels = self.items.iter().flat_map(|item| match item {
             Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect(),
-            Item::Instruction { operand: Operand::Immediate(byte), .. } => in_byte(byte),
-            Item::Instruction { operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label), .. } => vec![*label],
+            Item::Instruction {
+                operand: Operand::Immediate(byte),
+                ..
+            } => in_byte(byte),
+            Item::Instruction {
+                operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label),
+                ..
+            } => vec![*label],
             _ => Vec::new(),
         });
         labels.map(|label| label.name).collect()

@@ -30,7 +30,11 @@ pub(super) struct Constant {
 
 impl<'a> Symbols<'a> {
     pub fn new(module: &'a Module, plan: &'a Plan, position: usize) -> Symbols<'a> {
-        Symbols { module, plan, position }
+        Symbols {
+            module,
+            plan,
+            position,
+        }
     }
 
     /// The symbol that a game knows `name` by, if it has one, without a bank's suffix.
@@ -45,7 +49,9 @@ impl<'a> Symbols<'a> {
         } else if name == TEMP.name {
             Some("vcsnd_temp".to_owned())
         } else {
-            name.stem.starts_with("vcsnd_").then(|| name.stem.to_owned())
+            name.stem
+                .starts_with("vcsnd_")
+                .then(|| name.stem.to_owned())
         }
     }
 
@@ -55,13 +61,20 @@ impl<'a> Symbols<'a> {
 
     /// What tells this bank's symbols and files from the others'.
     pub fn suffix(&self) -> String {
-        if self.plan.is_banked { format!("_{}", self.bank().contents.bank.0) } else { String::new() }
+        if self.plan.is_banked {
+            format!("_{}", self.bank().contents.bank.0)
+        } else {
+            String::new()
+        }
     }
 
     /// A name that is the same in every bank.
     pub fn shared(&self, name: Name) -> String {
         Symbols::public(self.module, name).unwrap_or_else(|| {
-            let number = name.number.map(|number| number.to_string()).unwrap_or_default();
+            let number = name
+                .number
+                .map(|number| number.to_string())
+                .unwrap_or_default();
             format!("vcsnd__{}{number}", name.stem.trim_start_matches("entry_"))
         })
     }
@@ -71,15 +84,28 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn ram(&self, name: Name) -> String {
-        let is_own = self.plan.memory.aliases[self.position].iter().any(|(variable, _)| variable.name == name);
-        if is_own { self.label(name) } else { self.shared(name) }
+        let is_own = self.plan.memory.aliases[self.position]
+            .iter()
+            .any(|(variable, _)| variable.name == name);
+        if is_own {
+            self.label(name)
+        } else {
+            self.shared(name)
+        }
     }
 
     /// Whether `ram` is on page zero wherever the game puts the variables.
     pub fn stays_on_page(&self, ram: Ram) -> bool {
         let memory = &self.plan.memory;
-        let aliases = memory.aliases[self.position].iter().map(|(variable, _)| variable);
-        let size = match memory.variables.iter().chain(aliases).find(|variable| variable.name == ram.name) {
+        let aliases = memory.aliases[self.position]
+            .iter()
+            .map(|(variable, _)| variable);
+        let size = match memory
+            .variables
+            .iter()
+            .chain(aliases)
+            .find(|variable| variable.name == ram.name)
+        {
             Some(variable) => variable.size,
             None if ram.name == TEMP.name => self.plan.temp_size(),
             None => 2,
@@ -91,7 +117,11 @@ impl<'a> Symbols<'a> {
 impl Exporter<'_> {
     /// In groups, each with its heading.
     pub(super) fn constants(&self) -> Vec<(&'static str, Vec<Constant>)> {
-        let constant = |name: String, value: usize, meaning: &str| Constant { name, value: value as u32, meaning: meaning.to_owned() };
+        let constant = |name: String, value: usize, meaning: &str| Constant {
+            name,
+            value: value as u32,
+            meaning: meaning.to_owned(),
+        };
         let costs = self.costs;
         let sounds = || self.module.sounds.iter().zip(&costs.sounds);
         let numbers = sounds().enumerate().map(|(number, (sound, costs))| {
@@ -100,26 +130,63 @@ impl Exporter<'_> {
                 None => format!("script, priority {}", sound.priority),
             };
             let meaning = format!("{kind}, {} cycles alone", costs.worst_frame);
-            constant(format!("SOUND_{}", sound.name.to_uppercase()), number, &meaning)
+            constant(
+                format!("SOUND_{}", sound.name.to_uppercase()),
+                number,
+                &meaning,
+            )
         });
         let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect())];
 
         let mut needs = vec![
-            constant("VCSND_TEMP_SIZE".to_owned(), costs.scratch, "bytes at vcsnd_temp"),
-            constant("VCSND_WORST_CYCLES".to_owned(), costs.worst_frame.0 as usize, "a frame's update, with JSR and RTS"),
+            constant(
+                "VCSND_TEMP_SIZE".to_owned(),
+                costs.scratch,
+                "bytes at vcsnd_temp",
+            ),
+            constant(
+                "VCSND_WORST_CYCLES".to_owned(),
+                costs.worst_frame.0 as usize,
+                "a frame's update, with JSR and RTS",
+            ),
         ];
         if self.plan.is_banked {
-            let banks = sounds().map(|(sound, costs)| constant(format!("vcsnd_bank_of_{}", sound.name), costs.bank.into(), ""));
-            groups.push(("The bank whose vcsnd_play starts each sound.", banks.collect()));
+            let banks = sounds().map(|(sound, costs)| {
+                constant(
+                    format!("vcsnd_bank_of_{}", sound.name),
+                    costs.bank.into(),
+                    "",
+                )
+            });
+            groups.push((
+                "The bank whose vcsnd_play starts each sound.",
+                banks.collect(),
+            ));
             needs.extend(costs.banks.iter().map(|bank| {
-                constant(format!("VCSND_WORST_CYCLES_{}", bank.number), bank.worst_update.0 as usize, "this bank's share of it")
+                constant(
+                    format!("VCSND_WORST_CYCLES_{}", bank.number),
+                    bank.worst_update.0 as usize,
+                    "this bank's share of it",
+                )
             }));
         }
         groups.push(("What the driver needs.", needs));
 
-        let calls = costs.calls.iter().filter(|call| call.name != "vcsnd_update");
-        let bounds = calls.map(|call| constant(call.name.replacen("vcsnd_", "vcsnd_cycles_", 1), call.worst.0 as usize, ""));
-        groups.push(("The most cycles that each other call takes, with JSR and RTS.", bounds.collect()));
+        let calls = costs
+            .calls
+            .iter()
+            .filter(|call| call.name != "vcsnd_update");
+        let bounds = calls.map(|call| {
+            constant(
+                call.name.replacen("vcsnd_", "vcsnd_cycles_", 1),
+                call.worst.0 as usize,
+                "",
+            )
+        });
+        groups.push((
+            "The most cycles that each other call takes, with JSR and RTS.",
+            bounds.collect(),
+        ));
         groups
     }
 }
@@ -127,18 +194,33 @@ impl Exporter<'_> {
 /// Refuses names that would not make good symbols.
 pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
     let kinds: [Vec<(&str, Span)>; 3] = [
-        module.sounds.iter().map(|sound| (&*sound.name, sound.span)).collect(),
-        module.inputs.iter().map(|input| (&*input.name, input.span)).collect(),
-        module.outputs.iter().map(|output| (&*output.name, output.span)).collect(),
+        module
+            .sounds
+            .iter()
+            .map(|sound| (&*sound.name, sound.span))
+            .collect(),
+        module
+            .inputs
+            .iter()
+            .map(|input| (&*input.name, input.span))
+            .collect(),
+        module
+            .outputs
+            .iter()
+            .map(|output| (&*output.name, output.span))
+            .collect(),
     ];
     let mut errors = Diagnostics::default();
     for names in kinds {
         let mut seen: HashMap<String, (&str, Span)> = HashMap::new();
         for (name, span) in names {
             if name.len() > MAX_NAME_LENGTH {
-                let message = format!("this name is too long for a symbol: the limit is {MAX_NAME_LENGTH} characters");
+                let message = format!(
+                    "this name is too long for a symbol: the limit is {MAX_NAME_LENGTH} characters"
+                );
                 errors.push(Diagnostic::error(span, message).help("shorten it"));
-            } else if let Some((other, other_span)) = seen.insert(name.to_uppercase(), (name, span)) {
+            } else if let Some((other, other_span)) = seen.insert(name.to_uppercase(), (name, span))
+            {
                 errors.push(
                     Diagnostic::error(span, format!("`{name}` and `{other}` differ only in case"))
                         .related(other_span, format!("`{other}` is defined here"))
@@ -148,5 +230,9 @@ pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
             }
         }
     }
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
 }

@@ -8,8 +8,8 @@ use super::overflow::Overflow;
 use super::pin;
 use crate::runtime::Contents;
 use std::collections::HashMap;
-use vcsnd_core::Backend;
 use vcsnd_core::ir::{Bank, Module, Unit};
+use vcsnd_core::{Backend, bytecode};
 
 /// No layout packs this much weight into one bank.
 const MAX_BANK_WEIGHT: usize = 32 << 10;
@@ -27,26 +27,39 @@ struct Packer<'a> {
     tried: HashMap<(Bank, Vec<usize>), Result<(), Overflow>>,
 }
 
+/// The size of its bytecode, which every layout's size roughly follows.
 fn weight(module: &Module, unit: &Unit) -> usize {
-    let code: usize = unit.blocks.iter().map(|block| 2 * module[*block].pcs().count()).sum();
-    let tables: usize = unit.tables.iter().map(|table| module[*table].entries.len()).sum();
-    let songs = unit.sounds.iter().filter_map(|sound| module[*sound].song());
-    code + tables + songs.flat_map(|song| &song.tracks).map(|track| track.events.len()).sum::<usize>()
+    match module[unit.sounds[0]].song() {
+        Some(song) => bytecode::song::lay_out(song).bytes.len(),
+        None => bytecode::encode_unit(module, unit).bytes.len(),
+    }
 }
 
 /// The contents of each bank that gets any.
-pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> Result<Vec<Contents>, Overflow> {
+pub(super) fn pack(
+    chooser: &Chooser<'_>,
+    units: &[Unit],
+    backend: Backend,
+) -> Result<Vec<Contents>, Overflow> {
     let module = chooser.module;
     let mut packer = Packer {
         chooser,
         backend,
         units,
-        weights: units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect(),
-        pins: units.iter().map(|unit| Some(pin(module, unit)?.value)).collect(),
+        weights: units
+            .iter()
+            .map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT))
+            .collect(),
+        pins: units
+            .iter()
+            .map(|unit| Some(pin(module, unit)?.value))
+            .collect(),
         tried: HashMap::new(),
     };
     let banks = chooser.host.banks();
-    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect();
+    let mut loose: Vec<usize> = (0..units.len())
+        .filter(|unit| packer.pins[*unit].is_none())
+        .collect();
     let mut packed = Vec::new();
     for (position, bank) in banks.iter().enumerate() {
         let share = match banks[position + 1..] {
@@ -70,12 +83,18 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
 
 impl Packer<'_> {
     fn pinned(&self, bank: Bank) -> Vec<usize> {
-        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect()
+        (0..self.units.len())
+            .filter(|unit| self.pins[*unit] == Some(bank))
+            .collect()
     }
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
         let members = self.pinned(bank).into_iter().chain(loose.iter().copied());
-        Contents::new(self.chooser.module, bank, members.map(|unit| self.units[unit].clone()))
+        Contents::new(
+            self.chooser.module,
+            bank,
+            members.map(|unit| self.units[unit].clone()),
+        )
     }
 
     fn weight(&self, units: &[usize]) -> usize {
@@ -103,15 +122,25 @@ impl Packer<'_> {
     fn share(&mut self, bank: Bank, loose: &[usize], last: Option<Bank>) -> Vec<usize> {
         let total = self.weight(loose);
         let (mut low, mut high) = (0, total.min(MAX_BANK_WEIGHT));
-        let even = |last| (total + self.weight(&self.pinned(last))).saturating_sub(self.weight(&self.pinned(bank))) / 2;
+        let even = |last| {
+            (total + self.weight(&self.pinned(last)))
+                .saturating_sub(self.weight(&self.pinned(bank)))
+                / 2
+        };
         let mut target = last.map_or(high, even).min(high);
         let mut fullest = Vec::new();
         loop {
             let share = self.heaviest_within(loose, target);
             if self.fits(bank, &share).is_ok() {
-                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect();
+                let rest: Vec<usize> = loose
+                    .iter()
+                    .copied()
+                    .filter(|unit| !share.contains(unit))
+                    .collect();
                 (fullest, low) = (share, target + 1);
-                if last.map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| self.fits(last, &rest).is_ok()) {
+                if last.map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| {
+                    self.fits(last, &rest).is_ok()
+                }) {
                     return fullest;
                 }
             } else if let Some(lighter) = self.weight(&share).checked_sub(1) {
@@ -132,7 +161,9 @@ impl Packer<'_> {
         for unit in units {
             let weight = self.weights[*unit];
             for sum in (weight..=target).rev() {
-                if completed_by[sum].is_none() && (sum == weight || completed_by[sum - weight].is_some()) {
+                if completed_by[sum].is_none()
+                    && (sum == weight || completed_by[sum - weight].is_some())
+                {
                     completed_by[sum] = Some(*unit);
                 }
             }

@@ -58,7 +58,9 @@ pub(crate) enum Caller {
     Game,
     /// It plays whatever is asked for, so priorities and optional calls are left out. It shows the volumes,
     /// so it takes them from two bytes of its own RAM and writes them to the TIA itself.
-    Jukebox { volumes: u8 },
+    Jukebox {
+        volumes: u8,
+    },
 }
 
 /// The sounds of one bank.
@@ -75,14 +77,25 @@ impl Contents {
     pub fn new(module: &Module, bank: Bank, units: impl IntoIterator<Item = Unit>) -> Contents {
         let mut units: Vec<Unit> = units.into_iter().collect();
         units.sort_by_key(|unit| unit.sounds[0]);
-        let (song_units, script_units): (Vec<Unit>, Vec<Unit>) =
-            units.into_iter().partition(|unit| module[unit.sounds[0]].song().is_some());
+        let (song_units, script_units): (Vec<Unit>, Vec<Unit>) = units
+            .into_iter()
+            .partition(|unit| module[unit.sounds[0]].song().is_some());
         let [scripts, songs] = [&script_units, &song_units].map(|units| {
-            let mut sounds: Vec<SoundId> = units.iter().flat_map(|unit| &unit.sounds).copied().collect();
+            let mut sounds: Vec<SoundId> = units
+                .iter()
+                .flat_map(|unit| &unit.sounds)
+                .copied()
+                .collect();
             sounds.sort();
             sounds
         });
-        Contents { bank, script_units, song_units, scripts, songs }
+        Contents {
+            bank,
+            script_units,
+            song_units,
+            scripts,
+            songs,
+        }
     }
 
     pub fn holds(&self, sound: SoundId) -> bool {
@@ -118,16 +131,28 @@ pub(crate) struct Runtime<'a> {
 
 impl<'a> Runtime<'a> {
     /// For a driver that holds `sounds`.
-    pub fn new(program: &'a Program, sounds: &[SoundId], caller: Caller, is_banked: bool) -> Runtime<'a> {
+    pub fn new(
+        program: &'a Program,
+        sounds: &[SoundId],
+        caller: Caller,
+        is_banked: bool,
+    ) -> Runtime<'a> {
         let module = program.module();
-        let scripts = sounds.iter().map(|sound| &module[*sound]).filter(|sound| sound.song().is_none());
+        let scripts = sounds
+            .iter()
+            .map(|sound| &module[*sound])
+            .filter(|sound| sound.song().is_none());
         let priorities: Vec<u8> = scripts.map(|script| script.priority).collect();
         let is_game = caller == Caller::Game;
         Runtime {
             program,
             caller,
             is_banked,
-            calls: if is_game { module.settings.calls.clone() } else { BTreeSet::new() },
+            calls: if is_game {
+                module.settings.calls.clone()
+            } else {
+                BTreeSet::new()
+            },
             has_scripts: !priorities.is_empty(),
             has_songs: priorities.len() < sounds.len(),
             has_priorities: is_game && priorities.iter().any(|priority| *priority != priorities[0]),
@@ -143,7 +168,9 @@ impl<'a> Runtime<'a> {
     }
 
     fn is_watched(&self) -> bool {
-        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying].into_iter().any(|call| self.has(call));
+        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying]
+            .into_iter()
+            .any(|call| self.has(call));
         is_asked || self.has_songs || self.is_banked || self.has_priorities
     }
 
@@ -166,15 +193,28 @@ impl<'a> Runtime<'a> {
     }
 
     pub fn scripts_leave(&self, contents: &Contents) -> Leave {
-        if self.update_has_ending() || !contents.songs.is_empty() { Leave::To(SCRIPTS_DONE) } else { Leave::Return }
+        if self.update_has_ending() || !contents.songs.is_empty() {
+            Leave::To(SCRIPTS_DONE)
+        } else {
+            Leave::Return
+        }
     }
 
     pub fn song_leave(&self) -> Leave {
-        if self.update_has_ending() || self.is_banked { Leave::To(SONG_DONE) } else { Leave::Return }
+        if self.update_has_ending() || self.is_banked {
+            Leave::To(SONG_DONE)
+        } else {
+            Leave::Return
+        }
     }
 
     /// What the script engine and the song engine of a bank are built for.
-    pub fn contexts<'b>(&self, contents: &'b Contents, optimize: Optimize, has_budget: bool) -> [Context<'b>; 2]
+    pub fn contexts<'b>(
+        &self,
+        contents: &'b Contents,
+        optimize: Optimize,
+        has_budget: bool,
+    ) -> [Context<'b>; 2]
     where
         'a: 'b,
     {
@@ -195,7 +235,12 @@ impl<'a> Runtime<'a> {
             },
             asks_if_playing: self.has(Call::IsPlaying),
         };
-        let songs = Context { units: &contents.song_units, sounds: &contents.songs, leave: self.song_leave(), ..scripts };
+        let songs = Context {
+            units: &contents.song_units,
+            sounds: &contents.songs,
+            leave: self.song_leave(),
+            ..scripts
+        };
         [scripts, songs]
     }
 
@@ -211,19 +256,31 @@ impl<'a> Runtime<'a> {
             (Call::Pause, RESUME),
             (Call::IsPlaying, IS_PLAYING),
         ];
-        entries.extend(optional.iter().filter(|(call, _)| self.has(*call)).map(|(_, label)| *label));
+        entries.extend(
+            optional
+                .iter()
+                .filter(|(call, _)| self.has(*call))
+                .map(|(_, label)| *label),
+        );
         entries.extend(self.settable_inputs().map(setter));
         entries
     }
 
     fn settable_inputs(&self) -> impl Iterator<Item = InputId> + use<> {
-        let count = if self.caller == Caller::Game { self.module().inputs.len() } else { 0 };
+        let count = if self.caller == Caller::Game {
+            self.module().inputs.len()
+        } else {
+            0
+        };
         (0..count).map(InputId)
     }
 
     /// All the code and data of one bank, settled.
     pub fn code(&self, contents: &Contents, engines: Engines<'_>) -> Code {
-        let mut code = engines.scripts.map(|scripts| scripts.prelude.clone()).unwrap_or_default();
+        let mut code = engines
+            .scripts
+            .map(|scripts| scripts.prelude.clone())
+            .unwrap_or_default();
         let mut tables = Code::new();
         self.emit_init(&mut code, engines);
         self.emit_play(&mut code, &mut tables, contents, engines);

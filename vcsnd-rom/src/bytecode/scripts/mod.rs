@@ -36,6 +36,7 @@ fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {
     data::list(&plan, &mut data);
     let (update, temp_size) = Emitter::new(&plan).update();
     ScriptEngine {
+        prelude: Code::new(),
         layout: format!("an interpreter with {} handlers", plan.handlers.len()),
         variables: symbols::variables(&plan),
         temp_size,

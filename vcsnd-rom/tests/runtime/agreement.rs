@@ -1,0 +1,25 @@
+//! Random programs and random calls, on the model and on the 6502.
+
+use fastrand::Rng;
+use vcsnd_core::{Settings, Tv};
+use vcsnd_testkit::{cartridge_agrees_with_model, compile, every_layout_agrees, random};
+
+#[test]
+fn drivers_follow_the_model_through_any_calls() {
+    for seed in 0..60 {
+        let source = random::program(&mut Rng::with_seed(seed));
+        println!("{source}");
+        every_layout_agrees(&compile(&source, &Settings::default()), seed, 400);
+    }
+}
+
+#[test]
+fn cartridges_follow_the_model_under_any_joystick() {
+    for seed in 100..130 {
+        let source = random::program(&mut Rng::with_seed(seed));
+        println!("{source}");
+        let mut settings = Settings::default();
+        settings.tv = Some(Tv::ALL[seed as usize % 3]);
+        cartridge_agrees_with_model(&compile(&source, &settings), seed, 150);
+    }
+}

@@ -1,0 +1,3 @@
+//! What the runtime, the packer, the cartridge and the exports do, whichever back end plays the sounds.
+
+mod agreement;
