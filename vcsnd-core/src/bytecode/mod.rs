@@ -2,5 +2,7 @@
 
 pub mod script;
 pub mod song;
+mod stored;
 
 pub use script::encode_unit;
+pub use stored::{Part, Portable, Unreadable, disassemble, is_stored, link, portable, store};

@@ -3,6 +3,8 @@
 use crate::ir::{AluOp, Cond, Pc, Reg, TableId, TiaReg, Value};
 
 pub const PAGE: usize = 256;
+/// What a one-byte count of pages reaches.
+pub const MAX_UNIT_BYTES: usize = 256 * PAGE;
 /// The longest `WAIT` that fits in its opcode.
 pub const SHORT_WAIT: u16 = 8;
 /// In a source byte: the other bits number an input.
