@@ -1,0 +1,263 @@
+//! The part of the player that runs at each tick: it counts a note's length, and starts the next.
+
+use super::super::library::{Library, Turn};
+use super::super::notes::Notes;
+use super::dictionary::{self, Dictionary, Lengths, TURN_DUE};
+use super::{
+    BOOK, CURSOR, ENTRY, PITCH, PLACE, Packing, Seat, TEMPO, TIMER, WAVEFORM, Writer, order,
+};
+use crate::asm::{Code, Label, imm};
+
+const PHRASES: Label = Label::new("song_phrases");
+
+pub struct Sequencer<'a> {
+    notes: &'a Notes,
+    library: &'a Library,
+    seat: Seat,
+    turn: Turn,
+    dictionary: Dictionary<'a>,
+}
+
+impl<'a> Sequencer<'a> {
+    pub fn new(
+        notes: &'a Notes,
+        library: &'a Library,
+        seat: Seat,
+        turn: Turn,
+        packing: Packing,
+    ) -> Sequencer<'a> {
+        Sequencer {
+            notes,
+            library,
+            seat,
+            turn,
+            dictionary: Dictionary::new(notes, library, turn, packing),
+        }
+    }
+
+    /// Tells this sequencer's `number`th table of some kind from the other channel's.
+    fn table_number(&self, number: usize) -> usize {
+        match self.seat {
+            Seat::InX => number,
+            Seat::Only(channel) => 2 * number + channel,
+        }
+    }
+
+    fn page_label(&self, book: usize, page: usize) -> Label {
+        let earlier: usize = self.library.books[..book]
+            .iter()
+            .map(|book| book.pages.len())
+            .sum();
+        PHRASES.nth(self.table_number(earlier + page))
+    }
+
+    /// Whether a phrase's byte can go straight to X, which leaves Y free for the cursor.
+    fn reads_words_by_x(&self) -> bool {
+        self.seat != Seat::InX && self.turn == Turn::Later && !self.notes.has_tempos()
+    }
+
+    pub fn can_pass_cursor(&self) -> bool {
+        self.reads_words_by_x()
+            && self.dictionary.lengths == Lengths::InTable
+            && !self.notes.lets_envelopes_go_on()
+    }
+
+    /// Runs off its end. With a `shortcut`, a new note jumps there instead, with its cursor in Y and not in RAM.
+    pub fn tick(&self, writer: &mut Writer, shortcut: Option<Label>) {
+        let (timer, ticked) = (self.seat.of(TIMER), writer.fresh("song_ticked"));
+        writer.code.dec(timer);
+        match self.turn {
+            Turn::AtOnce => {
+                writer.code.bne(ticked).note("the note goes on");
+            }
+            Turn::Later => {
+                let note = writer.fresh("song_note");
+                writer.code.beq(note).bpl(ticked).note("the note goes on");
+                writer
+                    .code
+                    .comment("The phrase's last note has started: find the next phrase.");
+                self.for_book(writer, &mut |writer, book| self.next_phrase(writer, book));
+                writer
+                    .code
+                    .lda(timer)
+                    .and(imm(!TURN_DUE))
+                    .sta(timer)
+                    .bne(ticked)
+                    .label(note);
+            }
+        }
+        writer.code.comment("Start the next note.");
+        self.for_book(writer, &mut |writer, book| {
+            self.start_note(writer, book, shortcut)
+        });
+        self.unpack_length(&mut writer.code);
+        writer.code.label(ticked);
+    }
+
+    fn for_book(&self, writer: &mut Writer, body: &mut dyn FnMut(&mut Writer, usize)) {
+        let numbers: Vec<u8> = (0..self.library.books.len() as u8).collect();
+        writer.choose(
+            self.seat.of(BOOK),
+            "which order list and notes?",
+            &numbers,
+            body,
+        );
+    }
+
+    fn next_phrase(&self, writer: &mut Writer, book: usize) {
+        order::next_phrase(writer, self.seat, self.library, self.table_number(book));
+    }
+
+    /// Puts the next byte of the phrase in X or in A.
+    fn read_phrase(&self, writer: &mut Writer, book: usize) {
+        let pages = &self.library.books[book].pages;
+        let lowest_entries = pages[1..].iter().rev().map(|page| page.highest_entry + 1);
+        let thresholds: Vec<u8> = std::iter::once(0).chain(lowest_entries).collect();
+        writer
+            .code
+            .ldy(self.seat.of(PLACE))
+            .inc(self.seat.of(PLACE));
+        writer.choose(
+            self.seat.of(ENTRY),
+            "which table has this entry's phrase?",
+            &thresholds,
+            &mut |writer, case| {
+                let byte = (self.page_label(book, pages.len() - 1 - case) - 1).y();
+                if self.reads_words_by_x() {
+                    writer.code.ldx(byte)
+                } else {
+                    writer.code.lda(byte)
+                };
+            },
+        );
+    }
+
+    /// Puts the number of the next word in X or in Y. Under [`Turn::AtOnce`] the carry says that it ends its phrase.
+    fn read_word(&self, writer: &mut Writer, book: usize) {
+        self.read_phrase(writer, book);
+        let tempos = self.dictionary.tempos(&self.library.books[book]).len();
+        if tempos > 0 {
+            let same_tempo = writer.fresh("song_same_tempo");
+            writer.code.tay();
+            if let Ok(first_without) = u8::try_from(tempos) {
+                writer.code.cpy(imm(first_without)).bcs(same_tempo);
+            }
+            writer
+                .code
+                .lda(dictionary::TEMPOS.nth(self.table_number(book)).y())
+                .sta(TEMPO)
+                .tya()
+                .label(same_tempo);
+        }
+        if self.turn == Turn::AtOnce {
+            writer
+                .code
+                .lsr_a()
+                .note("the carry is set at the end of a phrase")
+                .tay();
+        } else if tempos == 0 && !self.reads_words_by_x() {
+            writer.code.tay();
+        }
+    }
+
+    fn start_note(&self, writer: &mut Writer, book: usize, shortcut: Option<Label>) {
+        let seat = self.seat;
+        let column = |table: Label| {
+            let table = table.nth(self.table_number(book));
+            if self.reads_words_by_x() {
+                table.x()
+            } else {
+                table.y()
+            }
+        };
+        self.read_word(writer, book);
+        if self.dictionary.lengths == Lengths::InTable {
+            writer
+                .code
+                .lda(column(dictionary::LENGTHS))
+                .sta(seat.of(TIMER));
+        }
+        if self.notes.envelopes.notes_have_waveforms {
+            writer
+                .code
+                .lda(column(dictionary::WAVEFORMS))
+                .sta(seat.of(WAVEFORM));
+        }
+        if shortcut.is_some() {
+            writer.code.ldy(column(dictionary::ENVELOPES));
+        } else if self.notes.lets_envelopes_go_on() {
+            let goes_on = writer.fresh("song_goes_on");
+            writer
+                .code
+                .lda(column(dictionary::ENVELOPES))
+                .beq(goes_on)
+                .note("0 lets the envelope go on");
+            writer.code.sta(seat.of(CURSOR)).label(goes_on);
+        } else {
+            writer
+                .code
+                .lda(column(dictionary::ENVELOPES))
+                .sta(seat.of(CURSOR));
+        }
+        writer
+            .code
+            .lda(column(dictionary::PITCHES))
+            .sta(seat.of(PITCH));
+        if let Some(shortcut) = shortcut {
+            writer.code.jmp(shortcut);
+        }
+        if self.turn == Turn::AtOnce {
+            let same_phrase = writer.fresh("song_same_phrase");
+            writer.code.bcc(same_phrase);
+            self.next_phrase(writer, book);
+            if self.dictionary.lengths != Lengths::InTable {
+                writer.code.lda(seat.of(PITCH));
+            }
+            writer.code.label(same_phrase);
+        }
+    }
+
+    /// Takes the pitch in A.
+    fn unpack_length(&self, code: &mut Code) {
+        match self.dictionary.lengths {
+            Lengths::InTable => return,
+            Lengths::InPitch(_) => code.lsr_a().note("the pitch's top bits choose the length"),
+            Lengths::InPitchAndEnvelope(_) => code
+                .lsr(self.seat.of(CURSOR))
+                .note("this bit and the pitch's top bits choose the length")
+                .ror_a(),
+        };
+        code.lsr_a().lsr_a().lsr_a().lsr_a().tay();
+        code.lda(dictionary::LENGTHS.nth(self.table_number(0)).y())
+            .sta(self.seat.of(TIMER));
+    }
+
+    pub fn tables(&self, code: &mut Code) {
+        self.dictionary.shared_table(code, self.table_number(0));
+        for (number, book) in self.library.books.iter().enumerate() {
+            self.dictionary
+                .tables(code, book, self.table_number(number));
+            code.comment(match self.turn {
+                Turn::AtOnce => "Phrases: twice the number of each note, plus 1 for the last. Places count from 1.",
+                Turn::Later => "Phrases: the number of each note. Places count from 1.",
+            });
+            for (page_number, page) in book.pages.iter().enumerate() {
+                code.label(self.page_label(number, page_number));
+                let mut place = 1;
+                for phrase in &page.phrases {
+                    code.data(phrase.iter().copied())
+                        .note(format!("from ${place:02X}"));
+                    place += phrase.len();
+                }
+            }
+            order::table(
+                code,
+                self.notes,
+                self.seat,
+                self.library,
+                number,
+                self.table_number(number),
+            );
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! Songs as steps: holds are gone, and a slur is a plain note wherever the envelope's place is known.
+
+use super::shape::{Shape, period};
+use std::collections::BTreeMap;
+use std::ops::Index;
+use vcsnd_core::ir::{Event, Rate, Song, Tone, Track};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ShapeId(usize);
+
+/// Each shape once, with the name of the envelope that it first came from.
+#[derive(Clone, Debug)]
+pub struct Shapes {
+    named: Vec<(Shape, String)>,
+    ids: BTreeMap<Shape, ShapeId>,
+}
+
+impl Shapes {
+    pub const SILENCE: ShapeId = ShapeId(0);
+
+    fn new() -> Shapes {
+        let mut shapes = Shapes {
+            named: Vec::new(),
+            ids: BTreeMap::new(),
+        };
+        shapes.add(Shape::silence(), "rest".into());
+        shapes
+    }
+
+    fn add(&mut self, shape: Shape, name: String) -> ShapeId {
+        *self.ids.entry(shape).or_insert_with_key(|shape| {
+            self.named.push((shape.clone(), name));
+            ShapeId(self.named.len() - 1)
+        })
+    }
+
+    pub fn derive(&mut self, from: ShapeId, shape: Shape) -> ShapeId {
+        self.add(shape, self.name(from).into())
+    }
+
+    pub fn name(&self, id: ShapeId) -> &str {
+        &self.named[id.0].1
+    }
+}
+
+impl Index<ShapeId> for Shapes {
+    type Output = Shape;
+    fn index(&self, id: ShapeId) -> &Shape {
+        &self.named[id.0].0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step {
+    /// `None` lets the last shape go on.
+    pub shape: Option<ShapeId>,
+    /// The default for a drum or a rest.
+    pub tone: Tone,
+    /// 0 ends the song.
+    pub ticks: usize,
+    pub tempo: Option<Rate>,
+}
+
+/// What one channel plays: `intro`, then `refrain` for ever. Either may be empty.
+#[derive(Clone, Debug)]
+pub struct Part<T> {
+    pub intro: Vec<T>,
+    pub refrain: Vec<T>,
+}
+
+impl<T> Part<T> {
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.intro.iter().chain(&self.refrain)
+    }
+
+    pub fn sections(&self) -> [&[T]; 2] {
+        [&self.intro, &self.refrain]
+    }
+
+    pub fn sections_mut(&mut self) -> [&mut Vec<T>; 2] {
+        [&mut self.intro, &mut self.refrain]
+    }
+
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Part<U> {
+        let [intro, refrain] = self
+            .sections()
+            .map(|section| section.iter().map(&mut convert).collect());
+        Part { intro, refrain }
+    }
+}
+
+impl<T: PartialEq> Part<T> {
+    /// Moving the loop point back by less than this would break a phrase for little gain.
+    const WORTHWHILE_SHIFT: usize = 8;
+
+    /// Drops what the loop plays anyway.
+    pub fn tighten(&mut self) {
+        self.refrain.truncate(period(&self.refrain));
+        let backwards = self
+            .intro
+            .iter()
+            .rev()
+            .zip(self.refrain.iter().rev().cycle());
+        let shared = backwards.take_while(|(early, late)| early == late).count();
+        if shared >= Self::WORTHWHILE_SHIFT.min(self.intro.len()).max(1) {
+            self.intro.truncate(self.intro.len() - shared);
+            let shift = shared % self.refrain.len();
+            self.refrain.rotate_right(shift);
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Tune {
+    pub name: String,
+    pub rate: Rate,
+    slowest: Rate,
+    pub parts: [Part<Step>; 2],
+}
+
+impl Tune {
+    pub fn ticks_are_frames(&self) -> bool {
+        self.slowest == Rate::EVERY_FRAME
+    }
+
+    pub fn most_frames(&self, ticks: usize) -> usize {
+        let frames = ((ticks as u64) << 16).div_ceil(u64::from(self.slowest.0) + 1);
+        usize::try_from(frames).unwrap_or(usize::MAX)
+    }
+}
+
+/// All the songs of one engine.
+#[derive(Clone, Debug)]
+pub struct Score {
+    pub shapes: Shapes,
+    pub tunes: Vec<Tune>,
+}
+
+impl Score {
+    pub fn new<'a>(songs: impl IntoIterator<Item = (&'a str, &'a Song)>) -> Score {
+        let mut shapes = Shapes::new();
+        let tune = |(name, song): (&str, &Song)| {
+            let envelopes = song.envelopes.iter();
+            let ids: Vec<ShapeId> = envelopes
+                .map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone()))
+                .collect();
+            let parts = song
+                .tracks
+                .each_ref()
+                .map(|track| read_track(track, song, &ids));
+            let slowest = parts[0]
+                .iter()
+                .filter_map(|step| step.tempo)
+                .fold(song.rate, Rate::min);
+            Tune {
+                name: name.into(),
+                rate: song.rate,
+                slowest,
+                parts,
+            }
+        };
+        let tunes = songs.into_iter().map(tune).collect();
+        let mut score = Score { shapes, tunes };
+        score.restart_known_shapes();
+        score
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.tunes
+            .iter()
+            .flat_map(|tune| &tune.parts)
+            .flat_map(Part::iter)
+    }
+
+    /// Cuts up the steps that a timer cannot count.
+    pub fn limit_lengths(&mut self, most_ticks: usize) {
+        let parts = self.tunes.iter_mut().flat_map(|tune| &mut tune.parts);
+        for section in parts.flat_map(Part::sections_mut) {
+            for mut step in std::mem::take(section) {
+                while step.ticks > most_ticks {
+                    section.push(Step {
+                        ticks: most_ticks,
+                        ..step
+                    });
+                    step = Step {
+                        shape: None,
+                        tempo: None,
+                        ticks: step.ticks - most_ticks,
+                        ..step
+                    };
+                }
+                section.push(step);
+            }
+        }
+        self.restart_known_shapes();
+    }
+
+    /// Gives a step that goes on the rest of the shape, if that is the same each time.
+    fn restart_known_shapes(&mut self) {
+        for tune in &mut self.tunes {
+            let ticks_are_frames = tune.ticks_are_frames();
+            for part in &mut tune.parts {
+                let (mut sounding, mut ticks) = (Shapes::SILENCE, 0);
+                let loop_start = part.intro.len();
+                for (number, step) in part.intro.iter_mut().chain(&mut part.refrain).enumerate() {
+                    if step.shape.is_none() {
+                        // A tick takes a frame at least, so a shape that is still by this count is still for certain.
+                        let left = self.shapes[sounding].after(ticks);
+                        if left.is_still() || ticks_are_frames && number != loop_start {
+                            step.shape = Some(self.shapes.derive(sounding, left));
+                        } else if number == loop_start {
+                            break;
+                        }
+                    }
+                    if let Some(shape) = step.shape {
+                        (sounding, ticks) = (shape, 0);
+                    }
+                    if sounding == Shapes::SILENCE {
+                        step.tone = Tone::default();
+                    }
+                    ticks += step.ticks;
+                }
+            }
+        }
+    }
+}
+
+/// The refrain starts with a shape of its own, unless it has none at all.
+fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> {
+    let (mut tone, mut is_pitched, mut tempo) = (Tone::default(), false, None);
+    let mut read = |events: &[Event]| -> Vec<Step> {
+        let step = |event: &Event| {
+            let shape = match *event {
+                Event::Tempo(rate) => {
+                    tempo = Some(rate);
+                    return None;
+                }
+                Event::Note {
+                    envelope,
+                    tone: new,
+                    ..
+                } => {
+                    (tone, is_pitched) = (new, !song.envelopes[envelope.0].is_fixed());
+                    Some(shapes[envelope.0])
+                }
+                Event::Slur { tone: new, .. } => {
+                    tone = new;
+                    None
+                }
+                Event::Hold { .. } => None,
+                Event::Rest { .. } => {
+                    is_pitched = false;
+                    Some(Shapes::SILENCE)
+                }
+            };
+            let tone = if is_pitched { tone } else { Tone::default() };
+            Some(Step {
+                shape,
+                tone,
+                ticks: event.ticks() as usize,
+                tempo: tempo.take(),
+            })
+        };
+        events.iter().filter_map(step).collect()
+    };
+
+    let (intro, refrain) = track
+        .events
+        .split_at(track.loop_start.unwrap_or(track.events.len()));
+    let mut part = Part {
+        intro: read(intro),
+        refrain: read(refrain),
+    };
+    let second_pass = read(refrain);
+    if second_pass != part.refrain {
+        part.intro.append(&mut part.refrain);
+        part.refrain = second_pass;
+    }
+    if let Some(first_shape) = part.refrain.iter().position(|step| step.shape.is_some()) {
+        part.intro.extend_from_slice(&part.refrain[..first_shape]);
+        part.refrain.rotate_left(first_shape);
+    }
+    if track.loop_start.is_none() {
+        part.intro.push(Step {
+            shape: Some(Shapes::SILENCE),
+            tone: Tone::default(),
+            ticks: 0,
+            tempo: None,
+        });
+    }
+    for section in part.sections_mut() {
+        section.dedup_by(|next, step| {
+            let only_holds = next.shape.is_none() && next.tempo.is_none() && next.tone == step.tone;
+            step.ticks += if only_holds { next.ticks } else { 0 };
+            only_holds
+        });
+    }
+    part
+}
