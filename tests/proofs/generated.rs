@@ -9,7 +9,12 @@ use vcsnd_testkit::random;
 fn safe_programs_are_accepted_and_run_every_instruction() {
     let mut mnemonics = BTreeSet::new();
     for (seed, mut rng) in seeds(150) {
-        for generate in [random::scripts, random::effects, random::program] {
+        for generate in [
+            random::scripts,
+            random::effects,
+            random::song,
+            random::program,
+        ] {
             let text = generate(&mut rng);
             let program =
                 compile(&text).unwrap_or_else(|errors| panic!("seed {seed}\n{text}\n{errors}"));

@@ -6,12 +6,14 @@ mod effects;
 mod faulty;
 mod program;
 mod scripts;
+mod song;
 mod wild;
 
 pub use effects::effects;
 pub use faulty::{Faulty, faulty};
 pub use program::program;
 pub use scripts::{Features, scripts, scripts_with};
+pub use song::{SongFeatures, song, song_with};
 pub use wild::wild;
 
 use fastrand::Rng;

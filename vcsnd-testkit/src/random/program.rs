@@ -2,6 +2,7 @@
 
 use super::effects::effect;
 use super::scripts::{Features, Scope};
+use super::song::{SongFeatures, song_with};
 use super::{once_in, pick};
 use fastrand::Rng;
 use vcsnd_core::{Call, Tv};
@@ -25,8 +26,12 @@ pub fn program(rng: &mut Rng) -> String {
     }
     let has_banks = once_in(rng, 3);
     for number in 0..rng.usize(if has_banks { 2..=4 } else { 1..=3 }) {
-        let part = match rng.u8(..4) {
+        let part = match rng.u8(..5) {
             0 | 1 => scope.group(rng, &format!("_{number}")),
+            2 | 3 => {
+                let features = SongFeatures::random(rng);
+                song_with(rng, &format!("tune{number}"), features)
+            }
             _ => effect(rng, &format!("effect{number}"), features.priorities),
         };
         source += &match has_banks && number < 3 {
