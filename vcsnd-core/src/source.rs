@@ -112,14 +112,17 @@ impl Sources {
     ) -> Result<&mut Sources, Diagnostics> {
         let name = name.into();
         check_size(&name, bytes.len())?;
+        #[cfg(feature = "utf16")]
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        #[cfg(not(feature = "utf16"))]
+        let text = String::from_utf8_lossy(bytes);
         if text.contains('\0') {
             let error = Diagnostic::error(
                 None,
-                format!("{name} is not a text file: it has zero bytes in it"),
+                format!("{name} is not a text file in UTF-8: it has zero bytes in it"),
             );
             return Err(error
-                .help("vcsnd reads source that is saved as UTF-8, and its own stored bytecode")
+                .help("if it is source that an editor saved as UTF-16 or \"Unicode\", save it as UTF-8")
                 .into());
         }
         Ok(self.add_text(name, text))

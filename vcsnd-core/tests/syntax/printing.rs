@@ -11,6 +11,25 @@ const EVERY_FORM: &str = "DONE|WAIT 65535|DURD REG7|STOP|MOVI AUDF, 31|MOVI beat
     CMPR REG0, REG1, GE|FLGT|CALL pair, REG0, 7|RET|RETF";
 
 #[test]
+fn the_manual_s_reference_is_the_table() {
+    let manual = std::fs::read_to_string("../docs/language.md").unwrap();
+    let rows = manual
+        .lines()
+        .skip_while(|line| *line != "| Instruction | Meaning |")
+        .skip(2);
+    let rows: Vec<&str> = rows.take_while(|line| !line.is_empty()).collect();
+    let row = |mnemonic: &Mnemonic| format!("| `{}` | {} |", mnemonic.usage(), mnemonic.meaning());
+    assert_eq!(rows, Mnemonic::ALL.iter().map(row).collect::<Vec<_>>());
+
+    for (_, name) in vcsnd_core::Lint::NAMES {
+        assert!(
+            manual.contains(&format!("| `{name}` |")),
+            "the manual lacks the warning {name}"
+        );
+    }
+}
+
+#[test]
 fn every_instruction_prints_as_it_was_written() {
     let written: Vec<&str> = EVERY_FORM.split('|').collect();
     let module = module(&sources(&format!(
