@@ -36,7 +36,7 @@ pub fn play<S: Iterator<Item = i16> + Send>(
     record: impl Fn(SampleRate) -> S,
     should_stop: &mut dyn FnMut() -> bool,
 ) -> Result<(), NoDevice> {
-    let mut attempts = Vec::new();
+    let mut attempts: Vec<String> = Vec::new();
     #[cfg(any(windows, target_os = "macos", feature = "alsa"))]
     match card::play(&record, should_stop) {
         Ok(()) => return Ok(()),
@@ -49,6 +49,8 @@ pub fn play<S: Iterator<Item = i16> + Send>(
             Ok(()) => return Ok(()),
             Err(player::Fault::NotInstalled) => missing.push(player.program),
             Err(player::Fault::Failed(reason)) => {
+                // Of two ways to call one program, the later one's complaint is the one that helps.
+                attempts.pop_if(|earlier| earlier.starts_with(player.program));
                 attempts.push(format!("{} failed: {reason}", player.program));
             }
         }

@@ -4,7 +4,9 @@ mod arguments;
 mod commands;
 mod failure;
 mod files;
+mod report;
 mod schedule;
+mod summary;
 mod terminal;
 
 use clap::Parser;

@@ -5,6 +5,6 @@ use crate::failure::Outcome;
 use crate::files::Compiled;
 
 pub fn run(arguments: &Check) -> Outcome {
-    Compiled::load(&arguments.program, arguments.driver.settings())?;
-    Ok(())
+    let compiled = Compiled::load(&arguments.program, arguments.driver.settings())?;
+    compiled.explain(vcsnd_rom::check(&compiled.program))
 }

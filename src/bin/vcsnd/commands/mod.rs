@@ -1,10 +1,14 @@
 //! One module for each subcommand.
 
+mod build;
 mod check;
 mod completions;
+mod disasm;
+mod export;
 mod import;
 mod play;
 mod render;
+mod report;
 mod trace;
 
 use crate::arguments::Command;
@@ -14,12 +18,13 @@ pub fn run(command: Command) -> Outcome {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Trace(arguments) => trace::run(&arguments),
+        Command::Build(arguments) => build::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Import(arguments) => import::run(arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
+        Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
-        _ => Err(crate::failure::Failure::wrong_call(
-            "this command is not built yet",
-        )),
     }
 }

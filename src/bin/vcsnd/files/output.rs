@@ -168,7 +168,9 @@ fn names_in_other_banks(name: &str) -> Vec<String> {
         .iter()
         .rev()
         .find_map(|suffix| stem.strip_suffix(suffix));
-    let names = bare.filter(|bare| bare.ends_with("_code")).into_iter();
+    let names = bare
+        .filter(|bare| bare.ends_with("_code") || extension == "bin")
+        .into_iter();
     names
         .flat_map(|bare| BANK_SUFFIXES.map(|suffix| format!("{bare}{suffix}.{extension}")))
         .collect()

@@ -1,0 +1,30 @@
+//! `vcsnd build`
+
+use crate::arguments::Build;
+use crate::failure::Outcome;
+use crate::files::{Compiled, Output};
+use crate::{summary, terminal};
+use vcsnd_rom::Cartridge;
+
+pub fn run(arguments: &Build) -> Outcome {
+    let output = Output::new(&arguments.output, &arguments.program.files)?;
+    let mut settings = arguments.driver.settings();
+    settings.size = arguments.size;
+    let compiled = Compiled::load(&arguments.program, settings)?;
+    let cartridge = compiled.explain(Cartridge::build(&compiled.program))?;
+    compiled.warn(cartridge.warnings());
+    output.write_bytes(cartridge.bytes())?;
+
+    let heading = format!(
+        "wrote {}: a {}K {} cartridge",
+        arguments.output.display(),
+        cartridge.bytes().len() / 1024,
+        compiled.program.tv().name().to_uppercase()
+    );
+    let summary = summary::of(&heading, &compiled.program, cartridge.costs());
+    if output.is_stream() {
+        terminal::tell(&summary);
+        return Ok(());
+    }
+    terminal::print(|stdout| stdout.write_all(summary.as_bytes()))
+}

@@ -1,0 +1,15 @@
+//! `vcsnd disasm`
+
+use crate::arguments::Disasm;
+use crate::failure::{Failure, Outcome};
+use crate::files::{self, Output};
+use std::slice;
+use vcsnd_core::bytecode;
+
+pub fn run(arguments: &Disasm) -> Outcome {
+    let output = Output::new(&arguments.output, slice::from_ref(&arguments.file))?;
+    let file = files::read(&arguments.file)?;
+    let source = bytecode::disassemble(&file.bytes)
+        .map_err(|fault| Failure::new(format!("{}: {fault}", file.name)).help(fault.help()))?;
+    output.write_bytes(source.as_bytes())
+}

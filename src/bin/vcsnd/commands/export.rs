@@ -1,0 +1,67 @@
+//! `vcsnd export`
+
+use crate::arguments::{Export, ExportFormat, Placement};
+use crate::failure::{Failure, Outcome};
+use crate::files::{self, Compiled};
+use crate::summary::{self, count};
+use crate::terminal;
+use vcsnd_core::bytecode;
+use vcsnd_rom::{Addresses, Driver, Format};
+
+const BYTECODE_FILE: &str = "vcsnd.vcsb";
+
+pub fn run(arguments: &Export) -> Outcome {
+    let format = driver_format(arguments.format, &arguments.placement)?;
+    let compiled = Compiled::load(&arguments.program, arguments.driver.settings())?;
+    let program = &compiled.program;
+    let write = |files: &[(String, Vec<u8>)]| -> Outcome<String> {
+        files::write_folder(&arguments.output, files, &arguments.program.files)?;
+        let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+        Ok(format!(
+            "wrote {} to {}",
+            names.join(", "),
+            arguments.output.display()
+        ))
+    };
+
+    let summary = if let Some(format) = format {
+        let driver = compiled.explain(Driver::build(program))?;
+        let files = compiled.explain(driver.export(format))?.into_iter();
+        let files: Vec<_> = files.map(|file| (file.name, file.bytes)).collect();
+        summary::of(&write(&files)?, program, driver.costs())
+    } else {
+        compiled.explain(vcsnd_rom::check(program))?;
+        let stored = compiled.explain(bytecode::store(program))?;
+        let (sounds, size) = (
+            count(program.sounds().count(), "sound"),
+            count(stored.len(), "byte"),
+        );
+        format!(
+            "{}: {sounds} in {size}\n",
+            write(&[(BYTECODE_FILE.to_owned(), stored)])?
+        )
+    };
+    terminal::print(|stdout| stdout.write_all(summary.as_bytes()))
+}
+
+/// `None` for bytecode, which holds no driver.
+fn driver_format(
+    format: ExportFormat,
+    &Placement { rom, ram, temp }: &Placement,
+) -> Outcome<Option<Format>> {
+    Ok(match format {
+        ExportFormat::Bin => Some(Format::Bin(Addresses {
+            rom: rom.unwrap_or(0xF000),
+            ram: ram.unwrap_or(0x80),
+            temp,
+        })),
+        _ if rom.is_some() || ram.or(temp).is_some() => {
+            let failure = Failure::wrong_call("--rom, --ram and --temp apply only to --format bin");
+            return Err(failure.note("the other formats work at any address"));
+        }
+        ExportFormat::Dasm => Some(Format::Dasm),
+        ExportFormat::Ca65 => Some(Format::Ca65),
+        ExportFormat::Bb => Some(Format::BatariBasic),
+        ExportFormat::Bytecode => None,
+    })
+}

@@ -1,0 +1,76 @@
+//! What the page's scripts play and draw.
+
+use super::listing::row_id;
+use super::notes::Kind;
+use super::outline::Place;
+use super::study::{SoundStudy, Study};
+use serde_json::{Value, json};
+use vcsnd_core::ir::Tone;
+use vcsnd_core::music::pitch_of;
+use vcsnd_core::{Channel, Registers};
+
+/// JSON that is safe inside a `<script>` element.
+pub fn data(study: &Study<'_>) -> String {
+    let tv = study.program.tv();
+    let tones = (0..16).flat_map(|audc| (0..32).map(move |audf| Tone { audc, audf }));
+    let pitches = tones.map(|tone| pitch_of(tone, tv).map(|near| pitch(near.note.0, near.cents)));
+    let data = json!({
+        "lines": tv.lines(),
+        "frameRate": tv.frame_rate(),
+        "tickRate": tv.sample_rate(),
+        "pitches": pitches.collect::<Value>(),
+        "sounds": study.sounds.iter().map(|sound| chart(sound, study)).collect::<Value>(),
+    });
+    data.to_string().replace('<', "\\u003c")
+}
+
+/// In semitones, on the scale of MIDI's note numbers.
+fn pitch(note: i32, cents: f64) -> f64 {
+    (f64::from(note) * 100.0 + cents).round() / 100.0
+}
+
+fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
+    let kinds: Vec<&Kind> = sound.tally().into_keys().collect();
+    let notes = sound.notes.iter().map(|note| {
+        let kind = kinds.partition_point(|kind| **kind < note.kind);
+        let row = note.span.map(|span| row_id(Place::of(span, study.sources)));
+        json!([note.channel.index(), note.start, note.frames, kind, row])
+    });
+    let describe = |kind: &&Kind| match kind {
+        Kind::Pitched { name, cents, .. } => {
+            json!({ "name": name.to_string(), "cents": cents, "pitch": pitch(name.0, f64::from(*cents)) })
+        }
+        Kind::Noise(name) => json!({ "name": name, "cents": 0, "pitch": null }),
+    };
+    let channel = |channel: Channel| {
+        runs(
+            sound
+                .frames
+                .iter()
+                .map(|frame| pack(frame[channel.index()])),
+        )
+    };
+    json!({
+        "frames": sound.frames.len(),
+        "channels": Channel::BOTH.map(channel),
+        "cycles": runs(sound.cycles.iter().map(|cycles| cycles.0)),
+        "bound": sound.costs.worst_frame.0,
+        "budget": sound.budget.map(|budget| budget.0),
+        "worstFrame": sound.worst_frame(),
+        "kinds": kinds.iter().map(describe).collect::<Value>(),
+        "notes": notes.collect::<Value>(),
+    })
+}
+
+fn pack(Registers { audc, audf, audv }: Registers) -> u32 {
+    u32::from(audc) << 9 | u32::from(audf) << 4 | u32::from(audv)
+}
+
+/// Each value, followed by how often it stands in a row.
+fn runs(values: impl Iterator<Item = u32>) -> Vec<u32> {
+    let values: Vec<u32> = values.collect();
+    values
+        .chunk_by(u32::eq)
+        .flat_map(|run| [run[0], run.len() as u32])
+        .collect()
+}

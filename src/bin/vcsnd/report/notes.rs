@@ -1,0 +1,131 @@
+//! The notes of a sound, for its piano roll.
+
+use vcsnd_core::ir::{Event, Song, Tone};
+use vcsnd_core::music::{self, pitch_of};
+use vcsnd_core::vm::SongState;
+use vcsnd_core::{Channel, Frame, Registers, Span, Tv};
+
+pub struct Note {
+    pub channel: Channel,
+    pub start: usize,
+    pub frames: usize,
+    pub kind: Kind,
+    /// Only a song's notes have a place in the source.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// `cents` says how sharp `tone` is of `name`.
+    Pitched {
+        name: music::Note,
+        cents: i16,
+        tone: Tone,
+    },
+    /// A drum's name, or a waveform that has no pitch.
+    Noise(String),
+}
+
+impl Kind {
+    /// With no `cents` from the note that the author named, the nearest note is taken.
+    fn of(tone: Tone, cents: Option<i16>, tv: Tv) -> Kind {
+        let Some(nearest) = pitch_of(tone, tv) else {
+            return Kind::Noise(format!("AUDC {}", tone.audc));
+        };
+        let cents = cents.unwrap_or(nearest.cents.round() as i16);
+        let name = music::Note::nearest(
+            f64::from(nearest.note.pitch()) + nearest.cents - f64::from(cents),
+        );
+        Kind::Pitched { name, cents, tone }
+    }
+}
+
+fn tone_of(Registers { audc, audf, audv }: Registers) -> Option<Tone> {
+    (audv > 0).then_some(Tone { audc, audf })
+}
+
+/// A script's note lasts while one tone is heard. A noise lasts while its waveform is.
+pub fn of_script(frames: &[Frame], tv: Tv) -> Vec<Note> {
+    let kinds: Vec<Option<Kind>> = frames
+        .iter()
+        .map(|frame| tone_of(frame[0]).map(|tone| Kind::of(tone, None, tv)))
+        .collect();
+    let (mut notes, mut start) = (Vec::new(), 0);
+    for run in kinds.chunk_by(Option::eq) {
+        notes.extend(run[0].clone().map(|kind| Note {
+            channel: Channel::Zero,
+            start,
+            frames: run.len(),
+            kind,
+            span: None,
+        }));
+        start += run.len();
+    }
+    notes
+}
+
+/// An event of a song, in the frame in which it starts.
+pub struct Onset {
+    pub frame: usize,
+    pub channel: Channel,
+    pub event: usize,
+}
+
+pub fn onsets(song: &Song, frames: usize) -> Vec<Onset> {
+    let mut state = SongState::new(song);
+    let mut onsets = Vec::new();
+    let mut sounding = [None; 2];
+    for frame in 0..frames {
+        if state.step(song).is_none() {
+            break;
+        }
+        for (channel, event) in Channel::BOTH.into_iter().zip(state.events()) {
+            if sounding[channel.index()].replace(event) != Some(event) {
+                onsets.push(Onset {
+                    frame,
+                    channel,
+                    event,
+                });
+            }
+        }
+    }
+    onsets
+}
+
+/// A song's note lasts from its event to its last audible frame, whatever its envelope does to the pitch.
+pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
+    let mut onsets = onsets(song, frames.len()).into_iter().peekable();
+    let mut notes: Vec<Note> = Vec::new();
+    let mut sounding: [Option<usize>; 2] = [None; 2];
+    for (frame, registers) in frames.iter().enumerate() {
+        while let Some(Onset { channel, event, .. }) = onsets.next_if(|onset| onset.frame == frame)
+        {
+            let track = &song.tracks[channel.index()];
+            let kind = match track.events[event] {
+                Event::Note { envelope, .. } if song.envelopes[envelope.0].is_fixed() => {
+                    Kind::Noise(song.envelopes[envelope.0].name.clone())
+                }
+                Event::Note { tone, .. } | Event::Slur { tone, .. } => {
+                    Kind::of(tone, track.cents[event], tv)
+                }
+                Event::Hold { .. } | Event::Rest { .. } | Event::Tempo(_) => continue,
+            };
+            let span = Some(track.spans[event]);
+            sounding[channel.index()] = Some(notes.len());
+            notes.push(Note {
+                channel,
+                start: frame,
+                frames: 0,
+                kind,
+                span,
+            });
+        }
+        for (note, registers) in sounding.into_iter().zip(registers) {
+            if let Some(note) = note.filter(|_| registers.audv > 0) {
+                notes[note].frames = frame + 1 - notes[note].start;
+            }
+        }
+    }
+    notes.retain(|note| note.frames > 0);
+    notes
+}

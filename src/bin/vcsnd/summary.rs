@@ -1,0 +1,38 @@
+//! The lines that `build` and `export` end with.
+
+use vcsnd_core::{Cycles, Program};
+use vcsnd_rom::Costs;
+
+/// "1 byte", "2 bytes".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn time(cycles: Cycles) -> String {
+    format!("{cycles} cycles ({:.1} scanlines)", cycles.scanlines())
+}
+
+pub fn of(heading: &str, program: &Program, costs: &Costs) -> String {
+    let mut rows = vec![("back end".to_owned(), costs.backend.to_string())];
+    for bank in &costs.banks {
+        let (used, sounds) = (count(bank.used, "byte"), count(bank.sounds.len(), "sound"));
+        let text = format!(
+            "{used} used, {} free, {sounds} ({})",
+            bank.free, bank.layout
+        );
+        rows.push((format!("bank {}", bank.number), text.replace(" ()", "")));
+    }
+    let ram = count(costs.ram, "byte");
+    rows.push((
+        "RAM".to_owned(),
+        format!("{ram}, {} scratch, {} stack", costs.scratch, costs.stack),
+    ));
+    let budget = program.module().settings.budget;
+    let budget = budget.map_or(String::new(), |budget| format!(", of a budget of {budget}"));
+    rows.push(("worst frame".to_owned(), time(costs.worst_frame) + &budget));
+
+    let rows = rows
+        .iter()
+        .map(|(label, text)| format!("  {label:<12} {text}\n"));
+    format!("{heading}\n{}", rows.collect::<String>())
+}
