@@ -33,13 +33,6 @@ impl Column {
             _ => register.map(|register| Column::Register(register, channel)),
         }
     }
-
-    pub(crate) fn max_value(self) -> u8 {
-        match self {
-            Column::Register(register, _) => register.max_value(),
-            Column::Frames | Column::Skip => u8::MAX,
-        }
-    }
 }
 
 impl fmt::Display for Column {
@@ -67,12 +60,11 @@ impl fmt::Display for Column {
 pub struct Columns(pub(crate) Vec<Column>);
 
 impl Columns {
-    /// `AUDV`, `AUDC` and `AUDF` of each channel, then the frames.
-    pub(crate) fn usual(channels: &[Channel]) -> Columns {
-        let registers = channels.iter().flat_map(|channel| {
-            [TiaReg::Audv, TiaReg::Audc, TiaReg::Audf]
-                .map(|register| Column::Register(register, *channel))
-        });
+    /// The registers of each channel in this order, then the frames.
+    pub(crate) fn of(order: [TiaReg; 3], channels: &[Channel]) -> Columns {
+        let registers = channels
+            .iter()
+            .flat_map(|channel| order.map(|register| Column::Register(register, *channel)));
         Columns(registers.chain([Column::Frames]).collect())
     }
 

@@ -11,6 +11,8 @@ mod basic;
 mod columns;
 mod remark;
 mod tiatracker;
+mod trace;
+mod transcribe;
 mod write;
 
 pub use columns::Columns;
@@ -19,10 +21,13 @@ pub use remark::{ImportError, Place, Remark};
 pub use write::{Names, comment, string_literal};
 
 use std::path::Path;
-use vcsnd_core::Tv;
+use vcsnd_core::{Settings, Severity, Sources, Tv, compile};
 
 /// The size of the largest file that [`import`] reads.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Source of no more bytes than this reaches none of the compiler's limits on size.
+const SURELY_WITHIN_LIMITS: usize = 256 << 10;
 
 /// Past this many, warnings are only counted.
 const MAX_WARNINGS: usize = 50;
@@ -58,13 +63,25 @@ struct Input<'a> {
     options: &'a Options,
 }
 
+impl Input<'_> {
+    /// The first lines of the source. A program that has a song states its TV standard.
+    fn heading(&self, has_song: bool) -> String {
+        let origin = comment(&format!("Imported from {}.", self.name));
+        match self.options.tv.or(has_song.then_some(Tv::Ntsc)) {
+            Some(tv) => format!("{origin}\n\ntv {tv}\n\n"),
+            None => format!("{origin}\n\n"),
+        }
+    }
+}
+
 /// Converts a TIATracker song, a BASIC program's sound tables or a trace in CSV, whichever `bytes` holds.
 ///
 /// `file_name` appears in errors, and names a song that has no name of its own.
 pub fn import(file_name: &str, bytes: &[u8], options: &Options) -> Result<Imported, ImportError> {
     let mut warnings = Vec::new();
-    let source =
-        convert(file_name, bytes, options, &mut warnings).map_err(|cause| ImportError {
+    let source = convert(file_name, bytes, options, &mut warnings)
+        .and_then(within_limits)
+        .map_err(|cause| ImportError {
             file_name: file_name.to_owned(),
             cause,
         })?;
@@ -73,6 +90,25 @@ pub fn import(file_name: &str, bytes: &[u8], options: &Options) -> Result<Import
         warnings.push(Place::File.remark(format!("and {more} more like these")));
     }
     Ok(Imported { source, warnings })
+}
+
+/// Refuses source that is too much for the compiler.
+fn within_limits(source: String) -> Result<String, Remark> {
+    if source.len() > SURELY_WITHIN_LIMITS
+        && let Err(errors) = compile(Sources::new().add_text("", &source), &Settings::default())
+        && let Some(error) = errors
+            .iter()
+            .find(|error| error.severity == Severity::Error)
+    {
+        let message = format!(
+            "the result would be too large to compile: {}",
+            error.message
+        );
+        return Err(Place::File
+            .remark(message)
+            .help("cut the file into several"));
+    }
+    Ok(source)
 }
 
 fn convert(
@@ -101,14 +137,20 @@ fn convert(
         Err(Place::File.remark("the file is empty"))
     } else if text.trim_start().starts_with('{') {
         tiatracker::import(&input, warnings)
+    } else if let Some(header) = trace::Header::find(&text).filter(|_| !basic::has_end(&text)) {
+        trace::import(&input, &header, warnings)
     } else if basic::has_table(&text) {
         basic::import(&input, warnings)
+    } else if text.contains('\0') {
+        let remark = Place::File.remark("this is not a text file");
+        Err(remark.help("if it is a spreadsheet, save it as CSV"))
     } else {
         Err(Place::File
             .remark("this is no format that vcsnd imports")
-            .help(
+            .help(format!(
                 "expected a TIATracker song, a BASIC program with `data` or `sdata` tables, \
-             or CSV with the header `frame,audc0,audf0,audv0,audc1,audf1,audv1`",
-            ))
+                 or CSV with the header `{}`",
+                trace::HEADER
+            )))
     }
 }

@@ -1,19 +1,26 @@
 //! The sound tables of 7800basic and batari Basic programs.
 
+mod batari;
 mod scan;
-mod script;
 mod sfx7800;
+mod usage;
 
 use crate::remark::quoted;
-use crate::{Input, Names, Place, Remark, comment};
-use scan::Table;
-use script::{Chunk, script};
+use crate::transcribe::{self, Chunk, MAX_FRAMES};
+use crate::{Columns, Input, Names, Place, Remark};
+use scan::{Table, Value};
+use vcsnd_core::Frame;
 
 /// The largest cartridges hold 512K, so no real program comes near.
 const MAX_PROGRAM_BYTES: usize = 2 << 20;
 
 enum Sound {
-    Script { priority: u8, chunks: Vec<Chunk> },
+    Script {
+        priority: u8,
+        chunks: Vec<Chunk>,
+    },
+    /// Both channels' registers, each time with a count of frames.
+    Song(Vec<(Frame, u16)>),
 }
 
 /// Why a table gives no sound.
@@ -28,13 +35,63 @@ pub(crate) fn has_table(text: &str) -> bool {
     scan::lines(text).any(|line| scan::opened(&line).is_some())
 }
 
-fn read(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Vec<Sound>, Miss> {
-    if sfx7800::has_header(table) {
-        return sfx7800::read(table, warnings).map(|sound| vec![sound]);
+/// Whether a line says just `end`, as none does in a trace.
+pub(crate) fn has_end(text: &str) -> bool {
+    scan::lines(text).any(|line| scan::closes(&line))
+}
+
+/// Whether the table looks more like 7800basic's than like batari Basic's.
+fn is_for_7800(table: &Table<'_>, columns: Option<&Columns>) -> bool {
+    let has_rows = batari::has_end(table) && !sfx7800::is_whole(table) || table.read_as.is_some();
+    table.is_played
+        || sfx7800::has_header(table)
+            && !has_rows
+            && (columns.is_none() || sfx7800::is_effect(table))
+}
+
+/// The sounds of a program, each with the table that it comes from.
+fn sounds<'t, 'a>(
+    tables: &'t [Table<'a>],
+    columns: Option<&Columns>,
+    warnings: &mut Vec<Remark>,
+) -> Result<Vec<(&'t Table<'a>, Sound)>, Remark> {
+    let is_7800basic = tables
+        .iter()
+        .any(|table| is_for_7800(table, columns) && sfx7800::is_effect(table));
+    let mut sounds = Vec::new();
+    let mut misses = Vec::new();
+    for table in tables {
+        let may_have_rows = !is_7800basic
+            || columns.is_some()
+            || batari::is_declared(table) && batari::has_end(table);
+        let read = if may_have_rows && !is_for_7800(table, columns) {
+            batari::read(table, columns, warnings)
+        } else {
+            sfx7800::read(table, warnings).map(|sound| vec![sound])
+        };
+        match read {
+            Ok(found) => {
+                warnings.extend(table.values.iter().filter_map(Value::doubt));
+                sounds.extend(found.into_iter().map(|sound| (table, sound)));
+            }
+            Err(Miss::NoSound(cause)) => {
+                let message = format!("a table is left out: {}", cause.message);
+                warnings.push(cause.place.clone().remark(message));
+                misses.push((!batari::is_declared(table), cause));
+            }
+            Err(Miss::Refused(cause)) => return Err(cause),
+        }
     }
-    Err(Miss::NoSound(
-        table.name.place().remark("it does not start with $10"),
-    ))
+    let likeliest = misses
+        .into_iter()
+        .min_by_key(|(is_unlikely, _)| *is_unlikely);
+    match likeliest {
+        Some((_, mut cause)) if sounds.is_empty() => {
+            cause.message.insert_str(0, "no table holds a sound: ");
+            Err(cause)
+        }
+        _ => Ok(sounds),
+    }
 }
 
 pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<String, Remark> {
@@ -44,42 +101,38 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
             "the BASIC program is larger than the limit of {limit} MiB"
         )));
     }
+    let tables = scan::tables(input.text)?;
+    let sounds = sounds(&tables, input.options.columns.as_ref(), warnings)?;
+
     let mut names = Names::default();
     let mut items = Vec::new();
-    let mut first_miss = None;
-    for table in scan::tables(input.text)? {
-        let wanted = table.name.text;
-        match read(&table, warnings) {
-            Ok(sounds) => {
-                for sound in sounds {
-                    let name = names.claim(wanted, "sound");
-                    if name != wanted {
-                        let message = format!("a sound in {} is named `{name}`", quoted(wanted));
-                        warnings.push(table.name.place().remark(message));
-                    }
-                    items.push(match sound {
-                        Sound::Script { priority, chunks } => script(&name, priority, &chunks),
-                    });
-                }
-            }
-            Err(Miss::NoSound(mut cause)) => {
-                cause.message = format!(
-                    "the table {} is left out: {}",
-                    quoted(wanted),
-                    cause.message
-                );
-                first_miss.get_or_insert_with(|| cause.clone());
-                warnings.push(cause);
-            }
-            Err(Miss::Refused(cause)) => return Err(cause),
+    let mut song_frames = 0;
+    for (table, sound) in sounds {
+        let (wanted, place) = (table.name.text, table.name.place());
+        let name = names.claim(wanted, "sound");
+        if name != wanted {
+            warnings.push(
+                place
+                    .clone()
+                    .remark(format!("a sound in {} is named `{name}`", quoted(wanted))),
+            );
         }
+        items.push(match sound {
+            Sound::Script { priority, chunks } => transcribe::script(&name, priority, &chunks),
+            Sound::Song(rows) => {
+                let frames = rows
+                    .iter()
+                    .flat_map(|(frame, count)| std::iter::repeat_n(*frame, (*count).into()));
+                let frames: Vec<Frame> = frames.take(MAX_FRAMES + 1).collect();
+                song_frames += frames.len();
+                if song_frames > MAX_FRAMES {
+                    return Err(place.remark(format!(
+                        "the songs are longer than the limit of {MAX_FRAMES} frames in all"
+                    )));
+                }
+                transcribe::song(&name, &frames)?
+            }
+        });
     }
-    if items.is_empty() {
-        let mut cause =
-            first_miss.unwrap_or_else(|| Place::File.remark("the program has no table"));
-        cause.message.insert_str(0, "found no sound to import; ");
-        return Err(cause);
-    }
-    let heading = comment(&format!("Imported from {}.", input.name));
-    Ok(format!("{heading}\n\n{}", items.join("\n")))
+    Ok(input.heading(song_frames > 0) + &items.join("\n"))
 }

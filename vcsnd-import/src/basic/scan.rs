@@ -1,14 +1,16 @@
 //! Finds the `data` and `sdata` tables of a BASIC program.
 
+use super::usage::Usage;
 use crate::remark::quoted;
 use crate::{Place, Remark};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use vcsnd_core::ir::TiaReg;
 
 /// A name, a number or a sign.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
-    pub line: usize,
+    line: usize,
     column: usize,
 }
 
@@ -20,7 +22,7 @@ impl Word<'_> {
         }
     }
 
-    fn is(self, keyword: &str) -> bool {
+    pub fn is(self, keyword: &str) -> bool {
         self.text.eq_ignore_ascii_case(keyword)
     }
 }
@@ -29,6 +31,38 @@ impl Word<'_> {
 pub(super) struct Value<'a> {
     pub byte: u8,
     pub word: Word<'a>,
+}
+
+impl Value<'_> {
+    pub fn shares_line(&self, other: &Value<'_>) -> bool {
+        self.word.line == other.word.line
+    }
+
+    /// As much of it as the TIA keeps, with a warning if that is not all.
+    pub fn cut(&self, register: TiaReg, table: &Table<'_>, warnings: &mut Vec<Remark>) -> u8 {
+        let (byte, kept) = (self.byte, self.byte & register.max_value());
+        if kept != byte {
+            let (name, bits) = (quoted(table.name.text), register.max_value().count_ones());
+            let register = register.name();
+            let message = format!(
+                "{register} {byte} in {name} becomes {kept}, since the TIA keeps {bits} bits of it"
+            );
+            warnings.push(self.word.place().remark(message));
+        }
+        kept
+    }
+
+    /// A warning for a number such as `010`.
+    pub fn doubt(&self) -> Option<Remark> {
+        let (text, byte) = (self.word.text, self.byte);
+        (text.starts_with('0') && byte >= 10).then(|| {
+            let message = format!(
+                "{} is read as {byte}, but dasm takes a leading 0 for octal",
+                quoted(text)
+            );
+            self.word.place().remark(message)
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -40,6 +74,8 @@ pub(super) struct Table<'a> {
     pub fault: Option<Remark>,
     /// Whether a `playsfx` statement names it.
     pub is_played: bool,
+    /// The order in which the code seems to read the registers from it.
+    pub read_as: Option<[TiaReg; 3]>,
 }
 
 /// The words of each line that has any, without comments.
@@ -52,7 +88,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Vec<Word<'_>>> {
 }
 
 fn words<'a>(mut rest: &'a str, line: usize, in_block_comment: &mut bool) -> Vec<Word<'a>> {
-    let ends_word = |letter: char| letter.is_whitespace() || ",:=;/".contains(letter);
+    let ends_word = |letter: char| letter.is_whitespace() || ",:=;/()[]".contains(letter);
     let mut words = Vec::new();
     let mut column = 1;
     while let Some(first) = rest.chars().next() {
@@ -103,7 +139,7 @@ pub(super) fn opened<'a>(line: &[Word<'a>]) -> Option<Word<'a>> {
     })
 }
 
-fn closes(line: &[Word<'_>]) -> bool {
+pub(super) fn closes(line: &[Word<'_>]) -> bool {
     matches!(line, [word] if word.is("end"))
 }
 
@@ -130,14 +166,12 @@ fn value<'a>(word: Word<'a>, constants: &HashMap<&str, i64>) -> Result<Value<'a>
 pub(super) fn tables(text: &str) -> Result<Vec<Table<'_>>, Remark> {
     let mut bodies = Vec::new();
     let mut constants = HashMap::new();
-    let mut played = HashSet::new();
+    let mut usage = Usage::default();
     let mut lines = lines(text);
     while let Some(line) = lines.next() {
         if let Some(name) = opened(&line) {
             bodies.push((name, body(name, &mut lines)?));
         }
-        let calls = line.windows(2).filter(|pair| pair[0].is("playsfx"));
-        played.extend(calls.map(|pair| pair[1].text));
         for statement in statements(&line) {
             match *statement {
                 [keyword, name, sign, value] if keyword.is("const") && sign.is("=") => {
@@ -146,7 +180,7 @@ pub(super) fn tables(text: &str) -> Result<Vec<Table<'_>>, Remark> {
                 [keyword] if keyword.is("asm") => {
                     lines.find(|line| closes(line));
                 }
-                _ => {}
+                _ => usage.note(statement),
             }
         }
     }
@@ -157,12 +191,12 @@ pub(super) fn tables(text: &str) -> Result<Vec<Table<'_>>, Remark> {
             .into_iter()
             .try_for_each(|word| value(word, &constants).map(|value| values.push(value)))
             .err();
-        let is_played = played.contains(name.text);
         Table {
             name,
             values,
             fault,
-            is_played,
+            is_played: usage.is_played(name.text),
+            read_as: usage.order(name.text),
         }
     });
     Ok(tables.collect())

@@ -1,10 +1,10 @@
 //! 7800basic's sound effects: a header of three bytes, then chunks of AUDF, AUDC and AUDV.
 
 use super::scan::{Table, Value};
-use super::script::Chunk;
 use super::{Miss, Sound};
 use crate::Remark;
 use crate::remark::quoted;
+use crate::transcribe::Chunk;
 use vcsnd_core::Registers;
 use vcsnd_core::ir::TiaReg;
 
@@ -19,37 +19,66 @@ pub(super) fn has_header(table: &Table<'_>) -> bool {
     first.is_some_and(|first| [TIA_HEADER, POKEY_HEADER].contains(&first.byte))
 }
 
+/// Whether the table is an effect for the TIA, which marks its program as 7800basic.
+pub(super) fn is_effect(table: &Table<'_>) -> bool {
+    table
+        .values
+        .first()
+        .is_some_and(|first| first.byte == TIA_HEADER)
+        && is_meant(table)
+}
+
 fn is_end(chunk: &[Value<'_>; 3]) -> bool {
     chunk.iter().all(|value| value.byte == 0)
 }
 
+/// Whether the second value of each chunk could be an AUDC.
+fn has_waveforms(table: &Table<'_>) -> bool {
+    let (triples, _) = table.values.as_chunks::<3>();
+    triples
+        .iter()
+        .skip(1)
+        .all(|[_, audc, _]| audc.byte <= NEW_COUNT)
+}
+
+/// Whether the table is a header and whole chunks, of which one ends an effect.
+pub(super) fn is_whole(table: &Table<'_>) -> bool {
+    let (triples, spare) = table.values.as_chunks::<3>();
+    spare.is_empty() && triples.len() > 2 && triples.iter().any(is_end) && has_waveforms(table)
+}
+
 /// Whether the table is meant as an effect, damaged or not. Any table may start with 16 by chance.
 fn is_meant(table: &Table<'_>) -> bool {
-    let (chunks, spare) = table.values.as_chunks::<3>();
-    let body = chunks.get(1..).unwrap_or_default();
-    let has_waveforms = body.iter().all(|[_, audc, _]| audc.byte <= NEW_COUNT);
-    let lines = table
-        .values
-        .chunk_by(|one, other| one.word.line == other.word.line);
+    let lines = table.values.chunk_by(Value::shares_line);
     let is_in_threes = lines.take(2).map(<[_]>::len).eq([3, 3]);
-    let has_end = spare.is_empty() && body.len() > 1 && body.iter().any(is_end);
     table.is_played
         || table.name.text.to_ascii_lowercase().contains("sfx")
-        || has_waveforms && (is_in_threes || has_end)
+        || is_whole(table)
+        || is_in_threes && has_waveforms(table)
 }
 
 pub(super) fn read(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Sound, Miss> {
     let place = table.name.place();
-    if table.values[0].byte == POKEY_HEADER {
-        let cause = "it starts with $20, as an effect for the POKEY chip does, and the 2600 has only the TIA";
-        return Err(Miss::NoSound(place.remark(cause)));
+    let name = quoted(table.name.text);
+    match table.values.first().map(|first| first.byte) {
+        Some(TIA_HEADER) if is_meant(table) => effect(table, warnings).map_err(Miss::Refused),
+        Some(POKEY_HEADER) => {
+            let cause = format!(
+                "{name} starts with $20, as an effect for the POKEY chip does, and the 2600 has only the TIA"
+            );
+            Err(Miss::NoSound(place.remark(cause)))
+        }
+        _ => {
+            let cause =
+                format!("{name} is not $10, a priority, a count, and chunks that end in `0, 0, 0`");
+            let cause = table.fault.clone().unwrap_or(place.remark(cause));
+            Err(if table.is_played {
+                Miss::Refused(cause)
+            } else {
+                Miss::NoSound(cause)
+            })
+        }
     }
-    if !is_meant(table) {
-        let cause =
-            "it starts with $10, but has no chunks of AUDF, AUDC and AUDV that end in `0, 0, 0`";
-        return Err(Miss::NoSound(place.remark(cause)));
-    }
-    effect(table, warnings).map_err(Miss::Refused)
 }
 
 fn effect(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Sound, Remark> {
@@ -72,17 +101,6 @@ fn effect(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Sound, Remark
         warnings.push(spare.word.place().remark(message));
     }
 
-    let mut cut = |value: &Value<'_>, register: TiaReg| {
-        let (byte, kept) = (value.byte, value.byte & register.max_value());
-        if kept != byte {
-            let (register, bits) = (register.name(), register.max_value().count_ones());
-            let message = format!(
-                "{register} {byte} in {name} becomes {kept}, since the TIA keeps {bits} bits of it"
-            );
-            warnings.push(value.word.place().remark(message));
-        }
-        kept
-    };
     let [_, priority, mut count] = triples[0].map(|value| value.byte);
     let mut chunks = Vec::new();
     for [audf, audc, audv] in &triples[1..end] {
@@ -97,8 +115,8 @@ fn effect(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Sound, Remark
             return Err(audv.word.place().remark(message).help(help));
         } else {
             let registers = Registers {
-                audf: cut(audf, TiaReg::Audf),
-                audc: cut(audc, TiaReg::Audc),
+                audf: audf.cut(TiaReg::Audf, table, warnings),
+                audc: audc.cut(TiaReg::Audc, table, warnings),
                 audv: audv.byte,
             };
             let frames = u16::from(count) + 1;

@@ -4,7 +4,7 @@ use vcsnd_core::Registers;
 
 /// What one channel holds for some frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Chunk {
+pub(crate) struct Chunk {
     pub registers: Registers,
     pub frames: u16,
 }
@@ -21,7 +21,7 @@ fn joined(chunks: &[Chunk]) -> Vec<Chunk> {
 }
 
 /// A script with a line for each chunk, which writes only the registers that change and are heard.
-pub(super) fn script(name: &str, priority: u8, chunks: &[Chunk]) -> String {
+pub(crate) fn script(name: &str, priority: u8, chunks: &[Chunk]) -> String {
     let mut source = format!("script {name} {{\n");
     if priority > 0 {
         source += &format!("    priority {priority}\n");

@@ -1,0 +1,194 @@
+//! batari Basic's sound tables: rows of register values with a count of frames, ended by a volume of 255.
+//!
+//! Nothing in a table says what its columns are, or even that it holds sound. It is read in a usual order only if
+//! exactly one fits, and neither its lines nor the code that reads it speak against that.
+
+mod reading;
+
+use super::scan::{Table, Value};
+use super::{Miss, Sound};
+use crate::Remark;
+use crate::columns::Columns;
+use crate::remark::quoted;
+use reading::{END, Reading, Rows, sound};
+use vcsnd_core::Channel;
+use vcsnd_core::ir::TiaReg;
+
+const USUAL_ORDER: [TiaReg; 3] = [TiaReg::Audv, TiaReg::Audc, TiaReg::Audf];
+
+/// Whether the table ends as one of these does.
+pub(super) fn has_end(table: &Table<'_>) -> bool {
+    let last = table.values.iter().rfind(|value| value.byte != 0);
+    table.fault.is_none() && last.is_some_and(|last| last.byte == END)
+}
+
+/// Whether the program's code or the table's name says that it holds sound.
+pub(super) fn is_declared(table: &Table<'_>) -> bool {
+    let name = table.name.text.to_ascii_lowercase();
+    let words = [
+        "sfx", "snd", "sound", "music", "song", "tune", "melody", "_sd_",
+    ];
+    table.read_as.is_some() || words.iter().any(|word| name.contains(word))
+}
+
+pub(super) fn read(
+    table: &Table<'_>,
+    stated: Option<&Columns>,
+    warnings: &mut Vec<Remark>,
+) -> Result<Vec<Sound>, Miss> {
+    let (columns, sounds) = match stated {
+        Some(columns) => (columns.clone(), as_stated(table, columns, warnings)?),
+        None => as_usual(table)?,
+    };
+    let sounds = sounds
+        .into_iter()
+        .map(|rows| sound(table, rows, &columns, warnings));
+    Ok(sounds.collect())
+}
+
+fn as_stated<'t, 'a>(
+    table: &'t Table<'a>,
+    columns: &Columns,
+    warnings: &mut Vec<Remark>,
+) -> Result<Vec<Rows<'t, 'a>>, Miss> {
+    let reading = Reading {
+        table,
+        columns,
+        is_stated: true,
+    };
+    let misfit = match reading.sounds() {
+        Ok(sounds) => return Ok(sounds),
+        Err(misfit) => misfit,
+    };
+    let rows = || table.values.chunks(columns.0.len());
+    let fitting = rows().filter(|row| reading.check(row).is_ok()).count();
+    let is_shaped = is_declared(table) || rows_end_lines(table, columns) && fitting > 1;
+    if is_shaped && fitting > 0 && fitting == rows().count() && table.fault.is_none() {
+        let message = format!(
+            "{} has no volume of 255, so it ends with its last row",
+            quoted(table.name.text)
+        );
+        warnings.push(table.name.place().remark(message));
+        return Ok(vec![&table.values]);
+    }
+    let is_damaged = is_shaped && 2 * fitting >= rows().count().max(1);
+    Err(if is_damaged {
+        Miss::Refused(misfit.cause)
+    } else {
+        Miss::NoSound(misfit.cause)
+    })
+}
+
+fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>), Miss> {
+    let [one, two] = [&Channel::BOTH[..1], &Channel::BOTH[..]]
+        .map(|channels| Columns::of(USUAL_ORDER, channels));
+    let name = quoted(table.name.text);
+    let unclear = |why: String, example: &Columns| {
+        let remark = table
+            .name
+            .place()
+            .remark(format!("the layout of {name} is unclear: {why}"));
+        Miss::Refused(remark.help(format!(
+            "state the order of its columns, as in `--columns {example}`"
+        )))
+    };
+    let mut layouts = vec![&one, &two];
+    if let Some(order) = table.read_as.filter(|order| *order != USUAL_ORDER) {
+        let why = format!(
+            "the program seems to read it as {}",
+            order.map(TiaReg::name).join(", ")
+        );
+        return Err(unclear(why, &Columns::of(order, &[Channel::Zero])));
+    }
+    let is_sound = layouts.iter().any(|columns| seems_sound(table, columns));
+    if layouts.iter().any(|columns| rows_end_lines(table, columns)) {
+        layouts.retain(|columns| rows_end_lines(table, columns));
+    }
+
+    let (mut fits, mut misfits) = (Vec::new(), Vec::new());
+    for columns in layouts {
+        match (Reading {
+            table,
+            columns,
+            is_stated: false,
+        })
+        .sounds()
+        {
+            Ok(sounds) => fits.push((columns.clone(), sounds)),
+            Err(misfit) => misfits.push(misfit),
+        }
+    }
+    let Some((columns, sounds)) = fits.pop() else {
+        let furthest = misfits
+            .into_iter()
+            .rev()
+            .max_by_key(|misfit| misfit.values_read);
+        let cause = furthest.expect("a layout that does not fit says why").cause;
+        let cause = cause.help("if its columns are in another order, state it, as in `--columns audf,audc,audv,frames`; \
+             if it holds no sound, remove it");
+        return Err(if is_sound {
+            Miss::Refused(cause)
+        } else {
+            Miss::NoSound(cause)
+        });
+    };
+    if !fits.is_empty() {
+        return Err(unclear(format!("it fits both `{one}` and `{two}`"), &one));
+    }
+    let lengths: Vec<usize> = sounds[0]
+        .chunk_by(Value::shares_line)
+        .map(<[_]>::len)
+        .collect();
+    match lengths[..] {
+        [each @ (3 | 6), _, ..] if lengths.iter().all(|length| *length == each) => Err(unclear(
+            format!(
+                "its lines have {each} values, but a row of `{columns}` has {}",
+                columns.0.len()
+            ),
+            &columns,
+        )),
+        _ => Ok((columns, sounds)),
+    }
+}
+
+/// Whether each row before the first 255 ends where a line does, and there is such a row.
+fn rows_end_lines(table: &Table<'_>, columns: &Columns) -> bool {
+    let width = columns.0.len();
+    let length = table
+        .values
+        .iter()
+        .take_while(|value| value.byte != END)
+        .count();
+    let ends_line = |end: usize| {
+        table
+            .values
+            .get(end)
+            .is_none_or(|next| !next.shares_line(&table.values[end - 1]))
+    };
+    length >= width && (width..=length).step_by(width).all(ends_line)
+}
+
+/// Whether a table that does not fit is more likely a damaged sound, or one in another order, than something else.
+fn seems_sound(table: &Table<'_>, columns: &Columns) -> bool {
+    let channels = columns.channels().len();
+    let rows = table.values.chunks_exact(columns.0.len());
+    let count = |row: &[Value<'_>], register: TiaReg| {
+        row.iter()
+            .filter(|value| value.byte <= register.max_value())
+            .count()
+    };
+    let is_like = |row: &&[Value<'_>]| {
+        count(row, TiaReg::Audv) >= 2 * channels && count(row, TiaReg::Audf) >= 3 * channels
+    };
+    let like = rows.clone().filter(is_like).count();
+    let lines = table.values.chunk_by(Value::shares_line).map(<[_]>::len);
+    let starts_with = |shape: &[usize]| lines.clone().take(shape.len()).eq(shape.iter().copied());
+    let width = columns.0.len();
+    // A line of registers for each channel and then one for the frames: hardly anything else is written so.
+    let is_customary = starts_with(&[vec![3; channels], vec![1]].concat().repeat(2));
+    let is_in_rows = rows_end_lines(table, columns) || starts_with(&[width, width]);
+    let signs = [is_declared(table), has_end(table), is_in_rows]
+        .into_iter()
+        .filter(|sign| *sign);
+    table.read_as.is_some() || 2 * like > rows.len() && (is_customary || signs.count() > 1)
+}
