@@ -1,0 +1,69 @@
+//! Puts the tables around the code so that, in a driver that starts on a page, none crosses into the next.
+
+use super::player::Table;
+use crate::asm::Code;
+
+const PAGE: usize = 256;
+
+/// What goes before the driver's code, and what after it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Arrangement {
+    pub before: Code,
+    pub after: Code,
+}
+
+impl Arrangement {
+    pub fn after_the_code(tables: &[Table]) -> Arrangement {
+        let mut arrangement = Arrangement::default();
+        for table in tables {
+            arrangement.after.append(&table.code);
+        }
+        arrangement
+    }
+
+    /// The order that needs the least padding.
+    pub fn within_pages(tables: &[Table], code_size: usize) -> Arrangement {
+        let parts: Vec<(Option<&Table>, usize)> = [(None, code_size)]
+            .into_iter()
+            .chain(tables.iter().map(|table| (Some(table), table.code.size())))
+            .collect();
+        let (_, order) = tightest(0, parts);
+        let mut arrangement = Arrangement::default();
+        let mut side = &mut arrangement.before;
+        for (padding, part) in order {
+            if padding > 0 {
+                side.data(vec![0; padding])
+                    .note("so that the next table lies in one page, if the driver starts on one");
+            }
+            match part {
+                Some(table) => _ = side.append(&table.code),
+                None => side = &mut arrangement.after,
+            }
+        }
+        arrangement
+    }
+}
+
+/// A table, or the code.
+type Part<'a> = Option<&'a Table>;
+
+/// Tries every order of a handful of parts, from `offset`. Returns where the best ends, and each part after its padding.
+fn tightest(offset: usize, parts: Vec<(Part<'_>, usize)>) -> (usize, Vec<(usize, Part<'_>)>) {
+    let with_first = |first: usize| {
+        let mut others = parts.clone();
+        let (part, size) = others.remove(first);
+        let crosses = part.is_some_and(|table| table.is_hot) && offset % PAGE + size > PAGE;
+        let start = if crosses {
+            offset.next_multiple_of(PAGE)
+        } else {
+            offset
+        };
+        let (end, mut order) = tightest(start + size, others);
+        order.insert(0, (start - offset, part));
+        (end, order)
+    };
+    (0..parts.len())
+        .map(with_first)
+        .min_by_key(|(end, _)| *end)
+        .unwrap_or((offset, Vec::new()))
+}

@@ -1,0 +1,283 @@
+//! Writes the scripts' code, a node at a time.
+
+use super::graph::{Expr, Flow, Graph, Node, NodeId, Role, Sleep, Value};
+use super::held::{Held, Holder};
+use super::plan::Place;
+use super::runs::STOP_BYTE;
+use super::select::{Selector, emit_switch, table_label};
+use super::turn::{Bookmark, Layout, SLEEP, Turn, YIELD};
+use crate::asm::{Byte, Code, Item, Label, imm};
+use crate::engine::ACTIVE;
+use std::collections::{BTreeMap, BTreeSet};
+use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
+use vcsnd_core::syntax;
+
+/// What the stopwatch needs to know of one copy of the code.
+#[derive(Debug, Default)]
+pub(super) struct Marks {
+    /// What the registers are taken to hold where each node starts.
+    pub held: BTreeMap<NodeId, Held>,
+    /// Where each piece of an instruction starts, in ROM order. The last one ends at `end`.
+    pub pieces: Vec<(Pc, Label)>,
+    pub end: Option<Label>,
+}
+
+struct Emitter<'a> {
+    out: Selector<'a>,
+    tables: &'a mut Code,
+    module: &'a Module,
+    marks: Marks,
+    /// For each node still to come, how many ways to it have been written and what is held on all of them.
+    arrivals: BTreeMap<NodeId, (usize, Held)>,
+    /// The node that follows the one being written.
+    next: Option<Place>,
+    block: Option<BlockId>,
+}
+
+pub(super) fn emit_scripts(turn: Turn<'_>, code: &mut Code, tables: &mut Code) -> Marks {
+    let plan = &turn.layout.plan;
+    let mut emitter = Emitter {
+        out: Selector {
+            code,
+            turn,
+            unit: 0,
+            held: Held::default(),
+        },
+        tables,
+        module: turn.layout.context.program.module(),
+        marks: Marks::default(),
+        arrivals: BTreeMap::new(),
+        next: None,
+        block: None,
+    };
+    for (position, id) in plan.order.iter().enumerate() {
+        emitter.next = plan.order.get(position + 1).copied().map(Place::Node);
+        emitter.node(*id, &plan.graph()[*id]);
+    }
+    let end = turn.label_after(Graph::STOP);
+    emitter.out.code.label(end);
+    Marks {
+        end: Some(end),
+        ..emitter.marks
+    }
+}
+
+/// The tables that are still looked up.
+pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
+    let assigns = layout
+        .plan
+        .order
+        .iter()
+        .flat_map(|id| &layout.plan.graph()[*id].assigns);
+    let used = assigns.filter_map(|assign| {
+        if let Expr::Lookup(table, _) = assign.expr {
+            Some(table)
+        } else {
+            None
+        }
+    });
+    for id in BTreeSet::from_iter(used) {
+        let table = &layout.context.program.module()[id];
+        code.comment(format!("table {}", table.name))
+            .label(table_label(id));
+        code.data(table.entries.iter().map(|entry| match *entry {
+            ir::Value::Known(value) => Byte::Known(value),
+            ir::Value::Extern(value) => Byte::Extern { value, base: 0 },
+        }));
+    }
+}
+
+impl Emitter<'_> {
+    fn node(&mut self, id: NodeId, node: &Node) {
+        let turn = self.out.turn;
+        let plan = &turn.layout.plan;
+        let arrival = self
+            .arrivals
+            .remove(&id)
+            .filter(|(count, _)| *count == plan.ways_in[id.0]);
+        self.out.held = arrival.map(|(_, held)| held).unwrap_or_default();
+        self.out.unit = node.unit;
+        self.marks.held.insert(id, self.out.held.clone());
+        self.introduce(node);
+        self.mark(node.site.pc, turn.label(Place::Node(id)));
+
+        let start = self.out.code.items.len();
+        for assign in &node.assigns {
+            self.out.assign(*assign);
+        }
+        match node.flow {
+            Flow::Go(to) => {
+                self.arrive(to, self.out.held.clone());
+                self.jump(plan.place(to));
+            }
+            Flow::Branch { test, yes, no } => {
+                let (branch, [if_yes, if_no]) = self.out.test(test);
+                self.arrive(yes, if_yes);
+                self.arrive(no, if_no);
+                let (branch, taken, other) = match branch.opposite() {
+                    Some(opposite) if Some(plan.place(yes)) == self.next => (opposite, no, yes),
+                    _ => (branch, yes, no),
+                };
+                self.out.code.emit(branch, turn.label_of(taken).into());
+                self.name_target(taken);
+                self.jump(plan.place(other));
+            }
+            Flow::Switch { on, ref cases } => {
+                self.out.load_and_test(Holder::Y, on);
+                let cases: Vec<(u8, Label)> = cases
+                    .iter()
+                    .map(|(case, to)| (*case, turn.label_of(*to)))
+                    .collect();
+                emit_switch(
+                    self.out.code,
+                    self.tables,
+                    &cases,
+                    turn.numbered("choices", id),
+                );
+            }
+            Flow::Call { routine, back } => {
+                self.out
+                    .code
+                    .jsr(turn.label_of(routine))
+                    .label(turn.label_after(id));
+                self.jump(plan.place(back));
+            }
+            Flow::Return(_) => _ = self.out.code.rts(),
+            Flow::Sleep(_) if plan.repeats(id) => self.jump(Place::EndOfTurn),
+            Flow::Sleep(sleep) => self.sleep(id, sleep, node.role == Role::Entry),
+            Flow::Stop => unreachable!("the turn has the one stop"),
+        }
+        self.annotate(start, node);
+    }
+
+    fn mark(&mut self, pc: Pc, label: Label) {
+        self.marks.pieces.push((pc, label));
+        self.out.code.label(label);
+    }
+
+    /// Names the script or routine that the code passes into, and a label of the source.
+    fn introduce(&mut self, node: &Node) {
+        let op = &self.module[node.site.pc];
+        if self.block.replace(op.block) != Some(op.block) {
+            let block = &self.module[op.block];
+            let kind = if let BlockKind::Script(_) = block.kind {
+                "script"
+            } else {
+                "routine"
+            };
+            self.out.code.comment(format!("{kind} {}", block.name));
+        }
+        if let (Role::Head(_), Some(label)) = (&node.role, &op.label) {
+            self.out.code.comment(format!("{label}:"));
+        }
+    }
+
+    /// Puts the source beside the first instruction from `start` on.
+    fn annotate(&mut self, start: usize, node: &Node) {
+        let text = match node.role {
+            Role::Head(_) => syntax::show(self.module, node.site.pc),
+            Role::Clearing => "a script starts with zeros".into(),
+            Role::Part | Role::Entry => return,
+        };
+        if let Some(Item::Instruction { note, .. }) = self.out.code.items.get_mut(start) {
+            *note = text.into();
+        }
+    }
+
+    /// Puts the source's label for `to`, if it has one, beside the last instruction.
+    fn name_target(&mut self, to: NodeId) {
+        let plan = &self.out.turn.layout.plan;
+        let landing = &plan.graph()[plan.scripts.landings[to.0]];
+        if let (Role::Head(_), Some(label)) = (&landing.role, &self.module[landing.site.pc].label) {
+            self.out.code.note(format!("to {label}"));
+        }
+    }
+
+    fn arrive(&mut self, to: NodeId, held: Held) {
+        if let Place::Node(node) = self.out.turn.layout.plan.place(to) {
+            let (count, on_every_way) = self
+                .arrivals
+                .entry(node)
+                .or_insert_with(|| (0, held.clone()));
+            *count += 1;
+            on_every_way.meet(&held);
+        }
+    }
+
+    fn jump(&mut self, to: Place) {
+        match to {
+            _ if Some(to) == self.next => {}
+            Place::EndOfTurn if self.out.turn.returns() => _ = self.out.code.rts(),
+            Place::EndOfTurn => _ = self.out.code.jmp(self.out.turn.label(to)),
+            Place::Node(node) => {
+                self.out.code.jmp(self.out.turn.label(to));
+                self.name_target(node);
+            }
+        }
+    }
+
+    fn sleep(&mut self, id: NodeId, sleep: Sleep, is_entry: bool) {
+        let turn = self.out.turn;
+        let state = || Value::Known(turn.layout.state(id, sleep));
+        match turn.layout.bookmark {
+            Bookmark::ReturnAddress => {
+                match sleep.frames {
+                    _ if is_entry => {}
+                    1 => _ = self.out.code.jsr(YIELD),
+                    frames => {
+                        self.out.load(Holder::A, Value::Known(frames as u8));
+                        self.out.code.jsr(SLEEP);
+                    }
+                }
+                self.out.code.label(turn.label_after(id));
+                self.go_on(id, sleep);
+            }
+            _ if is_entry => {}
+            Bookmark::State if turn.returns() => {
+                self.out.put(state(), turn.own(ACTIVE));
+                self.out.code.rts();
+            }
+            Bookmark::State => {
+                self.out.load(Holder::A, state());
+                self.out.code.jmp(turn.park());
+            }
+            Bookmark::Vector => {
+                let to = turn.label_of(sleep.to);
+                self.out
+                    .code
+                    .lda(imm(to.low()))
+                    .sta(turn.vector())
+                    .lda(imm(to.high()))
+                    .sta(turn.vector() + 1);
+                self.jump(Place::EndOfTurn);
+            }
+        }
+    }
+
+    /// What a sleep's return address points at.
+    fn go_on(&mut self, id: NodeId, sleep: Sleep) {
+        let turn = self.out.turn;
+        let plan = &turn.layout.plan;
+        let then = plan.place(plan.after_run(id, sleep));
+        let Some(runs) = &plan.runs else {
+            return self.jump(then);
+        };
+        for chunk in runs.after(id) {
+            self.mark(
+                plan.graph()[chunk.sleeper].site.pc,
+                turn.label(Place::Node(chunk.sleeper)),
+            );
+            self.out
+                .code
+                .data(chunk.bytes.iter().copied())
+                .note(chunk.describe());
+            self.out.code.label(turn.label_after(chunk.sleeper));
+        }
+        if then == Place::STOP {
+            self.out.code.data([STOP_BYTE]).note("STOP");
+        } else {
+            self.out.code.clc().note("code follows");
+            self.jump(then);
+        }
+    }
+}
