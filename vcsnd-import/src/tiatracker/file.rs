@@ -19,6 +19,8 @@ pub(super) struct Song<'a> {
     pub comment: &'a str,
     pub tv: Tv,
     pub rows_per_beat: usize,
+    /// The frequency of A4 by which the editor named the notes.
+    pub pitch_guide: Option<f64>,
     pub instruments: Vec<Instrument<'a>>,
     pub drums: Vec<Drum<'a>>,
     pub patterns: Vec<Pattern<'a>>,
@@ -282,6 +284,7 @@ pub(super) fn read(document: &Value) -> Result<Song<'_>, Remark> {
         rows_per_beat: beat
             .and_then(|rows| rows.within(1..=96, "").ok())
             .unwrap_or(4),
+        pitch_guide: document["pitchGuideBaseFrequency"].as_f64(),
         channels: [channel(0)?, channel(1)?],
         instruments,
         drums,

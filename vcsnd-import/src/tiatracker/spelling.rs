@@ -12,26 +12,15 @@ use vcsnd_core::music::{Note, Scale, Tuning};
 pub(super) type Counts = BTreeMap<(usize, Tone), usize>;
 
 pub(super) struct Spelling {
-    /// The frequency of A4 that fits the song best.
+    /// The frequency of A4.
     pub reference: f64,
     /// The largest error of a name, in cents.
     pub worst: f64,
+    /// The sum of every note's squared error, where one that needs its cents spelled out counts as the worst.
+    misfit: f64,
     /// Each instrument's waveforms, in the order that names most of its notes.
     pub waves: Vec<Vec<u8>>,
     pub words: BTreeMap<(usize, Tone), String>,
-}
-
-fn best_reference(counts: &Counts, tv: Tv) -> f64 {
-    let cost = |hertz: &f64| -> f64 {
-        let tuning = Tuning::new(tv, *hertz);
-        let error = |(&(_, tone), &count): (&(usize, Tone), &usize)| {
-            let pitch = tuning.pitch(tone)?;
-            Some((pitch - f64::from(Note::nearest(pitch).pitch())).powi(2) * count as f64)
-        };
-        counts.iter().filter_map(error).sum()
-    };
-    let best = Tuning::references().min_by(|a, b| cost(a).total_cmp(&cost(b)));
-    best.unwrap_or(Tuning::CONCERT)
 }
 
 /// The name of `tone`, with its largest error on either console.
@@ -51,11 +40,22 @@ fn name(tone: Tone, scale: &Scale, tv: Tv, reference: f64) -> Option<(String, f6
     }
 }
 
+/// With the composer's own pitch guide, or else with the reference that fits best.
 pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
-    let reference = best_reference(counts, song.tv);
+    let is_own = |hertz: &f64| *hertz != Tuning::CONCERT && (220.0..=880.0).contains(hertz);
+    if let Some(guide) = song.pitch_guide.filter(is_own) {
+        return spell_with(song, counts, guide);
+    }
+    let spellings = Tuning::references().map(|hertz| spell_with(song, counts, hertz));
+    let best = spellings.min_by(|a, b| a.misfit.total_cmp(&b.misfit));
+    best.expect("there are references")
+}
+
+fn spell_with(song: &Song<'_>, counts: &Counts, reference: f64) -> Spelling {
     let mut spelling = Spelling {
         reference,
         worst: 0.0,
+        misfit: 0.0,
         waves: Vec::new(),
         words: BTreeMap::new(),
     };
@@ -64,11 +64,12 @@ pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
             .iter()
             .filter(|((played_by, _), _)| *played_by == number);
         let tones = tones.map(|((_, tone), count)| (*tone, *count));
-        let named = |waves: &[u8], tone| name(tone, &Scale::new(waves)?, song.tv, reference);
+        let named = |scale: &Option<Scale>, tone| name(tone, scale.as_ref()?, song.tv, reference);
         let unnamed = |waves: &[u8]| -> usize {
+            let scale = Scale::new(waves);
             let raw = tones
                 .clone()
-                .filter(|(tone, _)| named(waves, *tone).is_none());
+                .filter(|(tone, _)| named(&scale, *tone).is_none());
             raw.map(|(_, count)| count).sum()
         };
         let waves = match instrument.waveform {
@@ -76,13 +77,16 @@ pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
             COMBINED => vec![4, 12],
             audc => vec![audc],
         };
-        for (tone, _) in tones {
+        let scale = Scale::new(&waves);
+        for (tone, count) in tones {
             let (word, error) =
-                named(&waves, tone).unwrap_or_else(|| match tone.audc == waves[0] {
+                named(&scale, tone).unwrap_or_else(|| match tone.audc == waves[0] {
                     true => (format!("@{}", tone.audf), 0.0),
                     false => (format!("@({}, {})", tone.audc, tone.audf), 0.0),
                 });
             spelling.worst = spelling.worst.max(error);
+            let misfit = if word.ends_with(')') { 70.0 } else { error };
+            spelling.misfit += misfit * misfit * count as f64;
             spelling.words.insert((number, tone), word);
         }
         spelling.waves.push(waves);

@@ -147,7 +147,8 @@ impl Decoder<'_> {
                 choices: 0,
             },
             Form::Call => {
-                let routine = raw.check(self.blocks.get(&raw.operands[2]), "a CALL names nothing")?;
+                let routine =
+                    raw.check(self.blocks.get(&raw.operands[2]), "a CALL names nothing")?;
                 Instr::Call(*routine, std::mem::take(arguments))
             }
             Form::Ret => Instr::Ret,

@@ -34,7 +34,10 @@ pub fn declarations(module: &Module) -> Vec<String> {
     let allowed = module.allowed.iter();
     let allowed = allowed.map(|allow| format!("allow {}", allow.lint.name()));
     let inputs = module.inputs.iter().map(|input| {
-        format!("input {} in {:?} = {}", input.name, input.range, input.first)
+        format!(
+            "input {} in {:?} = {}",
+            input.name, input.range, input.first
+        )
     });
     let outputs = module.outputs.iter();
     let outputs = outputs.map(|output| format!("publish {}", output.name));

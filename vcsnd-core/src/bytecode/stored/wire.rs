@@ -20,7 +20,9 @@ impl Unreadable {
     pub fn help(&self) -> &'static str {
         match self {
             Unreadable::NotBytecode => "`vcsnd export --format bytecode` writes such files",
-            Unreadable::Version(VERSION..) => "install a newer vcsnd, or export it again with this one",
+            Unreadable::Version(VERSION..) => {
+                "install a newer vcsnd, or export it again with this one"
+            }
             _ => "export it again from its source, and copy it as a binary file, not as text",
         }
     }
@@ -68,7 +70,11 @@ impl Writer {
     }
 
     /// A count, then the items. What may be absent is a list of at most one.
-    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Writer, T)) {
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Writer, T),
+    ) {
         let items: Vec<T> = items.into_iter().collect();
         self.number(items.len());
         items.into_iter().for_each(|item| write(self, item));
@@ -143,7 +149,11 @@ impl<'a> Reader<'a> {
         self.word("a name is not valid", name)
     }
 
-    pub fn list<T>(&mut self, most: usize, mut read: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<T>> {
+    pub fn list<T>(
+        &mut self,
+        most: usize,
+        mut read: impl FnMut(&mut Self) -> Read<T>,
+    ) -> Read<Vec<T>> {
         let too_long = self.damaged("a list is longer than its limit");
         let count: usize = self.number()?;
         if count > most {

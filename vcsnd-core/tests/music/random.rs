@@ -1,0 +1,36 @@
+//! Random notation.
+
+use fastrand::Rng;
+
+pub const VOICES: &str = "
+    instrument plain { wave 4, 12  volume 9 }
+    instrument pluck { wave 6  volume 12 8 4 0 }
+    instrument pad { wave 12  volume 3 6 [9 8] 4 2  vibrato 1 period 4 }
+    instrument chord { wave 4, 12  volume 10 9 [8] 3  arpeggio 0 4 7 }
+    drum kick { wave 14  pitch 1..=4  volume 15 12 9 6 }
+    drum tap { wave 8  pitch 2  volume 9 5  overlay }
+";
+
+pub fn tempo(rng: &mut Rng) -> String {
+    match rng.u8(..4) {
+        0 => format!("tempo {} bpm", rng.u32(60..300)),
+        1 => format!("tempo {} bpm swing {}", rng.u32(60..300), rng.u32(40..70)),
+        2 => format!("tempo {}, {} frames", rng.u32(1..6), rng.u32(1..6)),
+        _ => format!("tempo {} frames", rng.u32(1..6)),
+    }
+}
+
+/// Exactly `rows` rows.
+pub fn items(rng: &mut Rng, mut rows: u32) -> String {
+    let words = [
+        "C4", "E5", "A3", "@9", "plain G5", "pluck D2", "pad F4", "chord C5", "~D5", "~@+1",
+        "~@-2", ">A4", "-", ".", ".", "!", "kick", "tap", "tap",
+    ];
+    let mut text = String::new();
+    while rows > 0 {
+        let length = if rng.bool() { 1 } else { rng.u32(1..=rows) };
+        text += &format!("{}:{length} ", rng.choice(words).unwrap());
+        rows -= length;
+    }
+    text
+}
