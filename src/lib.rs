@@ -1,4 +1,29 @@
-//! Atari 2600 sound and music with a proven cycle bound.
+//! Sound and music for Atari 2600 games, compiled to const bytes with a proven worst-case cycle count.
+//!
+//! ```
+//! use vcsnd::{Script, sound_script};
+//!
+//! const BEEP: Script = sound_script! {
+//!     MOVI AUDC, 4    // a square wave
+//!     MOVI AUDF, 17   // 872 Hz
+//!     MOVI AUDV, 8
+//!     WAIT 10         // frames
+//! };
+//! const _: () = assert!(BEEP.worst_cycles() < 380);
+//! ```
+//!
+//! - [`sound_script!`] gives one sound as a [`Script`].
+//! - [`cartridge!`] gives a whole ROM with a jukebox.
+//! - [`driver!`] gives a driver and its sounds for a game's own addresses.
+//!
+//! With `default-features = false` that is all, and the crate is `no_std` and needs no allocator.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `import` | `import "song.ttt"` in the macros |
+//! | `build` | `compile`, `Model`, `Driver`, `Cartridge` and `Builder`, for programs and build scripts |
+//! | `audio` | `build`, and `Performance` and `Script::record` to listen |
+//! | `cli` (the default) | `audio`, and the `vcsnd` command |
 #![no_std]
 #![warn(missing_docs)]
 
@@ -6,14 +31,31 @@
 extern crate std;
 
 #[cfg(feature = "build")]
-mod render;
-
+mod builder;
+mod macros;
+#[cfg(all(doctest, feature = "audio"))]
+mod manual;
 #[cfg(feature = "build")]
-pub use render::render_diagnostics;
+mod render;
+mod script;
+
+pub use script::Script;
+#[doc(hidden)]
+pub use vcsnd_macros as __macros;
+
 #[cfg(feature = "audio")]
 pub use vcsnd_audio::{Length, Performance, Recording, SampleRate};
 #[cfg(feature = "build")]
-pub use vcsnd_core::{
-    Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, Frame, InputId, Model,
-    Optimize, OutputId, Program, Registers, Settings, Severity, SoundId, Sources, Tv, compile,
+pub use {
+    builder::Builder,
+    render::render_diagnostics,
+    vcsnd_core::{
+        Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, Frame, InputId,
+        Location, Model, Optimize, OutputId, Program, Registers, Settings, Severity, SoundId,
+        Sources, Tv, compile,
+    },
+    vcsnd_rom::{
+        Addresses, BankCosts, Blob, CallCosts, Cartridge, Costs, Driver, ExportFile, Format,
+        Region, SoundCosts, check as check_budgets,
+    },
 };

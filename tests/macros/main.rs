@@ -1,3 +1,10 @@
-//! The facade: the macros, the builder, and diagnostics as text.
+//! The facade: the macros, the builder, and diagnostics as text. Errors in macros are in `vcsnd-macros/tests/ui`.
+#![cfg(feature = "build")]
+#![deny(warnings)]
 
+mod builder;
+mod driver;
+mod manual;
 mod rendering;
+mod script;
+mod values;

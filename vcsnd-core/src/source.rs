@@ -1,7 +1,7 @@
 //! The files of a program, and places in them.
 
 use crate::syntax::limits::MAX_FILE_BYTES;
-use crate::{Diagnostic, Diagnostics};
+use crate::{Diagnostic, Diagnostics, bytecode};
 use std::fmt;
 use std::ops::Range;
 
@@ -112,6 +112,12 @@ impl Sources {
     ) -> Result<&mut Sources, Diagnostics> {
         let name = name.into();
         check_size(&name, bytes.len())?;
+        if bytecode::is_stored(bytes) {
+            let text = bytecode::disassemble(bytes).map_err(|cause| {
+                Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help())
+            })?;
+            return Ok(self.add_text(name, text));
+        }
         #[cfg(feature = "utf16")]
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         #[cfg(not(feature = "utf16"))]

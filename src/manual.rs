@@ -1,0 +1,4 @@
+//! Runs the Rust examples of the manual as doctests. A test fails if a page that has one is missing here.
+
+#[doc = include_str!("../docs/rust.md")]
+struct Rust;

@@ -1,0 +1,138 @@
+//! `sound_script!` and `cartridge!`, and the steps that all three macros share.
+
+use crate::input::Input;
+use crate::report::Report;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use vcsnd_core::ir::{Extern, ExternId};
+use vcsnd_core::{Backend, Diagnostic, Diagnostics, Program, Settings, bytecode};
+use vcsnd_rom::{Cartridge, Driver};
+
+pub fn sound_script(tokens: TokenStream) -> TokenStream {
+    let mut tokens = tokens.into_iter();
+    let facade = tokens.next();
+    let mut settings = Settings::default();
+    settings.backend = Some(Backend::Bytecode);
+    let mut expansion = Expansion::new(tokens.collect(), Report::default());
+    let script = expansion.compile(&settings, |expansion, program| {
+        if let [first, second, ..] = &program.module().sounds[..] {
+            let error = Diagnostic::error(
+                second.span,
+                "`sound_script!` takes one sound, and this is a second",
+            )
+            .related(first.span, "the first");
+            return Err(error
+                .help("several sounds go to `cartridge!` or `driver!`")
+                .into());
+        }
+        let driver = Driver::build(program)?;
+        let portable = bytecode::portable(program)?;
+        let header = Literal::byte_string(&portable.header);
+        let bytes = expansion.array(program, &portable.bytes, portable.patches);
+        let (cycles, ram) = (driver.costs().sounds[0].worst_frame.0, driver.costs().ram);
+        Ok(quote!(#facade::Script::from_parts(#header, const { &#bytes }, #cycles, #ram)))
+    });
+    let stand_in = || quote!(#facade::Script::from_parts(&[], &[], 0, 0));
+    let (statements, value) = (expansion.statements(), script.unwrap_or_else(stand_in));
+    quote!({ #statements #value })
+}
+
+pub fn cartridge(tokens: TokenStream) -> TokenStream {
+    let mut expansion = Expansion::new(tokens, Report::default());
+    let array = expansion.compile(&Settings::default(), |expansion, program| {
+        let cartridge = Cartridge::build(program)?;
+        expansion.report.add(cartridge.warnings(), &expansion.input);
+        let patches = cartridge
+            .patches()
+            .iter()
+            .map(|patch| (patch.offset, patch.value));
+        Ok(expansion.array(program, cartridge.bytes(), patches))
+    });
+    let value = array.unwrap_or_else(|| expansion.stand_in());
+    let statements = expansion.statements();
+    quote!({ #statements #value })
+}
+
+pub struct Expansion {
+    input: Input,
+    report: Report,
+}
+
+impl Expansion {
+    pub fn new(tokens: TokenStream, mut report: Report) -> Expansion {
+        let input = Input::read(tokens, &mut report);
+        Expansion { input, report }
+    }
+
+    /// Compiles the source and hands it to `build`. `None` if there is an error.
+    pub fn compile(
+        &mut self,
+        settings: &Settings,
+        build: impl FnOnce(&mut Expansion, &Program) -> Result<TokenStream, Diagnostics>,
+    ) -> Option<TokenStream> {
+        if !self.report.errors.is_empty() {
+            return None;
+        }
+        let built = vcsnd_core::compile(&self.input.sources, settings).and_then(|program| {
+            self.report.add(program.warnings(), &self.input);
+            build(self, &program)
+        });
+        built
+            .map_err(|errors| self.report.add(&errors, &self.input))
+            .ok()
+    }
+
+    /// After an error: an expression that suits any use, so that the error is the only one.
+    pub fn stand_in(&mut self) -> TokenStream {
+        self.report.errors.pop().unwrap_or_default()
+    }
+
+    /// The errors, the warnings, and what makes cargo watch the files.
+    pub fn statements(self) -> TokenStream {
+        let (paths, Report { errors, warnings }) = (self.input.paths, self.report);
+        quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)* #warnings #(#errors;)*)
+    }
+
+    /// `bytes` as an array, with the value of an `{EXPR}` added at each patch.
+    pub fn array(
+        &self,
+        program: &Program,
+        bytes: &[u8],
+        patches: impl IntoIterator<Item = (usize, ExternId)>,
+    ) -> TokenStream {
+        let (length, bytes) = (bytes.len(), Literal::byte_string(bytes));
+        let externs = &program.module().externs;
+        if externs.is_empty() {
+            return quote!(*#bytes);
+        }
+        // Items, because rustc checks each of those at once, and `const { }` blocks only when it generates code.
+        let name = |value: ExternId| format_ident!("__VCSND_VALUE_{}", value.0);
+        let names = (0..externs.len()).map(ExternId).map(name);
+        let values = externs.iter().map(|value| self.checked(value));
+        let (offsets, addends): (Vec<_>, Vec<_>) = patches
+            .into_iter()
+            .map(|(at, value)| (at, name(value)))
+            .unzip();
+        quote!({
+            #(const #names: u8 = #values;)*
+            const __VCSND_BYTES: [u8; #length] = {
+                let __vcsnd_bytes = &mut { *#bytes };
+                #(__vcsnd_bytes[#offsets] = __vcsnd_bytes[#offsets].wrapping_add(#addends);)*
+                *__vcsnd_bytes
+            };
+            __VCSND_BYTES
+        })
+    }
+
+    /// The byte that an `{EXPR}` stands for, or a panic that points at it.
+    fn checked(&self, value: &Extern) -> Option<TokenStream> {
+        let (expression, braces) = self.input.spelling.expression(value.span.bytes().start)?;
+        let [low, high] = [value.range.start(), value.range.end()].map(|end| i128::from(*end));
+        let message = format!("this value must be from {low} to {high}");
+        let refusal = quote_spanned!(braces=> ::core::panic!(#message));
+        Some(quote!(match ({ #expression }) as i128 {
+            __vcsnd_value @ #low..=#high => __vcsnd_value as u8,
+            _ => #refusal,
+        }))
+    }
+}

@@ -1,0 +1,139 @@
+//! Diagnostics as `compile_error!` and as deprecation warnings, each on the tokens that it is about.
+
+use crate::input::{Input, Origin};
+use crate::spell::Position;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use std::fmt::Write;
+use vcsnd_core::{Diagnostic, Diagnostics, Severity};
+
+const MAX_RELATED: usize = 32;
+
+#[derive(Default)]
+pub struct Report {
+    /// Each is a `compile_error!`, which may stand for an expression or a statement.
+    pub errors: Vec<TokenStream>,
+    /// Statements.
+    pub warnings: TokenStream,
+}
+
+impl Report {
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.errors
+            .push(syn::Error::new(span, message.into()).into_compile_error());
+    }
+
+    /// Stable Rust gives a macro no other way to warn than to use something deprecated.
+    pub fn warning(&mut self, span: Span, message: String) {
+        let name = Ident::new("Warning", span);
+        self.warnings
+            .extend(quote!({ #[deprecated(note = #message)] struct #name; let _ = #name; }));
+    }
+
+    pub fn add(&mut self, diagnostics: &Diagnostics, input: &Input) {
+        let (shown, rest) = diagnostics.digest();
+        for diagnostic in shown {
+            let message = input.message(diagnostic);
+            let ends = diagnostic.span.and_then(|span| input.ends(span));
+            let (first, last) = ends.unwrap_or((Span::call_site(), Span::call_site()));
+            if diagnostic.severity == Severity::Warning {
+                self.warning(first, message);
+            } else {
+                // Stable Rust cannot join spans, but an error about two tokens underlines all between them.
+                let [first, last] = [first, last].map(|span| Ident::new("_", span));
+                self.errors.push(
+                    syn::Error::new_spanned(quote!(#first #last), message).into_compile_error(),
+                );
+            }
+        }
+        match rest {
+            Some(rest) if diagnostics.has_errors() => self.error(Span::call_site(), rest),
+            Some(rest) => self.warning(Span::call_site(), rest),
+            None => {}
+        }
+    }
+}
+
+impl Input {
+    fn ends(&self, span: vcsnd_core::Span) -> Option<(Span, Span)> {
+        match *self.origins.get(span.file.0 as usize)? {
+            Origin::Tokens => self.spelling.ends(span.bytes()),
+            Origin::String(literal) | Origin::File(literal) => Some((literal, literal)),
+        }
+    }
+
+    fn is_tokens(&self, span: vcsnd_core::Span) -> bool {
+        matches!(self.origins.get(span.file.0 as usize), Some(Origin::Tokens))
+    }
+
+    /// An error has one span and one text, so the text holds all that the span cannot show.
+    fn message(&self, diagnostic: &Diagnostic) -> String {
+        let mut lines = vec![diagnostic.message.clone()];
+        lines.extend(
+            diagnostic
+                .span
+                .filter(|span| !self.is_tokens(*span))
+                .and_then(|span| self.excerpt(span)),
+        );
+        for (span, role) in diagnostic.related.iter().take(MAX_RELATED) {
+            let (_, text, _) = self.window(*span).unwrap_or_default();
+            let place = self
+                .place(*span)
+                .map(|place| format!(" at {place}"))
+                .unwrap_or_default();
+            lines.push(format!("note: `{text}`{place}: {role}"));
+        }
+        lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        lines.extend(
+            diagnostic
+                .lint
+                .map(|lint| format!("note: `allow {}` silences this", lint.name())),
+        );
+        lines.join("\n")
+    }
+
+    fn place(&self, span: vcsnd_core::Span) -> Option<String> {
+        let location = self.sources.locate(span)?;
+        Some(match self.origins.get(span.file.0 as usize)? {
+            Origin::Tokens => {
+                let Position { line, column } = Position::of(self.ends(span)?.0)?;
+                format!("line {line}, column {column}")
+            }
+            Origin::String(_) => format!(
+                "line {}, column {} of the string",
+                location.line, location.column
+            ),
+            Origin::File(_) => location.to_string(),
+        })
+    }
+
+    /// The place of `span`, its line, and a mark under it.
+    fn excerpt(&self, span: vcsnd_core::Span) -> Option<String> {
+        let (before, text, after) = self.window(span)?;
+        let mut excerpt = format!("at {}\n | {before}{text}{after}\n | ", self.place(span)?);
+        let [indent, width] = [before, text].map(|part| part.chars().count());
+        write!(excerpt, "{:indent$}{:^<width$}", "", "^").ok()?;
+        Some(excerpt)
+    }
+
+    /// A little of the line before `span`, the start of its text, and a little after that.
+    fn window(&self, span: vcsnd_core::Span) -> Option<(String, String, String)> {
+        const CONTEXT: usize = 40;
+        let (text, line) = (
+            self.sources.text(span.file),
+            self.sources.line(span)?.1.bytes(),
+        );
+        let within_line =
+            |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
+        let start = span.bytes().start;
+        let end = within_line(span.bytes().end.min(start + CONTEXT));
+        let [before, text, after] = [
+            text[within_line(start.saturating_sub(CONTEXT))..start].trim_start(),
+            &text[start..end],
+            text[end..within_line(end + CONTEXT)].trim_end(),
+        ]
+        .map(|part| part.replace(char::is_control, " "));
+        Some((before, text, after))
+    }
+}
