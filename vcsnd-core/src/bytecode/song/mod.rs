@@ -9,6 +9,7 @@ mod decode;
 mod encode;
 pub mod format;
 mod phrases;
+mod write;
 
 pub use decode::{Damage, decode};
 pub use encode::{Encoded, Section, TooLarge, encode, lay_out};

@@ -2,6 +2,7 @@
 
 mod needs;
 mod player;
+mod ram;
 
 use crate::asm::{Code, Label};
 use crate::engine::{Context, SongEngine};

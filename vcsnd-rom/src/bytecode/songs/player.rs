@@ -5,27 +5,13 @@
 
 use super::SONG;
 use super::needs::Needs;
-use crate::asm::{Code, Label, Operand, Ram, Variable, imm};
-use crate::engine::{ACTIVE, Context, SongEngine, SongOutput, TEMP};
+use super::ram::*;
+use crate::asm::{Code, Label, Operand, Ram, imm};
+use crate::engine::{ACTIVE, Context, SongEngine, SongOutput};
 use vcsnd_core::bytecode::song::format::{self, kind};
 
-const POINTER: Ram = TEMP;
-const PAGE: Ram = Ram { offset: 1, ..TEMP };
-/// With several songs, the high byte of this one's address.
-const FIRST_PAGE: Ram = Ram { offset: 2, ..TEMP };
-const AT_Y: Operand = POINTER.pointer_y();
-
-/// A song ends on a rest of no ticks, so channel 0's is zero exactly when no song plays.
-const TIMER: Ram = Ram::new("song_timer");
-const ENTRY_PAGE: Ram = Ram::new("song_entry_page");
-const ENTRY: Ram = Ram::new("song_entry");
-const CODE: Ram = Ram::new("song_code");
-const PITCH: Ram = Ram::new("song_pitch");
-const SHAPE: Ram = Ram::new("song_shape");
-const CELL: Ram = Ram::new("song_cell");
-const NUMBER: Ram = Ram::new("song_number");
-const CLOCK: Ram = Ram::new("song_clock");
-const RATE: Ram = Ram::new("song_rate");
+// The code tells these from other bytes by the Z flag alone.
+const _: () = assert!(format::TEMPO == 0 && format::REPEAT == 0);
 
 const LOW_BYTES: Label = Label::new("song_low_bytes");
 const HIGH_BYTES: Label = Label::new("song_high_bytes");
@@ -39,7 +25,7 @@ impl Player<'_> {
     pub fn engine(&self, songs: &Code) -> SongEngine {
         let mut engine = SongEngine {
             layout: "phrases of events".to_owned(),
-            variables: self.variables(),
+            variables: variables(self.needs, self.has_several()),
             temp_size: if self.has_several() { 3 } else { 2 },
             start: self.start(),
             update: self.update(),
@@ -60,33 +46,6 @@ impl Player<'_> {
 
     fn has_several(&self) -> bool {
         self.context.sounds.len() > 1
-    }
-
-    fn variables(&self) -> Vec<Variable> {
-        let mut variables = vec![
-            TIMER.holds(2, "ticks until the next event, or 0 if no song plays"),
-            ENTRY_PAGE.holds(2, "the page of the track's entry, as an address"),
-            ENTRY.holds(2, "the index of that entry's last byte"),
-            CODE.holds(2, "the index of the phrase's next code"),
-            PITCH.holds(2, "the note's kind and AUDF"),
-            SHAPE.holds(2, "the envelope's page and the note's AUDC"),
-            CELL.holds(2, "the index of the envelope's next cell"),
-        ];
-        variables.extend(
-            self.has_several()
-                .then(|| NUMBER.holds(1, "which song plays")),
-        );
-        variables.extend(
-            self.needs
-                .clock
-                .then(|| CLOCK.holds(2, "a sum that overflows at each tick")),
-        );
-        variables.extend(
-            self.needs
-                .tempo
-                .then(|| RATE.holds(2, "what the clock gains in a frame, less 1")),
-        );
-        variables
     }
 
     fn first_page(&self) -> Operand {
