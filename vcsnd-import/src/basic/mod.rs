@@ -10,6 +10,7 @@ use crate::transcribe::{self, Chunk, MAX_FRAMES};
 use crate::{Columns, Input, Names, Place, Remark};
 use scan::{Table, Value};
 use vcsnd_core::Frame;
+use vcsnd_core::syntax::limits::MAX_SOUNDS;
 
 /// The largest cartridges hold 512K, so no real program comes near.
 const MAX_PROGRAM_BYTES: usize = 2 << 20;
@@ -31,13 +32,18 @@ enum Miss {
     Refused(Remark),
 }
 
+/// As much of a file as a program may have, which is enough to tell its format.
+fn head(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_PROGRAM_BYTES)]
+}
+
 pub(crate) fn has_table(text: &str) -> bool {
-    scan::lines(text).any(|line| scan::opened(&line).is_some())
+    scan::lines(head(text)).any(|line| scan::opened(&line).is_some())
 }
 
 /// Whether a line says just `end`, as none does in a trace.
 pub(crate) fn has_end(text: &str) -> bool {
-    scan::lines(text).any(|line| scan::closes(&line))
+    scan::lines(head(text)).any(|line| scan::closes(&line))
 }
 
 /// Whether the table looks more like 7800basic's than like batari Basic's.
@@ -103,6 +109,10 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
     }
     let tables = scan::tables(input.text)?;
     let sounds = sounds(&tables, input.options.columns.as_ref(), warnings)?;
+    if let Some((table, _)) = sounds.get(MAX_SOUNDS) {
+        let message = format!("the program has more than the limit of {MAX_SOUNDS} sounds");
+        return Err(table.name.place().remark(message));
+    }
 
     let mut names = Names::default();
     let mut items = Vec::new();

@@ -32,11 +32,17 @@ const fn ear(rise: u8, steady: usize, shortest_part: usize) -> Ear {
 /// Each suits some real songs. Trying fifty made them only 1% smaller.
 const EARS: [Ear; 4] = [ear(3, 3, 3), ear(1, 5, 3), ear(3, 1, 255), ear(3, 5, 5)];
 
+/// Its bytes, and a little for each line that someone has to read.
+fn cost(song: &Song) -> usize {
+    let lines: usize = song.tracks.iter().map(|track| track.events.len()).sum();
+    lay_out(song).bytes.len() + lines / 8
+}
+
 /// The source of a song that plays `frames` and ends, unless a channel has more notes than a track can.
 pub(crate) fn song(name: &str, frames: &[Frame]) -> Result<String, Remark> {
     let sample = &frames[..frames.len().min(SAMPLE_FRAMES)];
     let mut ears = EARS;
-    ears.sort_by_cached_key(|ear| lay_out(&ear.hear(sample)).bytes.len());
+    ears.sort_by_cached_key(|ear| cost(&ear.hear(sample)));
     let song = ears[0].hear(frames);
     if song
         .tracks

@@ -183,6 +183,22 @@ fn a_damaged_table_is_refused_even_beside_a_whole_one() {
 }
 
 #[test]
+fn stated_columns_do_not_quietly_swallow_a_table_of_another_width() {
+    let with_tune = |rows: usize| {
+        let tune = table("tune", &("8, 4, 9, 8, 4, 9, 2 / ".repeat(rows) + "255"));
+        warnings(&imported(
+            table("zap", "8, 4, 9, 2 / 255") + &tune,
+            "audv,audc,audf,frames",
+        ))
+    };
+    assert!(with_tune(3)[0].contains("a table is left out"));
+    assert!(
+        with_tune(4)[0]
+            .contains("`tune` is read as `audv,audc,audf,frames`, but it looks more like `audv0,")
+    );
+}
+
+#[test]
 fn a_program_without_sound_says_why() {
     let refusal = refusal(table("ship", "%00011000, %01111110"), "");
     assert!(

@@ -36,8 +36,16 @@ fn input_past_a_limit_is_refused() {
         refusal(song, ""),
         "in:1:7: the songs are longer than the limit of 216000 frames in all"
     );
-    let effects = table("sfx", "16,0,0,1,4,8,0,0,0").repeat(10_001);
-    assert!(refusal(effects, "").starts_with("in: the result would be too large to compile: "));
+    let effects = table("zap", &"8,4,9,1,255,".repeat(10_001));
+    assert_eq!(
+        refusal(effects, ""),
+        "in:1:7: the program has more than the limit of 10000 sounds"
+    );
+    let script = table("zap", &("1,1,1,1,2,2,2,1,".repeat(32_000) + "255"));
+    assert!(
+        refusal(script, "audv,audc,audf,frames")
+            .starts_with("in: the result would be too large to compile: ")
+    );
 }
 
 #[test]

@@ -16,6 +16,9 @@ use vcsnd_core::ir::TiaReg;
 
 const USUAL_ORDER: [TiaReg; 3] = [TiaReg::Audv, TiaReg::Audc, TiaReg::Audf];
 
+const OTHER_ORDER: &str = "if its columns are in another order, state it, as in `--columns audf,audc,audv,frames`; \
+                           if it holds no sound, remove it";
+
 /// Whether the table ends as one of these does.
 pub(super) fn has_end(table: &Table<'_>) -> bool {
     let last = table.values.iter().rfind(|value| value.byte != 0);
@@ -56,8 +59,22 @@ fn as_stated<'t, 'a>(
         columns,
         is_stated: true,
     };
+    // One program may have tables of both one channel and two.
+    let other = as_usual(table)
+        .ok()
+        .map(|(usual, _)| usual)
+        .filter(|usual| usual.0.len() != columns.0.len());
     let misfit = match reading.sounds() {
-        Ok(sounds) => return Ok(sounds),
+        Ok(sounds) => {
+            if let Some(other) = other.filter(|_| !rows_end_lines(table, columns)) {
+                let name = quoted(table.name.text);
+                let message =
+                    format!("{name} is read as `{columns}`, but it looks more like `{other}`");
+                warnings.push(table.name.place().remark(message));
+            }
+            return Ok(sounds);
+        }
+        Err(misfit) if other.is_some() => return Err(Miss::NoSound(misfit.cause)),
         Err(misfit) => misfit,
     };
     let rows = || table.values.chunks(columns.0.len());
@@ -107,13 +124,12 @@ fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>)
 
     let (mut fits, mut misfits) = (Vec::new(), Vec::new());
     for columns in layouts {
-        match (Reading {
+        let reading = Reading {
             table,
             columns,
             is_stated: false,
-        })
-        .sounds()
-        {
+        };
+        match reading.sounds() {
             Ok(sounds) => fits.push((columns.clone(), sounds)),
             Err(misfit) => misfits.push(misfit),
         }
@@ -124,8 +140,7 @@ fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>)
             .rev()
             .max_by_key(|misfit| misfit.values_read);
         let cause = furthest.expect("a layout that does not fit says why").cause;
-        let cause = cause.help("if its columns are in another order, state it, as in `--columns audf,audc,audv,frames`; \
-             if it holds no sound, remove it");
+        let cause = cause.help(OTHER_ORDER);
         return Err(if is_sound {
             Miss::Refused(cause)
         } else {

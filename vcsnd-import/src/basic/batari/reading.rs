@@ -122,8 +122,9 @@ impl<'t, 'a> Reading<'t, 'a, '_> {
         }
         if row.len() < columns.0.len() {
             let message = format!(
-                "read as `{columns}`, the last row of {name} has only {} values",
-                row.len()
+                "read as `{columns}`, the last row of {name} has {} of its {} values",
+                row.len(),
+                columns.0.len()
             );
             return Err(row[0].word.place().remark(message));
         }
