@@ -1,15 +1,24 @@
 //! From `--play`, `--set` and `--frames` to a performance of a known length.
 
-use crate::arguments::{Cues, Play, Set};
+use crate::arguments::Cues;
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
-use vcsnd_audio::Performance;
+use vcsnd_audio::{Length, Performance};
 use vcsnd_core::syntax::did_you_mean;
-use vcsnd_core::{Channel, Program, SoundId};
+use vcsnd_core::{Channel, InputId, Program, SoundId, Tv};
 
 /// How much is played of a sound that neither ends nor repeats.
 const ENDLESS_SECONDS: f64 = 60.0;
+const AUDIBLE_SECONDS: f64 = 2.0;
 const MAX_LISTED_NAMES: usize = 12;
+
+/// How long a sound that loops is played.
+#[derive(Clone, Copy)]
+pub enum Loops {
+    Once,
+    /// Once, or for two seconds if that is longer: an engine's loop may be a single frame.
+    Audibly,
+}
 
 pub struct Schedule<'a> {
     pub performance: Performance<'a>,
@@ -19,7 +28,7 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(program: &'a Program, cues: &Cues) -> Outcome<Schedule<'a>> {
+    pub fn new(program: &'a Program, cues: &Cues, loops: Loops) -> Outcome<Schedule<'a>> {
         let mut performance = Performance::new(program);
         let mut sounds = Vec::new();
         if cues.plays.is_empty() {
@@ -27,43 +36,27 @@ impl<'a> Schedule<'a> {
             performance.play(first, Channel::Zero, 0);
             sounds.push(name);
         }
-        for Play {
-            sound,
-            channel,
-            frame,
-        } in &cues.plays
-        {
-            let (sound, name) = find_sound(program, sound)?;
-            performance.play(sound, *channel, *frame);
+        for play in &cues.plays {
+            let (sound, name) = find_sound(program, &play.sound)?;
+            performance.play(sound, play.channel, play.frame);
             if !sounds.contains(&name) {
                 sounds.push(name);
             }
         }
-        for Set {
-            input,
-            value,
-            frame,
-        } in &cues.sets
-        {
-            let inputs = program
-                .module()
-                .inputs
-                .iter()
-                .map(|input| input.name.as_str());
-            let input = program
-                .input(input)
-                .ok_or_else(|| unknown("input", input, inputs))?;
-            performance.set_input(input, *value, *frame);
+        for set in &cues.sets {
+            performance.set_input(find_input(program, &set.input)?, set.value, set.frame);
         }
 
-        let frames = cues.frames.or_else(|| performance.length().frames());
-        let frames = frames.unwrap_or_else(|| {
-            terminal::warn(
-                format!("this neither ends nor repeats within an hour, so it stops after {ENDLESS_SECONDS} seconds"),
-                "give a length with --frames",
-            );
+        let frames = cues.frames.unwrap_or_else(|| {
+            let length = performance.length();
+            if length == Length::Endless {
+                terminal::warn(
+                    "this neither ends nor repeats within an hour, so it stops after a minute",
+                    "give a length with --frames",
+                );
+            }
             let last_start = cues.plays.iter().map(|play| play.frame).max();
-            last_start.unwrap_or(0) + endless_frames(program)
+            loops.frames(length, last_start.unwrap_or(0), program.tv())
         });
         Ok(Schedule {
             performance,
@@ -73,8 +66,22 @@ impl<'a> Schedule<'a> {
     }
 }
 
-pub fn endless_frames(program: &Program) -> u32 {
-    (ENDLESS_SECONDS * program.tv().frame_rate()).round() as u32
+impl Loops {
+    /// How many frames to play of sounds whose last one starts in the frame `start`.
+    pub fn frames(self, length: Length, start: u32, tv: Tv) -> u32 {
+        let after = |seconds: f64| start + (seconds * tv.frame_rate()).round() as u32;
+        match (self, length) {
+            (Loops::Audibly, Length::Loops(frames)) => frames.max(after(AUDIBLE_SECONDS)),
+            _ => length.frames().unwrap_or(after(ENDLESS_SECONDS)),
+        }
+    }
+}
+
+fn find_input(program: &Program, wanted: &str) -> Outcome<InputId> {
+    let names = program.module().inputs.iter().map(|input| &*input.name);
+    program
+        .input(wanted)
+        .ok_or_else(|| unknown("input", wanted, names))
 }
 
 fn find_sound<'a>(program: &'a Program, wanted: &str) -> Outcome<(SoundId, &'a str)> {

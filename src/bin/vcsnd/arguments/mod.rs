@@ -4,7 +4,7 @@ mod options;
 mod values;
 
 pub use options::{Cues, DriverOptions, Placement, ProgramFiles};
-pub use values::{ExportFormat, Play, Set};
+pub use values::ExportFormat;
 
 use clap::{Args, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;

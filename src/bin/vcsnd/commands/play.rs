@@ -3,7 +3,7 @@
 use crate::arguments::Listen;
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, Compiled, Watch};
-use crate::schedule::Schedule;
+use crate::schedule::{Loops, Schedule};
 use crate::terminal;
 use vcsnd_audio::Recording;
 use vcsnd_core::Settings;
@@ -23,6 +23,10 @@ pub fn run(arguments: &Listen) -> Outcome {
     }
     if paths.iter().any(|path| files::is_standard_stream(path)) {
         return Err(Failure::wrong_call("--watch cannot watch standard input"));
+    }
+    // A mistyped name would be waited for in vain. Later, a missing file may be in the middle of a save.
+    for path in paths {
+        files::read(path)?;
     }
     let mut watch = Watch::new(paths);
     loop {
@@ -45,7 +49,8 @@ fn play(arguments: &Listen, is_outdated: &mut dyn FnMut() -> bool) -> Result<(),
         performance,
         frames,
         sounds,
-    } = Schedule::new(&compiled.program, &arguments.cues).map_err(Trouble::Program)?;
+    } = Schedule::new(&compiled.program, &arguments.cues, Loops::Audibly)
+        .map_err(Trouble::Program)?;
     let (from, tv) = (arguments.from, compiled.program.tv());
     if from > 0 && from >= frames {
         let message = format!("--from {from} is past the end: there are {frames} frames");

@@ -3,14 +3,14 @@
 use crate::arguments::Render;
 use crate::failure::Outcome;
 use crate::files::{Compiled, Output};
-use crate::schedule::Schedule;
+use crate::schedule::{Loops, Schedule};
 use vcsnd_audio::Recording;
 use vcsnd_core::Settings;
 
 pub fn run(arguments: &Render) -> Outcome {
     let output = Output::new(&arguments.output, &arguments.program.files)?;
     let compiled = Compiled::load(&arguments.program, Settings::default())?;
-    let schedule = Schedule::new(&compiled.program, &arguments.cues)?;
+    let schedule = Schedule::new(&compiled.program, &arguments.cues, Loops::Once)?;
     let (frames, tv) = (
         schedule.performance.frames(schedule.frames),
         compiled.program.tv(),

@@ -3,13 +3,13 @@
 use crate::arguments::Trace;
 use crate::failure::Outcome;
 use crate::files::Compiled;
-use crate::schedule::Schedule;
+use crate::schedule::{Loops, Schedule};
 use crate::terminal;
 use vcsnd_core::{Registers, Settings};
 
 pub fn run(arguments: &Trace) -> Outcome {
     let compiled = Compiled::load(&arguments.program, Settings::default())?;
-    let schedule = Schedule::new(&compiled.program, &arguments.cues)?;
+    let schedule = Schedule::new(&compiled.program, &arguments.cues, Loops::Once)?;
     terminal::print(|output| {
         writeln!(output, "frame,audc0,audf0,audv0,audc1,audf1,audv1")?;
         for (number, frame) in schedule.performance.frames(schedule.frames).enumerate() {

@@ -37,8 +37,13 @@ fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
         json!([note.channel.index(), note.start, note.frames, kind, row])
     });
     let describe = |kind: &&Kind| match kind {
-        Kind::Pitched { name, cents, .. } => {
-            json!({ "name": name.to_string(), "cents": cents, "pitch": pitch(name.0, f64::from(*cents)) })
+        Kind::Pitched { name, cents, tone } => {
+            json!({
+                "name": name.to_string(),
+                "cents": cents,
+                "pitch": pitch(name.0, f64::from(*cents)),
+                "tone": tone_number(*tone),
+            })
         }
         Kind::Noise(name) => json!({ "name": name, "cents": 0, "pitch": null }),
     };
@@ -62,8 +67,13 @@ fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
     })
 }
 
+/// Its place in `pitches`.
+fn tone_number(Tone { audc, audf }: Tone) -> u32 {
+    u32::from(audc) << 5 | u32::from(audf)
+}
+
 fn pack(Registers { audc, audf, audv }: Registers) -> u32 {
-    u32::from(audc) << 9 | u32::from(audf) << 4 | u32::from(audv)
+    tone_number(Tone { audc, audf }) << 4 | u32::from(audv)
 }
 
 /// Each value, followed by how often it stands in a row.

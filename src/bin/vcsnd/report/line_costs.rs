@@ -1,11 +1,11 @@
 //! The bytes and the cycles of each line of source.
 
-use super::notes;
 use super::outline::Place;
 use super::study::SoundStudy;
-use std::collections::{BTreeMap, BTreeSet};
+use super::{notes, song_bytes};
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{Module, Song, SoundKind};
-use vcsnd_core::{Cycles, SoundId, Sources, Span};
+use vcsnd_core::{Cycles, SoundId, Sources};
 use vcsnd_rom::Costs;
 
 #[derive(Clone, Copy, Default)]
@@ -19,26 +19,15 @@ pub struct LineCost {
     pub is_in_worst_frame: bool,
 }
 
-/// A script's own instructions. Songs have data in common, so each gets a share of its bank's, by its written notes.
+/// A script's own instructions. For a song, a share of its bank's.
 pub fn bytes_of(module: &Module, costs: &Costs, sound: SoundId) -> usize {
     match &module[sound].kind {
         SoundKind::Script(block) => {
             let instructions = costs.instructions.range(module[*block].code.clone());
             instructions.map(|(_, cost)| cost.bytes).sum()
         }
-        SoundKind::Song(song) => {
-            let bank = costs.banks.iter().find(|bank| bank.sounds.contains(&sound));
-            let bank = bank.expect("each sound has a bank");
-            let data = bank.map.iter().filter(|region| region.name == "songs");
-            let songs = bank.sounds.iter().filter_map(|sound| module[*sound].song());
-            let all_notes: usize = songs.map(|song| written_notes(song).len()).sum();
-            data.map(|region| region.size).sum::<usize>() * written_notes(song).len() / all_notes
-        }
+        SoundKind::Song(song) => song_bytes::of_song(module, costs, sound, song),
     }
-}
-
-fn written_notes(song: &Song) -> BTreeSet<&Span> {
-    song.tracks.iter().flat_map(|track| &track.spans).collect()
 }
 
 type Lines = BTreeMap<Place, LineCost>;
@@ -59,33 +48,32 @@ pub fn all(module: &Module, sources: &Sources, costs: &Costs, sounds: &[SoundStu
             .or_default()
             .bytes += table.entries.len();
     }
+    let declarations = song_bytes::declarations(sources);
     for sound in sounds {
         for (step, _) in sound.costs.frame.iter().flat_map(|frame| &frame.steps) {
             let place = Place::of(module[step.at].span, sources);
             lines.entry(place).or_default().is_in_worst_frame = true;
         }
         if let Some(song) = sound.sound.song() {
-            add_song(&mut lines, song, sound, sources);
+            time_song(&mut lines, song, sound, sources);
+            for (span, bytes) in
+                song_bytes::of_parts(song, sound.sound.span, sound.bytes, &declarations)
+            {
+                let line = lines.entry(Place::of(span, sources)).or_default();
+                line.bytes += bytes;
+                line.is_share = true;
+            }
         }
     }
     lines
 }
 
-fn add_song(lines: &mut Lines, song: &Song, sound: &SoundStudy<'_>, sources: &Sources) {
+fn time_song(lines: &mut Lines, song: &Song, sound: &SoundStudy<'_>, sources: &Sources) {
     let worst_frame = sound.worst_frame();
     for onset in notes::onsets(song, sound.frames.len()) {
         let span = song.tracks[onset.channel.index()].spans[onset.event];
         let line = lines.entry(Place::of(span, sources)).or_default();
         line.cycles = line.cycles.max(Some(sound.cycles[onset.frame]));
         line.is_in_worst_frame |= onset.frame == worst_frame;
-    }
-
-    // Each written note gets an equal share, however often it is played, and the shares add up exactly.
-    let written = written_notes(song);
-    let bytes_before = |notes: usize| sound.bytes * notes / written.len();
-    for (number, span) in written.iter().enumerate() {
-        let line = lines.entry(Place::of(**span, sources)).or_default();
-        line.bytes += bytes_before(number + 1) - bytes_before(number);
-        line.is_share = true;
     }
 }

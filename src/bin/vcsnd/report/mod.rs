@@ -9,6 +9,7 @@ mod memory;
 mod notes;
 mod outline;
 mod page;
+mod song_bytes;
 mod study;
 
 pub use figures::figures;

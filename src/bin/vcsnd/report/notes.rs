@@ -92,7 +92,7 @@ pub fn onsets(song: &Song, frames: usize) -> Vec<Onset> {
     onsets
 }
 
-/// A song's note lasts from its event to its last audible frame, whatever its envelope does to the pitch.
+/// A song's note lasts from its event to its last audible frame, release included, whatever its envelope does to the pitch.
 pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
     let mut onsets = onsets(song, frames.len()).into_iter().peekable();
     let mut notes: Vec<Note> = Vec::new();
@@ -110,6 +110,12 @@ pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
                 }
                 Event::Hold { .. } | Event::Rest { .. } | Event::Tempo(_) => continue,
             };
+            let is_release = matches!(track.events[event], Event::Note { envelope, .. }
+                if song.envelopes[envelope.0].name.ends_with("_release"));
+            if is_release && sounding[channel.index()].is_some_and(|note| notes[note].kind == kind)
+            {
+                continue;
+            }
             let span = Some(track.spans[event]);
             sounding[channel.index()] = Some(notes.len());
             notes.push(Note {

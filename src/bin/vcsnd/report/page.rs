@@ -41,6 +41,15 @@ pub fn page(study: &Study<'_>) -> String {
         .iter()
         .map(|miss| html!("<p class=over>Over budget: {miss}.</p>", miss = miss));
 
+    let memory = html!(
+        "<section><h2>Memory</h2>{maps}</section>",
+        maps = memory::maps(study.costs)
+    );
+    let sections: Html = match study.sounds.len() {
+        1 => sounds.chain([memory]).collect(),
+        _ => [index(study), memory].into_iter().chain(sounds).collect(),
+    };
+
     let page = html!(
         r#"<!doctype html>
 <html lang=en>
@@ -52,11 +61,10 @@ pub fn page(study: &Study<'_>) -> String {
 <h1>{title}</h1>
 <p class=faint>{sound_count} for {tv}, on the {backend} back end of vcsnd {version}</p>
 {misses}{totals}
-<section><h2>Memory</h2>{memory}</section>
-{index}{sounds}{shared}
+{sections}{shared}
 <p class="faint footnote">Each chart shows one sound alone, with its inputs at their first values. Cycles include the JSR and the RTS, and
-hold at any address. In the source, red marks the lines of the worst frame. A line of notes shows its share of the song's bytes, and
-the longest update that starts one of them.</p>
+hold at any address. In the source, red marks the lines of the worst frame. A song is packed as a whole, so its lines show
+an estimated share of its bytes, and the longest update that starts one of their notes.</p>
 <audio></audio>
 <script type=application/json id=data>{data}</script>
 <script>{script}</script>
@@ -69,9 +77,7 @@ the longest update that starts one of them.</p>
         version = env!("CARGO_PKG_VERSION"),
         misses = misses.collect::<Html>(),
         totals = totals(study),
-        memory = memory::maps(study.costs),
-        index = index(study),
-        sounds = sounds.collect::<Html>(),
+        sections = sections,
         shared = shared.unwrap_or_default(),
         data = Html(charts::data(study)),
         script = Html(SCRIPT.to_owned()),
@@ -143,18 +149,18 @@ fn play_button(sound: &SoundStudy<'_>) -> Html {
 }
 
 fn length(study: &Study<'_>, sound: &SoundStudy<'_>) -> String {
-    let seconds = |frames: u32| f64::from(frames) / study.program.tv().frame_rate();
+    let duration = |frames: u32| match f64::from(frames) / study.program.tv().frame_rate() {
+        seconds @ ..60.0 => format!("{seconds:.2} s"),
+        seconds => format!("{} min {} s", seconds as u32 / 60, seconds as u32 % 60),
+    };
     match sound.length {
-        Length::Ends(frames) => format!("{:.2} s", seconds(frames)),
-        Length::Loops(frames) => format!("{:.2} s, loops", seconds(frames)),
+        Length::Ends(frames) => duration(frames),
+        Length::Loops(frames) => duration(frames) + ", loops",
         _ => "endless".to_owned(),
     }
 }
 
 fn index(study: &Study<'_>) -> Html {
-    if study.sounds.len() == 1 {
-        return Html::default();
-    }
     let longest = study
         .sounds
         .iter()
@@ -190,7 +196,11 @@ fn section(study: &Study<'_>, sound: &SoundStudy<'_>, source: Html) -> Html {
         .map(|author| format!("by {author}"));
     let subtitle: Vec<String> = sound.sound.title.iter().cloned().chain(credit).collect();
     let mut facts = vec![sound.kind().to_owned(), length(study, sound)];
-    if sound.length.frames() != Some(sound.frames.len() as u32) {
+    if sound
+        .length
+        .frames()
+        .is_none_or(|all| all as usize > sound.frames.len())
+    {
         facts.push(format!("the first {} frames are shown", sound.frames.len()));
     }
     facts.extend((sound.sound.priority > 0).then(|| format!("priority {}", sound.sound.priority)));
@@ -204,7 +214,7 @@ fn section(study: &Study<'_>, sound: &SoundStudy<'_>, source: Html) -> Html {
     html!(
         r#"<section class=sound id=sound-{number}>
 <header>{button}<div><h2>{name} <small>{subtitle}</small></h2><p class=faint>{facts}</p></div>
-<nav><button class=worst>Worst frame: {worst_frame}</button>
+<nav><button class=worst>Go to the worst frame</button>
 <button class=zoom-out aria-label="Zoom out">−</button><button class=zoom-in aria-label="Zoom in">+</button></nav></header>
 <canvas class=overview hidden></canvas>
 <div class=scroller tabindex=0><div class=track>
@@ -217,7 +227,6 @@ fn section(study: &Study<'_>, sound: &SoundStudy<'_>, source: Html) -> Html {
         name = sound.sound.name,
         subtitle = subtitle.join(", "),
         facts = facts.join(" · "),
-        worst_frame = sound.worst_frame(),
         tuning = tuning(sound),
         source = source,
     )

@@ -4,7 +4,7 @@ use super::line_costs::{self, LineCost};
 use super::notes::{self, Kind, Note};
 use super::outline::{self, Line, Place};
 use crate::files::Compiled;
-use crate::schedule::endless_frames;
+use crate::schedule::Loops;
 use std::collections::BTreeMap;
 use vcsnd_audio::{Length, Performance};
 use vcsnd_core::ir::Sound;
@@ -67,7 +67,7 @@ impl<'a> SoundStudy<'a> {
         let sound = &module[id];
         let mut performance = Performance::new(program);
         let length = performance.play(id, Channel::Zero, 0).length();
-        let count = length.frames().unwrap_or(endless_frames(program));
+        let count = Loops::Audibly.frames(length, 0, tv);
         let frames: Vec<Frame> = performance.frames(count.clamp(1, MAX_FRAMES)).collect();
         SoundStudy {
             id,

@@ -9,7 +9,7 @@ const BLACK_KEYS = [1, 3, 6, 8, 10];
 const [DOUBTFUL_CENTS, BAD_CENTS] = [15, 30];
 
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const signed = (cents) => (cents < 0 ? `−${-cents}` : `+${cents}`);
+const signed = (cents) => (cents < 0 ? `−${-cents}` : cents ? `+${cents}` : "±0");
 const clock = (seconds, digits) =>
   `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, "0")}`;
 
@@ -61,7 +61,7 @@ class Chart {
     const hasNoise = (channel) => sound.notes.some((note) => note.channel === channel && note.pitch === null);
     this.ruler = lane(10);
     this.roll = lane(keys * this.keyHeight);
-    this.noises = [0, 1].map((channel) => lane(hasNoise(channel) ? 15 : 0));
+    this.noises = [0, 1].map((channel) => lane(hasNoise(channel) ? 18 : 0));
     this.volumes = [0, 1].map((channel) => lane(isUsed(channel) ? 30 : 0));
     this.cycles = lane(88);
   }
@@ -96,7 +96,7 @@ class Chart {
       if (BLACK_KEYS.includes((key + 120) % 12)) pen.box("shade", GUTTER, this.y(key), view.width, this.keyHeight);
       if (key % 12 === 0) pen.box("rule", GUTTER, this.y(key - 1) - 1, view.width, 1);
     }
-    for (const lane of [...this.noises, ...this.volumes, this.cycles]) pen.box("shade", GUTTER, lane.top, view.width, lane.height);
+    for (const lane of [...this.volumes, this.cycles]) pen.box("shade", GUTTER, lane.top, view.width, lane.height);
 
     // A short sound is measured in frames, and a long one in seconds.
     const inFrames = this.sound.frames < 600;
@@ -116,7 +116,7 @@ class Chart {
     for (const note of visible) {
       const [color, width] = [`channel${note.channel}`, Math.max(1, note.frames * this.view.zoom - 1)];
       if (note.pitch === null) {
-        pen.box(color, this.x(note.start), top(note), width, this.noises[note.channel].height, 0.45);
+        pen.box(color, this.x(note.start), top(note) + 13, width, 4);
       } else {
         this.drawOrnaments(note, color);
         pen.box(color, this.x(note.start), top(note), width, keyHeight - 1);
@@ -127,9 +127,9 @@ class Chart {
     pen.context.font = NOTE_FONT;
     let taken = [];
     for (const note of visible) {
-      const [x, y] = [Math.max(this.x(note.start), GUTTER), top(note) + (note.pitch === null ? 8 : -6)];
+      const [x, y] = [Math.max(this.x(note.start), GUTTER), top(note) + (note.pitch === null ? 7 : -6)];
       const room = this.x(note.start + note.room) - x;
-      const labels = note.pitch === null ? [note.name] : [`${note.name} ${signed(note.cents)}`, signed(note.cents)];
+      const labels = note.pitch === null ? [note.name, `${note.name.slice(0, 3)}…`] : [`${note.name} ${signed(note.cents)}`, signed(note.cents)];
       const width = (label) => pen.context.measureText(label).width + 3;
       const label = labels.find((label) => width(label) <= room);
       taken = taken.filter((other) => other.right > x);
@@ -144,8 +144,10 @@ class Chart {
   drawOrnaments(note, color) {
     for (let frame = Math.max(note.start, this.first); frame < Math.min(note.start + note.frames, this.end); frame++) {
       const packed = this.sound.channels[note.channel][frame];
-      const pitch = packed & 15 ? this.program.pitches[packed >> 4] : null;
-      if (pitch !== null && pitch >= this.lowest && pitch <= this.highest) {
+      const { pitches } = this.program;
+      if (!(packed & 15) || packed >> 4 === note.tone || pitches[packed >> 4] === null) continue;
+      const pitch = note.pitch + pitches[packed >> 4] - pitches[note.tone];
+      if (pitch >= this.lowest && pitch <= this.highest) {
         this.pen.box(color, this.x(frame), this.y(pitch), this.view.zoom, this.keyHeight - 1, 0.25);
       }
     }
@@ -164,37 +166,36 @@ class Chart {
 
   drawCycles() {
     const { pen, sound, cycles: lane } = this;
-    const scale = Math.max(sound.bound, sound.budget ?? 0, 1) * 1.25;
+    const scale = Math.max(sound.bound, sound.budget ?? 0, 1) * 1.24;
     const y = (cycles) => Math.round(lane.bottom - (cycles / scale) * lane.height);
     this.drawBars(lane, "cycles", (frame) => sound.cycles[frame] / scale);
+    const isLate = (frame) => sound.cycles[frame] > (sound.budget ?? Infinity);
+    this.drawBars(lane, "doubtful", (frame) => (isLate(frame) ? sound.cycles[frame] / scale : 0));
 
     const right = this.view.width - 4;
     const limits = [["faint", "bound", sound.bound], ["bad", "budget", sound.budget]].filter(([, , cycles]) => cycles !== null);
     limits.forEach(([color, , cycles]) => pen.dashes(color, y(cycles)));
-    limits.forEach(([color, name, cycles], place) => pen.text(color, `${name} ${cycles}`, right - place * 80, y(cycles) - 7, "right"));
+    limits.forEach(([color, name, cycles], place) => pen.text(color, `${name} ${cycles}`, right - place * 80, lane.top + 8, "right"));
 
     const [x, worst] = [this.x(sound.worstFrame), sound.cycles[sound.worstFrame]];
     pen.box("bad", Math.round(x), y(worst), Math.max(2, Math.round(this.view.zoom)), lane.bottom - y(worst));
-    if (x >= GUTTER && x < this.view.width) {
-      const isLate = x > right - 90 - 80 * limits.length;
-      if (isLate) pen.text("bad", `worst ${worst}`, x - 4, y(worst) + 9, "right");
-      else pen.text("bad", `worst ${worst}`, x, y(worst) - 7);
-    }
+    const labelX = Math.min(x + 2, right - 70 - 80 * limits.length);
+    if (x >= GUTTER && x < this.view.width) pen.text("bad", `worst ${worst}`, labelX, lane.top + 8);
   }
 
   drawGutter() {
     const { pen } = this;
     pen.box("card", 0, 0, GUTTER, this.height);
-    const label = (text, y) => pen.text("faint", text, GUTTER - 6, y, "right");
-    const title = (text, lane) => lane.height && label(text, lane.top + lane.height / 2);
+    const label = (text, y, color = "faint") => pen.text(color, text, GUTTER - 6, y, "right");
+    const title = (text, lane, color) => lane.height && label(text, lane.top + lane.height / 2, color);
     label(this.sound.frames < 600 ? "frame" : "time", 7);
     const names = this.highest - this.lowest < 24 ? { 0: "C", 4: "E", 7: "G", 9: "A" } : { 0: "C" };
     for (let key = this.lowest; key <= this.highest; key++) {
       const name = names[(key + 120) % 12];
       if (name) label(name + (Math.floor(key / 12) - 1), this.y(key) + this.keyHeight / 2);
     }
-    this.noises.forEach((lane, channel) => title(`noise ${channel}`, lane));
-    this.volumes.forEach((lane, channel) => title(`vol ${channel}`, lane));
+    this.noises.forEach((lane, channel) => title(`noise ${channel}`, lane, `channel${channel}`));
+    this.volumes.forEach((lane, channel) => title(`vol ${channel}`, lane, `channel${channel}`));
     title("cycles", this.cycles);
   }
 

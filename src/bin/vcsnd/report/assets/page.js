@@ -3,7 +3,7 @@
 const program = JSON.parse(document.getElementById("data").textContent);
 const audio = document.querySelector("audio");
 // In pixels to a frame.
-const [READABLE_ZOOM, GREATEST_ZOOM] = [5, 48];
+const GREATEST_ZOOM = 72;
 // The panel whose sound `audio` holds.
 let loaded = null;
 
@@ -16,23 +16,32 @@ function expand(runs, frames) {
 
 function unpack(stored) {
   const notes = stored.notes.map(([channel, start, frames, kind, line]) => ({ channel, start, frames, line, ...stored.kinds[kind] }));
-  const nextStart = [stored.frames + 60, stored.frames + 60];
+  // A label has room until the next note in its lane.
+  const nextStart = {};
   for (const note of [...notes].reverse()) {
-    note.room = nextStart[note.channel] - note.start;
-    nextStart[note.channel] = note.start;
+    const lane = [note.channel, note.pitch === null];
+    note.room = (nextStart[lane] ?? stored.frames + 60) - note.start;
+    nextStart[lane] = note.start;
   }
   const channels = stored.channels.map((runs) => expand(runs, stored.frames));
   return { ...stored, notes, channels, cycles: expand(stored.cycles, stored.frames) };
 }
 
+// A zoom at which three notes in four have room for a label.
+function readableZoom(notes) {
+  const rooms = notes.map((note) => note.room).sort((one, other) => one - other);
+  return clamp(32 / (rooms[rooms.length >> 2] ?? Infinity), 0.5, 6);
+}
+
 class Panel {
-  zoom = null;
   playhead = null;
   isNear = false;
+  wasSeen = false;
   marked = [];
 
   constructor(number) {
     this.sound = unpack(program.sounds[number]);
+    this.zoom = readableZoom(this.sound.notes);
     this.chart = new Chart(this.sound, program);
     this.section = document.getElementById(`sound-${number}`);
     this.buttons = document.querySelectorAll(`[data-play="${number}"]`);
@@ -58,6 +67,8 @@ class Panel {
       this.isNear = entries.at(-1).isIntersecting;
       if (this.isNear) this.draw();
       else this.roll.width = 0;
+      if (this.isNear && !this.wasSeen) this.centre(this.sound.worstFrame);
+      this.wasSeen ||= this.isNear;
     };
     new IntersectionObserver(onSight, { rootMargin: "600px" }).observe(this.section);
   }
@@ -65,7 +76,7 @@ class Panel {
   get view() {
     const width = this.scroller.clientWidth;
     const fit = Math.min((width - GUTTER) / this.sound.frames, GREATEST_ZOOM);
-    const zoom = clamp(this.zoom ?? (fit > 1 ? fit : READABLE_ZOOM), fit, GREATEST_ZOOM);
+    const zoom = clamp(this.zoom, fit, GREATEST_ZOOM);
     return { width, zoom, fits: zoom === fit, scroll: this.scroller.scrollLeft, playhead: this.playhead };
   }
 
