@@ -1,0 +1,151 @@
+//! What the command reads, and what it leaves on the disk.
+
+use crate::{Desk, EFFECTS, Run, bulky_scripts};
+use pretty_assertions::assert_eq;
+use std::fs::{self, File};
+
+#[test]
+fn a_failed_command_leaves_earlier_output_as_it_was() {
+    let desk = Desk::new();
+    desk.write("out", "earlier");
+    for command in ["build", "render", "report", "import", "disasm"] {
+        desk.fails(&format!("{command} broken.vcsnd -o out"), 1, "broken.vcsnd");
+    }
+    desk.fails("build effects.vcsnd --budget 10 -o out", 1, "budget");
+    desk.fails(
+        "render effects.vcsnd --frames 4294967295 -o out",
+        1,
+        "4 GiB",
+    );
+    assert_eq!(desk.text("out"), "earlier");
+    assert_eq!(desk.list(""), ["broken.vcsnd", "effects.vcsnd", "out"]);
+}
+
+#[test]
+fn an_export_writes_all_of_its_files_or_none() {
+    let desk = Desk::new();
+    for (blocked, other) in [
+        ("vcsnd_code.asm", "vcsnd_vars.asm"),
+        ("vcsnd_vars.asm", "vcsnd_code.asm"),
+    ] {
+        fs::create_dir_all(desk.path(&format!("out/{blocked}"))).unwrap();
+        desk.write(&format!("out/{other}"), "earlier");
+        desk.fails("export effects.vcsnd --format dasm -o out", 1, blocked);
+        assert_eq!(desk.text(&format!("out/{other}")), "earlier");
+        assert_eq!(desk.list("out").len(), 2);
+        fs::remove_dir_all(desk.path("out")).unwrap();
+    }
+}
+
+#[test]
+fn an_export_removes_the_code_of_banks_that_it_no_longer_has() {
+    let desk = Desk::new();
+    desk.write(
+        "banks.vcsnd",
+        "bank 0 { script low { MOVI AUDV, 8  WAIT 9 } } bank 1 { script high { MOVI AUDV, 9  WAIT 9 } }",
+    );
+    desk.ok("export effects.vcsnd --format dasm -o game/sound");
+    desk.write("game/sound/vcsnd_code_notes.asm", "mine");
+    desk.ok("export banks.vcsnd --format dasm -o game/sound");
+    assert_eq!(
+        desk.list("game/sound"),
+        [
+            "vcsnd_code_0.asm",
+            "vcsnd_code_1.asm",
+            "vcsnd_code_notes.asm",
+            "vcsnd_vars.asm"
+        ]
+    );
+    desk.ok("export effects.vcsnd --format dasm -o game/sound");
+    assert_eq!(
+        desk.list("game/sound"),
+        ["vcsnd_code.asm", "vcsnd_code_notes.asm", "vcsnd_vars.asm"]
+    );
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let desk = Desk::new();
+    for command in ["build", "render", "report", "import", "disasm"] {
+        let call = format!("{command} effects.vcsnd -o ./effects.vcsnd");
+        desk.fails(&call, 2, "both an input and the output");
+    }
+    desk.write("vcsnd_vars.asm", EFFECTS);
+    desk.fails(
+        "export vcsnd_vars.asm --format dasm -o .",
+        2,
+        "both an input and the output",
+    );
+    assert_eq!(
+        [desk.text("effects.vcsnd"), desk.text("vcsnd_vars.asm")],
+        [EFFECTS; 2]
+    );
+}
+
+#[test]
+fn a_path_that_cannot_be_used_is_named() {
+    let desk = Desk::new();
+    desk.fails("check absent.vcsnd", 1, "cannot read `absent.vcsnd`");
+    desk.fails("check .", 1, "cannot read `.`");
+    desk.fails(
+        "render effects.vcsnd -o absent/out.wav",
+        1,
+        "make its folder first",
+    );
+    desk.fails("render effects.vcsnd -o .", 1, "cannot write `.`");
+    desk.fails(
+        "export effects.vcsnd --format dasm -o broken.vcsnd",
+        1,
+        "cannot make the folder",
+    );
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let desk = Desk::new();
+    let input = File::open(desk.path("effects.vcsnd")).unwrap();
+    let piped = Run::of(desk.command("trace -").stdin(input));
+    assert_eq!(piped.stdout, desk.ok("trace effects.vcsnd"));
+}
+
+#[test]
+fn only_build_and_export_need_the_sounds_to_fit() {
+    let desk = Desk::new();
+    desk.write("library.vcsnd", bulky_scripts(40));
+    for command in ["check", "trace", "render -o out.wav", "report -o out.html"] {
+        desk.ok(&format!("{command} library.vcsnd"));
+    }
+    desk.fails("build library.vcsnd -o out.bin", 1, "bytes");
+}
+
+#[cfg(unix)]
+mod unix {
+    use super::*;
+    use pretty_assertions::assert_eq;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    #[test]
+    fn an_endless_file_is_refused() {
+        let desk = Desk::new();
+        for command in ["check", "import -o out", "disasm"] {
+            desk.fails(&format!("{command} /dev/zero"), 1, "/dev/zero");
+        }
+    }
+
+    #[test]
+    fn a_replaced_file_keeps_its_link_and_its_permissions() {
+        let desk = Desk::new();
+        let mode = |name| fs::metadata(desk.path(name)).unwrap().permissions().mode();
+        desk.ok("render effects.vcsnd -o real.wav");
+        assert_eq!(mode("real.wav"), mode("effects.vcsnd"));
+
+        fs::set_permissions(desk.path("real.wav"), fs::Permissions::from_mode(0o640)).unwrap();
+        symlink("real.wav", desk.path("link.wav")).unwrap();
+        desk.ok("render effects.vcsnd --frames 0 -o link.wav");
+        assert!(desk.path("link.wav").is_symlink());
+        assert_eq!(
+            (desk.read("real.wav").len(), mode("real.wav") & 0o777),
+            (44, 0o640)
+        );
+    }
+}
