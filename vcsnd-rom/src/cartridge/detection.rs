@@ -85,13 +85,12 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
     let patterns = signs.flat_map(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern)));
     let found = patterns.map(|(sign, pattern)| {
         let starts = offsets_of_byte[usize::from(pattern[0])].iter().copied();
-        (
-            sign,
-            pattern,
-            starts
-                .filter(|offset| bytes[*offset..].starts_with(pattern))
-                .collect(),
-        )
+        let mut offsets: Vec<usize> = starts
+            .filter(|offset| bytes[*offset..].starts_with(pattern))
+            .collect();
+        // After a hit, Stella skips the pattern and one more byte.
+        offsets.dedup_by(|next, hit| *next <= *hit + pattern.len());
+        (sign, pattern, offsets)
     });
     found.collect()
 }

@@ -51,12 +51,12 @@ pub(super) fn emit_setup(code: &mut Code) {
         .sta(ZERO + NUSIZ0 + 1);
     code.lda(imm(REFLECTED)).sta(ZERO + CTRLPF);
     // The delay and the stores between the two strobes centre the digits.
-    code.sta(ZERO + WSYNC)
+    code.lda(imm(WHITE))
+        .sta(ZERO + WSYNC)
         .ldx(imm(6))
         .label(delay)
         .dex()
         .bne(delay)
-        .lda(imm(WHITE))
         .sta(ZERO + RESP0);
     code.sta(ZERO + COLUP0)
         .sta(ZERO + COLUP0 + 1)

@@ -115,7 +115,8 @@ impl Plan {
         pinned.sort();
         pinned.dedup();
 
-        let can_split = host.banks().len() > 1 && (pinned.len() > 1 || units.len() > 1);
+        let has_loose_unit = units.iter().any(|unit| pin(module, unit).is_none());
+        let can_split = host.banks().len() > 1 && units.len() > 1 && has_loose_unit;
         let plan = match pinned[..] {
             [] | [_] => {
                 let bank = pinned.first().copied().unwrap_or(host.lone_bank());

@@ -1,0 +1,95 @@
+"""Builds each example game as its first lines say, with the real tools, and plays it in Stella against the model."""
+
+import json
+import shlex
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from support import EXAMPLES, VCSND, Word, expect, expect_same, in_parallel, rows, run, scratch, stella, vcsnd
+
+# The package is batari Basic's own compiler, built for JavaScript. This prints its headers and its output.
+COMPILE_BASIC: str = """
+const basic = require("batari-basic/src/compiler");
+const source = basic.preprocessBatariBasic(require("fs").readFileSync("game.bas", "utf8"));
+JSON.stringify({ ...require("batari-basic/src/fsContents"), ...basic.compileBatariBasic(source) });
+"""
+
+
+def follow_instructions(source: Path) -> None:
+    """Runs the indented commands in the comment at the top of `source`."""
+    lines = [line.split("   ", 1)[-1] for line in source.read_text().splitlines()[:8]]
+    commands = [shlex.split(line) for line in lines if line.startswith(("vcsnd ", "dasm ", "cl65 "))]
+    expect(len(commands) > 0, f"{source.name} does not say how to build it")
+    for program, *arguments in commands:
+        run(VCSND if program == "vcsnd" else program, *arguments, cwd=source.parent)
+
+
+def flags(name: str, values: list[str]) -> list[Word]:
+    return [word for value in values for word in (name, value)]
+
+
+def expect_played(rom: Path, holds: list[str], sounds: list[Path], calls: list[Word], frames: int, *options: Word) -> None:
+    got = rows(stella(rom, "--frames", frames, "--random", *flags("--hold", holds), *options))
+    lines = {row["scanlines"] for row in got}
+    expect(lines == {262}, f"{rom}: frames have {lines} lines")
+    expect_same(got, rows(vcsnd("trace", *sounds, *calls, "--frames", frames)), str(rom))
+
+
+def dasm_game(examples: Path) -> None:
+    folder = examples / "dasm"
+    follow_instructions(folder / "game.asm")
+    # The first rock is right over the ship. The bomb outranks the shot in frame 70, and is over by frame 120.
+    holds = ["fire:10", "fire:14", "fire:40", "down:45", "fire:70", "left:100-139", "fire:120"]
+    plays = ["tune", "hit:1@10", "shot:1@14", "shot:1@40", "bomb:1@45", "shot:1@70", "engine:0@100", "shot:1@120"]
+    speeds = [min(frame + 1, 30) for frame in range(40)] + list(range(29, -1, -1))
+    settings = [f"speed={speed}@{frame}" for frame, speed in enumerate(speeds, 100)]
+    calls = flags("--play", plays) + flags("--set", settings)
+    expect_played(folder / "game.bin", holds, [folder / "sounds.vcsnd", examples / "tune.vcsnd"], calls, 220)
+
+
+def banked_game(examples: Path) -> None:
+    folder = examples / "banked"
+    follow_instructions(folder / "game.asm")
+    expect("Type: F8 " in stella(folder / "game.bin", "--info"), "Stella does not take the banked game for F8")
+    calls = flags("--play", ["march", "chime:1@10", "tick:0@12", "tick:0@50", "chime:1@50"])
+    for bank in (0, 1):
+        holds = ["fire:10", "down:12", "down:50", "fire:50"]
+        expect_played(folder / "game.bin", holds, [folder / "sounds.vcsnd"], calls, 100, "--bank", bank)
+
+
+def cc65_game(examples: Path) -> None:
+    folder = examples / "cc65"
+    follow_instructions(folder / "main.c")
+    # The bell still rings in frame 20. It is stopped in frame 60, which `trace` cannot do, so the check ends there.
+    calls = flags("--play", ["bell:1@5", "bell:1@50"]) + flags("--set", ["pitch=17@45"])
+    holds = ["fire:5", "fire:20", "up:40-42", "fire:50", "down:60"]
+    expect_played(folder / "game.bin", holds, [folder / "sounds.vcsnd"], calls, 60)
+    volumes = [row["audv1"] for row in rows(stella(folder / "game.bin", "--frames", 62, *flags("--hold", holds)))]
+    expect(volumes[59] > 0 and volumes[60:] == [0, 0], f"vcsnd_stop does not stop the bell: {volumes[59:]}")
+
+
+def batari_game(examples: Path) -> None:
+    folder = examples / "batari"
+    follow_instructions(folder / "game.bas")
+    run("npm", "install", "--no-save", "--no-audit", "--ignore-scripts", "--prefix", folder, "batari-basic@0.0.1")
+    for name, text in json.loads(run("node", "--print", COMPILE_BASIC, cwd=folder)).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    run("dasm", "main.asm", "-f3", "-ogame.bin", cwd=folder)
+    got = rows(stella(folder / "game.bin", "--frames", 60, "--hold", "fire:10-14"))[2:]
+    expect({row["scanlines"] for row in got} == {262}, "the batari Basic game's frames do not have 262 lines")
+    start = next((frame for frame, row in enumerate(got) if row["audv0"]), 0)
+    expect(8 <= start <= 9, f"the batari Basic game's laser starts in frame {start + 2}")
+    expect_same(got[start:], rows(vcsnd("trace", examples / "effects.vcsnd", "--frames", len(got) - start)), "batari Basic")
+
+
+def main() -> None:
+    games: list[Callable[[Path], None]] = [dasm_game, banked_game, cc65_game, batari_game]
+    with scratch() as work:
+        examples = Path(shutil.copytree(EXAMPLES, work / "examples", ignore=shutil.ignore_patterns("target")))
+        in_parallel(lambda game: game(examples), games)
+    print("the dasm, bank-switched, cc65 and batari Basic games play the model's trace in Stella")
+
+
+if __name__ == "__main__":
+    main()

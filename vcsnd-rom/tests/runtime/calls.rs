@@ -1,0 +1,220 @@
+//! What a game can do at run time. The expected values are written out, so that these hold the model too.
+
+use crate::program;
+use vcsnd_core::Channel::{One, Zero};
+use vcsnd_core::{Call, Channel, Frame, Model, Program, Registers, SoundId};
+use vcsnd_rom::Driver;
+use vcsnd_testkit::{Game, audible};
+
+/// The model and one layout, which must give the same frames.
+struct Both<'a> {
+    program: &'a Program,
+    model: Model<'a>,
+    game: Game,
+}
+
+impl Both<'_> {
+    fn sound(&self, name: &str) -> SoundId {
+        self.program.sound(name).unwrap()
+    }
+
+    fn play(&mut self, name: &str, channel: Channel) -> &mut Self {
+        self.model.play(self.sound(name), channel);
+        self.game.play(self.sound(name), channel);
+        self
+    }
+
+    fn play_any(&mut self, name: &str) -> &mut Self {
+        self.model.play_any(self.sound(name));
+        self.game.play_any(self.sound(name));
+        self
+    }
+
+    fn frames(&mut self, count: usize) -> Vec<Frame> {
+        let frames: Vec<Frame> = (0..count).map(|_| audible(self.game.update())).collect();
+        assert_eq!(
+            frames,
+            (0..count)
+                .map(|_| audible(self.model.update()))
+                .collect::<Vec<_>>()
+        );
+        frames
+    }
+
+    fn volumes(&mut self) -> [u8; 2] {
+        self.frames(1)[0].map(|channel| channel.audv)
+    }
+}
+
+fn in_every_layout(source: &str, test: impl Fn(&mut Both<'_>)) {
+    let program = program(source);
+    let drivers = Driver::every_layout(&program);
+    assert!(!drivers.is_empty());
+    for (seed, driver) in (0..).zip(&drivers) {
+        test(&mut Both {
+            program: &program,
+            model: Model::new(&program),
+            game: Game::new(driver, seed),
+        });
+    }
+}
+
+/// Each has its own volume, and `twin` has the priority of `middle`.
+const RANKED: &str = "
+    script low    { priority 0    MOVI AUDV, 1  WAIT 5 }
+    script middle { priority 7    MOVI AUDV, 2  WAIT 5 }
+    script twin   { priority 7    MOVI AUDV, 3  WAIT 5 }
+    script high   { priority 255  MOVI AUDV, 4  WAIT 5 }
+";
+
+const MUSIC: &str = "
+    script blip { MOVI AUDC, 8  MOVI AUDF, 3  MOVI AUDV, 15  WAIT 5 }
+    SONGS
+";
+
+fn with_songs(more: &str) -> String {
+    MUSIC.replace("SONGS", include_str!("songs.vcsnd")) + more
+}
+
+#[test]
+fn a_script_gives_way_unless_its_priority_is_higher() {
+    for frames_between in [0, 2] {
+        for (second, winner) in [("low", 2), ("twin", 3), ("high", 4)] {
+            in_every_layout(RANKED, |both| {
+                both.play("middle", One).frames(frames_between);
+                assert_eq!(both.play(second, One).volumes(), [0, winner]);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_priority_ends_with_its_script() {
+    in_every_layout(RANKED, |both| {
+        both.play("high", Zero).frames(6);
+        assert_eq!(both.play("low", Zero).volumes(), [1, 0]);
+    });
+}
+
+#[test]
+fn play_any_takes_a_free_channel_and_then_the_lower_priority() {
+    in_every_layout(&format!("calls play_any {RANKED}"), |both| {
+        assert_eq!(both.play_any("middle").volumes(), [0, 2]);
+        assert_eq!(both.play_any("low").volumes(), [1, 2]);
+        assert_eq!(both.play_any("twin").volumes(), [3, 2]);
+        assert_eq!(both.play_any("low").volumes(), [3, 2]);
+        assert_eq!(both.play_any("high").volumes(), [3, 4]);
+    });
+}
+
+#[test]
+fn a_pause_is_silent_and_loses_no_frame() {
+    in_every_layout(&with_songs("calls pause"), |both| {
+        let unbroken = both.play("drone", Zero).play("blip", Zero).frames(12);
+        let mut frames = both.play("drone", Zero).play("blip", Zero).frames(2);
+        both.model.pause();
+        both.game.call("vcsnd_pause", None, None);
+        assert_eq!(
+            audible(both.game.audio()),
+            Frame::default(),
+            "silence does not wait for an update"
+        );
+        assert_eq!(both.frames(30), [Frame::default(); 30]);
+        both.model.resume();
+        both.game.call("vcsnd_resume", None, None);
+        frames.extend(both.frames(10));
+        assert_eq!(frames, unbroken);
+    });
+}
+
+#[test]
+fn the_song_is_back_in_the_frame_in_which_an_effect_stops() {
+    let note = Registers {
+        audc: 12,
+        audf: 20,
+        audv: 6,
+    };
+    let blip = Registers {
+        audc: 8,
+        audf: 3,
+        audv: 15,
+    };
+    let in_two_banks = format!(
+        "bank 0 {{ {} }} bank 1 {{ {} }}",
+        include_str!("songs.vcsnd"),
+        MUSIC.replace("SONGS", "")
+    );
+    for source in [with_songs(""), in_two_banks] {
+        in_every_layout(&source, |both| {
+            both.play("drone", Zero).frames(40);
+            let heard: Vec<Registers> = both
+                .play("blip", Zero)
+                .frames(7)
+                .iter()
+                .map(|frame| frame[0])
+                .collect();
+            assert_eq!(heard, [blip, blip, blip, blip, blip, note, note]);
+        });
+    }
+}
+
+#[test]
+fn a_song_that_opens_with_a_rest_silences_the_song_before_it() {
+    in_every_layout(&with_songs(""), |both| {
+        assert_eq!(both.play("drone", Zero).volumes(), [6, 6]);
+        assert_eq!(both.play("late", Zero).volumes(), [6, 0]);
+    });
+}
+
+#[test]
+fn an_input_is_clamped_and_outlives_sounds() {
+    let source = "input level in 3..=9 = 5  script hum { again: MOVR AUDV, level  DONE  GO again }";
+    in_every_layout(source, |both| {
+        assert_eq!(both.play("hum", One).volumes(), [0, 5]);
+        for (value, clamped) in [(0, 3), (3, 3), (8, 8), (9, 9), (10, 9), (255, 9)] {
+            both.model
+                .set_input(both.program.input("level").unwrap(), value);
+            both.game.call("vcsnd_set_level", Some(value), None);
+            assert_eq!(both.play("hum", One).volumes(), [0, clamped]);
+        }
+    });
+}
+
+#[test]
+fn what_is_not_asked_for_is_left_out() {
+    let plain = program(&with_songs(""));
+    let plain = Driver::build(&plain).unwrap().costs().clone();
+    let names: Vec<&str> = plain.calls.iter().map(|call| &*call.name).collect();
+    assert_eq!(names, ["vcsnd_init", "vcsnd_play", "vcsnd_update"]);
+    for call in Call::ALL {
+        let asking = program(&with_songs(&format!("calls {call}")));
+        let costs = Driver::build(&asking).unwrap().costs().clone();
+        assert!(
+            costs.banks[0].used > plain.banks[0].used || *call == Call::StopAll,
+            "{call}"
+        );
+        assert!(
+            costs
+                .calls
+                .iter()
+                .any(|entry| entry.name == format!("vcsnd_{call}")),
+            "{call}"
+        );
+    }
+}
+
+#[test]
+fn equal_priorities_cost_nothing() {
+    let size = |source: &str| {
+        let program = program(source);
+        let costs = Driver::build(&program).unwrap().costs().clone();
+        (costs.banks[0].used, costs.ram)
+    };
+    let pair = |first: u8, second: u8| {
+        format!(
+            "script a {{ priority {first} MOVI AUDV, 1 DONE }} script b {{ priority {second} MOVI AUDV, 2 DONE }}"
+        )
+    };
+    assert_eq!(size(&pair(9, 9)), size(&pair(0, 0)));
+    assert_eq!(size(&pair(0, 9)).1, size(&pair(0, 0)).1 + 2);
+}
