@@ -17,4 +17,5 @@ pub use encode::{Encoded, encode_unit};
 pub use format::{Field, Form, Op, Sink};
 pub use links::Links;
 pub use pages::Placed;
+pub(super) use select::is_continued;
 pub use windows::{Window, Windows};

@@ -36,7 +36,7 @@ fn follows(module: &Module, pc: Pc, distance: u32, test: impl Fn(&Instr) -> bool
 }
 
 /// Whether `pc` can be reached by running on, by a return or by a skip.
-pub(super) fn is_continued(module: &Module, pc: Pc) -> bool {
+pub fn is_continued(module: &Module, pc: Pc) -> bool {
     let runs_on = |instr: &Instr| {
         use Instr::*;
         !matches!(instr, Go(_) | Ongo { .. } | Stop | Ret | Retf)

@@ -1,6 +1,7 @@
 //! Prints decoded modules as source.
 
 use super::names::Names;
+use crate::bytecode::script::is_continued;
 use crate::ir::{Block, BlockKind, Instr, Module, Pc, Sound, SoundKind, Table, Value};
 use crate::syntax::{quote, show};
 use crate::{Cycles, music};
@@ -114,9 +115,19 @@ fn routine(module: &Module, block: &Block) -> Option<String> {
     Some(format!("routine {name}({parameters}) {{\n{body}}}\n"))
 }
 
+/// Whether this is the `STOP` or the `RET` that running off the block's end stands for.
+fn is_implied(module: &Module, block: &Block, pc: Pc) -> bool {
+    let end = match block.kind {
+        BlockKind::Script(_) => Instr::Stop,
+        BlockKind::Routine { .. } => Instr::Ret,
+    };
+    let is_last = pc.plus(1) == block.code.end && module[pc].label.is_none();
+    is_last && module[pc].instr == end && is_continued(module, pc)
+}
+
 fn instructions(module: &Module, block: &Block) -> String {
     let mut text = String::new();
-    for pc in block.pcs() {
+    for pc in block.pcs().filter(|pc| !is_implied(module, block, *pc)) {
         if let Some(label) = &module[pc].label {
             text += &format!("{label}:\n");
         }

@@ -13,9 +13,9 @@ const STORE_FLAG: Label = Label::new("store_flag");
 
 impl Emitter<'_> {
     /// The opcode of the test whose handler ends with the code that all of them share.
-    pub fn last_test(&self) -> Option<u8> {
+    pub fn first_test(&self) -> Option<u8> {
         let mut handlers = self.plan.handlers.iter();
-        Some(handlers.rfind(|handler| handler.form.is_test())?.opcode)
+        Some(handlers.find(|handler| handler.form.is_test())?.opcode)
     }
 
     pub fn test(&mut self, handler: &Handler) {
@@ -38,7 +38,7 @@ impl Emitter<'_> {
             }
         };
         match branch.opposite() {
-            Some(opposite) if self.last_test() == Some(handler.opcode) => {
+            Some(opposite) if self.first_test() == Some(handler.opcode) => {
                 self.code.emit(opposite, FAILS.into());
                 self.end_tests();
             }

@@ -5,13 +5,15 @@
 
 use super::emitter::Emitter;
 use super::usage::Handler;
-use crate::asm::{Mnemonic, imm};
+use crate::asm::{Label, Mnemonic, imm};
 use std::ops::Range;
 use vcsnd_core::bytecode::script::{Form, Sink};
 use vcsnd_core::ir::Cond;
 
 /// The first opcode that sets the N flag as it is loaded, so that the root may need no compare.
 const NEGATIVE: u8 = 0x80;
+/// The distances at which a branch still reaches its target, but may not after one more handler.
+const URGENT: Range<usize> = 80..120;
 
 /// How much a cycle on the way to this form's handler counts.
 fn weight(form: Form) -> u32 {
@@ -72,13 +74,42 @@ impl<'p> Tree<'p> {
     }
 }
 
+/// A run of handlers that a branch leads to, and that is still to be written.
+struct Branch {
+    run: Range<usize>,
+    label: Label,
+    /// The size of the code up to the branch.
+    from: usize,
+    carry_is_clear: bool,
+    opcode_is_decoded: bool,
+}
+
 impl Emitter<'_> {
+    /// Writes the tree with its handlers, in an order that keeps most branches within their reach.
     pub fn dispatch(&mut self) {
         let tree = Tree::new(&self.plan.handlers);
-        self.subtree(&tree, 0..tree.handlers.len());
+        let mut pending = Vec::new();
+        self.path(&tree, 0..tree.handlers.len(), &mut pending);
+        while let Some(newest) = pending.len().checked_sub(1) {
+            let size = self.code.size();
+            let is_urgent = |branch: &Branch| URGENT.contains(&(size - branch.from));
+            // The loop over the channels closes there, so it belongs near the head.
+            let ends_turn = |branch: &Branch| {
+                let mut handlers = tree.handlers[branch.run.clone()].iter();
+                handlers.any(|handler| Some(handler.form) == self.first_ending())
+            };
+            let chosen = pending.iter().position(is_urgent);
+            let chosen = chosen.or_else(|| pending.iter().position(ends_turn));
+            let branch = pending.remove(chosen.unwrap_or(newest));
+            self.code.label(branch.label);
+            self.carry_is_clear = branch.carry_is_clear;
+            self.opcode_is_decoded = branch.opcode_is_decoded;
+            self.path(&tree, branch.run, &mut pending);
+        }
     }
 
-    fn subtree(&mut self, tree: &Tree<'_>, run: Range<usize>) {
+    /// Writes the compares that lead to one handler of `run` with no branch taken, and that handler.
+    fn path(&mut self, tree: &Tree<'_>, run: Range<usize>, pending: &mut Vec<Branch>) {
         let shared = |run: &Range<usize>| match &tree.handlers[run.clone()] {
             [only] => self.shared_code(only.form),
             _ => None,
@@ -101,19 +132,25 @@ impl Emitter<'_> {
         let [(taken, branch), (other, opposite)] = halves;
         let shared = shared(&taken);
 
-        let label = shared.unwrap_or_else(|| self.label("opcodes"));
-        if compares {
-            self.code.cmp(imm(tree.handlers[cut].opcode));
+        if tree.handlers[run].iter().all(Handler::decodes_opcode) {
+            self.decode_opcode();
         }
+        if compares {
+            let opcode = tree.handlers[cut].opcode << u8::from(self.opcode_is_decoded);
+            self.code.cmp(imm(opcode));
+        }
+        let label = shared.unwrap_or_else(|| self.label("opcodes"));
         self.code.emit(branch, label.into());
         self.code.note(describe(&tree.handlers[taken.clone()]));
+        pending.extend(shared.is_none().then(|| Branch {
+            run: taken,
+            label,
+            from: self.code.size(),
+            carry_is_clear: branch == Mnemonic::Bcc,
+            opcode_is_decoded: self.opcode_is_decoded,
+        }));
         self.carry_is_clear = opposite == Mnemonic::Bcc;
-        self.subtree(tree, other);
-        if shared.is_none() {
-            self.code.label(label);
-            self.carry_is_clear = branch == Mnemonic::Bcc;
-            self.subtree(tree, taken);
-        }
+        self.path(tree, other, pending);
     }
 }
 

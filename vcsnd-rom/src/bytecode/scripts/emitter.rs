@@ -11,6 +11,8 @@ pub struct Emitter<'p> {
     /// Whether X has left the channel's number, to index a register.
     pub x_has_moved: bool,
     pub carry_is_clear: bool,
+    /// Whether A and X hold twice the opcode plus the channel, which finds the register that the opcode names.
+    pub opcode_is_decoded: bool,
     /// The scratch bytes in use: a copy of the channel's number, and one for a value that waits.
     pub channel_copy: Option<Ram>,
     pub spare: Option<Ram>,
@@ -24,6 +26,7 @@ impl<'p> Emitter<'p> {
             code: Code::new(),
             x_has_moved: false,
             carry_is_clear: false,
+            opcode_is_decoded: false,
             channel_copy: None,
             spare: None,
             labels: 0,

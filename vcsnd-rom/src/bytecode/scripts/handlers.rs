@@ -1,4 +1,5 @@
-//! The handlers. Each starts with the opcode in A, the channel in X and the opcode's index in Y.
+//! The handlers. Each starts with the opcode in A, the channel in X and the opcode's index in Y,
+//! unless the tree has decoded the opcode for it.
 
 use super::emitter::Emitter;
 use super::jumps::GO;
@@ -15,14 +16,14 @@ impl Emitter<'_> {
     pub fn shared_code(&self, form: Form) -> Option<Label> {
         match form {
             Form::Done if self.plan.has(Form::SetVolumeAndDone) => Some(YIELD),
-            Form::Go if self.last_test().is_some() => Some(GO),
+            Form::Go if self.first_test().is_some() => Some(GO),
             _ => None,
         }
     }
 
     pub fn handler(&mut self, handler: &Handler) {
         let form = handler.form;
-        self.x_has_moved = false;
+        self.x_has_moved = self.opcode_is_decoded;
         self.code.comment(form.to_string());
         match form {
             Form::Set(Sink::Tia(register)) => {

@@ -81,6 +81,14 @@ impl Emitter<'_> {
         self.carry_is_clear = false;
     }
 
+    pub fn decode_opcode(&mut self) {
+        if !std::mem::replace(&mut self.opcode_is_decoded, true) {
+            self.code.cpx(imm(1)).rol_a();
+            self.move_x().note("twice the opcode, plus the channel");
+            self.carry_is_clear = true;
+        }
+    }
+
     fn cell(&mut self, access: CellAccess, in_opcode: Option<u8>) -> Operand {
         let byte = self.byte();
         let (first_cell, note) = match (access, in_opcode) {
@@ -93,10 +101,9 @@ impl Emitter<'_> {
                 self.move_x().note("the window");
                 return wrapped(CELLS, 2 * isize::from(number));
             }
-            (CellAccess::Decoded(Some(window)), Some(_)) => {
-                self.code.cpx(imm(1)).rol_a();
-                self.carry_is_clear = true;
-                (window, "twice the opcode, plus the channel")
+            (CellAccess::Decoded(Some(window)), Some(opcode)) => {
+                self.decode_opcode();
+                return wrapped(CELLS, 2 * (window as isize - isize::from(opcode)));
             }
             (CellAccess::Decoded(None), Some(_)) => {
                 self.code.asl_a();

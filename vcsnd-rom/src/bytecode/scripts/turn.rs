@@ -72,14 +72,19 @@ impl Emitter<'_> {
         code.note("the opcode");
     }
 
+    pub fn first_ending(&self) -> Option<Form> {
+        ENDINGS.into_iter().find(|form| self.plan.has(*form))
+    }
+
     fn end_turn(&mut self, form: Form) {
+        let is_first = self.first_ending() == Some(form);
         let (plan, code) = (self.plan, &mut self.code);
         if form == Form::Stop {
             code.jmp(TURN_OVER);
         } else {
             code.jmp(YIELD);
         }
-        if ENDINGS.into_iter().find(|form| plan.has(*form)) != Some(form) {
+        if !is_first {
             return;
         }
         if form != Form::Stop {

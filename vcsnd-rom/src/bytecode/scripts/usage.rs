@@ -151,6 +151,12 @@ impl Handler {
         is_register && matches!(self.operands[operand], Access::Cell(_))
     }
 
+    /// Whether it starts by finding the register in its opcode, in a window that does not move.
+    pub fn decodes_opcode(&self) -> bool {
+        let first = self.operands.first();
+        matches!(first, Some(Access::Cell(CellAccess::Decoded(Some(_))))) && self.is_in_opcode(0)
+    }
+
     pub fn is_near(&self, operand: usize) -> bool {
         self.operands[operand] == Access::Address { is_near: true }
     }
