@@ -1,18 +1,21 @@
 //! Short scripts that always play the same, as tables of frames. A channel's whole state is one byte.
 
+mod loan;
 mod pages;
 mod player;
 mod promise;
 mod recording;
 mod reel;
+mod tables;
 mod timer;
 
 use crate::engine::{Context, ScriptEngine};
-use pages::Arrangement;
+use loan::Loan;
+use pages::{Arrangement, Order};
 use player::{Design, Player, Waveform};
 use promise::Promise;
 use recording::{Recording, record_all};
-use reel::Reel;
+use reel::{Reel, Winding};
 use std::rc::Rc;
 use timer::Timer;
 
@@ -21,26 +24,72 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
     let Some(recordings) = record_all(context).map(Rc::<[Recording]>::from) else {
         return Vec::new();
     };
-    let Some(reel) = Reel::new(&recordings, context.is_watched, true).map(Rc::new) else {
+    let set = |winding| {
+        let reel = Rc::new(Reel::new(&recordings, context.is_watched, winding)?);
+        Some(Set {
+            context,
+            recordings: recordings.clone(),
+            reel,
+        })
+    };
+    if let Some(promise) = Promise::for_set(context, &recordings) {
+        return Vec::from_iter(smallest_that_keeps(promise, &set));
+    }
+    let Some(set) = set(Winding::Shared(0)) else {
         return Vec::new();
     };
-    let set = Set {
-        context,
-        recordings,
-        reel,
-    };
-    match Promise::for_set(context, &set.recordings) {
-        Some(promise) => Vec::from_iter(set.smallest_that_keeps(promise)),
-        None => set
-            .designs()
-            .map(|design| set.engine(design, None))
-            .collect(),
-    }
+    set.designs()
+        .map(|design| set.engine(design, Order::CodeFirst))
+        .collect()
 }
 
 /// Whether only [`layouts`] may serve these sounds, since other engines may be smaller but take more RAM or time.
 pub(super) fn is_bound_by_promise(context: &Context<'_>) -> bool {
     record_all(context).is_some_and(|recordings| Promise::for_set(context, &recordings).is_some())
+}
+
+/// If no layout is both small and fast enough, this is the smallest, and a page boundary costs it a cycle a channel.
+fn smallest_that_keeps<'c, 'a: 'c>(
+    promise: Promise,
+    set: &dyn Fn(Winding) -> Option<Set<'c, 'a>>,
+) -> Option<ScriptEngine<'a>> {
+    // Only frames of pure noise need more than the first, and each takes about a millisecond.
+    const MOST_ORDERS: usize = 100;
+    let sets: Vec<Set<'_, 'a>> = [Winding::Shared(0), Winding::Chained]
+        .into_iter()
+        .filter_map(set)
+        .collect();
+    let mut engines = Vec::new();
+    for set in &sets {
+        for design in set.designs().filter(|design| design.is_unrolled) {
+            engines.push(set.engine(design, Order::CodeFirst));
+            engines.push(set.engine(
+                design,
+                Order::WithinPages {
+                    entry_points_size: promise.entry_points_size,
+                },
+            ));
+        }
+    }
+    engines.sort_by_cached_key(|engine| promise.size(engine));
+    let kept = engines
+        .iter()
+        .find(|engine| promise.is_kept_by(engine))
+        .cloned();
+    let mut other_orders = (1..MOST_ORDERS).map_while(|order| set(Winding::Shared(order)));
+    kept.or_else(|| {
+        sets.iter()
+            .find_map(|set| set.borrowing(promise, Spares::Fewest))
+    })
+    .or_else(|| other_orders.find_map(|set| set.borrowing(promise, Spares::Most)))
+    .or_else(|| engines.into_iter().next())
+}
+
+/// How many spare bytes to try a loan with. The most that are allowed have the best odds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spares {
+    Fewest,
+    Most,
 }
 
 struct Set<'c, 'a> {
@@ -50,7 +99,7 @@ struct Set<'c, 'a> {
 }
 
 impl<'a> Set<'_, 'a> {
-    fn designs(&self) -> impl Iterator<Item = Design> {
+    fn designs(&self) -> impl Iterator<Item = Design<'static>> {
         let heard = self
             .reel
             .slots
@@ -64,64 +113,60 @@ impl<'a> Set<'_, 'a> {
             false => vec![Waveform::Shifted, Waveform::Table],
         };
         let shapes = [(false, false), (false, true), (true, false), (true, true)];
-        sources.into_iter().flat_map(move |waveform| {
+        let designs = move |waveform| {
             shapes.map(|(shares_rows, is_unrolled)| Design {
                 waveform,
                 shares_rows,
                 is_unrolled,
-                chains_starts: false,
             })
-        })
-    }
-
-    /// Where no layout is both small and fast enough, this is the smallest whose channels have their own code,
-    /// and a page boundary costs it a cycle on each.
-    fn smallest_that_keeps(&self, promise: Promise) -> Option<ScriptEngine<'a>> {
-        let unshared = Reel::new(&self.recordings, false, false).map(Rc::new)?;
-        let chained = Set {
-            context: self.context,
-            recordings: self.recordings.clone(),
-            reel: unshared,
         };
-        let mut engines = Vec::new();
-        for design in self.designs().filter(|design| design.is_unrolled) {
-            for pages in [None, Some(promise)] {
-                engines.push(self.engine(design, pages));
-                if !design.shares_rows {
-                    engines.push(chained.engine(
-                        Design {
-                            chains_starts: true,
-                            ..design
-                        },
-                        pages,
-                    ));
-                }
-            }
-        }
-        engines.retain(|engine| promise.is_small_enough(engine));
-        engines.sort_by_cached_key(|engine| promise.size(engine));
-        engines
-            .iter()
-            .find(|engine| promise.is_fast_enough(engine))
-            .or(engines.first())
-            .cloned()
+        // A row's number has no room for an effect's start.
+        sources
+            .into_iter()
+            .flat_map(designs)
+            .filter(|design| !(design.shares_rows && self.reel.is_chained))
     }
 
-    /// With a promise, the tables keep clear of page boundaries.
-    fn engine(&self, design: Design, promise: Option<Promise>) -> ScriptEngine<'a> {
+    fn borrowing(&self, promise: Promise, spares: Spares) -> Option<ScriptEngine<'a>> {
+        let design = Design {
+            waveform: Waveform::Shifted,
+            shares_rows: false,
+            is_unrolled: true,
+        };
+        // Borrowing takes as much code as shifting does.
+        let most = promise.bytes_left(&self.engine(design, Order::CodeFirst))?;
+        let least = if spares == Spares::Most { most } else { 0 };
         let player = Player {
             context: self.context,
             reel: &self.reel,
             design,
         };
-        let (start, update, tables) = (player.start(), player.update(), player.tables());
-        let Arrangement { before, after } = match promise {
-            Some(promise) => Arrangement::within_pages(
-                &tables,
-                promise.entry_points_size + start.size() + update.size(),
-            ),
-            None => Arrangement::after_the_code(&tables),
+        let slots = &self.reel.slots;
+        let loan = Loan::find(
+            &self.reel,
+            &player.volumes(slots),
+            &player.pitches(slots),
+            least..=most,
+        )?;
+        let engine = self.engine(
+            Design {
+                waveform: Waveform::Borrowed(&loan),
+                ..design
+            },
+            Order::TablesFirst,
+        );
+        promise.is_kept_by(&engine).then_some(engine)
+    }
+
+    fn engine(&self, design: Design<'_>, order: Order) -> ScriptEngine<'a> {
+        let player = Player {
+            context: self.context,
+            reel: &self.reel,
+            design,
         };
+        let (start, update) = (player.start(), player.update());
+        let Arrangement { before, after } =
+            order.arrange(&player.tables(), start.size() + update.size());
         let (recordings, reel) = (self.recordings.clone(), self.reel.clone());
         let timer = Timer {
             recordings,

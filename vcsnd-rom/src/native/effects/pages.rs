@@ -1,6 +1,6 @@
 //! Puts the tables around the code so that, in a driver that starts on a page, none crosses into the next.
 
-use super::player::Table;
+use super::tables::Table;
 use crate::asm::Code;
 
 const PAGE: usize = 256;
@@ -12,17 +12,41 @@ pub(super) struct Arrangement {
     pub after: Code,
 }
 
-impl Arrangement {
-    pub fn after_the_code(tables: &[Table]) -> Arrangement {
-        let mut arrangement = Arrangement::default();
-        for table in tables {
-            arrangement.after.append(&table.code);
-        }
-        arrangement
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Order {
+    CodeFirst,
+    TablesFirst,
+    /// The code follows the runtime's entry points, which take this much.
+    WithinPages {
+        entry_points_size: usize,
+    },
+}
 
+impl Order {
+    pub fn arrange(self, tables: &[Table], code_size: usize) -> Arrangement {
+        let mut all = Code::new();
+        for table in tables {
+            all.append(&table.code);
+        }
+        match self {
+            Order::CodeFirst => Arrangement {
+                before: Code::new(),
+                after: all,
+            },
+            Order::TablesFirst => Arrangement {
+                before: all,
+                after: Code::new(),
+            },
+            Order::WithinPages { entry_points_size } => {
+                Arrangement::within_pages(tables, entry_points_size + code_size)
+            }
+        }
+    }
+}
+
+impl Arrangement {
     /// The order that needs the least padding.
-    pub fn within_pages(tables: &[Table], code_size: usize) -> Arrangement {
+    fn within_pages(tables: &[Table], code_size: usize) -> Arrangement {
         let parts: Vec<(Option<&Table>, usize)> = [(None, code_size)]
             .into_iter()
             .chain(tables.iter().map(|table| (Some(table), table.code.size())))

@@ -12,7 +12,8 @@ use vcsnd_core::ir::{Instr, Operand};
 use vcsnd_core::{Cycles, Optimize};
 
 const MOST_FRAMES_AND_EFFECTS: usize = 255;
-const PLAYER_SIZE: usize = 94;
+/// One less than his, to be smaller and not just as small.
+const PLAYER_SIZE: usize = 93;
 /// With the last `RTS`, which the 70 leave out.
 const MOST_CYCLES: Cycles = Cycles(70 + 6);
 
@@ -57,11 +58,15 @@ impl Promise {
         self.entry_points_size + parts.into_iter().map(Code::size).sum::<usize>()
     }
 
-    pub fn is_small_enough(self, engine: &ScriptEngine<'_>) -> bool {
-        self.size(engine) <= self.most_bytes
+    pub fn bytes_left(self, engine: &ScriptEngine<'_>) -> Option<usize> {
+        self.most_bytes.checked_sub(self.size(engine))
     }
 
-    pub fn is_fast_enough(self, engine: &ScriptEngine<'_>) -> bool {
+    pub fn is_kept_by(self, engine: &ScriptEngine<'_>) -> bool {
+        self.bytes_left(engine).is_some() && self.is_fast_enough(engine)
+    }
+
+    fn is_fast_enough(self, engine: &ScriptEngine<'_>) -> bool {
         let mut driver = engine.prelude.clone();
         driver
             .data(vec![0; self.entry_points_size])

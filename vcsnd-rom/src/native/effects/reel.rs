@@ -12,15 +12,26 @@ pub(super) struct Reel {
     /// The position of the first slot. It is 1 if position 0 has to mean "idle" and nothing else.
     pub first: usize,
     pub slots: Vec<Slot>,
+    /// Whether the effects lie in order and share nothing, so that each one's end can hold its start in place of a
+    /// pitch. That saves a table of starts, and makes starting an effect slower.
+    pub is_chained: bool,
     /// Where each effect's frame 0 is.
     pub starts: Vec<u8>,
     /// Each effect that has slots of its own, with their number, in the order of the slots.
     pub owners: Vec<(usize, usize)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Winding {
+    /// An effect that is the tail of an earlier one takes no slots. The number picks one of the effects' orders,
+    /// of which the first has the longest effect first.
+    Shared(usize),
+    Chained,
+}
+
 impl Reel {
-    /// With `shares`, an effect that is the tail of another takes no slots. Returns `None` if a byte is not enough.
-    pub fn new(recordings: &[Recording], is_watched: bool, shares: bool) -> Option<Reel> {
+    /// Returns `None` if a byte cannot number the slots, or if the effects do not have so many orders.
+    pub fn new(recordings: &[Recording], is_watched: bool, winding: Winding) -> Option<Reel> {
         let backwards = |recording: &Recording| {
             let frames = recording.iter().rev().filter_map(|frame| frame.registers);
             // Unless something watches the channel, a last silence is as good as the end.
@@ -29,13 +40,16 @@ impl Reel {
         };
         let effects: Vec<Vec<Slot>> = recordings.iter().map(backwards).collect();
         let mut order: Vec<usize> = (0..effects.len()).collect();
-        if shares {
+        if let Winding::Shared(number) = winding {
             order.sort_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
+            order = permutation(order, number)?;
         }
+        let is_chained = winding == Winding::Chained;
         let first = usize::from(is_watched);
         let mut reel = Reel {
             first,
             slots: Vec::new(),
+            is_chained,
             starts: vec![0; effects.len()],
             owners: Vec::new(),
         };
@@ -45,7 +59,7 @@ impl Reel {
                 .slots
                 .windows(slots.len())
                 .position(|window| window == slots)
-                .filter(|_| shares);
+                .filter(|_| !is_chained);
             let end = shared.unwrap_or_else(|| {
                 reel.owners.push((effect, slots.len()));
                 reel.slots.extend(slots);
@@ -65,4 +79,14 @@ impl Reel {
             .take_while(|slot| slot.is_some());
         (start - frames.count() as u8..=start).rev()
     }
+}
+
+/// Each number below the factorial of the length gives another order, and 0 gives the same.
+fn permutation(mut items: Vec<usize>, mut number: usize) -> Option<Vec<usize>> {
+    let mut order = Vec::new();
+    for left in (1..=items.len()).rev() {
+        order.push(items.remove(number % left));
+        number /= left;
+    }
+    (number == 0).then_some(order)
 }

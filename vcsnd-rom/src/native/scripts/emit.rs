@@ -114,8 +114,14 @@ impl Emitter<'_> {
                 let (branch, [if_yes, if_no]) = self.out.test(test);
                 self.arrive(yes, if_yes);
                 self.arrive(no, if_no);
+                // What follows needs no jump, and the turn's ending is the most likely to be out of a branch's reach.
+                let suits_jump = |to: NodeId| match plan.place(to) {
+                    place if Some(place) == self.next => 2,
+                    Place::STOP | Place::EndOfTurn => 1,
+                    Place::Node(_) => 0,
+                };
                 let (branch, taken, other) = match branch.opposite() {
-                    Some(opposite) if Some(plan.place(yes)) == self.next => (opposite, no, yes),
+                    Some(opposite) if suits_jump(yes) > suits_jump(no) => (opposite, no, yes),
                     _ => (branch, yes, no),
                 };
                 self.out.code.emit(branch, turn.label_of(taken).into());
@@ -277,6 +283,9 @@ impl Emitter<'_> {
             self.out.code.data([STOP_BYTE]).note("STOP");
         } else {
             self.out.code.clc().note("code follows");
+            let mut held = Held::default();
+            held.carry = Some(false);
+            self.arrive(plan.after_run(id, sleep), held);
             self.jump(then);
         }
     }

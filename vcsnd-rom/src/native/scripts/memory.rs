@@ -97,6 +97,26 @@ impl Memory {
         self.homes.get(&(unit, var)).copied()
     }
 
+    /// Takes the zeroing of pairs out of each script's first frame, which tends to be its worst, and returns them.
+    /// The audio registers stay there, since a write to them would be heard at once.
+    pub fn clear_at_start(&self, graph: &mut Graph) -> BTreeSet<Ram> {
+        let mut cleared = BTreeSet::new();
+        for node in graph
+            .nodes
+            .iter_mut()
+            .filter(|node| node.role == Role::Clearing)
+        {
+            node.assigns.retain(|assign| {
+                let Some(Home::Pair(number)) = self.home(node.unit, assign.target) else {
+                    return true;
+                };
+                cleared.insert(pair(number));
+                false
+            });
+        }
+        cleared
+    }
+
     pub fn variables(&self, module: &Module) -> Vec<Variable> {
         let variable = |number| {
             let tenants = self

@@ -7,8 +7,10 @@ use super::memory::Memory;
 use super::reach::Reach;
 use super::runs::Runs;
 use super::{constants, liveness};
+use crate::asm::Ram;
 use crate::engine::Context;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The optimised graph, which several layouts share.
@@ -17,6 +19,8 @@ pub(super) struct Scripts {
     pub graph: Graph,
     pub liveness: Liveness,
     pub memory: Memory,
+    /// The pairs that starting a script sets to zero.
+    pub cleared: BTreeSet<Ram>,
     pub landings: Vec<NodeId>,
 }
 
@@ -25,11 +29,14 @@ impl Scripts {
         let mut graph = lower(context, reach, waiting);
         constants::fold(&mut graph, context.program.module());
         let liveness = liveness::prune(&mut graph);
+        let memory = Memory::allocate(&graph, &liveness);
+        let cleared = memory.clear_at_start(&mut graph);
         Rc::new(Scripts {
-            memory: Memory::allocate(&graph, &liveness),
             landings: graph.landings(),
             graph,
             liveness,
+            memory,
+            cleared,
         })
     }
 

@@ -100,11 +100,14 @@ impl Selector<'_> {
     pub fn assign(&mut self, Assign { target, expr }: Assign) {
         let place = self.operand(Value::Var(target));
         let holder = match self.in_place(target, expr) {
-            Some(mnemonic) => {
-                self.code.emit(mnemonic, place);
+            Some((mnemonic, times)) => {
+                for _ in 0..times {
+                    self.code.emit(mnemonic, place);
+                }
                 if matches!(mnemonic, Mnemonic::Asl | Mnemonic::Lsr) {
                     self.held.carry = None;
                 }
+                self.held.forget(Holder::ZeroFlag);
                 Holder::ZeroFlag
             }
             None => {
@@ -116,25 +119,29 @@ impl Selector<'_> {
                 register
             }
         };
-        if holder == Holder::ZeroFlag {
-            self.held.forget(holder);
-        }
         self.held.stored(holder, target);
     }
 
-    /// The one instruction that does it all in RAM, if there is one and it is the best.
-    fn in_place(&self, target: Var, expr: Expr) -> Option<Mnemonic> {
+    /// The instruction that does it all in RAM and how often it is needed, if there is one and it is the best.
+    fn in_place(&self, target: Var, expr: Expr) -> Option<(Mnemonic, u8)> {
         let own = Value::Var(target);
         let is_in_a = self.held.has(Holder::A, Expr::Copy(own));
+        // A second step is smaller than an addition, but no faster.
+        let most_steps = if self.turn.layout.is_unrolled { 1 } else { 2 };
         match expr {
-            Expr::Alu(AluOp::Add, left, Value::Known(1)) if left == own => Some(Mnemonic::Inc),
-            Expr::Alu(AluOp::Add, left, Value::Known(u8::MAX)) if left == own => {
-                Some(Mnemonic::Dec)
+            Expr::Alu(AluOp::Add, left, Value::Known(added)) if left == own => {
+                let steps = [
+                    (Mnemonic::Inc, added),
+                    (Mnemonic::Dec, added.wrapping_neg()),
+                ];
+                steps
+                    .into_iter()
+                    .find(|(_, times)| (1..=most_steps).contains(times))
             }
             Expr::Alu(AluOp::Add, left, right) if [left, right] == [own; 2] && !is_in_a => {
-                Some(Mnemonic::Asl)
+                Some((Mnemonic::Asl, 1))
             }
-            Expr::ShiftRight(value, 1) if value == own && !is_in_a => Some(Mnemonic::Lsr),
+            Expr::ShiftRight(value, 1) if value == own && !is_in_a => Some((Mnemonic::Lsr, 1)),
             _ => None,
         }
     }

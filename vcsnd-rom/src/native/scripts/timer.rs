@@ -212,6 +212,7 @@ impl<'a> ChannelTimer<'a> {
                 .flatten()
             {
                 let cycles = timer.run(timer.waking(sleeper, sleep), Place::EndOfTurn, 0);
+                timer.charge_resumption(sleeper, sleep, Cycles(0));
                 (sleeper, sleep) = (chunk.sleeper, chunk.sleep);
                 timer.charge(sleeper, Exit::Yield(graph[sleep.resumes].site.pc), cycles);
             }
@@ -352,6 +353,11 @@ impl<'a> ChannelTimer<'a> {
     fn time_resumption(&mut self, sleeper: NodeId, sleep: Sleep, waking: Machine) {
         let plan = &self.turn.layout.plan;
         let cycles = self.run(waking, plan.place(sleep.resumes), 0);
+        self.charge_resumption(sleeper, sleep, cycles);
+    }
+
+    fn charge_resumption(&mut self, sleeper: NodeId, sleep: Sleep, cycles: Cycles) {
+        let plan = &self.turn.layout.plan;
         let (sleeper, resumes) = (&plan.graph()[sleeper], plan.graph()[sleep.resumes].site);
         let after = (sleeper.role != Role::Entry).then_some(sleeper.site.pc);
         raise(

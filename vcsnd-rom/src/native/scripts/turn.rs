@@ -152,6 +152,12 @@ impl<'a> Layout<'a> {
 
     pub fn start(&self, tables: &mut Code) -> Code {
         let mut code = Code::new();
+        if !self.plan.scripts.cleared.is_empty() {
+            code.lda(imm(0)).note("a script starts with zeros");
+        }
+        for pair in &self.plan.scripts.cleared {
+            code.sta(pair.x());
+        }
         let entries = || self.plan.sleeps().take(self.context.sounds.len());
         match self.bookmark {
             Bookmark::State if self.context.sounds.len() == 1 => {
@@ -295,10 +301,11 @@ impl Turn<'_> {
 
     /// Where a node's `JSR` would return to.
     pub fn label_after(self, id: NodeId) -> Label {
-        self.numbered(
-            "at",
-            NodeId(2 * self.layout.plan.graph().nodes.len() + id.0),
-        )
+        let graph = self.layout.plan.graph();
+        match graph.entries.binary_search(&id) {
+            Ok(script) => Label::new("script").nth(script),
+            Err(_) => self.numbered("after", id),
+        }
     }
 
     /// Whether an `RTS` anywhere ends the turn.

@@ -1,0 +1,45 @@
+//! The native back end's scripts and effects. `SEEDS=20` makes each property test try twenty times as many programs.
+
+mod agreement;
+mod bounds;
+mod corners;
+mod effects;
+mod exact;
+
+use fastrand::Rng;
+use vcsnd_core::{Backend, Channel, Cycles, Optimize, Program, SoundId};
+use vcsnd_rom::Driver;
+use vcsnd_testkit::{Game, compile, settings};
+
+fn native(source: &str, optimize: Optimize) -> Program {
+    compile(source, &settings(Backend::Native, optimize))
+}
+
+fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
+    let times = std::env::var("SEEDS").map_or(1, |times| times.parse().expect("SEEDS is a number"));
+    (0..count * times).map(|seed| (seed, Rng::with_seed(seed)))
+}
+
+/// Prints the source if the test fails.
+struct Witness<'a>(&'a str);
+
+impl Drop for Witness<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            println!("{}", self.0);
+        }
+    }
+}
+
+/// The longest update with `sound` on both channels, in a driver that starts on a page.
+fn longest_update(driver: &Driver<'_>, sound: SoundId, frames: usize) -> Cycles {
+    let mut game = Game::at(driver, 0, 0);
+    Channel::BOTH
+        .into_iter()
+        .for_each(|channel| game.play(sound, channel));
+    let update = |_| {
+        game.update();
+        game.cycles
+    };
+    (0..frames).map(update).max().unwrap_or_default()
+}
