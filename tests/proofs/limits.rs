@@ -34,6 +34,7 @@ fn routines_that_each_call_the_next_twice() {
 #[test]
 fn the_stack_may_take_half_of_the_ram_on_each_channel() {
     assert!(compile(&chain(32, 1)).is_ok());
+    assert!(only_error(&chain(1000, 1)).contains("does not fit"));
     assert!(only_error(&chain(33, 1)).contains("does not fit"));
 }
 

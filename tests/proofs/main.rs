@@ -5,6 +5,7 @@
 mod brute_force;
 mod generated;
 mod limits;
+mod on_the_6502;
 mod soundness;
 mod worst_frames;
 

@@ -115,6 +115,9 @@ fn a_rust_expression_is_one_constant_in_its_range() {
     let wrapping = format!("{wrapping}  {CLOCK}  DONE  GO again  table four {{ 1, 2, {{X}}, 4 }}");
     compile_tokens(&wrapping).unwrap();
 
+    let many = "MOVI AUDV, {V in 0..=15}  MOVI REG1, {F}  MOVR AUDF, REG1  DONE\n".repeat(40);
+    compile_tokens(&format!("{many}{counted}")).unwrap();
+
     let errors =
         compile_tokens("MOVI REG0, {N}  LKUP AUDV, two, REG0  table two { 1, 2 }").unwrap_err();
     let error = errors.iter().next().unwrap();

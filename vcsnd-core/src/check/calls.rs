@@ -44,7 +44,7 @@ impl Calls {
 
     /// Whether a block can be analysed: it is intact, and the calls that it starts return and fit in RAM.
     pub fn is_sound(&self, block: BlockId) -> bool {
-        self.stack[block.0].is_some()
+        self.stack[block.0].is_some_and(|bytes| bytes <= MAX_STACK_BYTES)
     }
 
     fn visit(
@@ -113,7 +113,8 @@ impl Calls {
         let Some((bytes, std::cmp::Reverse(pc))) = nested.max() else {
             return Some(record);
         };
-        if record + bytes <= MAX_STACK_BYTES {
+        // Only the innermost call that overflows is reported.
+        if record + bytes <= MAX_STACK_BYTES || bytes > MAX_STACK_BYTES {
             return Some(record + bytes);
         }
         let message = "calls nest too deeply: the register stack does not fit in the 2600's RAM";
@@ -126,9 +127,8 @@ impl Calls {
                     2 * MAX_STACK_BYTES,
                 ))
                 .note(format!("a call pushes {CONTROL_WORD_BYTES} bytes, and 1 more for each argument"))
-                .help("nest fewer calls, or leave values in the caller's registers instead of passing them on"),
-        );
-        None
+                .help("nest fewer calls, or leave values in the caller's registers instead of passing them on"), );
+        Some(record + bytes)
     }
 }
 

@@ -149,9 +149,7 @@ impl Checker<'_> {
             }
             Verdict::Refused(findings) => {
                 for finding in findings {
-                    let error = self
-                        .errors
-                        .entry(report::place(module, script, &finding.fault));
+                    let error = self.errors.entry(finding.fault.at());
                     error.or_insert_with(|| report::finding(module, script, &finding));
                 }
                 Ok(Frames::default())

@@ -8,23 +8,8 @@ use crate::ir::{BlockId, Instr, Module, Pc, Source};
 /// The most values of inputs and `{EXPR}`s that a message gives.
 const MAX_CHOICES: usize = 4;
 
-/// The instruction at which `fault` is reported.
-pub fn place(module: &Module, script: BlockId, fault: &Fault) -> Pc {
-    match fault {
-        Fault::Index { at, .. } => *at,
-        Fault::EndlessLoop { jumps } => {
-            // The outermost loop is the one that never ends: those inside it may well be counted.
-            let gos = jumps
-                .iter()
-                .filter(|(at, _)| matches!(module[*at].instr, Instr::Go(_)));
-            let outermost = gos.max_by_key(|(at, to)| (module[*at].block == script, at.0 - to.0));
-            outermost.map_or(module[script].code.start, |(at, _)| *at)
-        }
-    }
-}
-
 pub fn finding(module: &Module, script: BlockId, finding: &Finding) -> Diagnostic {
-    let at = place(module, script, &finding.fault);
+    let at = finding.fault.at();
     let frame = finding.case.as_ref().map(|case| case.frame);
     let mut error = match finding.fault {
         Fault::Index { index, .. } => bad_index(module, at, index, frame),

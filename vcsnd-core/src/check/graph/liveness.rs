@@ -31,6 +31,7 @@ impl Liveness {
         effort: &mut Effort,
     ) -> Result<Liveness, Exhausted> {
         let count = graph.nodes.len();
+        effort.spend(count)?;
         let mut live = Liveness {
             before: vec![Vars::NONE; count],
             after: vec![Vars::NONE; count],
@@ -46,7 +47,7 @@ impl Liveness {
         let mut is_pending = vec![true; count];
         while let Some(id) = pending.pop() {
             let (node, index) = (graph.node(id), id as usize);
-            effort.spend(2 + node.edges.len())?;
+            effort.spend(1 + node.edges.len())?;
             is_pending[index] = false;
             let mut after = Vars::NONE;
             for edge in graph.edges_of(node) {

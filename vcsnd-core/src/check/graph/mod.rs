@@ -78,6 +78,8 @@ pub struct Edge {
     pub step: Option<Step>,
     /// The arguments on the stack before that step.
     pub cells: u8,
+    /// If the step is a `GO` that leads back, the number of calls that it is inside.
+    pub loop_depth: Option<u8>,
 }
 
 /// A script starts at node 0.
@@ -85,8 +87,10 @@ pub struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge>,
     pub predecessors: Lists,
-    /// Each with its range. The first few have a variable each: see [`Var::of_unknown`].
+    /// Each with its range.
     pub unknowns: Vec<(Unknown, ByteSet)>,
+    /// The places in `unknowns` of those that have a variable: see [`Var::of_unknown`].
+    pub unknown_variables: Vec<u32>,
     /// The variables that take any value in their range at the start of each frame.
     pub inputs: Vars,
 }
@@ -160,9 +164,9 @@ impl<'a> Graph<'a> {
     pub fn unknown(&self, arg: Arg) -> Option<(Unknown, ByteSet)> {
         let number = match arg {
             Arg::Known(_) => return None,
-            Arg::Var(var) => var.unknown()?,
-            Arg::Unknown(number) => number as usize,
+            Arg::Var(var) => self.unknown_variables[var.unknown()?],
+            Arg::Unknown(number) => number,
         };
-        self.unknowns.get(number).copied()
+        Some(self.unknowns[number as usize])
     }
 }

@@ -37,6 +37,7 @@ impl Influence<'_> {
         };
         let mut larger = Vec::new();
         for reads in self.outside_reads(slice, in_doubt, effort)? {
+            effort.spend(Var::COUNT)?;
             let singles = reads.map(Vars::only);
             let additions = singles.chain([
                 reads,

@@ -19,7 +19,6 @@ use super::graph::{Graph, NodeId, Reads, Unknown};
 use crate::ir::Pc;
 use explore::{Exploration, Slice, explore};
 use slices::{Doubt, Search};
-use std::collections::BTreeSet;
 
 /// The most effort for visiting all the states of one script.
 pub const EXACT_EFFORT: usize = 4_000_000;
@@ -27,17 +26,26 @@ pub const EXACT_EFFORT: usize = 4_000_000;
 const DOUBT_EFFORT: usize = 8_000_000;
 /// The most effort for an exploration that could only improve a bound or a message.
 const POLISH_EFFORT: usize = 300_000;
+/// The most indexes of one script that are reported as undecided.
+const MAX_UNDECIDED: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     Index {
         at: Pc,
         index: u8,
     },
-    /// With each step of the loop that leads backwards: from where, and to where.
+    /// `at` is the `GO` that closes the loop.
     EndlessLoop {
-        jumps: Vec<(Pc, Pc)>,
+        at: Pc,
     },
+}
+
+impl Fault {
+    pub fn at(self) -> Pc {
+        let (Fault::Index { at, .. } | Fault::EndlessLoop { at }) = self;
+        at
+    }
 }
 
 /// A value of an input in one frame, or of an `{EXPR}`.
@@ -90,12 +98,7 @@ pub fn prove(
     let mut search = Search { graph, values };
     let mut doubts = settle_indexes(&mut search, effort);
     let frames = search.frames(effort)?;
-    doubts.extend(
-        frames
-            .endless_loops
-            .values()
-            .map(|finding| finding.fault.clone()),
-    );
+    doubts.extend(frames.endless_loops.values().map(|finding| finding.fault));
     if doubts.is_empty() {
         return Ok(Verdict::Safe(frames.into_frames(graph, false)));
     }
@@ -145,12 +148,10 @@ fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
     let excess = |id| Some((id, search.values.excess(graph, id)?));
     let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map(excess).collect();
     let mut undecided = Vec::new();
-    let mut undecided_at = BTreeSet::new();
-    while let Some((id, mut index)) = pending.pop() {
+    while undecided.len() < MAX_UNDECIDED
+        && let Some((id, mut index)) = pending.pop()
+    {
         let at = graph.node(id).pc;
-        if undecided_at.contains(&at) {
-            continue;
-        }
         // A script that is refused anyway is not worth a long search.
         let limit = if undecided.is_empty() {
             DOUBT_EFFORT
@@ -167,7 +168,7 @@ fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
                 _ => continue,
             }
         }
-        undecided_at.insert(at);
+        pending.retain(|(other, _)| graph.node(*other).pc != at);
         undecided.push(Fault::Index { at, index });
     }
     undecided

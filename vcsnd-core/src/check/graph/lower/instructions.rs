@@ -1,244 +1,11 @@
-//! Builds the graph of a script.
+//! The nodes and edges of each instruction.
 
-use super::{Action, Arg, Edge, Graph, Node, NodeId, Pause, Unknown, Var, Vars};
-use crate::check::byte_set::ByteSet;
-use crate::check::calls::Calls;
-use crate::check::lists::Lists;
-use crate::ir::{
-    AluOp, BlockId, Cond, Instr, Module, Operand, Pc, Reg, Source, Target, TiaReg, Value,
-};
+use super::{Builder, Instance, TooLarge, ZERO, flow, pause, step};
+use crate::check::graph::{Action, Arg, Edge, NodeId, Pause, Var};
+use crate::ir::{AluOp, BlockId, Cond, Instr, Operand, Pc, Reg, Target, TiaReg, Value};
 use crate::vm::{Exit, Step};
-use std::collections::BTreeMap;
-
-/// The most instructions in a script, with those of a routine counted once for each call.
-pub const MAX_INSTRUCTIONS: usize = 300_000;
-
-/// The script has more than [`MAX_INSTRUCTIONS`].
-pub struct TooLarge;
-
-const ZERO: Arg = Arg::Known(0);
-
-/// One copy of a block. Its instructions start at consecutive nodes.
-#[derive(Clone, Copy)]
-struct Instance {
-    block: BlockId,
-    first: NodeId,
-    /// Cells on the stack.
-    height: u8,
-    depth: u8,
-    /// Where a return leads.
-    caller: Option<(NodeId, Pc)>,
-}
-
-struct Builder<'a, 'b> {
-    module: &'a Module,
-    calls: &'b Calls,
-    graph: Graph<'a>,
-    pending: Vec<Instance>,
-    scripts: BTreeMap<BlockId, NodeId>,
-    unknowns: BTreeMap<Unknown, usize>,
-    instructions: usize,
-}
-
-pub fn lower<'a>(
-    module: &'a Module,
-    calls: &Calls,
-    script: BlockId,
-) -> Result<Graph<'a>, TooLarge> {
-    let mut builder = Builder {
-        module,
-        calls,
-        graph: Graph {
-            nodes: Vec::new(),
-            edges: Vec::new(),
-            predecessors: Lists::default(),
-            unknowns: Vec::new(),
-            inputs: Vars::NONE,
-        },
-        pending: Vec::new(),
-        scripts: BTreeMap::new(),
-        unknowns: BTreeMap::new(),
-        instructions: 0,
-    };
-    builder.script(script)?;
-    while let Some(instance) = builder.pending.pop() {
-        for (node, pc) in (instance.first..).zip(module[instance.block].pcs()) {
-            let first_edge = builder.graph.edges.len();
-            builder.instruction(instance, node, pc)?;
-            for edge in &mut builder.graph.edges[first_edge..] {
-                edge.cells = instance.height - Reg::COUNT;
-            }
-        }
-    }
-    let mut graph = builder.graph;
-    let mut predecessors = vec![Vec::new(); graph.nodes.len()];
-    for id in graph.ids() {
-        for to in graph
-            .edges_of(graph.node(id))
-            .iter()
-            .filter_map(|edge| edge.to)
-        {
-            predecessors[to as usize].push(id);
-        }
-    }
-    predecessors
-        .iter()
-        .for_each(|list| graph.predecessors.push(list));
-    Ok(graph)
-}
-
-fn flow(to: NodeId) -> Edge {
-    Edge {
-        to: Some(to),
-        pause: Pause::None,
-        step: None,
-        cells: 0,
-    }
-}
-
-fn step(at: Pc, to: NodeId, to_pc: Pc) -> Edge {
-    let exit = Exit::To(to_pc);
-    Edge {
-        step: Some(Step { at, exit }),
-        ..flow(to)
-    }
-}
-
-fn pause(at: Pc, to: NodeId, to_pc: Pc, pause: Pause) -> Edge {
-    let exit = Exit::Yield(to_pc);
-    Edge {
-        pause,
-        step: Some(Step { at, exit }),
-        ..flow(to)
-    }
-}
 
 impl<'a> Builder<'a, '_> {
-    /// A node that leads nowhere, until it is defined.
-    fn reserve(&mut self, pc: Pc) -> NodeId {
-        self.graph.nodes.push(Node {
-            action: Action::Copy,
-            args: [ZERO; 2],
-            writes: None,
-            edges: 0..0,
-            pc,
-            is_loop_head: false,
-        });
-        self.graph.nodes.len() as NodeId - 1
-    }
-
-    fn define(
-        &mut self,
-        id: NodeId,
-        action: Action<'a>,
-        args: [Arg; 2],
-        writes: Option<Var>,
-        edges: &[Edge],
-    ) {
-        let first = self.graph.edges.len() as u32;
-        self.graph.edges.extend_from_slice(edges);
-        let node = &mut self.graph.nodes[id as usize];
-        (node.action, node.args, node.writes) = (action, args, writes);
-        node.edges = first..first + edges.len() as u32;
-    }
-
-    fn pass(&mut self, id: NodeId, edge: Edge) {
-        self.define(id, Action::Copy, [ZERO; 2], None, &[edge]);
-    }
-
-    /// An edge that copies `value` to `var` and goes on as `then` does.
-    fn assign(&mut self, pc: Pc, var: Option<Var>, value: Arg, then: Edge) -> Edge {
-        let id = self.reserve(pc);
-        self.define(id, Action::Copy, [value, ZERO], var, &[then]);
-        flow(id)
-    }
-
-    fn assign_flag(&mut self, pc: Pc, depth: u8, value: Arg, then: Edge) -> Edge {
-        if self.calls.reads_flag {
-            self.assign(pc, Some(Var::flag(depth)), value, then)
-        } else {
-            then
-        }
-    }
-
-    fn count(&mut self, instructions: usize) -> Result<(), TooLarge> {
-        self.instructions += instructions;
-        if self.instructions > MAX_INSTRUCTIONS {
-            Err(TooLarge)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn instantiate(
-        &mut self,
-        block: BlockId,
-        height: u8,
-        depth: u8,
-        caller: Option<(NodeId, Pc)>,
-    ) -> Result<NodeId, TooLarge> {
-        let code = &self.module[block].code;
-        if !self.calls.is_sound(block) {
-            return Ok(self.reserve(code.start));
-        }
-        self.count(code.end.index() - code.start.index())?;
-        let first = self.graph.nodes.len() as NodeId;
-        for pc in self.module[block].pcs() {
-            self.reserve(pc);
-        }
-        self.pending.push(Instance {
-            block,
-            first,
-            height,
-            depth,
-            caller,
-        });
-        Ok(first)
-    }
-
-    fn script(&mut self, block: BlockId) -> Result<NodeId, TooLarge> {
-        if let Some(first) = self.scripts.get(&block) {
-            return Ok(*first);
-        }
-        let first = self.instantiate(block, Reg::COUNT, 0, None)?;
-        self.scripts.insert(block, first);
-        Ok(first)
-    }
-
-    fn unknown(&mut self, unknown: Unknown) -> Arg {
-        let unknowns = &mut self.graph.unknowns;
-        let number = *self.unknowns.entry(unknown).or_insert_with(|| {
-            let range: ByteSet = match unknown {
-                Unknown::Input(input) => self.module[input].range.clone().collect(),
-                Unknown::Extern(value) => self.module[value]
-                    .range
-                    .clone()
-                    .map(|value| value as u8)
-                    .collect(),
-            };
-            unknowns.push((unknown, range));
-            unknowns.len() - 1
-        });
-        let Some(var) = Var::of_unknown(number) else {
-            return Arg::Unknown(number as u32);
-        };
-        if let Unknown::Input(_) = unknown {
-            self.graph.inputs |= Vars::only(var);
-        }
-        Arg::Var(var)
-    }
-
-    fn arg(&mut self, instance: Instance, operand: Operand) -> Arg {
-        match operand {
-            Operand::Source(Source::Reg(register)) => {
-                Arg::Var(Var::cell(instance.height, register))
-            }
-            Operand::Source(Source::Input(input)) => self.unknown(Unknown::Input(input)),
-            Operand::Value(Value::Known(value)) => Arg::Known(value),
-            Operand::Value(Value::Extern(value)) => self.unknown(Unknown::Extern(value)),
-        }
-    }
-
     fn test(
         &mut self,
         instance: Instance,
@@ -270,7 +37,12 @@ impl<'a> Builder<'a, '_> {
         then
     }
 
-    fn instruction(&mut self, instance: Instance, id: NodeId, pc: Pc) -> Result<(), TooLarge> {
+    pub(super) fn instruction(
+        &mut self,
+        instance: Instance,
+        id: NodeId,
+        pc: Pc,
+    ) -> Result<(), TooLarge> {
         let module = self.module;
         let cell = |register| Var::cell(instance.height, register);
         let written = |target| match target {
@@ -315,7 +87,7 @@ impl<'a> Builder<'a, '_> {
                 self.pass(id, next)
             }
             Instr::Move(target, operand) => {
-                let args = [self.arg(instance, operand), ZERO];
+                let args = [self.copied(instance, operand), ZERO];
                 self.define(id, Action::Copy, args, written(target), &[next]);
             }
             Instr::Alu(operation, register, operand) => {
@@ -348,8 +120,15 @@ impl<'a> Builder<'a, '_> {
                     block if block == instance.block => id + target.0 - pc.0,
                     script => self.script(script)?,
                 };
-                self.graph.nodes[to as usize].is_loop_head |= target <= pc;
-                self.pass(id, step(pc, to, target));
+                let loop_depth = (target <= pc).then_some(instance.depth);
+                self.graph.nodes[to as usize].is_loop_head |= loop_depth.is_some();
+                self.pass(
+                    id,
+                    Edge {
+                        loop_depth,
+                        ..step(pc, to, target)
+                    },
+                );
             }
             Instr::Ongo { index, choices } => {
                 let args = [self.arg(instance, Operand::Source(index)), ZERO];
@@ -431,7 +210,7 @@ impl<'a> Builder<'a, '_> {
         let pc = self.graph.node(id).pc;
         let load = |entry: &Value| match writes {
             Some(_) => {
-                let entry = self.arg(instance, Operand::Value(*entry));
+                let entry = self.copied(instance, Operand::Value(*entry));
                 self.assign(pc, writes, entry, next)
             }
             None => next,
@@ -457,7 +236,7 @@ impl<'a> Builder<'a, '_> {
         let mut edge = step(pc, first, self.module[routine].code.start);
         edge = self.assign_flag(pc, depth, Arg::Var(Var::flag(caller.depth)), edge);
         for (parameter, argument) in (0..).zip(arguments) {
-            let argument = self.arg(caller, *argument);
+            let argument = self.copied(caller, *argument);
             edge = self.assign(pc, Some(Var::cell(height, Reg(parameter))), argument, edge);
         }
         self.pass(id, edge);
