@@ -53,9 +53,15 @@ pub struct Vibrato<'a> {
     pub delay: Option<Expr<'a>>,
 }
 
+/// A file may hold millions of these, so what is rare is boxed.
 pub struct Item<'a> {
     pub span: Span,
     pub kind: ItemKind<'a>,
+    pub suffixes: Option<Box<Suffixes<'a>>>,
+}
+
+#[derive(Default)]
+pub struct Suffixes<'a> {
     pub length: Option<Length<'a>>,
     pub shift: Option<Expr<'a>>,
     pub times: Option<Expr<'a>>,
@@ -71,9 +77,9 @@ pub enum ItemKind<'a> {
     Cut,
     Group(Vec<Item<'a>>),
     Bar,
-    Step(Length<'a>),
-    Meter(Length<'a>),
-    Tempo(Tempo<'a>),
+    Step(Box<Length<'a>>),
+    Meter(Box<Length<'a>>),
+    Tempo(Box<Tempo<'a>>),
 }
 
 pub enum Pitch<'a> {

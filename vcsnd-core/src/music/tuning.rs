@@ -103,8 +103,10 @@ pub struct Scale {
 impl Scale {
     /// `None` if no waveform has a pitch.
     pub fn new(waves: &[u8]) -> Option<Scale> {
+        let mut is_taken = [false; 16];
         let mut tones: Vec<(u32, Tone)> = waves
             .iter()
+            .filter(|audc| !std::mem::replace(&mut is_taken[usize::from(**audc & 15)], true))
             .flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }))
             .filter_map(|tone| Some((period(tone)?, tone)))
             .collect();

@@ -4,6 +4,7 @@ mod fuzz;
 mod lowering;
 mod random;
 mod tempo;
+mod tokens;
 mod tuning;
 
 use vcsnd_core::ir::Song;

@@ -3,6 +3,7 @@
 //! `expand` writes out patterns and repeats as steps in rows, `timeline` says at which tick each row starts,
 //! `perform` plays the steps until they repeat, and `track` turns what changed into events.
 
+mod align;
 mod expand;
 mod intonation;
 mod perform;

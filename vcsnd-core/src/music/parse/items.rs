@@ -5,8 +5,8 @@
 
 use super::amount;
 use crate::Diagnostic;
-use crate::music::tree::{Amount, Item, ItemKind, Length, Pitch, Tempo, TempoKind};
-use crate::syntax::{Cursor, Expr, Kind, Parsed, Token};
+use crate::music::tree::{Amount, Item, ItemKind, Length, Pitch, Suffixes, Tempo, TempoKind};
+use crate::syntax::{Cursor, Expr, Kind, Parsed, Reported, Token};
 
 pub fn block<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<Item<'a>>> {
     let mut items = Vec::new();
@@ -29,31 +29,25 @@ fn eat_command(cursor: &mut Cursor<'_>, word: &str) -> bool {
 fn item<'a>(cursor: &mut Cursor<'a>) -> Parsed<Item<'a>> {
     let first = cursor.peek();
     let kind = kind(cursor)?;
-    let mut item = Item {
-        span: first.span,
-        kind,
-        length: None,
-        shift: None,
-        times: None,
+    let suffixes = match kind {
+        ItemKind::Bar | ItemKind::Step(_) | ItemKind::Meter(_) | ItemKind::Tempo(_) => None,
+        _ => suffixes(cursor)?,
     };
-    if !matches!(
-        item.kind,
-        ItemKind::Bar | ItemKind::Step(_) | ItemKind::Meter(_) | ItemKind::Tempo(_)
-    ) {
-        suffixes(cursor, &mut item)?;
-    }
-    item.span = first.span.to(cursor.previous().span);
-    Ok(item)
+    Ok(Item {
+        span: first.span.to(cursor.previous().span),
+        kind,
+        suffixes,
+    })
 }
 
 fn kind<'a>(cursor: &mut Cursor<'a>) -> Parsed<ItemKind<'a>> {
     let first = cursor.peek();
     Ok(if eat_command(cursor, "tempo") {
-        ItemKind::Tempo(tempo(cursor, first)?)
+        ItemKind::Tempo(Box::new(tempo(cursor, first)?))
     } else if eat_command(cursor, "step") {
-        ItemKind::Step(length(cursor)?)
+        ItemKind::Step(Box::new(length(cursor)?))
     } else if eat_command(cursor, "meter") {
-        ItemKind::Meter(meter(cursor)?)
+        ItemKind::Meter(Box::new(meter(cursor)?))
     } else if first.kind == Kind::Word || first.is('@') {
         ItemKind::Play(pitch(cursor)?)
     } else if cursor.eat('~') {
@@ -75,7 +69,7 @@ fn kind<'a>(cursor: &mut Cursor<'a>) -> Parsed<ItemKind<'a>> {
     })
 }
 
-fn stray(cursor: &mut Cursor<'_>) -> crate::syntax::Reported {
+fn stray(cursor: &mut Cursor<'_>) -> Reported {
     let (before, token) = (cursor.previous(), cursor.peek());
     let help = if token.is('{') && before.is_keyword("loop") {
         "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`".to_owned()
@@ -133,26 +127,21 @@ fn pitch<'a>(cursor: &mut Cursor<'a>) -> Parsed<Pitch<'a>> {
     })
 }
 
-fn suffixes<'a>(cursor: &mut Cursor<'a>, item: &mut Item<'a>) -> Parsed<()> {
+fn suffixes<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Box<Suffixes<'a>>>> {
+    let mut suffixes: Option<Box<Suffixes<'a>>> = None;
     loop {
         let sign = cursor.peek();
-        let (what, is_second) = if cursor.eat(':') {
-            ("length", item.length.replace(length(cursor)?).is_some())
-        } else if cursor.eat('/') {
-            let per = cursor.atom()?;
-            let length = Length {
-                span: sign.span.to(per.span),
-                count: None,
-                per: Some(per),
-            };
-            ("length", item.length.replace(length).is_some())
+        let (what, is_second) = if sign.is(':') || sign.is('/') {
+            let slot = &mut suffixes.get_or_insert_default().length;
+            ("length", slot.replace(length_suffix(cursor)?).is_some())
         } else if cursor.eat('*') {
-            ("repeat", item.times.replace(cursor.atom()?).is_some())
+            let slot = &mut suffixes.get_or_insert_default().times;
+            ("repeat", slot.replace(cursor.atom()?).is_some())
         } else if sign.is('+') || sign.is('-') && before_value(cursor) {
-            let shift = cursor.atom()?;
-            ("transposition", item.shift.replace(shift).is_some())
+            let slot = &mut suffixes.get_or_insert_default().shift;
+            ("transposition", slot.replace(cursor.atom()?).is_some())
         } else {
-            return Ok(());
+            return Ok(suffixes);
         };
         if is_second {
             let span = sign.span.to(cursor.previous().span);
@@ -160,6 +149,27 @@ fn suffixes<'a>(cursor: &mut Cursor<'a>, item: &mut Item<'a>) -> Parsed<()> {
             return Err(cursor.report(error.help("keep one")));
         }
     }
+}
+
+/// `:3`, `:3/8` or `/8`.
+fn length_suffix<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
+    let sign = cursor.advance();
+    if sign.is(':') {
+        return length(cursor);
+    }
+    let per = cursor.atom()?;
+    // MML and LilyPond dot a note this way, and here it would quietly be a rest.
+    let next = cursor.peek();
+    if next.is('.') && next.span.start == per.span.end {
+        let error = Diagnostic::error(next.span, "`.` is a rest, and does not lengthen a note");
+        let help = "a dotted quarter is `:3/8`; for a rest, put a space before the `.`";
+        return Err(cursor.report(error.help(help)));
+    }
+    Ok(Length {
+        span: sign.span.to(per.span),
+        count: None,
+        per: Some(per),
+    })
 }
 
 /// `3` or `3/8`.

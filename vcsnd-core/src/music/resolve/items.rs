@@ -5,7 +5,7 @@ use crate::Diagnostic;
 use crate::ir::{Stated, Tone};
 use crate::music::Note;
 use crate::music::piece::{Action, Length, Node, NodeKind, Pitch, Tempo};
-use crate::music::tree::{self, Item, ItemKind, TempoKind};
+use crate::music::tree::{self, Item, ItemKind, Suffixes, TempoKind};
 use crate::syntax::{Expr, Token, did_you_mean};
 
 const MAX_COUNT: i64 = 65_535;
@@ -26,9 +26,11 @@ impl<'a> Resolver<'_, 'a> {
 
     fn node(&mut self, item: &Item<'a>) -> Option<Node> {
         let kind = self.kind(&item.kind);
-        let length = item.length.as_ref().map(|length| self.length(length));
-        let shift = self.number_or(&item.shift, 0, SEMITONES, "a transposition");
-        let times = self.number_or(&item.times, 1, 1..=MAX_COUNT, "a repeat");
+        let none = Suffixes::default();
+        let suffixes = item.suffixes.as_deref().unwrap_or(&none);
+        let length = suffixes.length.as_ref().map(|length| self.length(length));
+        let shift = self.number_or(&suffixes.shift, 0, SEMITONES, "a transposition");
+        let times = self.number_or(&suffixes.times, 1, 1..=MAX_COUNT, "a repeat");
         let mut kind = kind?;
         match (&mut kind, length) {
             (_, None) => {}
@@ -50,7 +52,7 @@ impl<'a> Resolver<'_, 'a> {
                     _
                 )
         );
-        if let Some(shift) = item.shift.as_ref().filter(|_| !has_notes) {
+        if let Some(shift) = suffixes.shift.as_ref().filter(|_| !has_notes) {
             let message = "only a named note, a pattern or a group can be transposed";
             let help = "a tie of several rows is written `-:4`";
             return self.fail(Diagnostic::error(shift.span, message).help(help));

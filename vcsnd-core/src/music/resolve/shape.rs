@@ -11,6 +11,7 @@ use crate::syntax::Token;
 use std::iter::repeat_n;
 use std::ops::{Range, RangeInclusive};
 
+const MAX_INSTRUMENTS: usize = 10_000;
 const MAX_FRAMES: usize = Envelope::MAX_CELLS;
 
 /// What a list means, and so what it may hold.
@@ -180,6 +181,11 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     pub(super) fn instrument(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Instrument> {
+        if self.library.instruments.len() == MAX_INSTRUMENTS {
+            let message =
+                format!("the program has more than the limit of {MAX_INSTRUMENTS} instruments");
+            return self.fail(Diagnostic::error(name.span, message));
+        }
         let waves = self.required(name, &shape.wave, &WAVE, "wave 4, 12");
         let volume = self.required(name, &shape.volume, &VOLUME, "volume 12 10 [8] 4 2");
         let pitch = self.curve(&shape.pitch, &PITCH, last_frame);

@@ -1,5 +1,7 @@
 //! Writes an arranged song in notation.
 
+mod channels;
+
 use super::arrange::{Arrangement, Order, Step, Take};
 use super::file::Song;
 use super::page::Page;
@@ -240,83 +242,6 @@ impl Writer<'_> {
             self.page.gap();
             self.page
                 .block(&format!("pattern {}", self.takes[number]), &bars);
-        }
-    }
-
-    /// Channel 0's words of tempo, each with the place in its order before which it stands.
-    fn tempo_changes(&self) -> Vec<Option<String>> {
-        let order = &self.arrangement.orders[0];
-        let (mut speeds, mut rows) = (self.speeds(order.takes[0]), 0);
-        let swings = |[first, second]: [u8; 2]| first != second;
-        let mut changes = Vec::new();
-        for take in &order.takes {
-            // Each pattern starts with its first speed, even after an odd number of rows.
-            let restarts = self.speeds(*take) != speeds || swings(speeds) && rows % 2 == 1;
-            if restarts {
-                (speeds, rows) = (self.speeds(*take), 0);
-            }
-            changes.push(restarts.then(|| tempo(speeds)));
-            rows += self.rows(&[*take]);
-        }
-        if let Some(start) = order.loop_start
-            && swings(speeds)
-            && rows % 2 == 1
-            && changes[start..].iter().all(Option::is_none)
-        {
-            changes[start] = Some(tempo(speeds));
-        }
-        changes
-    }
-
-    fn channel(&mut self, channel: usize, takes: &[usize], tempos: &[Option<String>]) {
-        let mut words = Vec::new();
-        let places: Vec<usize> = (0..takes.len()).collect();
-        let change = |place: usize| tempos.get(place).cloned().flatten();
-        for run in places.chunk_by(|a, b| takes[*a] == takes[*b] && change(*b).is_none()) {
-            let name = &self.takes[takes[run[0]]];
-            words.extend(change(run[0]));
-            words.push(match run.len() {
-                1 => name.clone(),
-                times => format!("{name}*{times}"),
-            });
-        }
-        let lines = if words.is_empty() {
-            vec![]
-        } else {
-            vec![words]
-        };
-        self.page.block(&format!("channel {channel}"), &lines);
-    }
-
-    fn channels(&mut self) {
-        let orders = &self.arrangement.orders;
-        self.page.gap();
-        for (channel, order) in orders
-            .iter()
-            .enumerate()
-            .filter(|(_, order)| !order.skipped.is_empty())
-        {
-            let name = |pattern: &usize| {
-                let mut takes = self.arrangement.takes.iter().zip(&self.takes);
-                takes
-                    .find(|(take, _)| take.pattern == *pattern)
-                    .map(|(_, name)| name.clone())
-            };
-            let mut words = vec![format!("Channel {channel} also lists, but never reaches:")];
-            words.extend(order.skipped.iter().filter_map(name));
-            self.page.wrap("// ", &words);
-        }
-        let tempos = self.tempo_changes();
-        let [[intro_0, loop_0], [intro_1, loop_1]] = orders.each_ref().map(parts);
-        if !(intro_0.is_empty() && intro_1.is_empty()) {
-            self.channel(0, intro_0, &tempos);
-            self.channel(1, intro_1, &[]);
-        }
-        if !(loop_0.is_empty() && loop_1.is_empty()) {
-            self.page.open("loop");
-            self.channel(0, loop_0, &tempos[intro_0.len()..]);
-            self.channel(1, loop_1, &[]);
-            self.page.close();
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Plays one channel's steps, and its loop until that repeats exactly, and notes what changes at which tick.
 
+mod pitch;
+
 use super::expand::{Line, Part, Step};
 use super::report::{Origin, Report};
 use super::timeline::Timeline;
@@ -8,7 +10,7 @@ use super::voice::{Stage, Voice, Voices};
 use crate::ir::{Envelope, EnvelopeId, Tone};
 use crate::music::envelopes;
 use crate::music::piece::{Action, Pitch};
-use crate::{Channel, Diagnostic, Lint};
+use crate::{Channel, Diagnostic};
 use std::collections::HashMap;
 
 /// Past this many ticks, it makes no difference how long ago an envelope began.
@@ -135,17 +137,17 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
 
     fn step(&mut self, step: &Step, row: u64) {
         let tick = self.timeline.tick(row);
-        let origin = step.origin;
+        let (rate, origin) = (self.timeline.rate(row), step.origin);
         match (step.action, self.state.voice) {
             (Action::Slur(pitch), Some(voice)) => {
                 if let Some(voice) = self.voice(pitch, voice.instrument, voice.stage, origin) {
-                    self.slur(voice, tick, origin);
+                    self.slur(voice, tick, rate, origin);
                 }
             }
             (Action::Slide(pitch), Some(from)) => {
                 if let Some(to) = self.voice(pitch, from.instrument, from.stage, origin) {
                     let end = self.timeline.tick(row + u64::from(step.rows));
-                    self.slide(from, to, tick..end, origin);
+                    self.slide(from, to, tick..end, rate, origin);
                 }
             }
             (Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch), _) => {
@@ -153,8 +155,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
             }
             (Action::Drum(number), _) => {
                 let drum = &self.voices.library.drums[number];
-                let rate = u64::from(self.timeline.rate(row).0) + 1;
-                let ticks = (drum.cells.len() as u64 * rate).div_ceil(65_536);
+                let ticks = (drum.cells.len() as u64 * (u64::from(rate.0) + 1)).div_ceil(65_536);
                 let envelope = self.voices.drum(number);
                 self.start(None, envelope, tick, origin);
                 self.state.overlay = drum.overlay.then_some(ticks);
@@ -188,66 +189,6 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
         if let Some(voice) = self.voice(pitch, instrument, stage, step.origin) {
             self.sound(voice, tick, step.origin);
         }
-    }
-
-    fn voice(
-        &mut self,
-        pitch: Pitch,
-        number: usize,
-        stage: Stage,
-        origin: Origin,
-    ) -> Option<Voice> {
-        let instrument = &self.voices.library.instruments[number];
-        let mut named = None;
-        let tone = match pitch {
-            Pitch::Tone(tone) => tone,
-            Pitch::Divider(audf) => Tone {
-                audc: instrument.first_wave,
-                audf,
-            },
-            Pitch::Relative(steps) => self.moved(steps, origin)?,
-            Pitch::Named(cents) => {
-                let Some(scale) = &instrument.scale else {
-                    let message = format!("`{}` has no waveform with a pitch", instrument.name);
-                    let help = "give it a raw AUDF such as `@8`, or one of the waveforms 1, 4, 6, 7, 12, 14 and 15";
-                    return self
-                        .report
-                        .stop(Diagnostic::error(origin.span, message).help(help));
-                };
-                let cents = *named.insert(cents + self.voices.intonation.shift);
-                self.voices
-                    .intonation
-                    .tone((number, cents), scale, origin)
-                    .0
-            }
-        };
-        Some(Voice {
-            instrument: number,
-            tone,
-            named,
-            stage,
-        })
-    }
-
-    fn moved(&mut self, steps: i8, origin: Origin) -> Option<Tone> {
-        let Some(tone) = self.state.tone else {
-            let error = Diagnostic::error(origin.span, "no note comes before this change of AUDF");
-            return self
-                .report
-                .stop(error.help("start from a note, or from a raw AUDF such as `@17`"));
-        };
-        let wanted = tone.audf.cast_signed() + steps;
-        let audf = wanted.clamp(0, 31);
-        if audf != wanted {
-            self.report.step(origin, Lint::PitchLimit, |span| {
-                let message = format!("this slide passes AUDF {audf}, on its way to {wanted}");
-                Diagnostic::warning(Lint::PitchLimit, span, message)
-                    .note(format!("it stops at AUDF {audf}"))
-                    .help("slide less, or state `allow pitch_limit`")
-            });
-        }
-        let audf = audf.cast_unsigned();
-        Some(Tone { audf, ..tone })
     }
 
     /// Whether nothing more would be heard from `tick` on. A tick never takes less than a frame.
@@ -308,52 +249,5 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
     fn sound(&mut self, voice: Voice, tick: u64, origin: Origin) {
         let envelope = self.voices.note(voice, origin, self.report);
         self.start(Some(voice), envelope, tick, origin);
-    }
-
-    fn slur(&mut self, voice: Voice, tick: u64, origin: Origin) {
-        let before = self.state;
-        (self.state.voice, self.state.tone) = (Some(voice), Some(voice.tone));
-        if before.voice == Some(voice) || self.has_died(tick) {
-            return;
-        }
-        self.state.envelope = self.voices.note(voice, origin, self.report);
-        let is_fixed = |envelope| self.voices.envelopes.get(envelope).is_fixed();
-        if self.state.envelope != before.envelope {
-            // An arpeggio has other offsets at another pitch, so the rest of it starts as a note of its own.
-            let age = (tick - self.since).min(OLD) as usize;
-            let tail = self
-                .state
-                .envelope
-                .and_then(|whole| self.voices.tail(whole, age));
-            self.emit(self.restart(tail), tick, origin);
-        } else if before.tone != self.state.tone && !before.envelope.is_some_and(is_fixed) {
-            self.emit(Sound::Slur(voice.tone), tick, origin);
-        }
-    }
-
-    /// Passes through the tones between, evenly, and arrives in the last tick.
-    fn slide(&mut self, from: Voice, to: Voice, ticks: std::ops::Range<u64>, origin: Origin) {
-        let (start, end) = (from.tone.audf, to.tone.audf);
-        let scale = &self.voices.library.instruments[to.instrument].scale;
-        let between: Vec<Tone> = match scale {
-            _ if from.tone.audc == to.tone.audc => (1..start.abs_diff(end))
-                .map(|by| if start < end { start + by } else { start - by })
-                .map(|audf| Tone { audf, ..to.tone })
-                .collect(),
-            Some(scale) => scale.between(from.tone, to.tone),
-            None => Vec::new(),
-        };
-        if self.report.spend(between.len()).is_none() {
-            return;
-        }
-        let count = between.len() as u64 + 1;
-        let time = |index: u64| ticks.start + index * (ticks.end - 1 - ticks.start) / count;
-        for (index, tone) in (1..).zip(between) {
-            if time(index) < time(index + 1) {
-                let named = None;
-                self.slur(Voice { tone, named, ..to }, time(index), origin);
-            }
-        }
-        self.slur(to, ticks.end - 1, origin);
     }
 }
