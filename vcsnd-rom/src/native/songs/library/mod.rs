@@ -30,7 +30,7 @@ impl Turn {
         }
     }
 
-    fn most_words(self) -> usize {
+    pub fn most_words(self) -> usize {
         match self {
             Turn::AtOnce => 128,
             Turn::Later => 256,
@@ -75,8 +75,8 @@ pub struct Entry {
 pub struct Page {
     /// The entry at which it starts to serve.
     pub highest_entry: u8,
-    /// As the player reads them.
-    pub phrases: Vec<Vec<u8>>,
+    /// Each word is a place in [`Book::words`].
+    pub phrases: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -169,19 +169,8 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[std::ops::Range<usize>], number
         .collect();
     words.sort_by_key(rank);
     words.dedup();
-    let spell = |phrase: &Phrase<'_>| {
-        let codes = plan
-            .turn
-            .words(phrase)
-            .map(|word| words.partition_point(|other| rank(other) < rank(&word)) as u8);
-        match plan.turn {
-            Turn::AtOnce => codes
-                .zip(1..)
-                .map(|(code, count)| code << 1 | u8::from(count == phrase.len()))
-                .collect(),
-            Turn::Later => codes.collect(),
-        }
-    };
+    let number_of = |word: Word| words.partition_point(|other| rank(other) < rank(&word));
+    let spell = |phrase: &Phrase<'_>| plan.turn.words(phrase).map(number_of).collect();
 
     let last = pieces[pieces.len() - 1].number;
     let bytes = |piece: &Piece<'_>| {

@@ -1,6 +1,7 @@
 //! The 6502 player. It has code only for what its songs use.
 
 mod dictionary;
+mod grid;
 mod order;
 mod sequencer;
 mod start;

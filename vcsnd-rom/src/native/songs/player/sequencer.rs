@@ -6,7 +6,7 @@ use super::dictionary::{self, Dictionary, Lengths, TURN_DUE};
 use super::{
     BOOK, CURSOR, ENTRY, PITCH, PLACE, Packing, Seat, TEMPO, TIMER, WAVEFORM, Writer, order,
 };
-use crate::asm::{Code, Label, imm};
+use crate::asm::{Code, Label, Operand, imm};
 
 const PHRASES: Label = Label::new("song_phrases");
 
@@ -53,12 +53,15 @@ impl<'a> Sequencer<'a> {
 
     /// Whether a phrase's byte can go straight to X, which leaves Y free for the cursor.
     fn reads_words_by_x(&self) -> bool {
-        self.seat != Seat::InX && self.turn == Turn::Later && !self.notes.has_tempos()
+        self.seat != Seat::InX
+            && self.turn == Turn::Later
+            && !self.notes.has_tempos()
+            && self.dictionary.grids.is_empty()
     }
 
     pub fn can_pass_cursor(&self) -> bool {
         self.reads_words_by_x()
-            && self.dictionary.lengths == Lengths::InTable
+            && self.dictionary.lengths == Lengths::ByWord
             && !self.notes.lets_envelopes_go_on()
     }
 
@@ -113,10 +116,10 @@ impl<'a> Sequencer<'a> {
         let pages = &self.library.books[book].pages;
         let lowest_entries = pages[1..].iter().rev().map(|page| page.highest_entry + 1);
         let thresholds: Vec<u8> = std::iter::once(0).chain(lowest_entries).collect();
-        writer
-            .code
-            .ldy(self.seat.of(PLACE))
-            .inc(self.seat.of(PLACE));
+        writer.code.ldy(self.seat.of(PLACE));
+        if self.turn == Turn::Later {
+            writer.code.inc(self.seat.of(PLACE));
+        }
         writer.choose(
             self.seat.of(ENTRY),
             "which table has this entry's phrase?",
@@ -160,69 +163,107 @@ impl<'a> Sequencer<'a> {
         }
     }
 
+    /// Leaves the pitch in A if the length is still to be unpacked.
     fn start_note(&self, writer: &mut Writer, book: usize, shortcut: Option<Label>) {
-        let seat = self.seat;
-        let column = |table: Label| {
-            let table = table.nth(self.table_number(book));
-            if self.reads_words_by_x() {
-                table.x()
-            } else {
-                table.y()
-            }
-        };
+        let (seat, lengths, grid) = (
+            self.seat,
+            self.dictionary.lengths,
+            self.dictionary.grids.get(book),
+        );
         self.read_word(writer, book);
-        if self.dictionary.lengths == Lengths::InTable {
+        if lengths == Lengths::ByWord {
             writer
                 .code
-                .lda(column(dictionary::LENGTHS))
+                .lda(self.column(dictionary::LENGTHS, book))
                 .sta(seat.of(TIMER));
         }
         if self.notes.envelopes.notes_have_waveforms {
             writer
                 .code
-                .lda(column(dictionary::WAVEFORMS))
+                .lda(self.column(dictionary::WAVEFORMS, book))
                 .sta(seat.of(WAVEFORM));
         }
+        if grid.is_none() {
+            self.start_envelope(writer, book, shortcut);
+        }
+        writer
+            .code
+            .lda(self.column(dictionary::PITCHES, book))
+            .sta(seat.of(PITCH));
+        if let Some(grid) = grid {
+            writer
+                .code
+                .tya()
+                .and(imm(grid.width as u8 - 1))
+                .note("notes with the same low bits share an envelope")
+                .tay();
+            self.start_envelope(writer, book, shortcut);
+        }
+        if lengths == Lengths::ByColumn {
+            writer
+                .code
+                .lda(self.column(dictionary::LENGTHS, book))
+                .sta(seat.of(TIMER));
+        }
+        if let Some(shortcut) = shortcut {
+            writer.code.jmp(shortcut);
+        }
+
+        let [phrase_over, placed] =
+            ["song_phrase_over", "song_placed"].map(|stem| writer.fresh(stem));
+        if self.turn == Turn::AtOnce {
+            writer
+                .code
+                .bcs(phrase_over)
+                .inc(seat.of(PLACE))
+                .bcc(placed)
+                .note("always")
+                .label(phrase_over);
+            self.next_phrase(writer, book);
+            writer.code.label(placed);
+        }
+        if lengths.are_packed() && (grid.is_some() || self.turn == Turn::AtOnce) {
+            writer.code.lda(seat.of(PITCH));
+        }
+    }
+
+    /// The entry of one of a book's tables for the word that was just read.
+    fn column(&self, table: Label, book: usize) -> Operand {
+        let table = table.nth(self.table_number(book));
+        if self.reads_words_by_x() {
+            table.x()
+        } else {
+            table.y()
+        }
+    }
+
+    fn start_envelope(&self, writer: &mut Writer, book: usize, shortcut: Option<Label>) {
+        let (envelope, cursor) = (
+            self.column(dictionary::ENVELOPES, book),
+            self.seat.of(CURSOR),
+        );
         if shortcut.is_some() {
-            writer.code.ldy(column(dictionary::ENVELOPES));
+            writer.code.ldy(envelope);
         } else if self.notes.lets_envelopes_go_on() {
             let goes_on = writer.fresh("song_goes_on");
             writer
                 .code
-                .lda(column(dictionary::ENVELOPES))
+                .lda(envelope)
                 .beq(goes_on)
-                .note("0 lets the envelope go on");
-            writer.code.sta(seat.of(CURSOR)).label(goes_on);
+                .note("0 lets the envelope go on")
+                .sta(cursor)
+                .label(goes_on);
         } else {
-            writer
-                .code
-                .lda(column(dictionary::ENVELOPES))
-                .sta(seat.of(CURSOR));
-        }
-        writer
-            .code
-            .lda(column(dictionary::PITCHES))
-            .sta(seat.of(PITCH));
-        if let Some(shortcut) = shortcut {
-            writer.code.jmp(shortcut);
-        }
-        if self.turn == Turn::AtOnce {
-            let same_phrase = writer.fresh("song_same_phrase");
-            writer.code.bcc(same_phrase);
-            self.next_phrase(writer, book);
-            if self.dictionary.lengths != Lengths::InTable {
-                writer.code.lda(seat.of(PITCH));
-            }
-            writer.code.label(same_phrase);
+            writer.code.lda(envelope).sta(cursor);
         }
     }
 
     /// Takes the pitch in A.
     fn unpack_length(&self, code: &mut Code) {
         match self.dictionary.lengths {
-            Lengths::InTable => return,
-            Lengths::InPitch(_) => code.lsr_a().note("the pitch's top bits choose the length"),
-            Lengths::InPitchAndEnvelope(_) => code
+            Lengths::ByWord | Lengths::ByColumn => return,
+            Lengths::InPitch => code.lsr_a().note("the pitch's top bits choose the length"),
+            Lengths::InPitchAndEnvelope => code
                 .lsr(self.seat.of(CURSOR))
                 .note("this bit and the pitch's top bits choose the length")
                 .ror_a(),
@@ -236,7 +277,7 @@ impl<'a> Sequencer<'a> {
         self.dictionary.shared_table(code, self.table_number(0));
         for (number, book) in self.library.books.iter().enumerate() {
             self.dictionary
-                .tables(code, book, self.table_number(number));
+                .tables(code, number, self.table_number(number));
             code.comment(match self.turn {
                 Turn::AtOnce => "Phrases: twice the number of each note, plus 1 for the last. Places count from 1.",
                 Turn::Later => "Phrases: the number of each note. Places count from 1.",
@@ -245,7 +286,7 @@ impl<'a> Sequencer<'a> {
                 code.label(self.page_label(number, page_number));
                 let mut place = 1;
                 for phrase in &page.phrases {
-                    code.data(phrase.iter().copied())
+                    code.data(self.dictionary.spell(number, phrase))
                         .note(format!("from ${place:02X}"));
                     place += phrase.len();
                 }
