@@ -20,9 +20,6 @@ use player::Packing;
 use score::Score;
 use vcsnd_core::Optimize;
 
-/// A fast layout that is larger than this may not fit beside the rest, so the small ones are offered too.
-const ROOMY_BYTES: usize = 2048;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Channels {
     /// One loop serves both, from the same tables.
@@ -31,40 +28,33 @@ enum Channels {
     Unrolled,
 }
 
-/// Layouts that share their phrases, which take most of the time to find.
-type Family = (Channels, Turn, &'static [Packing]);
-
-const SMALL: Family = (Channels::Looped, Turn::AtOnce, &[Packing::All]);
-const FAST: Family = (Channels::Unrolled, Turn::Later, &[Packing::Nothing]);
-/// These reach more notes and phrases than [`SMALL`] before they need RAM to tell one book from another.
-const SMALL_IN_RAM: [Family; 2] = [
-    (Channels::Looped, Turn::Later, &[Packing::All]),
-    (Channels::Unrolled, Turn::Later, &[Packing::All]),
-];
-const ALL: [Family; 3] = [
-    (
-        Channels::Looped,
-        Turn::AtOnce,
-        &[Packing::All, Packing::Envelopes],
-    ),
-    (
-        Channels::Looped,
-        Turn::Later,
-        &[Packing::All, Packing::Envelopes, Packing::Nothing],
-    ),
-    (
-        Channels::Unrolled,
-        Turn::Later,
-        &[Packing::All, Packing::Envelopes, Packing::Nothing],
-    ),
-];
-
-struct Layouts {
-    engines: Vec<SongEngine>,
-    has_several_books: bool,
+/// What the layouts that differ only in their [`Packing`] share. It takes most of the time to find.
+struct Arrangement {
+    notes: Notes,
+    libraries: Vec<Library>,
 }
 
-/// The layouts worth considering, or none if these sounds do not suit this engine.
+impl Arrangement {
+    fn new(score: &Score, channels: Channels, turn: Turn) -> Option<Arrangement> {
+        let notes = Notes::new(score, turn.most_ticks())?;
+        let libraries = match channels {
+            Channels::Looped => vec![Library::new(&notes, 0..2, turn)?],
+            Channels::Unrolled => vec![
+                Library::new(&notes, 0..1, turn)?,
+                Library::new(&notes, 1..2, turn)?,
+            ],
+        };
+        Some(Arrangement { notes, libraries })
+    }
+
+    fn has_one_book(&self) -> bool {
+        self.libraries
+            .iter()
+            .all(|library| library.books.len() == 1)
+    }
+}
+
+/// The layouts worth considering, or none if these songs are far too large for a bank.
 pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     let module = context.program.module();
     let songs = context
@@ -72,73 +62,67 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
         .iter()
         .filter_map(|sound| Some((module[*sound].name.as_str(), module[*sound].song()?)));
     let score = fold::fold(Score::new(songs));
-    let engines =
-        |family| build(context, &score, family).map_or_else(Vec::new, |layouts| layouts.engines);
-    if context.has_budget {
-        return ALL.into_iter().flat_map(engines).collect();
-    }
-    let mut offered = if context.optimize == Optimize::Speed {
-        engines(FAST)
+    let (arrangements, packings): (_, &[Packing]) = if context.has_budget {
+        let looped = [Turn::AtOnce, Turn::Later]
+            .into_iter()
+            .filter_map(|turn| Arrangement::new(&score, Channels::Looped, turn));
+        (
+            looped.chain(fast(&score)).collect(),
+            &[Packing::All, Packing::Envelopes, Packing::Nothing],
+        )
+    } else if context.optimize == Optimize::Speed {
+        (fast(&score), &[Packing::Nothing])
     } else {
-        Vec::new()
+        (small(&score), &[Packing::All])
     };
-    if !offered.iter().any(leaves_room) {
-        offered.extend(smallest(context, &score));
-    }
-    offered
-}
-
-fn leaves_room(engine: &SongEngine) -> bool {
-    engine.update.size() + engine.data.size() <= ROOMY_BYTES
-}
-
-/// A lone song pays some ROM to save the RAM of several books. Several songs do not, since it would rarely work.
-fn smallest(context: &Context<'_>, score: &Score) -> Vec<SongEngine> {
     let mut engines = Vec::new();
-    let fallbacks = if score.tunes.len() == 1 {
-        &SMALL_IN_RAM[..]
-    } else {
-        &SMALL_IN_RAM[..1]
-    };
-    for family in [SMALL].iter().chain(fallbacks) {
-        let Some(layouts) = build(context, score, *family) else {
-            break;
-        };
-        let fits = layouts.engines.iter().all(leaves_room);
-        if !layouts.has_several_books && score.tunes.len() == 1 && fits {
-            return layouts.engines;
-        }
-        engines.extend(layouts.engines);
-        if !layouts.has_several_books {
-            break;
-        }
+    for Arrangement { notes, libraries } in &arrangements {
+        engines.extend(
+            packings
+                .iter()
+                .map(|packing| player::generate(context, notes, libraries, *packing)),
+        );
     }
     engines
 }
 
-fn build(
-    context: &Context<'_>,
-    score: &Score,
-    (channels, turn, packings): Family,
-) -> Option<Layouts> {
-    let notes = Notes::new(score, turn.most_ticks())?;
-    let library = |channels: std::ops::Range<usize>| {
-        let songs: Vec<_> = notes
-            .melodies
-            .iter()
-            .map(|melody| &melody.parts[channels.clone()])
-            .collect();
-        Library::new(&notes, &songs, turn)
+/// Turning later is the faster, unless a phrase ends on a note that leaves no tick for it.
+fn fast(score: &Score) -> Vec<Arrangement> {
+    let Some(later) = Arrangement::new(score, Channels::Unrolled, Turn::Later) else {
+        return Vec::new();
     };
-    let libraries = match channels {
-        Channels::Looped => vec![library(0..2)?],
-        Channels::Unrolled => vec![library(0..1)?, library(1..2)?],
-    };
-    Some(Layouts {
-        engines: packings
-            .iter()
-            .map(|packing| player::generate(context, &notes, &libraries, turn, *packing))
-            .collect(),
-        has_several_books: libraries.iter().any(|library| library.books.len() > 1),
-    })
+    let is_hurried = later
+        .libraries
+        .iter()
+        .any(|library| library.is_hurried(&later.notes));
+    let at_once = is_hurried.then(|| Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
+    [later].into_iter().chain(at_once.flatten()).collect()
+}
+
+/// Several books take two more bytes of RAM, which a lone song pays some ROM to avoid.
+fn small(score: &Score) -> Vec<Arrangement> {
+    const EVER_ROOMIER: [(Channels, Turn); 3] = [
+        (Channels::Looped, Turn::AtOnce),
+        (Channels::Looped, Turn::Later),
+        (Channels::Unrolled, Turn::Later),
+    ];
+    let is_lone = score.tunes.len() == 1;
+    let mut tried = Vec::new();
+    for (channels, turn) in EVER_ROOMIER
+        .into_iter()
+        .filter(|(channels, _)| is_lone || *channels == Channels::Looped)
+    {
+        let Some(arrangement) = Arrangement::new(score, channels, turn) else {
+            break;
+        };
+        let has_one_book = arrangement.has_one_book();
+        if has_one_book && is_lone {
+            tried.clear();
+        }
+        tried.push(arrangement);
+        if has_one_book {
+            break;
+        }
+    }
+    tried
 }

@@ -1,7 +1,7 @@
 //! Songs as steps: holds are gone, and a slur is a plain note wherever the envelope's place is known.
 
 use super::shape::{Shape, period};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use vcsnd_core::ir::{Event, Rate, Song, Tone, Track};
 
@@ -174,18 +174,20 @@ impl Score {
 
     /// Cuts up the steps that a timer cannot count.
     pub fn limit_lengths(&mut self, most_ticks: usize) {
+        let lengths = self.steps().map(|step| step.ticks).collect();
         let parts = self.tunes.iter_mut().flat_map(|tune| &mut tune.parts);
         for section in parts.flat_map(Part::sections_mut) {
             for mut step in std::mem::take(section) {
-                while step.ticks > most_ticks {
+                let piece = piece_length(step.ticks, most_ticks, &lengths);
+                while step.ticks > piece {
                     section.push(Step {
-                        ticks: most_ticks,
+                        ticks: piece,
                         ..step
                     });
                     step = Step {
                         shape: None,
                         tempo: None,
-                        ticks: step.ticks - most_ticks,
+                        ticks: step.ticks - piece,
                         ..step
                     };
                 }
@@ -223,6 +225,28 @@ impl Score {
             }
         }
     }
+}
+
+/// The length of the pieces to cut `ticks` into. A new length costs about as much as three more pieces.
+fn piece_length(ticks: usize, most_ticks: usize, lengths: &BTreeSet<usize>) -> usize {
+    if ticks <= most_ticks {
+        return ticks;
+    }
+    let fine = |length: usize| if lengths.contains(&length) { 0 } else { 3 };
+    let price = |piece: &usize| {
+        let remainder = ticks % piece;
+        ticks / piece
+            + fine(*piece)
+            + if remainder > 0 {
+                3 + fine(remainder)
+            } else {
+                0
+            }
+    };
+    (1..=most_ticks)
+        .rev()
+        .min_by_key(price)
+        .unwrap_or(most_ticks)
 }
 
 /// The refrain starts with a shape of its own, unless it has none at all.

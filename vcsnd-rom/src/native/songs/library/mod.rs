@@ -7,8 +7,9 @@ mod plan;
 
 use super::notes::{NoteId, Notes};
 use super::phrases::Phrase;
-use super::score::Part;
+
 use plan::{Piece, Plan};
+use std::ops::Range;
 
 /// The highest value of a cursor. They count from 1, so that 0 can mean something else.
 const CURSOR_RANGE: usize = 255;
@@ -112,6 +113,7 @@ impl Jumps {
 /// The tracks that one copy of the player reads.
 #[derive(Clone, Debug)]
 pub struct Library {
+    pub turn: Turn,
     pub books: Vec<Book>,
     pub jumps: Jumps,
     /// For each track.
@@ -119,9 +121,14 @@ pub struct Library {
 }
 
 impl Library {
-    /// Each of `songs` is the tracks that this player takes of one song. Returns `None` if they are far too long.
-    pub fn new(notes: &Notes, songs: &[&[Part<NoteId>]], turn: Turn) -> Option<Library> {
-        let plan = Plan::best(songs, turn)?;
+    /// Returns `None` if these channels of the songs are far too long.
+    pub fn new(notes: &Notes, channels: Range<usize>, turn: Turn) -> Option<Library> {
+        let songs: Vec<_> = notes
+            .melodies
+            .iter()
+            .map(|melody| &melody.parts[channels.clone()])
+            .collect();
+        let plan = Plan::best(&songs, turn, &|note| notes.note(note).ticks == 1)?;
         u8::try_from(plan.books.len()).ok()?;
         let mut books: Vec<Book> = plan
             .books
@@ -146,15 +153,22 @@ impl Library {
             .chunk_by(|piece, next| piece.track == next.track);
         let starts = tracks.map(|track| marks[track[0].number]).collect();
         Some(Library {
+            turn,
             books,
             jumps: plan.jumps,
             starts,
         })
     }
+
+    /// Whether a later turn falls on the tick of a new note after all.
+    pub fn is_hurried(&self, notes: &Notes) -> bool {
+        let mut words = self.books.iter().flat_map(|book| &book.words);
+        words.any(|word| word.is_last && notes.note(word.note).ticks == 1)
+    }
 }
 
 /// Numbers the words, places and entries of a book whose pages hold these ranges of the plan's pieces.
-fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[std::ops::Range<usize>], number: u8) -> Book {
+fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> Book {
     let pieces = &plan.pieces[pages[0].start..pages[pages.len() - 1].end];
     let rank = |word: &Word| {
         (
@@ -181,7 +195,7 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[std::ops::Range<usize>], number
     };
     let mut entry: usize = pieces.iter().map(bytes).sum();
     let mut entries = Vec::new();
-    let mut bind_page = |range: &std::ops::Range<usize>| {
+    let mut bind_page = |range: &Range<usize>| {
         let stored = plan::stored_phrases(&plan.pieces[range.clone()]);
         let page = Page {
             highest_entry: entry as u8,

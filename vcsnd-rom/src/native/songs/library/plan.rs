@@ -11,6 +11,9 @@ use std::ops::Range;
 const PAGE_CODE: usize = 11;
 const BOOK_CODE: usize = 60;
 const WORD_BYTES: usize = 3;
+/// Past the limit most notes are brief, and there is no sense in avoiding them.
+const HURRY_FINE: usize = 4;
+const MOST_HURRY_FINES: usize = 160;
 /// An order list beside which two jumps still fit.
 const SAFE_ENTRIES: usize = CURSOR_RANGE - 6;
 /// The annealing moves for all that one player reads. Four times as many save a quarter of a percent more.
@@ -63,18 +66,23 @@ pub fn stored_phrases<'a>(pieces: &[Piece<'a>]) -> Vec<Phrase<'a>> {
     stored
 }
 
-fn data_bytes(size: Size, turn: Turn) -> usize {
-    size.entries
-        + size.notes
-        + if turn == Turn::Later {
-            size.last_notes * WORD_BYTES
-        } else {
-            0
+/// The bytes, and under [`Turn::Later`] a fine for each phrase that ends on a note of one tick.
+fn price(size: Size, turn: Turn) -> usize {
+    let of_turning = match turn {
+        Turn::AtOnce => 0,
+        Turn::Later => {
+            size.last_notes * WORD_BYTES + (size.brief_endings * HURRY_FINE).min(MOST_HURRY_FINES)
         }
+    };
+    size.entries + size.notes + of_turning
 }
 
 impl<'a> Plan<'a> {
-    pub fn best(songs: &[&'a [Part<NoteId>]], turn: Turn) -> Option<Plan<'a>> {
+    pub fn best(
+        songs: &[&'a [Part<NoteId>]],
+        turn: Turn,
+        is_brief: &dyn Fn(NoteId) -> bool,
+    ) -> Option<Plan<'a>> {
         let sections: Vec<&[NoteId]> = songs
             .iter()
             .copied()
@@ -85,13 +93,13 @@ impl<'a> Plan<'a> {
         let cost = |size: Size| {
             let past_page = size.notes.saturating_sub(CURSOR_RANGE).min(2 * PAGE_CODE);
             let past_book = (2 * size.entries.saturating_sub(SAFE_ENTRIES)).min(3 * BOOK_CODE);
-            data_bytes(size, turn) + past_page + past_book
+            price(size, turn) + past_page + past_book
         };
         let phrases = phrases::cut(
             &sections,
             &Goal {
                 cost: &cost,
-                moves_per_note: 40,
+                is_brief,
                 most_moves: MOVES,
             },
         )?;
@@ -99,7 +107,7 @@ impl<'a> Plan<'a> {
         if joint.pages().count() == 1 {
             return Some(joint);
         }
-        let by_page = Plan::new(songs, &joint.recut_pages(&sections)?, turn);
+        let by_page = Plan::new(songs, &joint.recut_pages(&sections, is_brief)?, turn);
         [joint, by_page].into_iter().min_by_key(|plan| plan.bytes)
     }
 
@@ -111,7 +119,11 @@ impl<'a> Plan<'a> {
     }
 
     /// Pages share nothing, so each does better with phrases that are chosen for it alone.
-    fn recut_pages(&self, sections: &[&'a [NoteId]]) -> Option<Vec<Vec<Phrase<'a>>>> {
+    fn recut_pages(
+        &self,
+        sections: &[&'a [NoteId]],
+        is_brief: &dyn Fn(NoteId) -> bool,
+    ) -> Option<Vec<Vec<Phrase<'a>>>> {
         let mut phrases = vec![Vec::new(); sections.len()];
         for page in self.pages() {
             let stretches = page.chunk_by(|piece, next| piece.section == next.section);
@@ -123,12 +135,11 @@ impl<'a> Plan<'a> {
                 )
             };
             let (owners, texts): (Vec<usize>, Vec<&[NoteId]>) = stretches.map(text).unzip();
-            let cost = |size: Size| {
-                data_bytes(size, self.turn) + 2 * size.notes.saturating_sub(CURSOR_RANGE)
-            };
+            let cost =
+                |size: Size| price(size, self.turn) + 2 * size.notes.saturating_sub(CURSOR_RANGE);
             let goal = Goal {
                 cost: &cost,
-                moves_per_note: 40,
+                is_brief,
                 most_moves: MOVES * page.len() / self.pieces.len(),
             };
             for (section, cut) in owners.into_iter().zip(phrases::cut(&texts, &goal)?) {

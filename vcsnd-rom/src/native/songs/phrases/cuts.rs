@@ -18,10 +18,14 @@ pub struct Size {
     pub notes: usize,
     /// How many different notes end a phrase.
     pub last_notes: usize,
+    /// How many entries end on a brief note.
+    pub brief_endings: usize,
 }
 
 pub struct Cuts<'a> {
     index: &'a Index,
+    /// For each note.
+    is_brief: Vec<bool>,
     /// For each position, the length of the phrase that ends there, or 0.
     pub lengths: Vec<u8>,
     uses: Vec<Use>,
@@ -31,10 +35,11 @@ pub struct Cuts<'a> {
 }
 
 impl<'a> Cuts<'a> {
-    pub fn new(index: &'a Index, lengths: &[u8]) -> Cuts<'a> {
+    pub fn new(index: &'a Index, is_brief: Vec<bool>, lengths: &[u8]) -> Cuts<'a> {
         let uses = vec![Use::default(); index.runs.len()];
         let mut cuts = Cuts {
             index,
+            is_brief,
             lengths: vec![0; lengths.len()],
             uses,
             size: Size::default(),
@@ -108,9 +113,11 @@ impl<'a> Cuts<'a> {
     fn store(&mut self, end: usize, length: usize) {
         if length > 0 {
             self.add(self.index.id(end, length));
+            self.size.brief_endings += usize::from(self.is_brief[end - 1]);
         }
         if self.length(end) > 0 {
             self.remove(self.index.id(end, self.length(end)));
+            self.size.brief_endings -= usize::from(self.is_brief[end - 1]);
         }
         self.lengths[end] = length as u8;
     }

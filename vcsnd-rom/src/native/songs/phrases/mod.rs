@@ -15,6 +15,7 @@ use index::Index;
 pub type Phrase<'a> = &'a [NoteId];
 
 const LONGEST_PHRASE: usize = 96;
+const MOVES_PER_NOTE: usize = 40;
 /// Each move may touch every note, so a very long text gets fewer.
 const MOST_MOVES_TIMES_NOTES: usize = 20_000_000;
 
@@ -22,17 +23,24 @@ const MOST_MOVES_TIMES_NOTES: usize = 20_000_000;
 pub struct Goal<'a> {
     /// In bytes.
     pub cost: &'a dyn Fn(Size) -> usize,
-    pub moves_per_note: usize,
+    /// Tells the notes that [`Size::brief_endings`] counts.
+    pub is_brief: &'a dyn Fn(NoteId) -> bool,
     pub most_moves: usize,
 }
 
 /// Returns the phrases of each section, or `None` if there is far too much music.
 pub fn cut<'a>(sections: &[&'a [NoteId]], goal: &Goal<'_>) -> Option<Vec<Vec<Phrase<'a>>>> {
     let index = Index::new(sections, LONGEST_PHRASE)?;
-    let moves = (goal.moves_per_note * index.notes())
+    let moves = (MOVES_PER_NOTE * index.notes())
         .min(goal.most_moves)
         .min(MOST_MOVES_TIMES_NOTES / index.notes());
-    let cuts = Cuts::new(&index, &first_guess(&index));
+    let is_brief = sections
+        .iter()
+        .copied()
+        .flatten()
+        .map(|note| (goal.is_brief)(*note))
+        .collect();
+    let cuts = Cuts::new(&index, is_brief, &first_guess(&index));
     let lengths = Search {
         index: &index,
         cuts,
@@ -214,7 +222,7 @@ mod tests {
 
     const GOAL: Goal<'_> = Goal {
         cost: &|size| size.entries + size.notes,
-        moves_per_note: 20,
+        is_brief: &|_| false,
         most_moves: 2000,
     };
 

@@ -48,7 +48,7 @@ const MASKING: (usize, usize) = (4, 6);
 
 /// Code counts for more than its bytes, because its cycles are spent twice in the worst frame.
 fn price((bytes, cycles): (usize, usize)) -> usize {
-    bytes + cycles * 3 / 4
+    bytes + cycles * 5 / 4
 }
 
 #[derive(Clone)]
@@ -64,13 +64,8 @@ pub struct Dictionary<'a> {
 }
 
 impl<'a> Dictionary<'a> {
-    pub fn new(
-        notes: &'a Notes,
-        library: &'a Library,
-        turn: Turn,
-        packing: Packing,
-    ) -> Dictionary<'a> {
-        let books = &library.books[..];
+    pub fn new(notes: &'a Notes, library: &'a Library, packing: Packing) -> Dictionary<'a> {
+        let (books, turn) = (&library.books[..], library.turn);
         let mut plain = Dictionary {
             notes,
             books,

@@ -132,7 +132,6 @@ pub fn generate(
     context: &Context<'_>,
     notes: &Notes,
     libraries: &[Library],
-    turn: Turn,
     packing: Packing,
 ) -> SongEngine {
     let seats: &[Seat] = if libraries.len() == 1 {
@@ -145,7 +144,7 @@ pub fn generate(
     let sequencers: Vec<Sequencer<'_>> = libraries
         .iter()
         .zip(seats)
-        .map(|(library, seat)| Sequencer::new(notes, library, *seat, turn, packing))
+        .map(|(library, seat)| Sequencer::new(notes, library, *seat, packing))
         .collect();
 
     writer.code.lda(TIMER).beq(DONE).note("no song plays");
@@ -183,7 +182,7 @@ pub fn generate(
     }
 
     let mut engine = SongEngine {
-        layout: describe(seats, turn, packing),
+        layout: describe(seats, libraries[0].turn, packing),
         variables: variables(notes, libraries),
         start,
         update: writer.code,

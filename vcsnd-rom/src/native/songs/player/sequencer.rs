@@ -23,15 +23,14 @@ impl<'a> Sequencer<'a> {
         notes: &'a Notes,
         library: &'a Library,
         seat: Seat,
-        turn: Turn,
         packing: Packing,
     ) -> Sequencer<'a> {
         Sequencer {
             notes,
             library,
             seat,
-            turn,
-            dictionary: Dictionary::new(notes, library, turn, packing),
+            turn: library.turn,
+            dictionary: Dictionary::new(notes, library, packing),
         }
     }
 

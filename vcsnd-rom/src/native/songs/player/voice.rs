@@ -3,7 +3,7 @@
 use super::super::envelopes::{Envelopes, Run, Sheet};
 use super::super::shape::Cell;
 use super::{CURSOR, PITCH, Packing, SPARE_BITS_SHIFT, Seat, WAVEFORM, Writer};
-use crate::asm::{Code, Label, imm};
+use crate::asm::{Code, Label, Operand, imm};
 use crate::engine::{ACTIVE, SongOutput};
 
 const VOLUMES: Label = Label::new("song_volumes");
@@ -36,7 +36,7 @@ pub struct Voice<'a> {
 }
 
 /// A sheet's table, which starts with the cell of cursor 1.
-fn column(table: Label, sheet: usize) -> crate::asm::Operand {
+fn column(table: Label, sheet: usize) -> Operand {
     (table.nth(sheet) - 1).y()
 }
 
@@ -71,6 +71,14 @@ impl<'a> Voice<'a> {
         }
     }
 
+    /// Whether the bit that unpacking shifts out last is still in the carry when the bend is added.
+    fn knows_carry(&self, sheet: &Sheet) -> bool {
+        let compares_first = self.advance(sheet) == Advance::Counted
+            && loops(sheet).count() > 1
+            && self.output != SongOutput::UnderScripts;
+        self.is_packed && !compares_first
+    }
+
     /// Whether it can take its cursor in Y, since it writes [`CURSOR`] in every frame.
     pub fn stores_its_cursor(&self) -> bool {
         matches!(&self.envelopes.sheets[..], [sheet] if self.advance(sheet) == Advance::ByTable)
@@ -103,9 +111,8 @@ impl<'a> Voice<'a> {
         let sheet = &self.envelopes.sheets[number];
         let advance = self.advance(sheet);
         let may_be_covered = self.output == SongOutput::UnderScripts;
-        // Counting shares its read of the bend, unless it must run without it or would change the carry.
-        let counts_last =
-            advance == Advance::Counted && (may_be_covered || loops(sheet).count() > 1);
+        // Counting shares its read of the bend, unless it must run when nothing is written.
+        let counts_last = advance == Advance::Counted && may_be_covered;
         let unheard = if counts_last {
             writer.fresh("song_unheard")
         } else {
@@ -141,7 +148,7 @@ impl<'a> Voice<'a> {
             if advance == Advance::Counted && !counts_last {
                 count_down(writer, seat, sheet);
             }
-            if self.is_packed {
+            if self.knows_carry(sheet) {
                 writer
                     .code
                     .adc(seat.of(PITCH))
@@ -194,7 +201,11 @@ impl<'a> Voice<'a> {
             }
             let bend = |run: &Run, number: usize| {
                 let cell = run.shape.cells[number];
-                let carry = if self.is_packed { cell.volume >> 3 } else { 0 };
+                let carry = if self.knows_carry(sheet) {
+                    cell.volume >> 3
+                } else {
+                    0
+                };
                 cell.offset.wrapping_sub(carry) & 31
             };
             if advance == Advance::Counted {
