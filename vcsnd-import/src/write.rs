@@ -33,7 +33,8 @@ impl Names {
 }
 
 fn identifier(wanted: &str, kind: &str) -> String {
-    let words = wanted.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    let ascii = deunicode::deunicode_with_tofu(wanted, " ");
+    let words = ascii.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
     let mut name = words
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
@@ -90,7 +91,10 @@ mod tests {
             ("_LASER_2", "_LASER_2_2"),
             (" Kick (soft)!", "Kick_soft"),
             ("808", "drum_808"),
-            ("ドラム", "drum"),
+            ("Fée", "Fee"),
+            ("Fe\u{301}e", "Fee_2"),
+            ("Бас", "Bas"),
+            ("?!", "drum"),
             ("_", "drum_2"),
             ("r0", "drum_r0"),
             ("AUDVx", "drum_AUDVx"),

@@ -94,7 +94,12 @@ fn rows(text: &str, header: &Header) -> Result<Vec<Row>, Remark> {
             frame: Frame::default(),
         };
         let filled = row.fill(&header.columns, &cells);
-        filled.map_err(|(index, message)| header.place(text, offset, index).remark(message))?;
+        filled.map_err(|(index, message)| {
+            header
+                .place(text, offset, index)
+                .remark(message)
+                .help("correct the row, or remove it if it is no frame")
+        })?;
         rows.push(row);
     }
     Ok(rows)
@@ -115,14 +120,11 @@ impl Row {
         }
         for (index, column) in columns.iter().enumerate() {
             let cell = bare(cells.get(index).unwrap_or_default());
-            let fault = |name: &str, max: u32| match cell {
+            let fault = |name: &str, wanted: &str| match cell {
                 "" => (index, format!("this row has no value for `{name}`")),
                 _ => (
                     index,
-                    format!(
-                        "`{name}` is {}, which is no whole number from 0 to {max}",
-                        quoted(cell)
-                    ),
+                    format!("`{name}` is {}, which is no {wanted}", quoted(cell)),
                 ),
             };
             match *column {
@@ -130,12 +132,17 @@ impl Row {
                 // `1,000` and `1.000` can only be a thousand after 999.
                 Column::Frames if self.number > 999 && ungrouped(cell) == Some(self.number) => {}
                 Column::Frames => {
-                    self.number = number(cell).ok_or_else(|| fault("frame", u32::MAX))?
+                    self.number = number(cell).ok_or_else(|| fault("frame", "frame's number"))?
                 }
                 Column::Register(register, channel) => {
                     let max = register.max_value().into();
                     let value = number(cell).filter(|value| *value <= max);
-                    let value = value.ok_or_else(|| fault(&column.to_string(), max))?;
+                    let value = value.ok_or_else(|| {
+                        fault(
+                            &column.to_string(),
+                            &format!("whole number from 0 to {max}"),
+                        )
+                    })?;
                     self.frame[channel.index()].write(register, value as u8);
                 }
             }

@@ -83,7 +83,7 @@ fn the_longest_and_the_emptiest_effects_compile() {
 
 #[test]
 fn names_become_identifiers_that_no_export_confuses() {
-    let names = ["Zap", "zap", "R0", "2nd", "a.b", "script", "é"];
+    let names = ["Zap", "zap", "R0", "2nd", "a.b", "script", "é", "?"];
     let program = names
         .map(|name| table(name, "16, 0, 0 / 1, 4, 8 / 0, 0, 0"))
         .concat();
@@ -100,6 +100,7 @@ fn names_become_identifiers_that_no_export_confuses() {
             "sound_2nd",
             "a_b",
             "script",
+            "e",
             "sound"
         ]
     );
