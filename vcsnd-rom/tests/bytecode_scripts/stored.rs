@@ -56,6 +56,18 @@ fn names_that_hide_others_survive() {
 }
 
 #[test]
+fn files_whose_sources_go_together_go_together_too() {
+    let mut sources = Sources::new();
+    for name in ["one", "two"] {
+        let text = format!("script {name} {{ LKUP AUDV, level, R0  DONE  table level {{ 9 }} }}");
+        let file = store(&plain(&text)).unwrap();
+        sources.add_file(name, &file).unwrap();
+    }
+    let program = vcsnd_core::compile(&sources, &Settings::default()).unwrap();
+    assert_eq!(program.sounds().count(), 2);
+}
+
+#[test]
 fn odd_ends_of_blocks_survive() {
     for text in [
         "script empty { }",
@@ -93,10 +105,9 @@ bank 1 {
 routine step(argument_0) {
     LKUP AUDV, levels, REG1
     DURD REG0
-}
-
-table levels {
-    8, 12
+    table levels {
+        8, 12
+    }
 }
 "#;
     let file = store(&plain(text)).unwrap();

@@ -11,7 +11,7 @@ use std::ops::Range;
 /// A jump that grows can push others out of reach. After this many rounds of that, every jump is made far.
 const MAX_ROUNDS: usize = 16;
 
-/// The bytes of a unit: its scripts, its routines and then its tables, each kind in source order.
+/// The bytes of a unit: its scripts and its routines, each kind in source order, then its tables by first use.
 #[derive(Clone, Debug, Default)]
 pub struct Encoded {
     pub bytes: Vec<u8>,
@@ -21,7 +21,8 @@ pub struct Encoded {
     pub ops: Vec<Placed>,
     /// Where each source instruction starts. One that is fused with the one before has no place of its own.
     pub starts: BTreeMap<Pc, usize>,
-    pub tables: BTreeMap<TableId, Range<usize>>,
+    pub tables: Vec<TableId>,
+    pub table_places: BTreeMap<TableId, Range<usize>>,
     pub links: Links,
     pub windows: Windows,
 }
@@ -40,16 +41,23 @@ pub fn encode_unit(module: &Module, unit: &Unit) -> Encoded {
         ..Encoded::default()
     };
     let mut end = pages.end;
-    for table in &unit.tables {
-        let start = end;
-        end += module[*table].entries.len();
-        encoded.tables.insert(*table, start..end);
+    for field in pages.ops.iter().flat_map(|placed| &placed.op.fields) {
+        if let Field::Table(table) = *field
+            && !encoded.table_places.contains_key(&table)
+        {
+            let start = end;
+            end += module[table].entries.len();
+            encoded.tables.push(table);
+            encoded.table_places.insert(table, start..end);
+        }
     }
     for index in 0..pages.ops.len() {
         encoded.write(&pages.ops[index..]);
     }
-    for entry in unit.tables.iter().flat_map(|id| &module[*id].entries) {
-        encoded.write_value(*entry, 0);
+    for table in encoded.tables.clone() {
+        for entry in &module[table].entries {
+            encoded.write_value(*entry, 0);
+        }
     }
     encoded.ops = pages.ops;
     encoded
@@ -138,7 +146,7 @@ impl Encoded {
                 (_, Field::Cell(cell)) => usize::from((2 * cell) as u8),
                 (_, Field::Input(number)) => usize::from(INPUT_BIT | number),
                 (_, Field::Output(number)) => usize::from(number),
-                (_, Field::Table(table)) => self.tables[&table].start,
+                (_, Field::Table(table)) => self.table_places[&table].start,
                 (Kind::Near, Field::Code(target)) if self.starts[&target] / PAGE != page => {
                     let is_link = |to: &&Placed| to.op.form == Form::Link && to.at == target;
                     let link = ops.iter().find(is_link);

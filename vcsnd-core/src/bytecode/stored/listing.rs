@@ -3,9 +3,10 @@
 use super::names::Names;
 use crate::bytecode::script::is_continued;
 use crate::ir::{Block, BlockKind, Instr, Module, Pc, Sound, SoundKind, Table, Value};
+use crate::ir::{BlockId, TableId};
 use crate::syntax::{quote, show};
 use crate::{Cycles, music};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const INDENT: &str = "    ";
 const ENTRIES_A_LINE: usize = 16;
@@ -53,11 +54,33 @@ pub fn source(declarations: &[String], modules: &mut [Module], names: &Names) ->
     }
     for module in modules {
         label(module, names);
-        items.extend(module.sounds.iter().map(|one| sound(module, one)));
-        items.extend(module.blocks.iter().filter_map(|one| routine(module, one)));
-        items.extend(module.tables.iter().map(table));
+        let readers = readers(module);
+        let body = |block: BlockId| instructions(module, block, &readers);
+        items.extend(module.sounds.iter().map(|one| sound(one, body)));
+        let blocks = (0..module.blocks.len()).map(BlockId);
+        items.extend(blocks.filter_map(|block| routine(&module[block], || body(block))));
+        let shared = readers.iter().filter(|(_, blocks)| blocks.len() > 1);
+        items.extend(shared.map(|(id, _)| table(&module[*id])));
     }
     items.join("\n")
+}
+
+/// The blocks that read each table.
+type Readers = BTreeMap<TableId, BTreeSet<BlockId>>;
+
+fn readers(module: &Module) -> Readers {
+    let mut readers = Readers::new();
+    for op in &module.code {
+        if let Instr::Lkup(_, table, _) = op.instr {
+            readers.entry(table).or_default().insert(op.block);
+        }
+    }
+    readers
+}
+
+fn indented(text: &str) -> String {
+    let lines = text.lines().map(|line| format!("{INDENT}{line}\n"));
+    lines.collect()
 }
 
 /// Labels what each block's own `GO`s name, with names that hide no others.
@@ -76,9 +99,9 @@ fn label(module: &mut Module, names: &Names) {
     }
 }
 
-fn sound(module: &Module, sound: &Sound) -> String {
+fn sound(sound: &Sound, body: impl Fn(BlockId) -> String) -> String {
     let (keyword, body) = match &sound.kind {
-        SoundKind::Script(block) => ("script", instructions(module, &module[*block])),
+        SoundKind::Script(block) => ("script", body(*block)),
         SoundKind::Song(song) => ("song", music::listing(song)),
     };
     let texts = [("title", &sound.title), ("author", &sound.author)];
@@ -94,19 +117,16 @@ fn sound(module: &Module, sound: &Sound) -> String {
     }
     text = text + &body + "}\n";
     match sound.bank {
-        Some(bank) => {
-            let lines = text.lines().map(|line| format!("{INDENT}{line}\n"));
-            format!("bank {} {{\n{}}}\n", bank.value.0, String::from_iter(lines))
-        }
+        Some(bank) => format!("bank {} {{\n{}}}\n", bank.value.0, indented(&text)),
         None => text,
     }
 }
 
-fn routine(module: &Module, block: &Block) -> Option<String> {
+fn routine(block: &Block, body: impl Fn() -> String) -> Option<String> {
     let BlockKind::Routine { parameters } = block.kind else {
         return None;
     };
-    let body = instructions(module, block);
+    let body = body();
     // The body uses `REG0` and so on, so these names need only hide nothing that it names.
     let names = (0..).map(|number| format!("argument_{number}"));
     let names = names.filter(|name| !body.contains(name.as_str()));
@@ -125,13 +145,21 @@ fn is_implied(module: &Module, block: &Block, pc: Pc) -> bool {
     is_last && module[pc].instr == end && is_continued(module, pc)
 }
 
-fn instructions(module: &Module, block: &Block) -> String {
-    let mut text = String::new();
+/// A table that only this block reads stands inside it, where its name cannot clash with another file's.
+fn instructions(module: &Module, block: BlockId, readers: &Readers) -> String {
+    let block = &module[block];
+    let (mut text, mut own_tables) = (String::new(), BTreeSet::new());
     for pc in block.pcs().filter(|pc| !is_implied(module, block, *pc)) {
         if let Some(label) = &module[pc].label {
             text += &format!("{label}:\n");
         }
         text += &format!("{INDENT}{}\n", show(module, pc));
+        if let Instr::Lkup(_, table, _) = module[pc].instr {
+            own_tables.extend((readers[&table].len() == 1).then_some(table));
+        }
+    }
+    for id in own_tables {
+        text += &indented(&table(&module[id]));
     }
     text
 }

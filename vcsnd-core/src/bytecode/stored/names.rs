@@ -1,4 +1,4 @@
-//! Names that cannot clash when every routine and table stands at the top level.
+//! Names that cannot clash wherever a routine or a table is printed.
 
 use crate::ir::{BlockKind, Module};
 use crate::syntax::limits::MAX_NAME_LENGTH;

@@ -104,7 +104,7 @@ fn write_scripts(module: &Module, encoded: &Encoded, names: &mut Names, header: 
     header.list(links.outputs.iter().map(|id| id.index()), Writer::number);
     let blocks = encoded.blocks.iter().map(|id| &module[*id]);
     let starts = (blocks.clone()).map(|block| encoded.starts[&block.code.start]);
-    let first_table = encoded.tables.values().next().map(|table| table.start);
+    let first_table = encoded.table_places.values().map(|table| table.start).min();
     let code_size = first_table.unwrap_or(encoded.bytes.len());
     let ends = starts.clone().skip(1).chain([code_size]);
     let (mut scripts, mut routines) = (Vec::new(), Vec::new());
@@ -123,8 +123,8 @@ fn write_scripts(module: &Module, encoded: &Encoded, names: &mut Names, header: 
         header.number(parameters.into());
         header.number(size);
     });
-    header.list(&encoded.tables, |header, (table, range)| {
+    header.list(&encoded.tables, |header, table| {
         header.text(&names.claim(&module[*table].name));
-        header.number(range.len());
+        header.number(module[*table].entries.len());
     });
 }

@@ -80,8 +80,8 @@ fn list_unit(module: &Module, unit: &Encoded, label: Label, data: &mut Code) {
         data.data(bytes(placed.offset..end));
         data.note(source_of(module, unit, placed));
     }
-    for (table, range) in &unit.tables {
+    for table in &unit.tables {
         data.comment(format!("The table {}", module[*table].name));
-        data.data(bytes(range.clone()));
+        data.data(bytes(unit.table_places[table].clone()));
     }
 }

@@ -37,7 +37,10 @@ fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {
     let (update, temp_size) = Emitter::new(&plan).update();
     ScriptEngine {
         prelude: Code::new(),
-        layout: format!("an interpreter with {} handlers", plan.handlers.len()),
+        layout: match plan.handlers.len() {
+            1 => "an interpreter with 1 handler".to_owned(),
+            count => format!("an interpreter with {count} handlers"),
+        },
         variables: symbols::variables(&plan),
         temp_size,
         reset: None,

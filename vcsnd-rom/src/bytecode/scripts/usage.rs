@@ -94,7 +94,7 @@ impl Use<'_> {
     fn is_near(&self, field: Field) -> bool {
         let place = match field {
             Field::Code(pc) => self.unit.starts[&pc],
-            Field::Table(table) => self.unit.tables[&table].end - 1,
+            Field::Table(table) => self.unit.table_places[&table].end - 1,
             _ => return false,
         };
         place / PAGE == self.placed.offset / PAGE
