@@ -115,7 +115,7 @@ impl<'a> Cursor<'a> {
     /// A word that may be the name of something.
     pub fn name(&mut self, what: &str) -> Parsed<Token<'a>> {
         if self.peek().kind != Kind::Word {
-            return Err(self.expected(what));
+            return Err(self.expected_with(what, "a name starts with a letter or `_`"));
         }
         let name = self.advance();
         if is_name(name.text) {
@@ -190,45 +190,16 @@ impl<'a> Cursor<'a> {
         Ok(Stated { value, span })
     }
 
-    /// Reports that `what` should stand here.
-    pub fn expected(&mut self, what: &str) -> Reported {
-        self.report(self.unexpected(what))
-    }
-
-    /// The same, with a way to fix it, unless the token itself suggests a better one.
-    pub fn expected_with(&mut self, what: &str, help: impl Into<String>) -> Reported {
-        let mut error = self.unexpected(what);
-        error.help.get_or_insert(help.into());
-        self.report(error)
-    }
-
-    fn unexpected(&self, what: &str) -> Diagnostic {
-        let found = self.peek();
-        let error = |message: &str| Diagnostic::error(found.span, message);
-        let message = format!("expected {what}, found {}", found.describe());
-        match (found.kind, found.text.chars().next()) {
-            (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens").help(
-                "use `//` for a comment; two statements on one line need nothing between them",
-            ),
-            (Kind::Invalid, Some('"')) => error("this string is never closed")
-                .help(r#"end it with `"` on the same line; `\n` stands for a line break"#),
-            (Kind::Invalid, Some('/')) => {
-                let opening = Span {
-                    end: found.span.start + 2,
-                    ..found.span
-                };
-                Diagnostic::error(opening, "this comment is never closed").help("end it with `*/`")
-            }
-            (Kind::Invalid, Some(char::REPLACEMENT_CHARACTER)) => literal::not_utf8(found),
-            (Kind::Invalid, Some('\u{2010}'..='\u{2015}' | '\u{2212}')) => {
-                error(&message).help("this is a typographic dash: type a plain `-`")
-            }
-            (Kind::Invalid, Some('\u{2018}'..='\u{201F}')) => {
-                error(&message).help("this is a typographic quote: type a plain `\"`")
-            }
-            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form"),
-            _ => error(&message),
+    /// One or more entries, with commas between them.
+    pub(super) fn list<T>(
+        &mut self,
+        entry: impl Fn(&mut Cursor<'a>) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut entries = vec![entry(self)?];
+        while self.eat(',') {
+            entries.push(entry(self)?);
         }
+        Ok(entries)
     }
 
     /// Records an error or a warning. A second error about the same place is dropped.

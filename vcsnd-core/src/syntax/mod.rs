@@ -14,6 +14,7 @@ mod registers;
 mod resolve;
 mod suggest;
 mod token;
+mod unexpected;
 
 pub use cursor::{Cursor, Parsed, Reported};
 pub use expr::Expr;

@@ -12,8 +12,11 @@ pub struct Recovery<'a> {
     defined: HashSet<&'a str>,
     /// Words in text that could not be parsed. That text may have defined them.
     pub doubtful: HashSet<&'a str>,
-    /// How many more `{` than `}` the file has.
+    /// How many more `{` than `}` the file has, and the other way round, less those that have been reported.
     unclosed: usize,
+    unopened: usize,
+    /// The position of the innermost statement that has been begun.
+    pub statement_start: usize,
     depth: usize,
     pub gave_up: bool,
 }
@@ -40,6 +43,7 @@ impl<'a> Recovery<'a> {
     pub fn start_file(&mut self, tokens: &[Token<'a>]) {
         let count = |brace| tokens.iter().filter(|token| token.is(brace)).count();
         self.unclosed = count('{').saturating_sub(count('}'));
+        self.unopened = count('}').saturating_sub(count('{'));
     }
 
     pub fn is_defined(&self, word: &str) -> bool {
@@ -81,7 +85,11 @@ impl<'a> Cursor<'a> {
         starts: fn(&Cursor<'a>) -> bool,
         mut statement: impl FnMut(&mut Cursor<'a>) -> Parsed<()>,
     ) -> Parsed<Span> {
-        let open = self.expect('{')?;
+        self.before_block()?;
+        let open = self.peek();
+        if !self.eat('{') {
+            self.recovery.unopened -= 1;
+        }
         self.nested(|cursor| {
             while !cursor.eat('}') {
                 let next = cursor.peek();
@@ -95,6 +103,26 @@ impl<'a> Cursor<'a> {
             }
             Ok(open.span.to(cursor.previous().span))
         })
+    }
+
+    /// Reports if no `{` stands here. That is no reason to stop if the file has a `}` that it could match.
+    pub(super) fn before_block(&mut self) -> Parsed<()> {
+        let next = self.peek();
+        if next.is('{') {
+            return Ok(());
+        }
+        let help = match next.kind {
+            Kind::Punct('-' | '.') | Kind::Word if !next.starts_line => {
+                "a name is one word: join its parts with `_`"
+            }
+            _ => "put the contents between `{` and `}`",
+        };
+        let reported = self.expected_with("`{`", help);
+        if self.recovery.unopened > 0 {
+            Ok(())
+        } else {
+            Err(reported)
+        }
     }
 
     fn report_unclosed(&mut self, open: Token<'a>) {
@@ -115,6 +143,7 @@ impl<'a> Cursor<'a> {
         parse: impl FnOnce(&mut Cursor<'a>) -> Parsed<()>,
     ) {
         let start = self.position;
+        self.recovery.statement_start = start;
         let result = parse(self);
         if self.position == start {
             self.skip_one();

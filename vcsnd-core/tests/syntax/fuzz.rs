@@ -152,6 +152,12 @@ fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
     }
     let (module, mut diagnostics) = read(&sources);
     assert_well_formed(&module, &diagnostics);
+    let count = |brace| {
+        syntax::tokens(&sources, FileId(0))
+            .filter(|token| token.is(brace))
+            .count()
+    };
+    assert!(diagnostics.has_errors() || count('{') == count('}'));
     if with_checker {
         diagnostics = Program::prove(module, diagnostics)
             .map_or_else(|errors| errors, |program| program.warnings().clone());

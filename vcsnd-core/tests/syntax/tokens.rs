@@ -55,7 +55,10 @@ fn a_rust_expression_stands_for_one_whole_byte() {
         ),
         ("MOVI AUDV, { A in 0 . . = 16 }", "`AUDV` takes 0 to 15"),
         ("MOVR R0, { A }", "use `MOVI`"),
-        ("MOVI AUDV, VOLUME", "a Rust const is written `{VOLUME}`"),
+        (
+            "MOVI AUDV, VOLUME",
+            "a Rust const is written in braces: `{VOLUME}`",
+        ),
     ] {
         assert_refused(&tokens(text), message);
     }

@@ -3,7 +3,7 @@
 use crate::ir::Stated;
 use crate::syntax::ast::{Constant, ItemKind};
 use crate::syntax::{Cursor, Expr, Parsed, Token};
-use crate::{Diagnostic, Lint};
+use crate::{Diagnostic, Lint, Span};
 
 pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
 
@@ -65,15 +65,19 @@ impl<'a> Attributes<'a> {
 
     fn allow(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
         let names: Vec<&str> = Lint::NAMES.iter().map(|(_, name)| *name).collect();
-        loop {
-            let (lint, _) = Lint::NAMES[cursor.choice("the name of a warning", &names)?];
+        for index in cursor.list(|cursor| cursor.choice("the name of a warning", &names))? {
+            let (lint, _) = Lint::NAMES[index];
             if !self.allowed.contains(&lint) {
                 self.allowed.push(lint);
             }
-            if !cursor.eat(',') {
-                return Ok(());
-            }
         }
+        Ok(())
+    }
+
+    /// Where the title, the author and the priority are stated.
+    pub(super) fn descriptions(&self) -> impl Iterator<Item = Span> {
+        let texts = self.title.iter().chain(&self.author).map(|text| text.span);
+        texts.chain(self.priority.iter().map(|priority| priority.span))
     }
 
     fn constant(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
@@ -92,6 +96,18 @@ impl<'a> Attributes<'a> {
         });
         outcome
     }
+}
+
+/// Whether this starts an attribute that only a sound can have.
+pub fn is_description(word: Token<'_>) -> bool {
+    ["title", "author", "priority"]
+        .iter()
+        .any(|keyword| word.is_keyword(keyword))
+}
+
+pub fn describes_no_sound(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this describes no sound")
+        .help("move it inside the braces of a script or a song")
 }
 
 fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {

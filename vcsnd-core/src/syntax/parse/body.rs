@@ -57,10 +57,11 @@ impl<'a> Parser<'a> {
         cursor.advance();
         let name = cursor.name("the table's name")?;
         let faults = cursor.faults();
+        let usage = || format!("write `table {} {{ 1, 2, 3 }}`", name.text);
         let mut entries = Vec::new();
         let after_comma = |cursor: &Cursor<'a>| cursor.previous().is(',') && !cursor.peek().is(',');
         let braces = cursor.block(after_comma, |cursor| {
-            entries.push(operand("a value", cursor)?);
+            entries.push(operand("a value", &usage, cursor)?);
             if cursor.eat(',') || matches!(cursor.peek().kind, Kind::Punct('}') | Kind::End) {
                 return Ok(());
             }
@@ -123,16 +124,18 @@ pub fn unparsed<'a>(cursor: &Cursor<'a>) -> Instruction<'a> {
 pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
     let (word, next) = (cursor.peek(), cursor.peek_at(1));
     if word.is('.') && next.kind == Kind::Word {
-        return cursor.expected_with(
-            expected,
-            "a label has no dot before it, and a colon after it",
-        );
+        let help = if next.is_keyword("byte") {
+            "bytes go in a table: `table NAME { 1, 2, 3 }`"
+        } else {
+            "a label has no dot before it, and a colon after it"
+        };
+        return cursor.expected_with(expected, help);
     }
     if word.is('#') {
         return cursor.expected_with(expected, "a comment starts with `//`");
     }
     if word.kind != Kind::Word || cursor.is_full() {
-        return cursor.expected(expected);
+        return cursor.expected_with(expected, "remove it, or start a comment with `//`");
     }
     let habit = HABITS
         .iter()

@@ -6,7 +6,7 @@ use crate::source::Dialect;
 use crate::syntax::ast::{Instruction, Operand};
 use crate::syntax::instructions::{Mnemonic, Slot};
 use crate::syntax::registers::Register;
-use crate::syntax::{Cursor, Kind, Parsed};
+use crate::syntax::{Cursor, Kind, Parsed, Reported};
 
 /// The instruction whose mnemonic is at the cursor.
 pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<Instruction<'a>> {
@@ -28,7 +28,7 @@ pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<In
             if at_statement_end(cursor) {
                 return Err(missing(mnemonic, slot, cursor));
             }
-            operands.push(operand(slot.description(), cursor)?);
+            operands.push(operand(slot.description(), &usage, cursor)?);
             if slot != Slot::Arguments || !cursor.eat(',') {
                 break;
             }
@@ -80,7 +80,7 @@ fn at_stray_operand(cursor: &Cursor<'_>) -> bool {
     could_be_operand && !token.starts_line
 }
 
-fn missing(mnemonic: Mnemonic, slot: Slot, cursor: &mut Cursor<'_>) -> crate::syntax::Reported {
+fn missing(mnemonic: Mnemonic, slot: Slot, cursor: &mut Cursor<'_>) -> Reported {
     let usage = format!("write `{}`", mnemonic.usage());
     if !cursor.peek().starts_line && !at_statement_end(cursor) && !is_statement_word(cursor.peek())
     {
@@ -96,7 +96,11 @@ fn missing(mnemonic: Mnemonic, slot: Slot, cursor: &mut Cursor<'_>) -> crate::sy
 }
 
 /// Any kind of operand. Whether it suits its place is known only when names are.
-pub fn operand<'a>(what: &str, cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
+pub fn operand<'a>(
+    what: &str,
+    help: &dyn Fn() -> String,
+    cursor: &mut Cursor<'a>,
+) -> Parsed<Operand<'a>> {
     if cursor.peek().is('#') && cursor.peek_at(1).is('{') {
         cursor.advance();
     }
@@ -115,7 +119,7 @@ pub fn operand<'a>(what: &str, cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
             })
         }
         Kind::Number | Kind::Punct('#' | '-' | '+' | '(') => cursor.expr().map(Operand::Expr),
-        _ => Err(cursor.expected(what)),
+        _ => Err(cursor.expected_with(what, help())),
     }
 }
 

@@ -12,7 +12,7 @@ pub const CONSTANT: Wanted = Wanted {
     noun: "constant",
     suits: |meaning| matches!(meaning, Meaning::Constant(_)),
     reserved: &[],
-    remedy: "define it with `const NAME = ...`; among a macro's tokens, a Rust const is written `{NAME}`",
+    remedy: "define it with `const NAME = ...`",
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,21 +2,21 @@
 
 mod code;
 mod constants;
+mod definitions;
 mod names;
 mod operands;
 mod settings;
+mod values;
 
 pub use constants::Constants;
 
 use super::ast::{self, Item, ItemKind, Tree};
-use super::cursor::Scope;
 use super::{Expr, limits};
 use crate::ir::{
-    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Song, Sound, SoundKind,
-    Stated, Table, TableId, Value,
+    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Song, Sound, SoundKind, Stated,
+    Table, TableId, Value,
 };
-use crate::{Diagnostic, Diagnostics, InputId, OutputId, Settings, SoundId, Span, Tv};
-use names::{Meaning, Names};
+use crate::{Diagnostic, Diagnostics, InputId, Settings, SoundId, Tv};
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
@@ -38,27 +38,17 @@ struct Faulty {
     inputs: HashSet<InputId>,
 }
 
-impl Faulty {
-    fn intact_table(&self, table: TableId) -> bool {
-        !self.tables.contains(&table)
-    }
-
-    fn intact_input(&self, input: InputId) -> bool {
-        !self.inputs.contains(&input)
-    }
-}
-
 pub fn resolve<'a>(
     tree: Tree<'a>,
     doubtful: HashSet<&'a str>,
     caller: &Settings,
     diagnostics: &mut Diagnostics,
 ) -> Module {
-    if let Some(error) = past_a_limit(&tree) {
+    if let Some(error) = definitions::past_a_limit(&tree) {
         diagnostics.push(error);
         return Module::default();
     }
-    let mut names = define_names(&tree, diagnostics);
+    let mut names = definitions::names(&tree, diagnostics);
     names.doubtful.extend(doubtful);
     let mut resolver = Resolver {
         constants: Constants::new(names, &tree.constants, diagnostics),
@@ -80,7 +70,8 @@ pub fn resolve<'a>(
     let tv = resolver.module.settings.tv.unwrap_or(Tv::Ntsc);
     let stated_tv = |file| {
         let statements = &tree.choices.tv;
-        let own = statements.iter().find(|tv| tv.span.file == file);
+        let from_own = &statements[statements.partition_point(|tv| tv.span.file < file)..];
+        let own = from_own.first().filter(|tv| tv.span.file == file);
         own.or(statements.first()).map(|tv| tv.value)
     };
     let mut songs = tree
@@ -103,130 +94,10 @@ fn blocks<'t, 'a>(items: &'t [Item<'a>]) -> impl Iterator<Item = (BlockId, &'t I
         .zip(items.iter().filter(|item| item.kind != ItemKind::Song))
 }
 
-fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
-    let check = |what: &str, limit: usize, places: &mut dyn Iterator<Item = Span>| {
-        let error = Diagnostic::error(
-            places.nth(limit)?,
-            format!("the program has more than the limit of {limit} {what}"),
-        );
-        Some(error.help("remove some, or split it into programs that are built apart"))
-    };
-    let named = |is_routine: bool| {
-        let items = tree
-            .items
-            .iter()
-            .filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
-        items.map(|item| item.name.span)
-    };
-    let mut instructions = tree
-        .items
-        .iter()
-        .flat_map(|item| &item.instructions)
-        .map(|it| it.span);
-    let inputs = tree.inputs.iter().map(|input| &input.name);
-    let mut game_registers = inputs.chain(&tree.outputs).map(|name| name.span);
-    check("instructions", limits::MAX_INSTRUCTIONS, &mut instructions)
-        .or_else(|| check("sounds", limits::MAX_SOUNDS, &mut named(false)))
-        .or_else(|| check("routines", limits::MAX_ROUTINES, &mut named(true)))
-        .or_else(|| {
-            check(
-                "tables",
-                limits::MAX_TABLES,
-                &mut tree.tables.iter().map(|it| it.name.span),
-            )
-        })
-        .or_else(|| {
-            check(
-                "inputs and published registers",
-                limits::MAX_GAME_REGISTERS,
-                &mut game_registers,
-            )
-        })
-}
-
-fn define_names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
-    let mut names = Names::default();
-    let mut define = |name, scope, meaning| names.define(name, scope, meaning, diagnostics);
-    for (index, constant) in tree.constants.iter().enumerate() {
-        define(constant.name, constant.scope, Meaning::Constant(index));
-    }
-    for (index, table) in tree.tables.iter().enumerate() {
-        define(table.name, table.scope, Meaning::Table(TableId(index)));
-    }
-    for (index, input) in tree.inputs.iter().enumerate() {
-        define(input.name, Scope::GLOBAL, Meaning::Input(InputId(index)));
-    }
-    for (index, output) in tree.outputs.iter().enumerate() {
-        define(*output, Scope::GLOBAL, Meaning::Output(OutputId(index)));
-    }
-    for song in tree.items.iter().filter(|item| item.kind == ItemKind::Song) {
-        define(song.name, Scope::GLOBAL, Meaning::Song);
-    }
-    let mut start = Pc(0);
-    let mut bare_scripts = Vec::new();
-    for (block, item) in blocks(&tree.items) {
-        match item.kind {
-            ItemKind::Routine => define(item.name, Scope::GLOBAL, Meaning::Routine(block)),
-            ItemKind::BareScript => bare_scripts.push((item, start)),
-            _ => define(item.name, Scope::GLOBAL, Meaning::Script(start)),
-        }
-        for (number, parameter) in (0..).zip(&item.parameters) {
-            define(*parameter, item.scope, Meaning::Parameter(Reg(number)));
-        }
-        for &(label, index) in &item.labels {
-            define(label, item.scope, Meaning::Label(start.plus(index as u32)));
-        }
-        start = start.plus(item.instructions.len() as u32 + 1);
-    }
-    // A file called fade.vcsnd may well hold a routine or a table called `fade`, which then keeps the name.
-    for (item, start) in bare_scripts {
-        match names.find(item.name.text, Scope::GLOBAL) {
-            None => names.define(
-                item.name,
-                Scope::GLOBAL,
-                Meaning::Script(start),
-                diagnostics,
-            ),
-            Some(other)
-                if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) =>
-            {
-                let message = format!("two sounds are called `{}`", item.name.text);
-                let error = Diagnostic::error(item.name.span, message)
-                    .related(other.name.span, "the other one")
-                    .note("bare instructions are a script that is named after its file");
-                diagnostics.push(
-                    error.help("rename the file, or put the instructions in `script NAME { ... }`"),
-                );
-            }
-            Some(_) => {}
-        }
-    }
-    names
-}
-
 impl Resolver<'_, '_> {
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
         self.diagnostics.push(error);
         None
-    }
-
-    /// A range that is not empty and lies within `limits`.
-    fn range(
-        &mut self,
-        (low, high): &(Expr<'_>, Expr<'_>),
-        limits: RangeInclusive<i64>,
-        what: &str,
-    ) -> Option<RangeInclusive<i64>> {
-        let ends = [low, high].map(|end| {
-            self.constants
-                .within(end, limits.clone(), what, self.diagnostics)
-        });
-        let range = ends[0]?..=ends[1]?;
-        if range.is_empty() {
-            let error = Diagnostic::error(low.span.to(high.span), "this range is empty");
-            return self.fail(error.help("put the lower end first"));
-        }
-        Some(range)
     }
 
     fn bank(&mut self, number: &Expr<'_>) {

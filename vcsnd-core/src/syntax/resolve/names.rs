@@ -5,7 +5,7 @@ use crate::syntax::cursor::Scope;
 use crate::syntax::instructions::Mnemonic;
 use crate::syntax::registers::no_such_register;
 use crate::syntax::{Token, did_you_mean};
-use crate::{Diagnostic, Diagnostics, InputId, OutputId};
+use crate::{Diagnostic, Diagnostics, FileId, InputId, OutputId};
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
@@ -66,6 +66,8 @@ pub struct Names<'a> {
     index: HashMap<(Scope, &'a str), usize>,
     /// Words that faulty source may have defined, and which are therefore not reported as unknown.
     pub doubtful: HashSet<&'a str>,
+    /// The source that is a macro's tokens, where an unknown name may be one of Rust's.
+    pub macro_call: Option<FileId>,
 }
 
 impl<'a> Names<'a> {
@@ -129,6 +131,7 @@ impl<'a> Names<'a> {
     }
 
     fn advise(&self, error: Diagnostic, name: &str, scope: Scope, wanted: Wanted) -> Diagnostic {
+        let short = &name[..name.floor_char_boundary(40)];
         let suitable = || {
             self.definitions
                 .iter()
@@ -159,12 +162,10 @@ impl<'a> Names<'a> {
             error.help(format!(
                 "a label needs a colon: without one, `{name}` is an instruction"
             ))
+        } else if wanted.noun == "constant" && error.span.map(|span| span.file) == self.macro_call {
+            error.help(format!("a Rust const is written in braces: `{{{short}}}`"))
         } else {
-            error.help(
-                wanted
-                    .remedy
-                    .replace("NAME", &name[..name.floor_char_boundary(40)]),
-            )
+            error.help(wanted.remedy.replace("NAME", short))
         }
     }
 

@@ -1,17 +1,15 @@
 //! Checks each operand against its place in the instruction.
 
 use super::Resolver;
-use super::constants::out_of_range;
 use super::names::{Definition, Meaning, Wanted};
-use crate::ir::{BlockKind, Cond, Extern, ExternId, Source, Target, TiaReg, Value};
+use crate::ir::{BlockKind, Cond, Source, Target, TiaReg};
 use crate::syntax::ast::Operand;
 use crate::syntax::cursor::Scope;
 use crate::syntax::instructions::{Filled, Mnemonic, Slot};
 use crate::syntax::registers::Register;
 use crate::syntax::{Token, did_you_mean};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, InputId};
 use std::num::NonZeroU16;
-use std::ops::RangeInclusive;
 
 const REGISTER: Wanted = Wanted {
     noun: "register",
@@ -60,7 +58,7 @@ pub struct Place {
 #[derive(Clone, Copy)]
 enum Cell {
     Target(Target),
-    Input(crate::InputId),
+    Input(InputId),
 }
 
 impl Resolver<'_, '_> {
@@ -134,9 +132,7 @@ impl Resolver<'_, '_> {
                 return Some(Source::Reg(register).into());
             }
             (Slot::Read, Cell::Input(input)) => {
-                return self
-                    .faulty
-                    .intact_input(input)
+                return (!self.faulty.inputs.contains(&input))
                     .then_some(Source::Input(input).into());
             }
             (Slot::Changed, Cell::Target(target @ Target::Reg(_)))
@@ -236,10 +232,7 @@ impl Resolver<'_, '_> {
                 return Some(Filled::Label(target));
             }
             (Slot::Table, Meaning::Table(table)) => {
-                return self
-                    .faulty
-                    .intact_table(table)
-                    .then_some(Filled::Table(table));
+                return (!self.faulty.tables.contains(&table)).then_some(Filled::Table(table));
             }
             (Slot::Routine, Meaning::Routine(routine)) => return Some(Filled::Routine(routine)),
             (Slot::Label, Meaning::Routine(_)) => "a routine is entered with `CALL`",
@@ -267,60 +260,5 @@ impl Resolver<'_, '_> {
             .note("the conditions are `EQ`, `NE`, `LT`, `LE`, `GT` and `GE`");
         error.help = did_you_mean(word, Cond::ALL.map(Cond::name));
         self.fail(error)
-    }
-
-    /// A one-byte value, which may be a Rust expression.
-    pub fn byte(
-        &mut self,
-        operand: &Operand<'_>,
-        scope: Scope,
-        range: RangeInclusive<i64>,
-        what: &str,
-    ) -> Option<Value> {
-        let Operand::Rust(span, stated) = operand else {
-            return Some(Value::Known(self.number(operand, scope, range, what)? as u8));
-        };
-        let range = match stated {
-            Some(ends) => self.range(ends, range, what)?,
-            None => range,
-        };
-        self.module.externs.push(Extern {
-            span: *span,
-            range: *range.start() as i16..=*range.end() as i16,
-        });
-        Some(Value::Extern(ExternId(self.module.externs.len() - 1)))
-    }
-
-    fn number(
-        &mut self,
-        operand: &Operand<'_>,
-        scope: Scope,
-        range: RangeInclusive<i64>,
-        what: &str,
-    ) -> Option<i64> {
-        let refusal =
-            |span: Span, message: &str, help: &str| Diagnostic::error(span, message).help(help);
-        let value = match operand {
-            Operand::Name(name) => self.constants.named(*name, scope, self.diagnostics)?,
-            Operand::Expr(expr) => self.constants.value(expr, self.diagnostics)?,
-            Operand::Register(_, token) => {
-                return self.fail(refusal(
-                    token.span,
-                    "expected a value, found a register",
-                    "a table holds constants",
-                ));
-            }
-            Operand::Rust(span, _) => {
-                return self.fail(refusal(
-                    *span,
-                    "`{EXPR}` stands for one byte, but `WAIT` takes two",
-                    "count in a register: `MOVI REG0, {FRAMES + 1}`, then `DURD REG0`",
-                ));
-            }
-        };
-        if !range.contains(&value) {
-            return self.fail(out_of_range(operand.span(), value, &range, what));
-        }
-        Some(value)
     }
 }
