@@ -4,10 +4,11 @@ use super::effort::{Effort, Exhausted};
 use super::graph::{Graph, Liveness, Reads, Vars};
 use super::proofs::Values;
 use crate::ir::{
-    Block, BlockId, BlockKind, Event, Instr, Module, Operand, Pc, Song, Target, TiaReg, Value,
+    Block, BlockId, BlockKind, Event, Instr, Module, Op, Operand, Pc, Song, Target, TiaReg, Value,
 };
 use crate::vm::Step;
 use crate::{Diagnostic, Diagnostics, Lint};
+use std::collections::BTreeSet;
 
 pub struct Lints<'a> {
     module: &'a Module,
@@ -15,6 +16,8 @@ pub struct Lints<'a> {
     is_reached: Vec<bool>,
     /// For each instruction, whether some script may read a value that it writes.
     is_read: Vec<bool>,
+    /// The same, where that read may have an effect, at once or through other registers.
+    has_effect: Vec<bool>,
     silent_scripts: Vec<BlockId>,
 }
 
@@ -24,6 +27,7 @@ impl<'a> Lints<'a> {
             module,
             is_reached: vec![false; module.code.len()],
             is_read: vec![false; module.code.len()],
+            has_effect: vec![false; module.code.len()],
             silent_scripts: Vec::new(),
         }
     }
@@ -38,9 +42,14 @@ impl<'a> Lints<'a> {
         for step in steps {
             self.is_reached[step.at.index()] = true;
         }
-        let live = Liveness::of(graph, Reads::All, Vars::ALL, Vars::NONE, effort)?;
-        for (node, after) in graph.nodes.iter().zip(live.after) {
-            self.is_read[node.pc.index()] |= after & node.written() != Vars::NONE;
+        for (reads, marks) in [
+            (Reads::All, &mut self.is_read),
+            (Reads::Effects, &mut self.has_effect),
+        ] {
+            let live = Liveness::of(graph, reads, Vars::ALL, Vars::NONE, effort)?;
+            for (node, after) in graph.nodes.iter().zip(live.after) {
+                marks[node.pc.index()] |= after & node.written() != Vars::NONE;
+            }
         }
         if !self.is_plainly_noticed(steps) && is_silent(graph, effort) {
             self.silent_scripts.push(script);
@@ -82,11 +91,10 @@ impl<'a> Lints<'a> {
             }
         }
 
-        let mut warnings = Vec::new();
+        let mut warnings = self.unused_values();
         for (block, is_named) in module.blocks.iter().zip(&is_named) {
             if self.is_reached[block.code.start.index()] {
                 warnings.extend(self.unreachable_code(block));
-                warnings.extend(block.pcs().filter_map(|pc| self.unused_value(pc)));
             } else if !is_named {
                 let message = format!("routine `{}` is never called", block.name);
                 warnings.push(
@@ -208,20 +216,46 @@ impl<'a> Lints<'a> {
         .help("remove it, or give it a label and `GO` there")
     }
 
-    fn unused_value(&self, pc: Pc) -> Option<Diagnostic> {
-        let op = &self.module[pc];
-        let (Instr::Move(Target::Reg(register), _)
-        | Instr::Lkup(Target::Reg(register), ..)
-        | Instr::Alu(_, register, _)
-        | Instr::Div2(register)) = op.instr
-        else {
-            return None;
-        };
-        (self.is_reached[pc.index()] && !self.is_read[pc.index()]).then(|| {
-            let message = format!("the value written to REG{} is never read", register.0);
+    fn unused_values(&self) -> Vec<Diagnostic> {
+        let writes =
+            self.module
+                .code
+                .iter()
+                .enumerate()
+                .filter_map(|(index, op)| match op.instr {
+                    _ if !self.is_reached[index] => None,
+                    Instr::Move(Target::Reg(register), _)
+                    | Instr::Lkup(Target::Reg(register), ..) => Some((index, op, register, false)),
+                    Instr::Alu(_, register, _) | Instr::Div2(register) => {
+                        Some((index, op, register, true))
+                    }
+                    _ => None,
+                });
+        let warning = |op: &Op, message: String| {
             Diagnostic::warning(Lint::UnusedValue, op.span, message)
                 .help("remove the instruction, or check the register's number")
-        })
+        };
+        let mut warnings = Vec::new();
+        for (_, op, register, _) in writes.clone().filter(|(index, ..)| !self.is_read[*index]) {
+            warnings.push(warning(
+                op,
+                format!("the value written to REG{} is never read", register.0),
+            ));
+        }
+        // A counter that feeds only itself is read, to no effect. So is all that leads to an unread write, hence the test.
+        if warnings.is_empty() {
+            let mut reported = BTreeSet::new();
+            for (index, op, register, is_update) in writes {
+                if is_update && !self.has_effect[index] && reported.insert((op.block, register)) {
+                    let message = format!(
+                        "the value of REG{} is never read, except to compute values that have no effect",
+                        register.0
+                    );
+                    warnings.push(warning(op, message));
+                }
+            }
+        }
+        warnings
     }
 }
 

@@ -80,13 +80,18 @@ fn endless_loop(module: &Module, at: Pc, frame: Option<u64>) -> Diagnostic {
 }
 
 fn with_choices(module: &Module, mut error: Diagnostic, case: &Case) -> Diagnostic {
-    let mut inputs = Vec::new();
+    let mut inputs = String::new();
+    let mut last_frame = None;
     for choice in case.choices.iter().take(MAX_CHOICES).rev() {
         match choice.unknown {
-            Unknown::Input(input) => inputs.push(format!(
-                "`{}` is {} in frame {}",
-                module[input].name, choice.value, choice.frame
-            )),
+            Unknown::Input(input) => {
+                inputs += &match last_frame.replace(choice.frame) {
+                    None => format!("in frame {},", choice.frame),
+                    Some(last) if last == choice.frame => " and".to_owned(),
+                    Some(_) => format!("; in frame {},", choice.frame),
+                };
+                inputs += &format!(" `{}` is {}", module[input].name, choice.value);
+            }
             Unknown::Extern(value) => {
                 let range = &module[value].range;
                 let is_negative = !range.contains(&choice.value.into());
@@ -98,18 +103,16 @@ fn with_choices(module: &Module, mut error: Diagnostic, case: &Case) -> Diagnost
             }
         }
     }
-    if inputs.is_empty() {
+    // The message already gives the value of an input that is itself the index.
+    if inputs.is_empty() || error.message.contains(&inputs) {
         return error;
     }
-    let earlier = if case.choices.len() > MAX_CHOICES {
-        "after earlier inputs, "
+    let which = if case.choices.len() > MAX_CHOICES {
+        "last inputs"
     } else {
-        ""
+        "inputs"
     };
-    error.note(format!(
-        "this happens if {earlier}{}",
-        inputs.join(", and ")
-    ))
+    error.note(format!("the {which} of this case: {inputs}"))
 }
 
 pub fn too_large(module: &Module, script: BlockId) -> Diagnostic {

@@ -10,6 +10,8 @@ pub enum Reads {
     Control,
     /// Those, and the volume at the end of a frame.
     ControlAndVolume,
+    /// Tests, indexes, and whatever leaves the script.
+    Effects,
     All,
 }
 
@@ -39,10 +41,13 @@ impl Liveness {
         };
         let heard = match reads {
             Reads::ControlAndVolume => Vars::only(Var::VOLUME),
-            Reads::Control | Reads::All => Vars::NONE,
+            Reads::Control | Reads::Effects | Reads::All => Vars::NONE,
         };
-        let matters =
-            |node: &Node<'_>| reads == Reads::All || node.branches() || node.entries().is_some();
+        let matters = |node: &Node<'_>| match reads {
+            Reads::All => true,
+            Reads::Effects if node.writes.is_none_or(|var| var == Var::VOLUME) => true,
+            _ => node.branches() || node.entries().is_some(),
+        };
         let mut pending: Vec<NodeId> = graph.ids().collect();
         let mut is_pending = vec![true; count];
         while let Some(id) = pending.pop() {
