@@ -2,3 +2,6 @@
 
 #[doc = include_str!("../docs/rust.md")]
 struct Rust;
+
+#[doc = include_str!("../README.md")]
+struct Readme;

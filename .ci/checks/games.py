@@ -1,12 +1,13 @@
 """Builds each example game as its first lines say, with the real tools, and plays it in Stella against the model."""
 
 import json
+import re
 import shlex
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from support import EXAMPLES, VCSND, Word, expect, expect_same, in_parallel, rows, run, scratch, stella, vcsnd
+from support import EXAMPLES, ROOT, VCSND, Word, expect, expect_same, in_parallel, rows, run, scratch, stella, vcsnd
 
 # The package is batari Basic's own compiler, built for JavaScript. This prints its headers and its output.
 COMPILE_BASIC: str = """
@@ -83,12 +84,37 @@ def batari_game(examples: Path) -> None:
     expect_same(got[start:], rows(vcsnd("trace", examples / "effects.vcsnd", "--frames", len(got) - start)), "batari Basic")
 
 
+def cargo_game(examples: Path) -> None:
+    folder = examples / "cargo"
+    manifest = folder / "Cargo.toml"
+    manifest.write_text(manifest.read_text().replace("../..", str(ROOT)))
+    run("cargo", "run", "--target-dir", ROOT / "target" / "example", cwd=folder)
+    chirp = folder / "chirp.vcsnd"
+    tokens = re.findall(r"script chirp \{.*?\n    \}", (folder / "src" / "lib.rs").read_text(), re.DOTALL)
+    chirp.write_text(tokens[0].replace("{VOLUME}", "10"))
+    calls = flags("--play", ["tune", "chirp@20"])
+    expect_played(folder / "jukebox.bin", ["right:10", "fire:20"], [examples / "tune.vcsnd", chirp], calls, 60)
+
+
+def tutorial(examples: Path) -> None:
+    """The snippets of the page for dasm users assemble. The first of them declares the variables."""
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "dasm.md").read_text(), re.DOTALL)
+    sounds, commands, (variables, *code) = ([text for tag, text in blocks if tag == kind] for kind in ("vcsnd", "sh", "asm"))
+    folder = examples / "tutorial"
+    folder.mkdir()
+    (folder / "sounds.vcsnd").write_text(sounds[0])
+    for command in commands[1:]:
+        run(VCSND, *shlex.split(command)[1:], cwd=folder)
+    (folder / "game.asm").write_text(f" processor 6502\n seg.u ram\n org $80\n{variables} seg rom\n org $F000\n{''.join(code)}")
+    run("dasm", "game.asm", "-f3", "-ogame.bin", cwd=folder)
+
+
 def main() -> None:
-    games: list[Callable[[Path], None]] = [dasm_game, banked_game, cc65_game, batari_game]
+    games: list[Callable[[Path], None]] = [cargo_game, dasm_game, banked_game, cc65_game, batari_game, tutorial]
     with scratch() as work:
         examples = Path(shutil.copytree(EXAMPLES, work / "examples", ignore=shutil.ignore_patterns("target")))
         in_parallel(lambda game: game(examples), games)
-    print("the dasm, bank-switched, cc65 and batari Basic games play the model's trace in Stella")
+    print("the dasm, bank-switched, cc65, batari Basic and cargo games play the model's trace in Stella")
 
 
 if __name__ == "__main__":
