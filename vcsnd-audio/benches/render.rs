@@ -4,7 +4,8 @@ use std::time::Instant;
 use vcsnd_audio::{Performance, SampleRate};
 use vcsnd_core::{Channel, Settings, Sources, compile};
 
-const FRAMES: u32 = 36_000;
+/// A minute.
+const FRAMES: u32 = 3_600;
 
 /// Each plays on both channels.
 const SOUNDS: &str = "
@@ -48,14 +49,14 @@ fn times_real_time(sound: &str, frames: u32, hertz: u32) -> f64 {
 }
 
 fn main() {
-    for frames in [FRAMES / 100, FRAMES * 6] {
+    for frames in [FRAMES, FRAMES * 60] {
         times_real_time("tune", frames, 48_000);
         let peak = peak_memory().unwrap_or("unknown".to_owned());
         println!("peak memory after {frames} frames: {peak}");
     }
     for sound in ["tune", "highest_pitch", "silence_after_a_note"] {
         for hertz in [44_100, 48_000, 192_000] {
-            let runs = (0..3).map(|_| times_real_time(sound, FRAMES, hertz));
+            let runs = (0..10).map(|_| times_real_time(sound, FRAMES, hertz));
             let best = runs.fold(0.0, f64::max);
             println!("{sound:<20} {hertz:>6} Hz  {best:>5.0} times real time");
         }

@@ -58,12 +58,13 @@ impl<F: ExactSizeIterator<Item = Frame>> Recording<F> {
         output.write_all(&wav_header(self.samples_left, self.hertz)?)?;
         let mut bytes = Vec::new();
         loop {
-            bytes.extend(self.by_ref().take(8192).flat_map(i16::to_le_bytes));
-            if bytes.is_empty() {
+            let samples = self.buffer[self.taken..].iter();
+            bytes.extend(samples.map(|sample| sample.to_le_bytes()));
+            output.write_all(bytes.as_flattened())?;
+            bytes.clear();
+            if self.play_frame().is_none() {
                 return output.flush();
             }
-            output.write_all(&bytes)?;
-            bytes.clear();
         }
     }
 

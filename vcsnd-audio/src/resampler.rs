@@ -98,14 +98,15 @@ impl Resampler {
         }
         self.time %= self.sample_length;
 
-        signal.extend(self.differences.drain(..complete).map(|difference| {
-            self.sum = self.sum * self.kept + f64::from(difference);
-            self.sum.round() as i16
+        let (mut sum, kept) = (self.sum, self.kept);
+        signal.extend(self.differences[..complete].iter().map(|difference| {
+            sum = sum * kept + f64::from(*difference);
+            // On most x86 targets `round` is a call, which would take longer than all the rest.
+            (sum + 0.5_f64.copysign(sum)) as i16
         }));
+        self.differences.drain(..complete);
         // A long silence would end in subnormal numbers, which are slow.
-        if self.sum.abs() < 1e-6 {
-            self.sum = 0.0;
-        }
+        self.sum = if sum.abs() < 1e-6 { 0.0 } else { sum };
     }
 
     fn draw_step(&mut self, height: f32) {

@@ -127,7 +127,7 @@ pub struct Import {
     /// The source file to write, or - for standard output
     #[arg(short, long, value_name = "OUT.vcsnd", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
-    /// The order of the values in a row of a batari Basic table [default: audv,audc,audf,frames]
+    /// The order of the values in a row of a batari Basic table [default: audv,audc,audf,frames, or the same for two channels, whichever fits]
     #[arg(long, value_name = "LIST")]
     pub columns: Option<Columns>,
     /// The TV standard of a file that states none [default: ntsc]
