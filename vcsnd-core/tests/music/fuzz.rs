@@ -1,4 +1,5 @@
 //! Damaged notation gives errors or a well-formed song, and never a panic.
+//! `FUZZ=100000` in the environment tries that many mutations.
 
 use crate::random::VOICES;
 use crate::{frames, song, try_compile};
