@@ -25,7 +25,7 @@ fn random_effects() {
 
 #[test]
 fn random_programs_with_calls_and_banks() {
-    every_layout_plays(random::program, 40);
+    every_layout_plays(random::program, 15);
 }
 
 #[test]

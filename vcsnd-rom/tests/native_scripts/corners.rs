@@ -1,14 +1,14 @@
 //! What random programs seldom hold.
 
 use super::{Witness, native};
-use vcsnd_core::{Channel, Model, Optimize, SoundId};
-use vcsnd_rom::Driver;
+use vcsnd_core::ir::{Extern, ExternId, Instr, Operand, Value};
+use vcsnd_core::{Channel, Diagnostics, Model, Optimize, Program, SoundId, Span};
+use vcsnd_rom::{Addresses, Driver};
 use vcsnd_testkit::{Game, audible, every_layout_agrees};
 
-/// Returns the number of layouts.
-fn plays(source: &str) -> usize {
+fn plays(source: &str) {
     let _witness = Witness(source);
-    every_layout_agrees(&native(source, Optimize::Size), 1, 600)
+    every_layout_agrees(&native(source, Optimize::Size), 1, 600);
 }
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -122,5 +122,65 @@ fn scripts_that_do_next_to_nothing() {
                 "{setting} script first {{ {source} }} script second {{ GO first }}"
             ));
         }
+    }
+}
+
+#[test]
+fn effects_with_more_frames_than_one_table_holds() {
+    let effect = |number: usize| {
+        let frames = lines(21, |step| {
+            format!(
+                "MOVI AUDF, {} MOVI AUDV, {} WAIT 6",
+                number + step,
+                step % 16
+            )
+        });
+        format!("script effect{number} {{ MOVI AUDC, {number} {frames} }}")
+    };
+    for setting in ["", "calls is_playing"] {
+        let source = format!("{setting} {}", lines(3, effect));
+        plays(&source);
+        let program = native(&source, Optimize::Speed);
+        assert!(Driver::build(&program).unwrap().costs().worst_frame.0 <= 94);
+    }
+}
+
+#[test]
+fn each_use_of_a_const_expression_is_left_for_the_macro_to_patch() {
+    const STAND_IN: Value = Value::Known(13);
+    let source = "MOVI AUDC, 13 MOVI AUDV, 9 DONE  MOVI REG0, 13
+        again: ADDI REG0, 13 CMPI REG0, 13, LE ADDI REG0, 1 MOVR AUDF, REG0
+        XORI REG1, 1 LKUP AUDV, levels, REG1 DONE GO again
+        table levels { 5, 13 }";
+    let mut module = native(source, Optimize::Size).module().clone();
+    let operands = module.code.iter_mut().filter_map(|op| match &mut op.instr {
+        Instr::Move(_, Operand::Value(value))
+        | Instr::Alu(_, _, Operand::Value(value))
+        | Instr::Compare(_, Operand::Value(value), _) => Some(value),
+        _ => None,
+    });
+    for value in operands
+        .chain(&mut module.tables[0].entries)
+        .filter(|value| **value == STAND_IN)
+    {
+        *value = Value::Extern(ExternId(module.externs.len()));
+        module.externs.push(Extern {
+            span: Span::default(),
+            range: 0..=3,
+        });
+    }
+    let program = Program::prove(module, Diagnostics::default()).unwrap();
+
+    // Unpatched, each stands for 0, which is also what the model takes it for.
+    every_layout_agrees(&program, 1, 100);
+    for driver in Driver::every_layout(&program) {
+        let addresses = Addresses {
+            rom: 0xF000,
+            ram: 0x80,
+            temp: None,
+        };
+        let patches = &driver.link(addresses).unwrap()[0].patches;
+        let is_patched = |value| patches.iter().any(|patch| patch.value == ExternId(value));
+        assert!((0..5).all(is_patched), "{patches:?}");
     }
 }

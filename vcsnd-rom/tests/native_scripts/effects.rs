@@ -74,7 +74,7 @@ fn sets_of_tones_of_every_size() {
 fn sets_of_noise_at_the_sizes_where_tables_meet_page_boundaries() {
     let mut rng = Rng::with_seed(0);
     for total in [96, 97, 128, 129, 145, 161, 164, 193, 194, 224, 225, 255] {
-        for effects in [6, 20] {
+        for effects in [1, 20] {
             let source = set(&mut rng, effects, total, noise);
             assert!(
                 cycles_of(&source, total) <= HIS_CYCLES,
@@ -89,7 +89,10 @@ fn sets_of_very_many_short_effects() {
     let mut rng = Rng::with_seed(0);
     for (effects, total) in [
         (40, 120),
+        (40, 150),
         (40, 200),
+        (50, 228),
+        (75, 225),
         (60, 240),
         (127, 255),
         (200, 255),

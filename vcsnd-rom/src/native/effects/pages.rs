@@ -1,7 +1,7 @@
 //! Puts the tables around the code so that, in a driver that starts on a page, none crosses into the next.
 
 use super::tables::Table;
-use crate::asm::Code;
+use crate::asm::{Code, Label};
 
 const PAGE: usize = 256;
 
@@ -16,16 +16,18 @@ pub(super) struct Arrangement {
 pub(super) enum Order {
     CodeFirst,
     TablesFirst,
-    /// The code follows the runtime's entry points, which take this much.
     WithinPages {
+        /// The runtime's code, which comes before the engine's.
         entry_points_size: usize,
+        /// Whether the start's code is reached by a jump, so that it can take the place of padding.
+        moves_start: bool,
     },
 }
 
 impl Order {
-    pub fn arrange(self, tables: &[Table], code_size: usize) -> Arrangement {
+    pub fn arrange(self, mut tables: Vec<Table>, start: &mut Code, update: &Code) -> Arrangement {
         let mut all = Code::new();
-        for table in tables {
+        for table in &tables {
             all.append(&table.code);
         }
         match self {
@@ -37,8 +39,21 @@ impl Order {
                 before: all,
                 after: Code::new(),
             },
-            Order::WithinPages { entry_points_size } => {
-                Arrangement::within_pages(tables, entry_points_size + code_size)
+            Order::WithinPages {
+                entry_points_size,
+                moves_start,
+            } => {
+                if moves_start {
+                    let [there, back] = ["effect_start", "effect_started"].map(Label::new);
+                    let mut code = Code::new();
+                    code.label(there).append(&std::mem::take(start)).jmp(back);
+                    start.jmp(there).label(back);
+                    tables.push(Table {
+                        code,
+                        is_hot: false,
+                    });
+                }
+                Arrangement::within_pages(&tables, entry_points_size + start.size() + update.size())
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The code that plays a reel.
 
-use super::loan::Loan;
+use super::loan::{CARRY, Loan};
 use super::reel::Reel;
 use super::tables::{PITCHES, ROWS, STARTS, VOLUMES, WAVEFORMS};
 use crate::asm::{Code, Label, Operand, Ram, imm};
@@ -121,14 +121,10 @@ impl Player<'_> {
                     &Label::y
                 }
             };
-        code.lda(read(PITCHES));
+        code.lda(read(PITCHES)).sta(own(AUDF));
         match self.design.waveform {
-            Waveform::Borrowed(_) => code
-                .lsr_a()
-                .sta(own(AUDF))
-                .ldx(read(VOLUMES))
-                .stx(own(AUDV)),
-            _ => code.sta(own(AUDF)).lda(read(VOLUMES)).sta(own(AUDV)),
+            Waveform::Borrowed(_) => code.cmp(imm(CARRY)).ldx(read(VOLUMES)).stx(own(AUDV)),
+            _ => code.lda(read(VOLUMES)).sta(own(AUDV)),
         };
         if self.context.is_watched {
             code.bne(goes_on)
@@ -145,8 +141,8 @@ impl Player<'_> {
             Waveform::Shifted => code.lsr_a().lsr_a().lsr_a().lsr_a(),
             Waveform::Table => code.lda(read(WAVEFORMS)),
             Waveform::Borrowed(loan) => code
-                .lda((VOLUMES + loan.base).x())
-                .note("a byte that ends in this frame's AUDC"),
+                .adc((VOLUMES + loan.base).x())
+                .note("the sum ends in this frame's AUDC"),
         };
         code.sta(own(AUDC)).label(done);
     }

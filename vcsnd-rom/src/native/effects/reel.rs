@@ -23,14 +23,13 @@ pub(super) struct Reel {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Winding {
-    /// An effect that is the tail of an earlier one takes no slots. The number picks one of the effects' orders,
-    /// of which the first has the longest effect first.
-    Shared(usize),
+    /// An effect that is the tail of another takes no slots.
+    Shared,
     Chained,
 }
 
 impl Reel {
-    /// Returns `None` if a byte cannot number the slots, or if the effects do not have so many orders.
+    /// Returns `None` if a byte cannot number the slots.
     pub fn new(recordings: &[Recording], is_watched: bool, winding: Winding) -> Option<Reel> {
         let backwards = |recording: &Recording| {
             let frames = recording.iter().rev().filter_map(|frame| frame.registers);
@@ -40,11 +39,10 @@ impl Reel {
         };
         let effects: Vec<Vec<Slot>> = recordings.iter().map(backwards).collect();
         let mut order: Vec<usize> = (0..effects.len()).collect();
-        if let Winding::Shared(number) = winding {
-            order.sort_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
-            order = permutation(order, number)?;
-        }
         let is_chained = winding == Winding::Chained;
+        if !is_chained {
+            order.sort_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
+        }
         let first = usize::from(is_watched);
         let mut reel = Reel {
             first,
@@ -79,14 +77,4 @@ impl Reel {
             .take_while(|slot| slot.is_some());
         (start - frames.count() as u8..=start).rev()
     }
-}
-
-/// Each number below the factorial of the length gives another order, and 0 gives the same.
-fn permutation(mut items: Vec<usize>, mut number: usize) -> Option<Vec<usize>> {
-    let mut order = Vec::new();
-    for left in (1..=items.len()).rev() {
-        order.push(items.remove(number % left));
-        number /= left;
-    }
-    (number == 0).then_some(order)
 }

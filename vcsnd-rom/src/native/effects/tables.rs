@@ -14,7 +14,7 @@ pub(super) const WAVEFORMS: Label = Label::new("effect_waveforms");
 /// Silent, but not the 0 that ends an effect. The TIA ignores the bit.
 const REST: u8 = 0x10;
 
-/// Labelled data that can lie anywhere in the driver.
+/// Labelled bytes that can lie anywhere in the driver.
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     pub code: Code,
@@ -111,18 +111,22 @@ impl Player<'_> {
         let spares = |code: &mut Code, bytes: &[u8]| {
             if !bytes.is_empty() {
                 code.data(bytes.iter().copied())
-                    .note("values of AUDC that the tables lack");
+                    .note("terms that the tables lack");
             }
         };
         let mut code = Code::new();
-        code.comment("To save time and ROM, AUDC has no table: a volume's whole byte is an index into the bytes below.");
+        code.comment("AUDC has no table. It is the sum of the pitch and the byte below that the volume's byte indexes.");
         code.append(&self.by_effect(
             "AUDV in the low half, or 0 for an effect's end.",
             VOLUMES,
             &loan.volumes,
         ));
         spares(&mut code, &loan.spares_before);
-        code.append(&self.by_effect("AUDF, above a spare bit.", PITCHES, &loan.pitches));
+        code.append(&self.by_effect(
+            "AUDF, with a carry for the sum in bit 7.",
+            PITCHES,
+            &loan.pitches,
+        ));
         spares(&mut code, &loan.spares_after);
         code
     }

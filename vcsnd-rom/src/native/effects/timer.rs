@@ -1,103 +1,101 @@
-//! Times a reel by running the update at each of its positions.
+//! Times tables of frames by running the update at each position.
 
-use super::recording::Recording;
-use super::reel::Reel;
-use crate::engine::{ACTIVE, InstructionCost, Leave, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
-use crate::timing::Stopwatch;
+use super::recording::{Frame, Recording};
+use crate::engine::{ACTIVE, Leave, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
+use crate::timing::{Machine, Stopwatch};
 use std::rc::Rc;
 use vcsnd_core::Cycles;
 use vcsnd_core::check::WorstFrame;
 
+/// Where a channel stays when its effect is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rest {
+    AtZero,
+    AtLastPosition,
+}
+
 pub(super) struct Timer {
     pub recordings: Rc<[Recording]>,
-    pub reel: Rc<Reel>,
+    /// What [`ACTIVE`] holds in each frame of each effect. A last silence may be left out.
+    pub positions: Vec<Vec<u8>>,
+    /// Sets whatever else tells a channel which effect it plays.
+    pub aim: fn(Stopwatch<'_>, &mut Machine, usize, usize),
+    pub rest: Rest,
     pub frame_size: usize,
     pub leave: Leave,
 }
 
-impl Timer {
-    fn update(&self, watch: Stopwatch<'_>, positions: [u8; 2]) -> Cycles {
-        let mut machine = watch.at(SCRIPT_UPDATE);
-        watch.set(&mut machine, ACTIVE, positions[0]);
-        watch.set(&mut machine, ACTIVE + 1, positions[1]);
-        watch.longest(machine, self.leave.label())
-    }
+/// What a position adds to an update at position 0, on each channel. They take turns, so the two add up.
+type Extra = [Cycles; 2];
 
+fn most<'a>(extras: impl Iterator<Item = &'a Extra>) -> Extra {
+    extras.fold(Extra::default(), |most, extra| {
+        [most[0].max(extra[0]), most[1].max(extra[1])]
+    })
+}
+
+impl Timer {
     pub fn time(&self, watch: Stopwatch<'_>) -> ScriptTiming {
-        let first_idle = self.update(watch, [0, 0]);
-        // What each position adds on each channel. The channels take their turns one after the other, so it adds up.
-        let extra = |position| {
-            [[position, 0], [0, position]]
-                .map(|positions| self.update(watch, positions) - first_idle)
-        };
-        let extras: Vec<[Cycles; 2]> = (0..self.reel.first + self.reel.slots.len())
-            .map(|position| extra(position as u8))
-            .collect();
-        let most = |positions: &[u8]| -> [Cycles; 2] {
+        let mut at_zero = watch.at(SCRIPT_UPDATE);
+        watch.set(&mut at_zero, ACTIVE, 0);
+        watch.set(&mut at_zero, ACTIVE + 1, 0);
+        let base = watch.longest(at_zero.clone(), self.leave.label());
+        let extra = |effect, position: u8| -> Extra {
             [0, 1].map(|channel| {
-                positions
-                    .iter()
-                    .map(|at| extras[usize::from(*at)][channel])
-                    .max()
-                    .unwrap_or_default()
+                let mut machine = at_zero.clone();
+                watch.set(&mut machine, ACTIVE + channel, position);
+                (self.aim)(watch, &mut machine, channel, effect);
+                watch.longest(machine, self.leave.label()) - base
             })
         };
-
-        // Unless it is watched, a channel rests at the end of the effect that it played last.
-        let effects: Vec<Vec<u8>> = (0..self.recordings.len())
-            .map(|effect| self.reel.positions(effect).collect())
-            .collect();
-        let ends: Vec<u8> = effects
-            .iter()
-            .filter_map(|positions| positions.last().copied())
-            .collect();
-        let resting = if self.reel.first == 0 {
-            most(&ends)
-        } else {
-            [Cycles(0); 2]
+        let of_effect = |(effect, positions): (usize, &Vec<u8>)| {
+            positions.iter().map(|at| extra(effect, *at)).collect()
         };
+        let extras: Vec<Vec<Extra>> = self.positions.iter().enumerate().map(of_effect).collect();
+        let resting = match self.rest {
+            Rest::AtZero => Extra::default(),
+            Rest::AtLastPosition => most(extras.iter().filter_map(|effect| effect.last())),
+        };
+
         let mut timing = ScriptTiming {
-            idle: first_idle + resting.into_iter().sum(),
-            worst: first_idle + most(&effects.concat()).into_iter().sum(),
+            idle: base + resting.into_iter().sum(),
+            worst: base + most(extras.iter().flatten()).into_iter().sum(),
             ..ScriptTiming::default()
         };
-
-        for (recording, positions) in self.recordings.iter().zip(&effects) {
+        for (recording, extras) in self.recordings.iter().zip(&extras) {
             let mut cost = ScriptCost::default();
-            let at_each_frame = positions.iter().chain(positions.last().into_iter().cycle());
-            for (number, (frame, position)) in recording.iter().zip(at_each_frame).enumerate() {
-                let [first, second] = extras[usize::from(*position)];
-                let alone = first_idle + (first + resting[1]).max(second + resting[0]);
+            for (number, frame) in recording.iter().enumerate() {
+                let [first, second] = extras[number.min(extras.len() - 1)];
                 let cycles = first.max(second);
+                let alone = base + (first + resting[1]).max(second + resting[0]);
+                if alone > cost.alone {
+                    cost = ScriptCost {
+                        alone,
+                        frame: describe(frame, number, cycles),
+                    };
+                }
                 for step in &frame.steps {
                     timing.instructions.entry(step.at).or_default();
                 }
-                let ender: &mut InstructionCost =
-                    timing.instructions.entry(frame.ender).or_default();
+                let ender = timing.instructions.entry(frame.ender).or_default();
                 ender.cycles = ender.cycles.max(cycles);
-                ender.bytes += if number < positions.len() {
-                    self.frame_size
-                } else {
-                    0
-                };
-                if alone > cost.alone {
-                    let mut steps: Vec<_> =
-                        frame.steps.iter().map(|step| (*step, Cycles(0))).collect();
-                    if let Some((_, last)) = steps.last_mut() {
-                        *last = cycles;
-                    }
-                    cost = ScriptCost {
-                        alone,
-                        frame: WorstFrame {
-                            cycles,
-                            steps,
-                            frame: Some(number as u64),
-                        },
-                    };
-                }
+                ender.bytes += self.frame_size * usize::from(number < extras.len());
             }
             timing.scripts.push(cost);
         }
         timing
+    }
+}
+
+/// The instruction that ends a frame is charged for all of it, since the others left no code.
+fn describe(frame: &Frame, number: usize, cycles: Cycles) -> WorstFrame {
+    let mut steps = Vec::from_iter(frame.steps.iter().map(|step| (*step, Cycles(0))));
+    if let Some((_, last)) = steps.last_mut() {
+        *last = cycles;
+    }
+    WorstFrame {
+        cycles,
+        steps,
+        frame: Some(number as u64),
     }
 }

@@ -2,10 +2,11 @@
 
 use super::graph::{Expr, Flow, Graph, Node, NodeId, Role, Sleep, Value};
 use super::held::{Held, Holder};
+use super::layout::{Bookmark, Layout};
 use super::plan::Place;
 use super::runs::STOP_BYTE;
 use super::select::{Selector, emit_switch, table_label};
-use super::turn::{Bookmark, Layout, SLEEP, Turn, YIELD};
+use super::turn::{SLEEP, Turn, YIELD};
 use crate::asm::{Byte, Code, Item, Label, imm};
 use crate::engine::ACTIVE;
 use std::collections::{BTreeMap, BTreeSet};

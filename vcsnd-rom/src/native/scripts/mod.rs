@@ -5,13 +5,14 @@
 //! | What can run becomes a flow graph | `reach`, `lower`, `graph` |
 //! | Known values and unread ones go, and the rest get RAM | `constants`, `liveness`, `memory` |
 //! | Frames of constants become data, and the code is put in order | `runs`, `plan` |
-//! | The code is written | `turn`, `emit`, `select`, `held` |
+//! | The code is written | `layout`, `turn`, `emit`, `select`, `held` |
 //! | The code is timed | `timer` |
 
 mod constants;
 mod emit;
 mod graph;
 mod held;
+mod layout;
 mod liveness;
 mod lower;
 mod memory;
@@ -25,12 +26,12 @@ mod turn;
 use super::effects;
 use crate::asm::{Code, imm};
 use crate::engine::{Context, ScriptEngine};
+use layout::{Bookmark, Layout};
 use lower::Waiting;
 use plan::{Plan, Scripts};
 use reach::Reach;
 use runs::Runs;
 use std::rc::Rc;
-use turn::{Bookmark, Layout};
 use vcsnd_core::Optimize;
 
 /// The layouts worth considering, or none if these sounds do not suit this engine.

@@ -1,230 +1,26 @@
-//! A channel's turn: how its script is started, woken, put to sleep and stopped.
+//! A channel's turn: how its script is woken, put to sleep and stopped.
 
-use super::graph::{Graph, NodeId, Sleep, Value, Var};
+use super::graph::{Graph, NodeId, Value, Var};
+use super::layout::{Bookmark, Layout};
 use super::memory::{self, Home};
-use super::plan::{Place, Plan};
-use super::runs::POINTER_SIZE;
+use super::plan::Place;
 use super::select::emit_switch;
-use crate::asm::{Byte, Code, Label, Operand, Ram, Variable, imm};
-use crate::engine::{ACTIVE, AUDV, Context, Leave, OWNER, TEMP, input, output, tia};
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use crate::asm::{Byte, Code, Label, Operand, Ram, imm};
+use crate::engine::{ACTIVE, AUDV, Leave, OWNER, TEMP, input, output, tia};
 
 /// With [`ACTIVE`] as its high byte, the address before the one where a script goes on.
 pub(super) const ADDRESS: Ram = Ram::new("resume");
 pub(super) const TIMER: Ram = Ram::new("timer");
-const VECTORS: Ram = Ram::new("vector");
+pub(super) const VECTORS: Ram = Ram::new("vector");
 
 pub(super) const YIELD: Label = Label::new("end_frame");
 pub(super) const SLEEP: Label = Label::new("end_frames");
-
-/// What a channel keeps of the place where its script goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bookmark {
-    /// The return address of a `JSR`, so that `DONE` takes three bytes of ROM.
-    ReturnAddress,
-    /// The place's number, which takes the least RAM.
-    State,
-    /// A vector to jump through, which takes the least time. Each channel needs its own code.
-    Vector,
-}
-
-/// One way to play the scripts.
-pub(super) struct Layout<'a> {
-    pub context: Context<'a>,
-    pub plan: Rc<Plan>,
-    pub bookmark: Bookmark,
-    /// Whether each channel has its own copy of the code. If not, X is the channel.
-    pub is_unrolled: bool,
-    /// The first number of each place where scripts wake.
-    states: BTreeMap<Place, u8>,
-    /// The place of each number from 1. Script `n` starts at number `n + 1`.
-    state_places: Vec<Place>,
-}
 
 /// The code for one channel, or for channel X.
 #[derive(Clone, Copy)]
 pub(super) struct Turn<'a> {
     pub layout: &'a Layout<'a>,
     pub channel: Option<usize>,
-}
-
-impl<'a> Layout<'a> {
-    /// Returns `None` if a byte cannot number the states.
-    pub fn new(
-        context: Context<'a>,
-        plan: Rc<Plan>,
-        bookmark: Bookmark,
-        is_unrolled: bool,
-    ) -> Option<Layout<'a>> {
-        let mut states = BTreeMap::new();
-        let mut state_places = Vec::new();
-        for (_, sleep) in plan.sleeps().filter(|_| bookmark == Bookmark::State) {
-            let place = plan.place(sleep.to);
-            if state_places.len() < context.sounds.len() || !states.contains_key(&place) {
-                state_places.push(place);
-                states
-                    .entry(place)
-                    .or_insert(u8::try_from(state_places.len()).ok()?);
-            }
-        }
-        Some(Layout {
-            context,
-            plan,
-            bookmark,
-            is_unrolled,
-            states,
-            state_places,
-        })
-    }
-
-    pub fn turn(&self, channel: usize) -> Turn<'_> {
-        Turn {
-            layout: self,
-            channel: self.is_unrolled.then_some(channel),
-        }
-    }
-
-    /// The number that a sleep leaves in [`ACTIVE`].
-    pub fn state(&self, sleeper: NodeId, sleep: Sleep) -> u8 {
-        let script = self.plan.graph().entries.binary_search(&sleeper);
-        script.map_or_else(
-            |_| self.states[&self.plan.place(sleep.to)],
-            |script| script as u8 + 1,
-        )
-    }
-
-    /// Whether an idle channel's vector leads to the end of its turn, which frees [`ACTIVE`] to be a vector too.
-    pub fn idles_by_vector(&self) -> bool {
-        self.bookmark == Bookmark::Vector && !self.context.is_watched
-    }
-
-    pub fn variables(&self) -> Vec<Variable> {
-        let mut variables = Vec::from_iter(match self.bookmark {
-            Bookmark::ReturnAddress => {
-                Some(ADDRESS.holds(2, "the low byte of each script's place"))
-            }
-            Bookmark::State => None,
-            Bookmark::Vector if self.idles_by_vector() => {
-                Some(VECTORS.holds(2, "the rest of the scripts' vectors"))
-            }
-            Bookmark::Vector => Some(VECTORS.holds(4, "where each channel's script goes on")),
-        });
-        variables.extend(
-            self.plan
-                .has_timer
-                .then(|| TIMER.holds(2, "frames until each script goes on")),
-        );
-        variables.extend(
-            self.plan
-                .scripts
-                .memory
-                .variables(self.context.program.module()),
-        );
-        variables
-    }
-
-    pub fn temp_size(&self) -> usize {
-        self.plan
-            .scripts
-            .memory
-            .scratch
-            .max(if self.plan.runs.is_some() {
-                POINTER_SIZE
-            } else {
-                0
-            })
-    }
-
-    pub fn reset(&self) -> Option<Code> {
-        self.idles_by_vector().then(|| {
-            let mut code = Code::new();
-            for turn in [self.turn(0), self.turn(1)] {
-                let end = turn.label(Place::EndOfTurn);
-                code.ldy(imm(end.low()))
-                    .sty(turn.vector())
-                    .ldy(imm(end.high()))
-                    .sty(turn.vector() + 1);
-            }
-            code
-        })
-    }
-
-    pub fn start(&self, tables: &mut Code) -> Code {
-        let mut code = Code::new();
-        if !self.plan.scripts.cleared.is_empty() {
-            code.lda(imm(0)).note("a script starts with zeros");
-        }
-        for pair in &self.plan.scripts.cleared {
-            code.sta(pair.x());
-        }
-        let entries = || self.plan.sleeps().take(self.context.sounds.len());
-        match self.bookmark {
-            Bookmark::State if self.context.sounds.len() == 1 => {
-                _ = code.lda(imm(1)).sta(ACTIVE.x())
-            }
-            Bookmark::State => _ = code.iny().sty(ACTIVE.x()),
-            Bookmark::ReturnAddress => {
-                let starts = entries().map(|(entry, _)| self.turn(0).label_after(entry) - 1);
-                copy_address(
-                    &mut code,
-                    tables,
-                    Label::new("starts"),
-                    starts,
-                    [ADDRESS.x(), ACTIVE.x()],
-                );
-                if self.plan.has_timer {
-                    code.lda(imm(1)).sta(TIMER.x());
-                }
-            }
-            Bookmark::Vector => {
-                let [other_channel, started] = ["start_other", "started"].map(Label::new);
-                let mut set_vector = |code: &mut Code, channel| {
-                    let turn = self.turn(channel);
-                    let starts = entries().map(|(_, sleep)| turn.label_of(sleep.to));
-                    let vector = [turn.vector(), turn.vector() + 1].map(Operand::from);
-                    copy_address(
-                        code,
-                        tables,
-                        Label::new("starts").nth(channel),
-                        starts,
-                        vector,
-                    );
-                };
-                set_vector(code.txa().bne(other_channel), 0);
-                set_vector(code.bne(started).note("always").label(other_channel), 1);
-                code.label(started);
-                if self.context.is_watched {
-                    code.sta(ACTIVE.x());
-                }
-            }
-        }
-        code
-    }
-}
-
-/// Stores the `Y`-th address, and leaves its high byte in A.
-fn copy_address(
-    code: &mut Code,
-    tables: &mut Code,
-    table: Label,
-    starts: impl Iterator<Item = Label>,
-    to: [Operand; 2],
-) {
-    let starts: Vec<Label> = starts.collect();
-    let [low, high] = match starts[..] {
-        [only] => [imm(only.low()), imm(only.high())],
-        _ => {
-            tables
-                .comment("Where each script starts: the low bytes, then the high ones.")
-                .label(table);
-            tables
-                .data(starts.iter().map(|start| start.low()))
-                .data(starts.iter().map(|start| start.high()));
-            [table.y(), (table + starts.len()).y()]
-        }
-    };
-    code.lda(low).sta(to[0]).lda(high).sta(to[1]);
 }
 
 impl Turn<'_> {

@@ -1,15 +1,18 @@
 //! From instructions to the flow graph.
 
+mod calls;
+mod operands;
+
+pub(super) use operands::constant;
+
 use super::graph::{
-    Assign, Cause, Expr, Flow, Graph, Node, NodeId, Outcome, Relation, Role, Site, Sleep, Test,
-    Value, Var,
+    Assign, Cause, Expr, Flow, Graph, Node, NodeId, Outcome, Role, Site, Sleep, Test, Value, Var,
 };
-use super::reach::{Linkage, Reach};
+use super::reach::Reach;
 use crate::engine::Context;
+use operands::comparison;
 use std::collections::BTreeMap;
-use vcsnd_core::ir::{
-    self, BlockId, Cond, Instr, Module, Operand, Pc, Reg, Source, Target, TiaReg,
-};
+use vcsnd_core::ir::{BlockId, Instr, Module, Pc, Reg, TiaReg};
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
@@ -70,41 +73,6 @@ pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> G
     lowering.graph
 }
 
-pub(super) fn constant(value: ir::Value) -> Value {
-    match value {
-        ir::Value::Known(value) => Value::Known(value),
-        ir::Value::Extern(value) => Value::Extern(value),
-    }
-}
-
-impl Site {
-    fn cell(self, register: Reg) -> Var {
-        Var::Cell(self.cells + usize::from(Reg::COUNT - 1 - register.0))
-    }
-
-    fn source(self, source: Source) -> Value {
-        match source {
-            Source::Reg(register) => Value::Var(self.cell(register)),
-            Source::Input(input) => Value::Input(input),
-        }
-    }
-
-    fn operand(self, operand: Operand) -> Value {
-        match operand {
-            Operand::Source(source) => self.source(source),
-            Operand::Value(value) => constant(value),
-        }
-    }
-
-    fn target(self, target: Target) -> Var {
-        match target {
-            Target::Reg(register) => self.cell(register),
-            Target::Tia(register) => Var::Tia(register),
-            Target::Output(output) => Var::Output(output),
-        }
-    }
-}
-
 fn sleep(frames: u16, to: NodeId, resumes: NodeId) -> Flow {
     Flow::Sleep(Sleep {
         frames,
@@ -112,31 +80,6 @@ fn sleep(frames: u16, to: NodeId, resumes: NodeId) -> Flow {
         resumes,
         is_silent: false,
     })
-}
-
-/// The test that stands for a comparison, and its result when the comparison holds.
-fn comparison(left: Value, condition: Cond, right: Value) -> (Test, bool) {
-    let (left, relation, right) = match (condition, right) {
-        (Cond::Eq | Cond::Ne, _) => (left, Relation::Equal, right),
-        (Cond::Lt | Cond::Ge, _) => (left, Relation::AtLeast, right),
-        (_, Value::Known(limit)) if limit < u8::MAX => {
-            let test = Test {
-                left,
-                relation: Relation::AtLeast,
-                right: Value::Known(limit + 1),
-            };
-            return (test, condition == Cond::Gt);
-        }
-        (Cond::Le | Cond::Gt, _) => (right, Relation::AtLeast, left),
-    };
-    (
-        Test {
-            left,
-            relation,
-            right,
-        },
-        matches!(condition, Cond::Eq | Cond::Ge | Cond::Le),
-    )
 }
 
 impl Lowering<'_> {
@@ -328,77 +271,6 @@ impl Lowering<'_> {
         };
         self.graph[again].flow = sleep(later, wake, next);
         sleep(first, wake, next)
-    }
-
-    fn call(&mut self, routine: BlockId, arguments: &[Operand], outcomes: &mut [Outcome]) -> Flow {
-        let site = self.site();
-        let inside = Site {
-            pc: self.module[routine].code.start,
-            cells: site.cells + arguments.len(),
-        };
-        for (register, argument) in (0..).map(Reg).zip(arguments) {
-            self.assign(
-                inside
-                    .cell(register)
-                    .set(Expr::Copy(site.operand(*argument))),
-            );
-        }
-        self.assign(Var::SavedFlag(routine).set(Expr::Copy(Value::Var(Var::Flag))));
-        let start = self.heads[&inside];
-        for outcome in outcomes {
-            outcome.next = Some(start);
-        }
-        match self.reach.linkage(routine, inside.cells) {
-            Linkage::Direct => Flow::Go(start),
-            Linkage::Subroutine => Flow::Call {
-                routine: start,
-                back: self.head_at(site.pc.plus(1)),
-            },
-            Linkage::Numbered => {
-                let number = self
-                    .reach
-                    .callers(routine, inside.cells)
-                    .partition_point(|caller| *caller < site);
-                self.assign(Var::Link(routine).set(Expr::known(number as u8)));
-                Flow::Go(start)
-            }
-        }
-    }
-
-    fn leave_routine(&mut self, outcomes: &mut Vec<Outcome>) -> Flow {
-        let site = self.site();
-        let routine = self.module[site.pc].block;
-        if self.module[site.pc].instr == Instr::Ret {
-            self.assign(Var::Flag.set(Expr::Copy(Value::Var(Var::SavedFlag(routine)))));
-        }
-        let linkage = self.reach.linkage(routine, site.cells);
-        let callers = self.reach.callers(routine, site.cells).iter().enumerate();
-        let returns = callers.filter_map(|(number, caller)| {
-            let back = Site {
-                pc: caller.pc.plus(1),
-                ..*caller
-            };
-            let cause = match linkage {
-                Linkage::Subroutine => Cause::CalledBy(self.heads[caller]),
-                Linkage::Direct | Linkage::Numbered => Cause::Case(number as u8),
-            };
-            let exit = self
-                .reach
-                .exits(site.pc)
-                .find(|exit| *exit == Exit::To(back.pc))?;
-            Some(Outcome {
-                exit,
-                next: Some(self.heads[&back]),
-                cause: Some(cause),
-            })
-        });
-        *outcomes = returns.collect();
-        match linkage {
-            Linkage::Subroutine => {
-                Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect())
-            }
-            Linkage::Direct | Linkage::Numbered => switch(Value::Var(Var::Link(routine)), outcomes),
-        }
     }
 }
 

@@ -1,175 +1,36 @@
-//! Times each instruction on the generated code, and has the checker find the frame in which they add up to the most.
+//! Runs one channel's code from each instruction to the next, and from each waking to its first instruction.
 
-use super::emit::Marks;
-use super::graph::{Cause, Expr, Flow, Graph, NodeId, Outcome, Role, Sleep, Value};
-use super::held::Holder;
-use super::plan::Place;
-use super::turn::{ADDRESS, Bookmark, Layout, Turn};
+use super::costs::{Costs, raise};
 use crate::asm::{Label, Mnemonic, Operand};
-use crate::engine::{ACTIVE, InstructionCost, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
+use crate::engine::ACTIVE;
+use crate::native::scripts::emit::Marks;
+use crate::native::scripts::graph::{
+    Cause, Expr, Flow, Graph, NodeId, Outcome, Role, Sleep, Value,
+};
+use crate::native::scripts::held::Holder;
+use crate::native::scripts::layout::Bookmark;
+use crate::native::scripts::plan::Place;
+use crate::native::scripts::turn::{ADDRESS, Turn};
 use crate::timing::{Machine, Stopwatch};
 use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Cycles;
-use vcsnd_core::check::{FrameCosts, WorstFrame};
-use vcsnd_core::ir::Pc;
 use vcsnd_core::vm::{Exit, Step};
 
-/// What one channel is charged. Whatever has no code is missing, and costs nothing.
-#[derive(Debug, Default, PartialEq, Eq)]
-struct Costs {
-    /// By the cells on the stack.
-    steps: BTreeMap<Step, BTreeMap<usize, Cycles>>,
-    /// By the cells on the stack and the instruction that ended the last frame.
-    resumptions: BTreeMap<Pc, BTreeMap<(usize, Option<Pc>), Cycles>>,
-}
-
-fn dearest<K>(costs: Option<&BTreeMap<K, Cycles>>) -> Cycles {
-    costs
-        .and_then(|costs| costs.values().copied().max())
-        .unwrap_or_default()
-}
-
-fn raise<K: Ord>(costs: &mut BTreeMap<K, Cycles>, key: K, cycles: Cycles) {
-    let cost = costs.entry(key).or_default();
-    *cost = cycles.max(*cost);
-}
-
-impl FrameCosts for Costs {
-    fn resume(&self, at: Pc) -> Cycles {
-        dearest(self.resumptions.get(&at))
-    }
-
-    fn step(&self, step: Step) -> Cycles {
-        dearest(self.steps.get(&step))
-    }
-
-    fn step_with(&self, step: Step, cells: usize) -> Cycles {
-        self.steps
-            .get(&step)
-            .and_then(|costs| costs.get(&cells))
-            .copied()
-            .unwrap_or_default()
-    }
-
-    fn resume_with(&self, at: Pc, cells: usize, after: Option<Pc>) -> Cycles {
-        let exact = self
-            .resumptions
-            .get(&at)
-            .and_then(|costs| costs.get(&(cells, after)));
-        exact.copied().unwrap_or_else(|| self.resume(at))
-    }
-}
-
-struct ChannelTimer<'a> {
-    watch: Stopwatch<'a>,
+pub(super) struct ChannelTimer<'a> {
+    pub watch: Stopwatch<'a>,
     turn: Turn<'a>,
     channel: usize,
     marks: &'a Marks,
-    /// Where instructions start and where the turn ends.
+    /// Where inpub(super) structions start and where the turn ends.
     stops: BTreeSet<u16>,
     /// The bytes that the scripts' own `JSR`s have pushed when each node runs.
     pushed: &'a [Option<usize>],
-    costs: Costs,
-    stack: usize,
-}
-
-pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
-    let pushed = pushed_before_each(layout.plan.graph());
-    let channels = [0, 1].map(|channel| {
-        let marks = &marks[channel.min(marks.len() - 1)];
-        ChannelTimer::measure(watch, layout.turn(channel), channel, marks, &pushed)
-    });
-    let mut both_idle = watch.at(SCRIPT_UPDATE);
-    channels
-        .iter()
-        .for_each(|channel| channel.make_idle(&mut both_idle));
-    let idle = watch.longest(both_idle, layout.context.leave.label());
-    let idle_turns = channels.each_ref().map(ChannelTimer::idle_turn);
-
-    let mut most_extra = [Cycles(0); 2];
-    let mut scripts = Vec::new();
-    for sound in layout.context.sounds {
-        let worst_frame = |channel: usize| {
-            layout
-                .context
-                .program
-                .proof()
-                .worst_frame(*sound, &channels[channel].costs)
-        };
-        let first = worst_frame(0);
-        let second: WorstFrame = if channels[0].costs == channels[1].costs {
-            first.clone()
-        } else {
-            worst_frame(1)
-        };
-        let extra = [first.cycles - idle_turns[0], second.cycles - idle_turns[1]];
-        most_extra = [0, 1].map(|channel| most_extra[channel].max(extra[channel]));
-        let frame = if extra[1] > extra[0] { second } else { first };
-        scripts.push(ScriptCost {
-            alone: idle + extra[0].max(extra[1]),
-            frame,
-        });
-    }
-    ScriptTiming {
-        idle,
-        worst: idle + most_extra[0] + most_extra[1],
-        scripts,
-        instructions: instruction_costs(layout, marks, &channels),
-        stack: channels[0].stack.max(channels[1].stack),
-    }
-}
-
-fn instruction_costs(
-    layout: &Layout<'_>,
-    marks: &[Marks],
-    channels: &[ChannelTimer<'_>; 2],
-) -> BTreeMap<Pc, InstructionCost> {
-    let mut costs: BTreeMap<Pc, InstructionCost> = BTreeMap::new();
-    for step in layout
-        .context
-        .sounds
-        .iter()
-        .flat_map(|sound| layout.context.program.proof().steps(*sound))
-    {
-        let cost = costs.entry(step.at).or_default();
-        cost.cycles = channels
-            .iter()
-            .map(|channel| channel.costs.step(*step))
-            .fold(cost.cycles, Cycles::max);
-    }
-    let watch = channels[0].watch;
-    for copy in marks {
-        let ends = copy
-            .pieces
-            .iter()
-            .skip(1)
-            .map(|(_, start)| *start)
-            .chain(copy.end);
-        for ((pc, start), end) in copy.pieces.iter().zip(ends) {
-            costs.entry(*pc).or_default().bytes +=
-                usize::from(watch.address(end).wrapping_sub(watch.address(*start)));
-        }
-    }
-    costs
-}
-
-fn pushed_before_each(graph: &Graph) -> Vec<Option<usize>> {
-    let step = |id: NodeId, pushed: &usize| match &graph[id].flow {
-        Flow::Call { routine, back } => vec![(*routine, pushed + 2), (*back, *pushed)],
-        Flow::Return(_) => Vec::new(),
-        flow => flow
-            .successors()
-            .into_iter()
-            .map(|to| (to, *pushed))
-            .collect(),
-    };
-    graph.propagate(0, step, |most, arriving| {
-        std::mem::replace(most, arriving.max(*most)) < arriving
-    })
+    pub costs: Costs,
+    pub stack: usize,
 }
 
 impl<'a> ChannelTimer<'a> {
-    fn measure(
+    pub fn measure(
         watch: Stopwatch<'a>,
         turn: Turn<'a>,
         channel: usize,
@@ -398,7 +259,7 @@ impl<'a> ChannelTimer<'a> {
         self.watch.set(machine, self.turn.vector() + 1, high);
     }
 
-    fn make_idle(&self, machine: &mut Machine) {
+    pub fn make_idle(&self, machine: &mut Machine) {
         if self.turn.layout.idles_by_vector() {
             self.point_vector(machine, self.turn.label(Place::EndOfTurn));
         } else {
@@ -406,7 +267,7 @@ impl<'a> ChannelTimer<'a> {
         }
     }
 
-    fn idle_turn(&self) -> Cycles {
+    pub fn idle_turn(&self) -> Cycles {
         let mut machine = self.machine_at(self.watch.address(self.turn.beginning()));
         self.make_idle(&mut machine);
         self.watch
