@@ -213,8 +213,8 @@ fn wait(frames: u16) -> Op {
     let [low, high] = (frames - 1).to_le_bytes().map(known);
     match frames {
         1 => Op::new(Form::Done, []),
-        ..=SHORT_WAIT => Op::new(Form::WaitShort, [low]),
-        ..=256 => Op::new(Form::WaitByte, [low]),
+        _ if frames <= SHORT_WAIT => Op::new(Form::WaitShort, [low]),
+        _ if frames <= 256 => Op::new(Form::WaitByte, [low]),
         _ => Op::new(Form::WaitWord, [low, high]),
     }
 }

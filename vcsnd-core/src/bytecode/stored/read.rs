@@ -119,10 +119,12 @@ impl Loader<'_> {
             let decoded = script::decode(start.rest, &layout, &mut self.module);
             decoded.map_err(|at| start.locate(at))?;
         }
-        match self.events + self.module.code.len() {
-            ..=MAX_TOKENS => Ok(()),
-            _ => Err(start.damaged("it holds more than any source can")),
+        // Each block may end with an instruction that its source does not have.
+        let most_instructions = MAX_INSTRUCTIONS + self.module.blocks.len();
+        if self.events > MAX_TOKENS || self.module.code.len() > most_instructions {
+            return Err(start.damaged("it holds more than any source can"));
         }
+        Ok(())
     }
 
     /// Reads the number of a sound that the unit holds.
