@@ -111,7 +111,7 @@ def misleading_bytes(work: Path) -> None:
     source.write_text("size 8k  input i in 0..=4 = 0  publish p  MOVI AUDV, 1  LKUP p, t, i  DONE  table t { $85, $3F, 0, $85, $3F }")
     warning = attempt(VCSND, "build", source, "-o", rom).stderr
     expect("$85, $3F" in warning and ".F8" in warning, f"no warning names the bytes and the remedy:\n{warning}")
-    expect_detected(rom, "3F")
+    expect("Type: 3F " in stella(rom, "--info"), "the warning is wrong: Stella is not misled")
     expect_detected(rom.rename(work / "tricky.F8"), "F8")
 
 

@@ -12,6 +12,9 @@ use vcsnd_core::{CartridgeSize, Cycles, Diagnostics, Program, SoundId};
 /// The most banks that a survey spreads a library over.
 const SURVEY_BANKS: u8 = 255;
 
+/// The cycles that a profile runs for: an hour of a typical song. Later frames get the sound's bound.
+const PROFILE_EFFORT: Cycles = Cycles(40_000_000);
+
 /// A game that is not known: any address, and nothing in its banks but the vectors.
 #[derive(Clone, Copy, Debug)]
 struct Game {
@@ -179,6 +182,21 @@ impl<'a> Driver<'a> {
         };
         call(INIT);
         call(PLAY);
-        (0..frames).map(|_| call(UPDATE)).collect()
+        let worst = self.plan.alone(sound);
+        let mut effort = if worst < Stopwatch::ENDLESS {
+            PROFILE_EFFORT
+        } else {
+            Cycles(0)
+        };
+        let bound = |_| {
+            let cycles = if effort > Cycles(0) {
+                call(UPDATE)
+            } else {
+                worst
+            };
+            effort = effort - cycles;
+            cycles
+        };
+        (0..frames).map(bound).collect()
     }
 }

@@ -50,14 +50,14 @@ pub(super) fn emit_setup(code: &mut Code) {
         .sta(ZERO + NUSIZ0)
         .sta(ZERO + NUSIZ0 + 1);
     code.lda(imm(REFLECTED)).sta(ZERO + CTRLPF);
-    // The delay and the stores between the two strobes centre the digits.
+    // The delay, the index that adds a cycle, and the stores between the two strobes centre the digits.
     code.lda(imm(WHITE))
         .sta(ZERO + WSYNC)
         .ldx(imm(6))
         .label(delay)
         .dex()
         .bne(delay)
-        .sta(ZERO + RESP0);
+        .sta((ZERO + RESP0).x());
     code.sta(ZERO + COLUP0)
         .sta(ZERO + COLUP0 + 1)
         .nop()

@@ -6,9 +6,6 @@ use crate::asm::{Image, Label, Ram};
 use std::collections::HashMap;
 use vcsnd_core::Cycles;
 
-/// Far more than any path between two stops takes, so a longer one is a loop on an unknown value.
-const ENDLESS: Cycles = Cycles(100_000);
-
 /// Up to this many, following every fork is quicker than remembering where paths meet.
 const FEW_FORKS: usize = 16;
 
@@ -42,6 +39,9 @@ pub struct Stopwatch<'a> {
 }
 
 impl<'a> Stopwatch<'a> {
+    /// Far more than any path between two stops takes, so a longer one is a loop on an unknown value.
+    pub const ENDLESS: Cycles = Cycles(100_000);
+
     pub fn new(image: &'a Image, placement: Placement) -> Stopwatch<'a> {
         Stopwatch {
             image,
@@ -89,7 +89,7 @@ impl<'a> Stopwatch<'a> {
         while let Some((mut machine, mut cycles, mut deepest)) = pending.pop() {
             loop {
                 assert!(
-                    cycles < ENDLESS,
+                    cycles < Self::ENDLESS,
                     "the code at ${:04X} loops on an unknown value",
                     machine.pc
                 );

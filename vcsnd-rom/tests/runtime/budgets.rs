@@ -167,3 +167,17 @@ fn a_profile_bounds_each_frame_and_peaks_at_the_sounds_worst() {
         "{profile:?} against {worst}"
     );
 }
+
+#[test]
+fn a_frame_that_takes_seconds_has_a_profile_too() {
+    let program = program(
+        "backend bytecode  MOVI AUDV, 1  a: DECT R0  GO a  MOVR AUDF, R1  DECT R1  GO a  DONE",
+    );
+    let driver = Driver::build(&program).unwrap();
+    let worst = driver.costs().sounds[0].worst_frame;
+    assert!(worst > Cycles(1_000_000));
+    assert_eq!(
+        driver.profile(program.sounds().next().unwrap().0, 1),
+        [worst]
+    );
+}
