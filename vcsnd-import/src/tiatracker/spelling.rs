@@ -40,13 +40,17 @@ fn name(tone: Tone, scale: &Scale, tv: Tv, reference: f64) -> Option<(String, f6
     }
 }
 
-/// With the composer's own pitch guide, or else with the reference that fits best.
+/// With the reference that fits best, in the key of the composer's pitch guide.
 pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
-    let is_own = |hertz: &f64| *hertz != Tuning::CONCERT && (220.0..=880.0).contains(hertz);
-    if let Some(guide) = song.pitch_guide.filter(is_own) {
-        return spell_with(song, counts, guide);
-    }
-    let spellings = Tuning::references().map(|hertz| spell_with(song, counts, hertz));
+    // Less than an octave either way, which is as far as `tuning` goes.
+    let guide = song
+        .pitch_guide
+        .filter(|hertz| (230.0..=850.0).contains(hertz));
+    let semitones = guide.map_or(0.0, |hertz| {
+        (12.0 * (hertz / Tuning::CONCERT).log2()).round()
+    });
+    let references = Tuning::references().map(|hertz| (hertz * (semitones / 12.0).exp2()).round());
+    let spellings = references.map(|hertz| spell_with(song, counts, hertz));
     let best = spellings.min_by(|a, b| a.misfit.total_cmp(&b.misfit));
     best.expect("there are references")
 }

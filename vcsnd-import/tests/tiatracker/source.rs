@@ -76,10 +76,10 @@ song song {
 #[test]
 fn notes_have_the_names_that_the_pitch_guide_gave_them() {
     let mut song = sample();
-    song["pitchGuideBaseFrequency"] = json!(582.25);
+    song["pitchGuideBaseFrequency"] = json!(585.327);
     let source = import(&song).unwrap().source;
     assert!(
-        source.contains("tuning 582.25 hz") && source.contains("G4 - . B4"),
+        source.contains("tuning 582 hz") && source.contains("G4 - . B4"),
         "{source}"
     );
 }
