@@ -33,13 +33,13 @@ pub fn render_diagnostics(diagnostics: &Diagnostics, sources: &Sources, color: b
         Renderer::plain()
     };
     let (shown, rest) = diagnostics.digest();
-    let groups = shown
+    let reports = shown
         .into_iter()
-        .map(|diagnostic| group(diagnostic, sources));
-    let rest = rest.map(|rest| Group::with_title(Level::NOTE.primary_title(rest)));
-    groups
+        .map(|diagnostic| report(diagnostic, sources));
+    let rest = rest.map(|rest| vec![Group::with_title(Level::NOTE.primary_title(rest))]);
+    reports
         .chain(rest)
-        .map(|group| renderer.render(&[group]) + "\n\n")
+        .map(|report| renderer.render(&report) + "\n\n")
         .collect()
 }
 
@@ -77,7 +77,7 @@ impl<'a> Mark<'a> {
     }
 }
 
-fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
+fn report<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>> {
     let level = match diagnostic.severity {
         Severity::Warning => Level::WARNING,
         _ => Level::ERROR,
@@ -88,10 +88,17 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
     let marks: Vec<Mark<'a>> = places
         .filter_map(|(span, label)| Mark::new(span, label, sources))
         .collect();
-    let excerpts = match together(&marks, sources) {
-        Some(snippet) => vec![snippet],
-        None => marks.iter().flat_map(|mark| alone(mark, sources)).collect(),
-    };
+    let mut report = Vec::new();
+    let mut group = Group::with_title(level.clone().primary_title(printable(&diagnostic.message)));
+    if let Some(snippet) = together(&marks, sources) {
+        group = group.element(snippet);
+    } else {
+        for (origin, snippet) in marks.iter().map(|mark| alone(mark, sources)) {
+            // In its origin's group, a snippet that has no path would get an empty `:::` line.
+            report.push(group.element(origin));
+            group = Group::with_level(level.clone()).element(snippet);
+        }
+    }
 
     let notes = diagnostic
         .notes
@@ -104,10 +111,8 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
     let allow = diagnostic
         .lint
         .map(|lint| Level::NOTE.message(format!("`allow {}` silences this", lint.name())));
-    let title = level.primary_title(printable(&diagnostic.message));
-    title
-        .elements(excerpts)
-        .elements(notes.chain(help).chain(allow))
+    report.push(group.elements(notes.chain(help).chain(allow)));
+    report
 }
 
 /// One snippet for all the marks, if they are near each other on lines of a usual length.
@@ -132,7 +137,7 @@ fn together<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Option<Element<'a>>
 }
 
 /// The place of one mark, and the part of its line that is near it.
-fn alone<'a>(mark: &Mark<'a>, sources: &'a Sources) -> Vec<Element<'a>> {
+fn alone<'a>(mark: &Mark<'a>, sources: &'a Sources) -> (Origin<'a>, Element<'a>) {
     const CONTEXT: usize = 50;
     let (text, line, start) = (
         sources.text(mark.span.file),
@@ -149,7 +154,7 @@ fn alone<'a>(mark: &Mark<'a>, sources: &'a Sources) -> Vec<Element<'a>> {
     let snippet = Snippet::source(printable(&text[shown.clone()]))
         .line_start(mark.line_number)
         .annotation(mark.annotation(&shown));
-    vec![origin.into(), snippet.into()]
+    (origin, snippet.into())
 }
 
 /// `text` without the characters that a terminal would obey. Offsets and columns in it stay as they are.

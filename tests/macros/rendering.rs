@@ -45,9 +45,22 @@ fn places_in_two_files_are_both_named() {
         ("a.vcsnd", "script x { DONE }"),
         ("b.vcsnd", "\n script x { DONE }"),
     ]);
-    assert!(
-        text.contains("--> b.vcsnd:2:9") && text.contains("::: a.vcsnd:1:8"),
-        "{text}"
+    assert_eq!(
+        text,
+        "\
+error: `x` is defined twice
+ --> b.vcsnd:2:9
+  |
+  |
+2 |  script x { DONE }
+  |         ^
+ ::: a.vcsnd:1:8
+  |
+1 | script x { DONE }
+  |        - first defined here
+  = help: rename one of them
+
+"
     );
 }
 

@@ -20,7 +20,7 @@ fn a_rust_const_plays_as_its_value_does() {
         LKUP R1, pitches, R0
     again:
         ADDI R1, {STEP}
-        CALL play, R1, {{ let frames = b'}' - b'{'; frames }}
+        CALL play, R1, {{ let gap = b'}' - b'{'; gap * gap / 2 }}
         CMPI R1, {if VOLUME > 8 { 10 } else { 20 }}, LT
         GO again
         table pitches { 1, {VOLUME}, {u16::MAX / 2500} }

@@ -1,84 +1,121 @@
-//! What the macros add to a user's debug build, in CPU seconds, which other work on the machine disturbs least.
+//! What the macros add to a user's debug build.
 //!
 //! `cargo bench -p vcsnd-macros -- [SONG.vcsnd]...`, with absolute paths. It needs a POSIX shell, for `times`.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::time::Instant;
 use std::{env, fs};
 
 const MAX_RATIO: f64 = 3.0;
 const MAX_SONG_SECONDS: f64 = 3.0;
 
+/// In seconds. Other work on the machine disturbs `cpu` least.
+#[derive(Clone, Copy)]
+struct Time {
+    wall: f64,
+    cpu: f64,
+}
+
 /// A crate outside the workspace, so that it has cargo's default profile.
-struct Crate(tempfile::TempDir);
+struct Crate {
+    folder: tempfile::TempDir,
+    /// Cargo builds a path dependency incrementally, and one from git or a registry not.
+    is_incremental: bool,
+}
 
 impl Crate {
-    fn new(root: &Path, dependencies: &str) -> Crate {
+    fn new(root: &Path, dependencies: &str, is_incremental: bool) -> Crate {
         let folder = tempfile::tempdir().unwrap();
         let package =
             "[package]\nname = 'user'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[workspace]";
-        fs::write(
-            folder.path().join("Cargo.toml"),
-            format!("{package}\n[dependencies]\n{dependencies}"),
-        )
-        .unwrap();
+        let manifest = format!("{package}\n[dependencies]\n{dependencies}");
+        fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
         fs::copy(root.join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
-        Crate(folder)
+        Crate {
+            folder,
+            is_incremental,
+        }
     }
 
-    /// The CPU time of a build with this source.
-    fn build(&self, source: &str) -> f64 {
-        fs::write(self.0.path().join("lib.rs"), source).unwrap();
+    fn build(&self, source: &str) -> Time {
+        fs::write(self.folder.path().join("lib.rs"), source).unwrap();
         let mut shell = Command::new("sh");
-        shell.args(["-c", "cargo build --quiet --target-dir target && times"]);
-        let output = shell.current_dir(&self.0).output().unwrap();
+        shell.args([
+            "-c",
+            "cargo build --quiet --offline --target-dir target && times",
+        ]);
+        shell.env(
+            "CARGO_INCREMENTAL",
+            if self.is_incremental { "1" } else { "0" },
+        );
+        let start = Instant::now();
+        let output = shell.current_dir(&self.folder).output().unwrap();
+        let wall = start.elapsed().as_secs_f64();
         assert!(
             output.status.success(),
             "{}",
             String::from_utf8_lossy(&output.stderr)
         );
+
         let seconds = |time: &str| {
             let (minutes, seconds) = time.trim_end_matches('s').split_once('m').unwrap();
             60.0 * minutes.parse::<f64>().unwrap() + seconds.parse::<f64>().unwrap()
         };
-        String::from_utf8_lossy(&output.stdout)
+        let cpu = String::from_utf8_lossy(&output.stdout)
             .split_whitespace()
             .map(seconds)
-            .sum()
+            .sum();
+        Time { wall, cpu }
     }
 }
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let baseline = Crate::new(root, "syn = '2'\nquote = '1'").build("");
-    let user = Crate::new(
-        root,
-        &format!("vcsnd = {{ path = {root:?}, default-features = false }}"),
-    );
-    let clean = user
-        .build("pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };");
-    let ratio = clean / baseline;
+    let baseline = Crate::new(root, "syn = '2'\nquote = '1'", false).build("");
+    println!("{:>32} {:>14}", "wall", "CPU");
     println!(
-        "clean build: {clean:.1} s, {ratio:.2} times the {baseline:.1} s of syn and quote (at most {MAX_RATIO})"
+        "{:22} {:7.1} s {:12.1} s",
+        "syn and quote", baseline.wall, baseline.cpu
     );
 
-    let mut songs: Vec<PathBuf> = env::args()
-        .skip(1)
-        .filter(|word| word != "--bench")
-        .map(PathBuf::from)
-        .collect();
+    let dependency = format!("vcsnd = {{ path = {root:?}, default-features = false }}");
+    let mut is_within_limits = true;
+    let [_, user] = [
+        ("vcsnd from a registry", false),
+        ("vcsnd from a path", true),
+    ]
+    .map(|(name, is_incremental)| {
+        let user = Crate::new(root, &dependency, is_incremental);
+        let Time { wall, cpu } = user.build(
+            "pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };",
+        );
+        let (wall_ratio, cpu_ratio) = (wall / baseline.wall, cpu / baseline.cpu);
+        println!("{name:22} {wall:7.1} s ({wall_ratio:.1}x) {cpu:5.1} s ({cpu_ratio:.1}x)");
+        is_within_limits &= wall_ratio <= MAX_RATIO;
+        user
+    });
+
+    let arguments = env::args().skip(1).filter(|word| word != "--bench");
+    let mut songs: Vec<PathBuf> = arguments.map(PathBuf::from).collect();
     if songs.is_empty() {
         songs.push(root.join("examples/tune.vcsnd"));
     }
     let empty = user.build("");
-    let mut slowest: f64 = 0.0;
     for song in songs {
-        let added = user.build(&format!(
+        let time = user.build(&format!(
             "pub static ROM: &[u8] = &vcsnd::cartridge!(file {song:?});"
-        )) - empty;
-        println!("{added:5.2} s  {}", song.file_name().unwrap().display());
-        slowest = slowest.max(added);
+        ));
+        let (name, wall, cpu) = (
+            song.file_name().unwrap().to_string_lossy(),
+            time.wall - empty.wall,
+            time.cpu - empty.cpu,
+        );
+        println!("{name:22} {wall:+7.1} s {cpu:+12.1} s");
+        is_within_limits &= wall <= MAX_SONG_SECONDS;
     }
-    println!("a song in `cartridge!` adds up to {slowest:.2} s (at most {MAX_SONG_SECONDS})");
-    ExitCode::from(u8::from(ratio > MAX_RATIO || slowest > MAX_SONG_SECONDS))
+    println!(
+        "The limits, in wall time: {MAX_RATIO}x for a clean build, and {MAX_SONG_SECONDS} s for a song."
+    );
+    ExitCode::from(u8::from(!is_within_limits))
 }

@@ -93,6 +93,8 @@ fn each_count_is_limited() {
         assert!(!code(&with(limit)).is_empty());
         assert_refused(&with(limit + 1), what);
     }
+    let songs = numbered(3 * MAX_SOUNDS, |n| format!("song s{n} {{}}"));
+    assert_refused(&sources(&songs), "limit of 10000 sounds");
     let table = |entries| sources(&format!("DONE table t {{ {} }}", "0,".repeat(entries)));
     assert!(!code(&table(MAX_TABLE_ENTRIES)).is_empty());
     assert_refused(&table(MAX_TABLE_ENTRIES + 1), "has 257 entries");

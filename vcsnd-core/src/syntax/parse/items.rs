@@ -6,7 +6,8 @@ use crate::Diagnostic;
 use crate::ir::Reg;
 use crate::syntax::ast::{Input, ItemKind};
 use crate::syntax::cursor::Scope;
-use crate::syntax::{Cursor, Parsed, Token};
+use crate::syntax::limits::{MAX_ROUTINES, MAX_SOUNDS};
+use crate::syntax::{Cursor, Parsed, Reported, Token};
 
 impl<'a> Parser<'a> {
     /// A definition or a setting, at the top level or in a bank.
@@ -47,6 +48,10 @@ impl<'a> Parser<'a> {
         let keyword = cursor.advance();
         let faults = cursor.faults();
         let name = cursor.name(&format!("the {}'s name", keyword.text.to_ascii_lowercase()))?;
+        if self.tree.items.len() > MAX_SOUNDS + MAX_ROUTINES {
+            // The resolver refuses such a program, and more items would only fill the memory.
+            return Err(Reported);
+        }
         let mut item = self.new_item(kind, name);
         let header = match kind {
             ItemKind::Routine => parameters(cursor),
