@@ -67,7 +67,7 @@ fn each_layout_of_a_script_with_an_input() {
     let expected = [
         "110 7+0+0 170 state machine",
         "110 9+0+2 208 coroutines",
-        "149 9+2+2 268 code and packed frames",
+        "148 9+2+2 264 code and packed frames",
         "174 7+0+0 139 a state machine for each channel",
         "200 9+0+0 127 a vector and code for each channel",
     ];
@@ -79,6 +79,14 @@ fn a_value_that_a_register_holds_is_not_loaded_again() {
     let source = "input step in 1..=9 = 1
         again: ADDR REG0, step  TRUNC AUDF, REG0  TRUNC AUDV, REG0  DONE  GO again";
     assert_eq!(instructions(source)[1..3], [(10, 9), (6, 5)]);
+}
+
+#[test]
+fn a_loop_keeps_its_value_in_a_register() {
+    let source = "input start in 0..=200 = 0  MOVI AUDV, 8  MOVR REG0, start
+        halve: DIV2 REG0  CMPI REG0, 32, LT  GO halve
+        MOVR AUDF, REG0  again: DONE GO again";
+    assert_eq!(instructions(source)[2..4], [(6, 5), (8, 6)]);
 }
 
 #[test]

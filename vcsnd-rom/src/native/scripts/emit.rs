@@ -2,6 +2,7 @@
 
 use super::graph::{Expr, Flow, Graph, Node, NodeId, Role, Sleep, Value};
 use super::held::{Held, Holder};
+use super::joins::Joins;
 use super::layout::{Bookmark, Layout};
 use super::plan::Place;
 use super::runs::STOP_BYTE;
@@ -23,19 +24,31 @@ pub(super) struct Marks {
     pub end: Option<Label>,
 }
 
-struct Emitter<'a> {
+struct Emitter<'a, 'b> {
     out: Selector<'a>,
     tables: &'a mut Code,
     module: &'a Module,
     marks: Marks,
-    /// For each node still to come, how many ways to it have been written and what is held on all of them.
-    arrivals: BTreeMap<NodeId, (usize, Held)>,
+    joins: &'a mut Joins<'b>,
     /// The node that follows the one being written.
     next: Option<Place>,
     block: Option<BlockId>,
 }
 
 pub(super) fn emit_scripts(turn: Turn<'_>, code: &mut Code, tables: &mut Code) -> Marks {
+    let mut joins = Joins::new(&turn.layout.plan.ways_in);
+    loop {
+        let [mut new_code, mut new_tables] = [Code::new(), Code::new()];
+        let marks = draft(turn, &mut joins, &mut new_code, &mut new_tables);
+        if joins.confirm(&marks.held) {
+            code.append(&new_code);
+            tables.append(&new_tables);
+            return marks;
+        }
+    }
+}
+
+fn draft(turn: Turn<'_>, joins: &mut Joins<'_>, code: &mut Code, tables: &mut Code) -> Marks {
     let plan = &turn.layout.plan;
     let mut emitter = Emitter {
         out: Selector {
@@ -47,7 +60,7 @@ pub(super) fn emit_scripts(turn: Turn<'_>, code: &mut Code, tables: &mut Code) -
         tables,
         module: turn.layout.context.program.module(),
         marks: Marks::default(),
-        arrivals: BTreeMap::new(),
+        joins,
         next: None,
         block: None,
     };
@@ -88,15 +101,11 @@ pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
     }
 }
 
-impl Emitter<'_> {
+impl Emitter<'_, '_> {
     fn node(&mut self, id: NodeId, node: &Node) {
         let turn = self.out.turn;
         let plan = &turn.layout.plan;
-        let arrival = self
-            .arrivals
-            .remove(&id)
-            .filter(|(count, _)| *count == plan.ways_in[id.0]);
-        self.out.held = arrival.map(|(_, held)| held).unwrap_or_default();
+        self.out.held = self.joins.guess(id);
         self.out.unit = node.unit;
         self.marks.held.insert(id, self.out.held.clone());
         self.introduce(node);
@@ -202,12 +211,7 @@ impl Emitter<'_> {
 
     fn arrive(&mut self, to: NodeId, held: Held) {
         if let Place::Node(node) = self.out.turn.layout.plan.place(to) {
-            let (count, on_every_way) = self
-                .arrivals
-                .entry(node)
-                .or_insert_with(|| (0, held.clone()));
-            *count += 1;
-            on_every_way.meet(&held);
+            self.joins.arrive(node, held);
         }
     }
 

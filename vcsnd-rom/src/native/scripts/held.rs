@@ -10,7 +10,7 @@ pub(super) enum Holder {
     ZeroFlag,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Held {
     facts: Vec<(Holder, Expr)>,
     pub carry: Option<bool>,
