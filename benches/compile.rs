@@ -1,0 +1,121 @@
+//! How long a song takes to compile: in the command, and in a macro of a debug build.
+//!
+//! `cargo bench --bench compile -- FILE...` takes songs as source or as TIATracker files.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const VCSND: &str = env!("CARGO_BIN_EXE_vcsnd");
+const RUNS: usize = 3;
+
+fn time(command: &mut Command) -> Duration {
+    let start = Instant::now();
+    let output = command.output().expect("the program starts");
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    start.elapsed()
+}
+
+fn best_of_runs(run: impl FnMut() -> Duration) -> Duration {
+    std::iter::repeat_with(run)
+        .take(RUNS)
+        .min()
+        .unwrap_or_default()
+}
+
+/// The slower of the two settings, with both back ends competing.
+fn command_time(song: &Path, folder: &Path) -> Duration {
+    let build = |optimize| {
+        let mut command = Command::new(VCSND);
+        command
+            .arg("build")
+            .arg(song)
+            .args(["--optimize", optimize, "-o"])
+            .arg(folder.join("song.bin"));
+        best_of_runs(|| time(&mut command))
+    };
+    build("size").max(build("speed"))
+}
+
+/// A rebuild of a crate that holds only a cartridge of `source`, with the macro unoptimised.
+fn macro_time(source: &str, folder: &Path) -> Duration {
+    let manifest = format!(
+        "[package]\nname = 'game'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[workspace]\n\
+         [dependencies]\nvcsnd = {{ path = '{ROOT}', default-features = false }}\n"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    fs::copy(
+        Path::new(ROOT).join("Cargo.lock"),
+        folder.join("Cargo.lock"),
+    )
+    .unwrap();
+    fs::write(
+        folder.join("lib.rs"),
+        "pub static ROM: &[u8] = &vcsnd::cartridge!(file \"song.vcsnd\");",
+    )
+    .unwrap();
+    best_of_runs(|| {
+        fs::write(folder.join("song.vcsnd"), source).unwrap();
+        time(
+            Command::new(env!("CARGO"))
+                .args(["build", "--offline", "--target-dir", "target"])
+                .current_dir(folder),
+        )
+    })
+}
+
+fn source_of(song: &Path, folder: &Path) -> String {
+    if song.extension() == Some(OsStr::new("vcsnd")) {
+        return fs::read_to_string(song).unwrap();
+    }
+    let imported = folder.join("imported.vcsnd");
+    time(
+        Command::new(VCSND)
+            .arg("import")
+            .arg(song)
+            .arg("-o")
+            .arg(&imported),
+    );
+    fs::read_to_string(imported).unwrap()
+}
+
+fn main() {
+    let mut songs: Vec<PathBuf> = std::env::args_os()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .map(PathBuf::from)
+        .collect();
+    if songs.is_empty() {
+        songs.push(Path::new(ROOT).join("examples/tune.vcsnd"));
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+
+    let mut times: Vec<_> = songs
+        .iter()
+        .map(|song| (command_time(song, folder), song))
+        .collect();
+    times.sort();
+    for (time, song) in &times {
+        println!(
+            "{:6.3} s  vcsnd build {}",
+            time.as_secs_f64(),
+            song.display()
+        );
+    }
+    let (_, slowest) = times[times.len() - 1];
+    let bare = macro_time("MOVI AUDV, 8  WAIT 1", folder);
+    let added = macro_time(&source_of(slowest, folder), folder).saturating_sub(bare);
+    println!(
+        "{:6.3} s  added to a debug build by {} in `cartridge!`",
+        added.as_secs_f64(),
+        slowest.display()
+    );
+}
