@@ -49,6 +49,13 @@ impl Input {
         match rest {
             [] => {}
             [literal] if let Some(text) = string_value(literal) => {
+                if text.ends_with(".vcsnd") && !text.contains(char::is_whitespace) {
+                    let help = "to read a file, put `file` before its path";
+                    report.error(
+                        literal.span(),
+                        format!("a string alone is source, not a path\nhelp: {help}"),
+                    );
+                }
                 input.sources.add_text(BARE_NAME, text);
                 input.origins.push(Origin::String(literal.span()));
             }

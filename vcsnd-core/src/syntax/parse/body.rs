@@ -18,6 +18,10 @@ const HABITS: &[(&[&str], &str)] = &[
         &["SUB", "SUBI", "DEC"],
         "to subtract, add a negative value: `ADDI REG0, -1`",
     ),
+    (
+        &["FILE", "IMPORT", "INCLUDE", "INCLUDE_STR"],
+        "name every file on the command line, or at the start of a macro as `file \"path\"`",
+    ),
     (&["INC"], "write `ADDI REG0, 1`"),
     (
         &["MOV", "MOVE", "LDA", "STA"],
@@ -146,7 +150,9 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
     let stands_alone = next.starts_line || next.is('}') || is_statement_word(next);
     let colon = format!("a label needs a colon: `{}:`", word.text);
     let help = match suggestion {
-        _ if next.is('=') || next.is_keyword("equ") => format!("write `const {} = ...`", word.text),
+        _ if habit.is_none() && (next.is('=') || next.is_keyword("equ")) => {
+            format!("write `const {} = ...`", word.text)
+        }
         Some(suggestion) if stands_alone => format!("{colon}; or {suggestion}"),
         Some(suggestion) => suggestion,
         None if stands_alone => colon,
