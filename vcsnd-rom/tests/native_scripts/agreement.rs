@@ -1,9 +1,9 @@
 //! Every layout plays what the model plays, within its bounds, wherever it lies.
 
-use super::{Witness, native, seeds};
+use super::{Witness, if_playable, native, seeds};
 use fastrand::Rng;
-use vcsnd_core::{Backend, Optimize, Sources};
-use vcsnd_testkit::{cartridge_agrees_with_model, every_layout_agrees, random, settings};
+use vcsnd_core::Optimize;
+use vcsnd_testkit::{cartridge_agrees_with_model, every_layout_agrees, random};
 
 fn every_layout_plays(generate: fn(&mut Rng) -> String, count: u64) {
     for (seed, mut rng) in seeds(count) {
@@ -34,10 +34,7 @@ fn careless_programs_that_the_checker_accepts() {
     for (seed, mut rng) in seeds(400) {
         let source = random::wild(&mut rng);
         let _witness = Witness(&source);
-        let settings = settings(Backend::Native, Optimize::Size);
-        if let Ok(program) =
-            vcsnd_core::compile(Sources::new().add_text("wild.vcsnd", &source), &settings)
-        {
+        if let Some(program) = if_playable(&source) {
             every_layout_agrees(&program, seed, 80);
             accepted += 1;
         }

@@ -184,3 +184,16 @@ fn each_use_of_a_const_expression_is_left_for_the_macro_to_patch() {
         assert!((0..5).all(is_patched), "{patches:?}");
     }
 }
+
+#[test]
+fn the_last_instruction_of_all_may_need_no_code() {
+    // The last `DONE` notes down state 3, which is the volume that was just loaded.
+    plays("again: DONE MOVI AUDV, 3 DONE GO again");
+    // Each choice ends the frame with nothing to note down.
+    plays(
+        "input pick in 0..=1 = 0  MOVI AUDV, 3 DONE
+        again: MOVR AUDF, pick MOVR REG0, pick ONGO REG0 GO first GO second
+        first: DONE GO again
+        second: DONE GO again",
+    );
+}

@@ -47,8 +47,8 @@ fn each_layout_of_plain_effects() {
     let expected = [
         "109 6+2+0 238 code and packed frames",
         "122 6+0+2 176 coroutines",
-        "130 4+0+0 122 state machine",
-        "229 4+0+0 102 a state machine for each channel",
+        "132 4+0+0 122 state machine",
+        "231 4+0+0 102 a state machine for each channel",
         "289 6+0+0 85 a vector and code for each channel",
         "70 2+0+0 108 tables of frames",
         "73 2+0+0 122 a dictionary of frames",
@@ -65,10 +65,10 @@ fn each_layout_of_plain_effects() {
 #[test]
 fn each_layout_of_a_script_with_an_input() {
     let expected = [
-        "110 7+0+0 170 state machine",
+        "112 7+0+0 170 state machine",
         "110 9+0+2 208 coroutines",
         "148 9+2+2 264 code and packed frames",
-        "174 7+0+0 139 a state machine for each channel",
+        "176 7+0+0 139 a state machine for each channel",
         "200 9+0+0 127 a vector and code for each channel",
     ];
     assert_eq!(costs(ENGINE), expected);

@@ -7,12 +7,21 @@ mod effects;
 mod exact;
 
 use fastrand::Rng;
-use vcsnd_core::{Backend, Channel, Cycles, Optimize, Program, SoundId};
+use vcsnd_core::{Backend, Channel, Cycles, Optimize, Program, SoundId, Sources};
 use vcsnd_rom::Driver;
 use vcsnd_testkit::{Game, compile, settings};
 
 fn native(source: &str, optimize: Optimize) -> Program {
     compile(source, &settings(Backend::Native, optimize))
+}
+
+/// `None` if the checker refuses it, or if a frame takes longer than a television waits.
+fn if_playable(source: &str) -> Option<Program> {
+    let mut sources = Sources::new();
+    sources.add_text("wild.vcsnd", source);
+    let program = vcsnd_core::compile(&sources, &settings(Backend::Native, Optimize::Size)).ok()?;
+    let worst_frame = Driver::build(&program).unwrap().costs().worst_frame;
+    (worst_frame < Cycles::SCANLINE * 262).then_some(program)
 }
 
 fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {

@@ -229,7 +229,7 @@ impl Emitter<'_, '_> {
 
     fn sleep(&mut self, id: NodeId, sleep: Sleep, is_entry: bool) {
         let turn = self.out.turn;
-        let state = || Value::Known(turn.layout.state(id, sleep));
+        let state = || turn.layout.state(id, sleep);
         match turn.layout.bookmark {
             Bookmark::ReturnAddress => {
                 match sleep.frames {
@@ -245,12 +245,13 @@ impl Emitter<'_, '_> {
             }
             _ if is_entry => {}
             Bookmark::State if turn.returns() => {
-                self.out.put(state(), turn.own(ACTIVE));
+                self.out.put(Value::Known(state()), turn.own(ACTIVE));
                 self.out.code.rts();
             }
             Bookmark::State => {
-                self.out.load(Holder::A, state());
-                self.out.code.jmp(turn.park());
+                // Loaded even if A has it. A node with no code would lie where other sleeps pass,
+                // and the stopwatch would take them for arriving at it.
+                self.out.code.lda(imm(state())).jmp(turn.park());
             }
             Bookmark::Vector => {
                 let to = turn.label_of(sleep.to);

@@ -165,6 +165,10 @@ impl<'a> ChannelTimer<'a> {
         let Some(start) = self.address(Place::Node(first)).filter(|_| is_own_code) else {
             return;
         };
+        // A last jump to the end of the turn is dropped, which may leave nothing of a node.
+        if Some(start) == self.address(Place::EndOfTurn) {
+            return;
+        }
         let mut machine = self.machine_at(start);
         for assign in &graph[first].assigns {
             if let Expr::Lookup(table, index) = assign.expr {
