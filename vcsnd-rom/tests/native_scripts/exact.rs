@@ -65,8 +65,8 @@ fn each_layout_of_plain_effects() {
 #[test]
 fn each_layout_of_a_script_with_an_input() {
     let expected = [
-        "112 7+0+0 170 state machine",
         "110 9+0+2 208 coroutines",
+        "112 7+0+0 170 state machine",
         "148 9+2+2 264 code and packed frames",
         "176 7+0+0 139 a state machine for each channel",
         "200 9+0+0 127 a vector and code for each channel",
