@@ -92,3 +92,49 @@ fn each_bank_has_its_own_code_and_entry_points() {
     call(&mut cpu, Audio::UPDATE_3, 0, 0);
     assert_eq!(channel(&mut cpu, 1), [4, 2, 9]);
 }
+
+macro_rules! takes_rust_values_everywhere {
+    ($test:ident, $backend:ident, $aim:ident) => {
+        #[test]
+        fn $test() {
+            vcsnd::driver! {
+                struct Audio { rom: 0xF0F0, ram: 0x80 }
+                backend $backend  optimize $aim
+                MOVI AUDC, {4}  MOVI AUDV, {11}
+                MOVI R0, {2 in 0..=2}
+                LKUP R1, pitches, R0
+                XORI R1, {0x43}  ANDI R1, {0x3F}
+                CMPI R1, {255}, LE
+                STOP
+                CMPI R1, {0}, GT
+                STOP
+            again:
+                ADDI R1, {-3}
+                CALL play, R1, {2}
+                CMPI R1, {14}, LT
+                GO again
+                table pitches { 1, {7}, {25} }
+                routine play(pitch, frames) { MOVR AUDF, pitch  DONE  DURD frames }
+            }
+            for number in [0, 1] {
+                let mut cpu = CPU::new(Memory::new(), Nmos6502);
+                cpu.memory.set_bytes(Audio::ROM, &Audio::CODE);
+                call(&mut cpu, Audio::INIT, 0, 0);
+                call(&mut cpu, Audio::PLAY, Audio::SOUND_SOUND, number);
+                let mut frame = || {
+                    call(&mut cpu, Audio::UPDATE, 0, 0);
+                    channel(&mut cpu, number.into())
+                };
+                for pitch in [23, 20, 17, 14, 11] {
+                    assert_eq!([frame(), frame()], [[4, pitch, 11]; 2]);
+                }
+                assert_eq!(frame()[2], 0);
+            }
+        }
+    };
+}
+
+takes_rust_values_everywhere!(small_bytecode_takes_rust_values, bytecode, size);
+takes_rust_values_everywhere!(fast_bytecode_takes_rust_values, bytecode, speed);
+takes_rust_values_everywhere!(small_native_code_takes_rust_values, native, size);
+takes_rust_values_everywhere!(fast_native_code_takes_rust_values, native, speed);
