@@ -17,8 +17,7 @@ pub fn integer(token: Token<'_>) -> Result<i64, Diagnostic> {
     let digits = digits.replace('_', "");
     let error = |what: &str| Diagnostic::error(token.span, format!("{} {what}", token.describe()));
     if digits.contains('.') {
-        return Err(error("is not a whole number")
-            .help("for a fraction, keep the value times 16 or 8 in a register, and use `TRUNC`"));
+        return Err(error("is not a whole number").help("round it up or down"));
     }
     if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
         return Err(error("is not a number").help(NUMBER_FORMS));

@@ -52,7 +52,7 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
 
     let mut parser = Parser::default();
     for ((file, tokens), bare_name) in sources.files().zip(files).zip(&bare_names) {
-        recovery.start_file(&tokens);
+        recovery.start_file(sources.text(file), &tokens);
         let mut cursor = Cursor::new(tokens, sources.dialect(file), recovery);
         parser.file(bare_name, &mut cursor);
         diagnostics.append(cursor.diagnostics);

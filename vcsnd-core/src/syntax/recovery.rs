@@ -15,6 +15,8 @@ pub struct Recovery<'a> {
     /// How many more `{` than `}` the file has, and the other way round, less those that have been reported.
     unclosed: usize,
     unopened: usize,
+    /// In a file that lacks a `}`, each `;` that follows a token and turns one into a comment.
+    semicolons: Vec<Span>,
     /// The position of the innermost statement that has been begun.
     pub statement_start: usize,
     depth: usize,
@@ -40,10 +42,21 @@ impl<'a> Recovery<'a> {
         }
     }
 
-    pub fn start_file(&mut self, tokens: &[Token<'a>]) {
+    pub fn start_file(&mut self, text: &str, tokens: &[Token<'a>]) {
         let count = |brace| tokens.iter().filter(|token| token.is(brace)).count();
         self.unclosed = count('{').saturating_sub(count('}'));
         self.unopened = count('}').saturating_sub(count('{'));
+        let hides_brace = |token: &Token<'_>| {
+            let rest = text[token.span.bytes().end..].trim_start_matches([' ', '\t']);
+            let start = text.len() - rest.len();
+            let comment = rest.strip_prefix(';')?.lines().next()?;
+            comment
+                .contains('}')
+                .then(|| Span::new(token.span.file, start..start + 1))
+        };
+        // Among Rust tokens the braces always balance, so here `;` does start a comment.
+        let suspects = if self.unclosed > 0 { tokens } else { &[] };
+        self.semicolons = suspects.iter().filter_map(hides_brace).collect();
     }
 
     pub fn is_defined(&self, word: &str) -> bool {
@@ -131,9 +144,18 @@ impl<'a> Cursor<'a> {
             return;
         }
         self.recovery.unclosed -= 1;
-        let error = Diagnostic::error(open.span, "this `{` is never closed")
-            .related(self.previous().span, "the block seems to end here");
-        self.report(error.help("add a `}` where the block ends"));
+        let error = Diagnostic::error(open.span, "this `{` is never closed");
+        let (last, semicolons) = (self.previous().span, &self.recovery.semicolons);
+        let after_open = semicolons.get(semicolons.partition_point(|span| *span < open.span));
+        let is_inside = |span: &&Span| self.peek().kind == Kind::End || **span < self.peek().span;
+        self.report(match after_open.filter(is_inside) {
+            Some(&semicolon) => error
+                .related(semicolon, "this starts a comment, which hides a `}`")
+                .help("remove the `;`: statements need nothing between them"),
+            None => error
+                .related(last, "the block seems to end here")
+                .help("add a `}` where the block ends"),
+        });
     }
 
     /// Parses one statement. If it is faulty, moves on to the next, by at least one token.
