@@ -12,6 +12,7 @@ mod phrases;
 mod player;
 mod score;
 mod shape;
+mod track;
 
 use crate::engine::{Context, SongEngine};
 use library::{Library, Turn};

@@ -108,8 +108,4 @@ impl Notes {
     pub fn has_tempos(&self) -> bool {
         self.rates.len() > 1
     }
-
-    pub fn lets_envelopes_go_on(&self) -> bool {
-        self.dictionary.iter().any(|note| note.place.cursor == 0)
-    }
 }

@@ -16,7 +16,7 @@ const HURRY_FINE: usize = 4;
 const MOST_HURRY_FINES: usize = 160;
 /// An order list beside which two jumps still fit.
 const SAFE_ENTRIES: usize = CURSOR_RANGE - 6;
-/// The annealing moves for all that one player reads. Four times as many save a quarter of a percent more.
+/// The annealing moves for one song. Many more save only a fraction of a percent.
 const MOVES: usize = 12_000;
 
 /// A phrase at its place in a track.
@@ -100,7 +100,7 @@ impl<'a> Plan<'a> {
             &Goal {
                 cost: &cost,
                 is_brief,
-                most_moves: MOVES,
+                most_moves: MOVES * songs.len(),
             },
         )?;
         let joint = Plan::new(songs, &phrases, turn);
@@ -140,7 +140,7 @@ impl<'a> Plan<'a> {
             let goal = Goal {
                 cost: &cost,
                 is_brief,
-                most_moves: MOVES * page.len() / self.pieces.len(),
+                most_moves: MOVES / 2,
             };
             for (section, cut) in owners.into_iter().zip(phrases::cut(&texts, &goal)?) {
                 phrases[section].extend(cut);

@@ -17,7 +17,7 @@ pub type Phrase<'a> = &'a [NoteId];
 const LONGEST_PHRASE: usize = 96;
 const MOVES_PER_NOTE: usize = 40;
 /// Each move may touch every note, so a very long text gets fewer.
-const MOST_MOVES_TIMES_NOTES: usize = 20_000_000;
+const MOST_MOVES_TIMES_NOTES: usize = 100_000_000;
 
 /// What the search aims at.
 pub struct Goal<'a> {

@@ -1,17 +1,10 @@
-//! A library's dictionaries: how their words are numbered, and which table holds what.
+//! A book's dictionary: how its words are numbered, and which byte holds what.
 
-use super::super::library::{Book, Library, Turn, Word};
+use super::super::library::{Turn, Word};
 use super::super::notes::{Note, Notes};
 use super::grid::Grid;
 use super::{Packing, SPARE_BITS_SHIFT};
-use crate::asm::{Code, Label};
 use std::collections::BTreeMap;
-
-pub const ENVELOPES: Label = Label::new("song_envelopes");
-pub const PITCHES: Label = Label::new("song_pitches");
-pub const WAVEFORMS: Label = Label::new("song_note_waveforms");
-pub const LENGTHS: Label = Label::new("song_lengths");
-pub const TEMPOS: Label = Label::new("song_tempos");
 
 /// In a length, and so in the timer: the phrase is over.
 pub const TURN_DUE: u8 = 0x80;
@@ -53,43 +46,45 @@ fn price((bytes, cycles): (usize, usize)) -> usize {
 
 #[derive(Clone)]
 pub struct Dictionary<'a> {
-    notes: &'a Notes,
-    books: &'a [Book],
-    turn: Turn,
+    pub notes: &'a Notes,
+    pub words: &'a [Word],
+    pub turn: Turn,
     /// Each length that occurs, in order.
-    all_lengths: Vec<u8>,
+    pub all_lengths: Vec<u8>,
     pub lengths: Lengths,
-    /// One for each book, or none if envelopes are stored by word.
-    pub grids: Vec<Grid>,
+    /// Without one, envelopes are stored by word.
+    pub grid: Option<Grid>,
 }
 
 impl<'a> Dictionary<'a> {
-    pub fn new(notes: &'a Notes, library: &'a Library, packing: Packing) -> Dictionary<'a> {
-        let (books, turn) = (&library.books[..], library.turn);
+    pub fn new(
+        notes: &'a Notes,
+        words: &'a [Word],
+        turn: Turn,
+        packing: Packing,
+    ) -> Dictionary<'a> {
         let mut plain = Dictionary {
             notes,
-            books,
+            words,
             turn,
             all_lengths: Vec::new(),
             lengths: Lengths::ByWord,
-            grids: Vec::new(),
+            grid: None,
         };
-        plain.all_lengths = books
-            .iter()
-            .flat_map(|book| &book.words)
-            .map(|word| plain.length(*word))
-            .collect();
+        plain.all_lengths = words.iter().map(|word| plain.length(*word)).collect();
         plain.all_lengths.sort_unstable();
         plain.all_lengths.dedup();
         if packing != Packing::All {
             return plain;
         }
         let has_spare_bits = notes.envelopes.sheets.len() == 1;
-        let envelopes_have_spare_bit =
-            notes.envelopes.cell_count() < 128 && !notes.lets_envelopes_go_on();
+        // A cursor of 0 is not stored, so its low bit could not be shifted out.
+        let can_double = |word: &Word| (1..128).contains(&plain.note(*word).place.cursor);
         let packed = match plain.all_lengths.len() {
             ..=8 if has_spare_bits => Some(Lengths::InPitch),
-            9..=16 if envelopes_have_spare_bit => Some(Lengths::InPitchAndEnvelope),
+            9..=16 if has_spare_bits && words.iter().all(can_double) => {
+                Some(Lengths::InPitchAndEnvelope)
+            }
             _ => None,
         };
         let with = |lengths| Dictionary {
@@ -97,36 +92,32 @@ impl<'a> Dictionary<'a> {
             ..plain.clone()
         };
         let by_word = [Lengths::ByWord].into_iter().chain(packed).map(with);
-        let in_grids = [Lengths::ByWord, Lengths::ByColumn]
+        let in_grid = [Lengths::ByWord, Lengths::ByColumn]
             .into_iter()
             .chain(packed)
-            .filter_map(|lengths| with(lengths).in_grids());
+            .filter_map(|lengths| with(lengths).in_grid());
         by_word
-            .chain(in_grids)
+            .chain(in_grid)
             .min_by_key(Dictionary::price)
             .expect("lengths can be stored by word")
     }
 
-    fn in_grids(mut self) -> Option<Dictionary<'a>> {
-        for book in self.books {
-            // Those that set a tempo are told by their low numbers.
-            if !self.tempos(book).is_empty() {
-                return None;
-            }
-            let mut kinds: BTreeMap<(u8, Option<u8>), Vec<usize>> = BTreeMap::new();
-            for (number, word) in book.words.iter().enumerate() {
-                let length = (self.lengths == Lengths::ByColumn).then(|| self.length(*word));
-                kinds
-                    .entry((self.envelope(*word), length))
-                    .or_default()
-                    .push(number);
-            }
-            let kinds: Vec<Vec<usize>> = kinds.into_values().collect();
-            let grid = Grid::smallest(&kinds, self.turn.most_words(), |grid| {
-                self.table_bytes(grid.words.len(), grid.columns)
-            })?;
-            self.grids.push(grid);
+    fn in_grid(mut self) -> Option<Dictionary<'a>> {
+        // Those that set a tempo are told by their low numbers.
+        if !self.tempos().is_empty() {
+            return None;
         }
+        let mut kinds: BTreeMap<(u8, Option<u8>), Vec<usize>> = BTreeMap::new();
+        for (number, word) in self.words.iter().enumerate() {
+            let length = (self.lengths == Lengths::ByColumn).then(|| self.length(*word));
+            kinds
+                .entry((self.envelope(*word), length))
+                .or_default()
+                .push(number);
+        }
+        let kinds: Vec<Vec<usize>> = kinds.into_values().collect();
+        let bytes = |grid: &Grid| self.table_bytes(grid.words.len(), grid.columns);
+        self.grid = Some(Grid::smallest(&kinds, self.turn.most_words(), bytes)?);
         Some(self)
     }
 
@@ -134,31 +125,24 @@ impl<'a> Dictionary<'a> {
         let lengths = match self.lengths {
             Lengths::ByWord => words,
             Lengths::ByColumn => envelopes,
-            Lengths::InPitch | Lengths::InPitchAndEnvelope => 0,
+            Lengths::InPitch | Lengths::InPitchAndEnvelope => self.all_lengths.len(),
         };
         words * (1 + usize::from(self.notes.envelopes.notes_have_waveforms)) + envelopes + lengths
     }
 
     fn price(&self) -> usize {
-        let book = |(number, book): (usize, &Book)| match self.grids.get(number) {
+        let of_tables = match &self.grid {
             Some(grid) => self.table_bytes(grid.words.len(), grid.columns) + price(MASKING),
-            None => self.table_bytes(book.words.len(), book.words.len()),
+            None => self.table_bytes(self.words.len(), self.words.len()),
         };
-        let shared_lengths = if self.lengths.are_packed() {
-            self.all_lengths.len()
-        } else {
-            0
-        };
-        self.books.iter().enumerate().map(book).sum::<usize>()
-            + shared_lengths
-            + price(self.lengths.unpacking())
+        of_tables + price(self.lengths.unpacking())
     }
 
-    fn note(&self, word: Word) -> Note {
+    pub fn note(&self, word: Word) -> Note {
         self.notes.note(word.note)
     }
 
-    fn length(&self, word: Word) -> u8 {
+    pub fn length(&self, word: Word) -> u8 {
         let ticks = self.note(word).ticks;
         if word.is_last && ticks > 0 {
             ticks | TURN_DUE
@@ -172,7 +156,7 @@ impl<'a> Dictionary<'a> {
             .partition_point(|shorter| *shorter < self.length(word)) as u8
     }
 
-    fn envelope(&self, word: Word) -> u8 {
+    pub fn envelope(&self, word: Word) -> u8 {
         let cursor = self.note(word).place.cursor;
         if self.lengths == Lengths::InPitchAndEnvelope {
             cursor << 1 | self.length_number(word) >> 3
@@ -181,7 +165,7 @@ impl<'a> Dictionary<'a> {
         }
     }
 
-    fn pitch(&self, word: Word) -> u8 {
+    pub fn pitch(&self, word: Word) -> u8 {
         let spare_bits = if self.lengths.are_packed() {
             self.length_number(word)
         } else {
@@ -190,17 +174,23 @@ impl<'a> Dictionary<'a> {
         self.note(word).divider | spare_bits << SPARE_BITS_SHIFT
     }
 
-    /// The word that has each number in a book.
-    fn numbered(&self, book: usize) -> Vec<Option<usize>> {
-        self.grids.get(book).map_or_else(
-            || (0..self.books[book].words.len()).map(Some).collect(),
-            |grid| grid.words.clone(),
-        )
+    pub fn lets_envelopes_go_on(&self) -> bool {
+        self.words
+            .iter()
+            .any(|word| self.note(*word).place.cursor == 0)
     }
 
-    /// A phrase of a book, as the player reads it.
-    pub fn spell(&self, book: usize, phrase: &[usize]) -> Vec<u8> {
-        let numbered = self.numbered(book);
+    /// The word that has each number.
+    pub fn numbered(&self) -> Vec<Option<usize>> {
+        match &self.grid {
+            Some(grid) => grid.words.clone(),
+            None => (0..self.words.len()).map(Some).collect(),
+        }
+    }
+
+    /// A phrase as the player reads it.
+    pub fn spell(&self, phrase: &[usize]) -> Vec<u8> {
+        let numbered = self.numbered();
         let byte = |(word, count): (&usize, usize)| {
             let number = numbered
                 .iter()
@@ -216,9 +206,9 @@ impl<'a> Dictionary<'a> {
     }
 
     /// The tempo for each byte of a phrase from 0 up, as far as those change it.
-    pub fn tempos(&self, book: &Book) -> Vec<u8> {
+    pub fn tempos(&self) -> Vec<u8> {
         let bytes_per_word = if self.turn == Turn::AtOnce { 2 } else { 1 };
-        let tempos = book
+        let tempos = self
             .words
             .iter()
             .map_while(|word| self.note(*word).tempo)
@@ -226,87 +216,5 @@ impl<'a> Dictionary<'a> {
         tempos
             .flat_map(|tempo| std::iter::repeat_n(tempo, bytes_per_word))
             .collect()
-    }
-
-    /// One book's tables, whose labels get `table_number`.
-    pub fn tables(&self, code: &mut Code, book: usize, table_number: usize) {
-        let (by_word, words) = (self.numbered(book), &self.books[book].words);
-        let by_column = self
-            .grids
-            .get(book)
-            .map_or(&by_word[..], |grid| &by_word[..grid.columns]);
-        let mut table = |label: Label,
-                         meaning: String,
-                         numbers: &[Option<usize>],
-                         byte: &dyn Fn(Word) -> u8| {
-            let bytes = numbers
-                .iter()
-                .map(|word| word.map_or(0, |word| byte(words[word])));
-            code.comment(meaning)
-                .label(label.nth(table_number))
-                .data(bytes);
-        };
-        let spare_bits = if self.lengths.are_packed() {
-            ", and in the top three bits the number of its length"
-        } else {
-            ""
-        };
-        table(
-            PITCHES,
-            format!("Notes: the AUDF of each{spare_bits}."),
-            &by_word,
-            &|word| self.pitch(word),
-        );
-        if self.notes.envelopes.notes_have_waveforms {
-            table(WAVEFORMS, "Its AUDC.".into(), &by_word, &|word| {
-                self.note(word).waveform
-            });
-        }
-        let modulo = self.grids.get(book).map_or(String::new(), |grid| {
-            format!(", by the note's number modulo {}", grid.width)
-        });
-        let envelope = match self.lengths {
-            Lengths::InPitchAndEnvelope => {
-                format!("Twice its first cell, plus 1 if its length is past the eighth{modulo}.")
-            }
-            _ => format!("Its first cell{modulo}."),
-        };
-        table(ENVELOPES, envelope, by_column, &|word| self.envelope(word));
-        match self.lengths {
-            Lengths::ByWord => table(LENGTHS, self.meaning_of_lengths(""), &by_word, &|word| {
-                self.length(word)
-            }),
-            Lengths::ByColumn => table(
-                LENGTHS,
-                self.meaning_of_lengths(&modulo),
-                by_column,
-                &|word| self.length(word),
-            ),
-            Lengths::InPitch | Lengths::InPitchAndEnvelope => {}
-        }
-        let tempos = self.tempos(&self.books[book]);
-        if !tempos.is_empty() {
-            code.comment("The tempo that each of the first few sets.")
-                .label(TEMPOS.nth(table_number))
-                .data(tempos);
-        }
-    }
-
-    /// The table that all books share if their lengths are packed.
-    pub fn shared_table(&self, code: &mut Code, table_number: usize) {
-        if self.lengths.are_packed() {
-            code.comment(self.meaning_of_lengths(""))
-                .label(LENGTHS.nth(table_number))
-                .data(self.all_lengths.iter().copied());
-        }
-    }
-
-    fn meaning_of_lengths(&self, modulo: &str) -> String {
-        let mark = if self.turn == Turn::Later {
-            ", plus 128 at the end of a phrase"
-        } else {
-            ""
-        };
-        format!("Lengths in ticks{mark}{modulo}. 0 ends the song.")
     }
 }

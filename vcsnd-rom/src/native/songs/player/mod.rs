@@ -3,9 +3,11 @@
 mod dictionary;
 mod grid;
 mod order;
+mod reader;
 mod sequencer;
 mod start;
 mod voice;
+mod words;
 
 use super::library::{Jumps, Library, Turn};
 use super::notes::Notes;

@@ -15,8 +15,9 @@ const SUCCESSORS: Label = Label::new("song_successors");
 const STAYS: u8 = 0x80;
 /// In a packed cell that is silent. Only 0 skips the rest of the frame, the step to the next cell included.
 const SILENT_FOR_NOW: u8 = 0x10;
-/// Each loop is tested for in every frame, so more than these get a table.
-const MOST_TESTED_LOOPS: usize = 3;
+/// Each loop is tested for in every frame. More than a few get a table, unless that would be very long.
+const TESTED_LOOPS: usize = 3;
+const CELLS_PER_TESTED_LOOP: usize = 28;
 
 /// How the cursor gets to the next cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +65,10 @@ impl<'a> Voice<'a> {
     fn advance(&self, sheet: &Sheet) -> Advance {
         if !bends(sheet) && sheet.iter().all(|run| run.shape.is_still()) {
             Advance::Never
-        } else if self.is_packed && loops(sheet).count() <= MOST_TESTED_LOOPS {
+        } else if self.is_packed
+            && loops(sheet).count()
+                <= TESTED_LOOPS.max(cells(sheet).count() / CELLS_PER_TESTED_LOOP)
+        {
             Advance::Counted
         } else {
             Advance::ByTable
