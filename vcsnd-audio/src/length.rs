@@ -1,6 +1,6 @@
 //! Finds where a sound ends or starts to repeat.
 
-use vcsnd_core::ir::Song;
+use vcsnd_core::ir::{Event, Song, Track};
 use vcsnd_core::vm::SongState;
 use vcsnd_core::{Channel, Model};
 
@@ -48,13 +48,23 @@ impl Length {
     }
 }
 
+/// The ticks of one pass. A track whose loop only waits counts up to its last note, however long it waits.
+fn busy_ticks(track: &Track) -> u32 {
+    let waits = |event: &Event| matches!(event, Event::Hold { .. } | Event::Rest { .. });
+    let busy = match track.loop_start {
+        Some(start) if track.events[start..].iter().all(waits) => {
+            let last = track.events.iter().rposition(|event| !waits(event));
+            &track.events[..last.unwrap_or(0)]
+        }
+        _ => &track.events[..],
+    };
+    busy.iter().map(|event| event.ticks()).sum()
+}
+
 /// A song's clock may take many loops to repeat, so this stops where the longer track goes back.
 pub fn of_song(song: &Song) -> Length {
     let mut once = song.clone();
-    let tracks = once.tracks.iter_mut();
-    if let Some(longer) =
-        tracks.max_by_key(|track| track.events.iter().map(|event| event.ticks()).sum::<u32>())
-    {
+    if let Some(longer) = once.tracks.iter_mut().max_by_key(|track| busy_ticks(track)) {
         longer.loop_start = None;
     }
     let mut state = SongState::new(&once);

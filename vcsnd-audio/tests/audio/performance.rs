@@ -75,3 +75,28 @@ fn calls_take_effect_in_their_frames_and_in_order() {
     let volumes: Vec<u8> = performance.frames(5).map(|frame| frame[1].audv).collect();
     assert_eq!(volumes, [0, 4, 4, 9, 9]);
 }
+
+#[test]
+fn a_song_lasts_through_one_loop_however_long_an_idle_channel_waits() {
+    for (channels, expected) in [
+        ("loop { channel 0 { lead C5:4 E5:8 } }", Length::Loops(72)),
+        ("loop { channel 1 { lead C5:4 E5:8 } }", Length::Loops(72)),
+        (
+            "channel 0 { lead G5:2 } channel 1 { lead G5:2 } loop { channel 0 { C5:4 E5:8 } }",
+            Length::Loops(84),
+        ),
+        (
+            "loop { channel 0 { lead C5:2 } channel 1 { lead C5:4 E5:8 } }",
+            Length::Loops(72),
+        ),
+        ("channel 1 { lead C5:4 E5:8 }", Length::Ends(73)),
+    ] {
+        let source = format!(
+            "song tune {{ tempo 6 frames  instrument lead {{ wave 4  volume 9 [8] 2 }}  {channels} }}"
+        );
+        let program = compile(Sources::new().add_text("", source), &Settings::default()).unwrap();
+        let mut performance = Performance::new(&program);
+        performance.play(program.sound("tune").unwrap(), Channel::Zero, 0);
+        assert_eq!(performance.length(), expected, "{channels}");
+    }
+}
