@@ -17,11 +17,10 @@ mod write;
 
 pub use columns::Columns;
 pub use remark::{ImportError, Place, Remark};
-#[doc(hidden)]
-pub use write::{Names, comment, string_literal};
 
 use std::path::Path;
 use vcsnd_core::{Settings, Severity, Sources, Tv, compile};
+use write::{Names, comment};
 
 /// The size of the largest file that [`import`] reads.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -38,7 +37,7 @@ const MAX_WARNINGS: usize = 50;
 pub struct Options {
     /// The order of the values in a row of a batari Basic table. By default, one of the two usual orders.
     pub columns: Option<Columns>,
-    /// The TV standard of a song whose file states none. NTSC by default.
+    /// The TV standard that the source states. By default, the file's own, or else NTSC.
     pub tv: Option<Tv>,
 }
 
@@ -133,11 +132,16 @@ fn convert(
         options,
     };
 
+    let unused_columns = options.columns.as_ref().map(|_| {
+        Place::File.remark("the order of columns is ignored, since this is no BASIC program")
+    });
     if text.trim().is_empty() {
         Err(Place::File.remark("the file is empty"))
     } else if text.trim_start().starts_with('{') {
+        warnings.extend(unused_columns);
         tiatracker::import(&input, warnings)
     } else if let Some(header) = trace::Header::find(&text).filter(|_| !basic::has_end(&text)) {
+        warnings.extend(unused_columns);
         trace::import(&input, &header, warnings)
     } else if basic::has_table(&text) {
         basic::import(&input, warnings)

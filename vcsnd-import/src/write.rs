@@ -6,17 +6,12 @@ const MAX_NAME_LENGTH: usize = 64;
 
 /// Hands out identifiers that differ even when upper-cased, as an export's symbols are.
 #[derive(Clone, Debug, Default)]
-pub struct Names {
+pub(crate) struct Names {
     /// Each name in use, upper-cased, with the last number that was put after it.
     taken: HashMap<String, usize>,
 }
 
 impl Names {
-    /// Keeps `word`, in any letter case, from being handed out.
-    pub fn reserve(&mut self, word: &str) {
-        self.taken.entry(word.to_ascii_uppercase()).or_insert(1);
-    }
-
     /// A new identifier, as like `wanted` as it can be. `kind`, a plain word such as `song`, stands in for a name
     /// that has no letter or digit, and goes before one that starts with a digit or names a register.
     pub fn claim(&mut self, wanted: &str, kind: &str) -> String {
@@ -27,7 +22,7 @@ impl Names {
             *number += 1;
             name = format!("{base}_{number}");
         }
-        self.reserve(&name);
+        self.taken.insert(name.to_ascii_uppercase(), 1);
         name
     }
 }
@@ -62,13 +57,8 @@ fn is_like_a_register(name: &str) -> bool {
     }
 }
 
-/// `text` in double quotes, with Rust's escapes.
-pub fn string_literal(text: &str) -> String {
-    format!("{text:?}")
-}
-
 /// `text` as one `//` comment, with no line break in or after it.
-pub fn comment(text: &str) -> String {
+pub(crate) fn comment(text: &str) -> String {
     let is_direction_mark =
         |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let words = text.split(|letter: char| {
@@ -109,6 +99,5 @@ mod tests {
     #[test]
     fn text_stays_on_its_line() {
         assert_eq!(comment("a\n} b\u{2028}c\0"), "// a } b c");
-        assert_eq!(string_literal("a\"\n\\"), r#""a\"\n\\""#);
     }
 }

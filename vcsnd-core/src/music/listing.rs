@@ -102,6 +102,24 @@ fn held(mut values: &[i16]) -> &[i16] {
 }
 
 fn spaced(values: &[i16]) -> String {
-    let words: Vec<String> = values.iter().map(i16::to_string).collect();
-    words.join(" ")
+    list_words(values).join(" ")
+}
+
+/// A list's values as source, with `9*4` for a run and `9..=4` for a ramp.
+pub fn list_words(mut values: &[i16]) -> Vec<String> {
+    let mut words = Vec::new();
+    while let Some(&first) = values.first() {
+        let run = |step: i16| {
+            let pairs = values.windows(2);
+            1 + pairs.take_while(|pair| pair[1] - pair[0] == step).count()
+        };
+        let (word, length) = match (run(0), run(1).max(run(-1))) {
+            (length @ 3.., _) => (format!("{first}*{length}"), length),
+            (_, length @ 5..) => (format!("{first}..={}", values[length - 1]), length),
+            _ => (first.to_string(), 1),
+        };
+        words.push(word);
+        values = &values[length..];
+    }
+    words
 }

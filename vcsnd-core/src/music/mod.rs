@@ -14,7 +14,7 @@ mod tree;
 mod tuning;
 
 pub use cycle::shorten;
-pub use listing::listing;
+pub use listing::{list_words, listing};
 pub use tuning::{NearestNote, Note, Scale, Tuning, pitch_of};
 
 use crate::ir::Song;

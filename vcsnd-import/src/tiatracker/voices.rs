@@ -1,35 +1,17 @@
 //! The fields of instruments and drums, each as its words.
 
 use super::file::{Drum, Frame, Instrument};
+use vcsnd_core::music::list_words;
 
 pub(super) type Field = Vec<String>;
 
-/// With `9*4` for a run and `9..=4` for a ramp. `None` is a cut.
-fn words(mut values: &[Option<i8>]) -> Vec<String> {
-    let mut words = Vec::new();
-    while let Some(first) = values.first() {
-        let Some(first) = *first else {
-            words.push("!".to_owned());
-            values = &values[1..];
-            continue;
-        };
-        let run = |step: i16| {
-            let expected = (0..).map(|at| Some(i16::from(first) + step * at));
-            let pairs = values.iter().zip(expected);
-            pairs
-                .take_while(|(value, expected)| value.map(i16::from) == *expected)
-                .count()
-        };
-        let (word, length) = match (run(0), run(1), run(-1)) {
-            (length @ 3.., ..) => (format!("{first}*{length}"), length),
-            (_, length @ 5.., _) => (format!("{first}..={}", first + length as i8 - 1), length),
-            (.., length @ 5..) => (format!("{first}..={}", first - length as i8 + 1), length),
-            _ => (first.to_string(), 1),
-        };
-        words.push(word);
-        values = &values[length..];
-    }
-    words
+/// `None` is a cut.
+fn words(values: &[Option<i8>]) -> Vec<String> {
+    let parts = values.split(Option::is_none).map(|part| {
+        let part: Vec<i16> = part.iter().flatten().copied().map(i16::from).collect();
+        list_words(&part)
+    });
+    parts.collect::<Vec<_>>().join(&"!".to_owned())
 }
 
 fn field(name: &str, words: impl IntoIterator<Item = String>) -> Field {

@@ -220,3 +220,25 @@ fn a_list_of_columns_is_checked() {
         assert!(error.starts_with(expected), "{error}");
     }
 }
+
+#[test]
+fn a_slip_in_one_line_is_named_and_not_blamed_on_the_columns() {
+    for (line, expected) in [
+        (
+            "8, 4, 10",
+            "in:3:2: most lines of `sfx` have 4 values, but this one has 3",
+        ),
+        (
+            "8, 4, 10, 5, 5",
+            "in:3:2: most lines of `sfx` have 4 values, but this one has 5",
+        ),
+        ("8, 4, ten, 5", "in:3:8: `ten` is not a number"),
+    ] {
+        let values = format!("8, 4, 10, 5 / {line} / 6, 4, 12, 5 / 255");
+        let refusal = refusal(table("sfx", &values), "");
+        assert!(
+            refusal.starts_with(expected) && !refusal.contains("--columns"),
+            "{refusal}"
+        );
+    }
+}

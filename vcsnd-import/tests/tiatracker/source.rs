@@ -101,3 +101,24 @@ fn two_imported_songs_make_one_program() {
             .eq(["first", "second"])
     );
 }
+
+#[test]
+fn a_title_that_is_not_utf_8_does_not_spoil_the_song() {
+    let text = sample().to_string();
+    let (before, after) = text.split_once("Anon").unwrap();
+    let bytes = [before.as_bytes(), b"Andr\xE9", after.as_bytes()].concat();
+    let imported = vcsnd_import::import("song.ttt", &bytes, &Default::default()).unwrap();
+    assert!(imported.source.contains(r#"author "Andr\u{fffd}""#));
+}
+
+#[test]
+fn a_chosen_tv_standard_wins_and_chosen_columns_are_called_useless() {
+    let mut options = vcsnd_import::Options::default();
+    options.tv = Some(vcsnd_core::Tv::Ntsc);
+    options.columns = "audf,audc,audv".parse().ok();
+    let imported =
+        vcsnd_import::import("song.ttt", sample().to_string().as_bytes(), &options).unwrap();
+    let own = import(&sample()).unwrap().source;
+    assert_eq!(imported.source, own.replace("\ntv pal\n", "\ntv ntsc\n"));
+    assert!(imported.warnings[0].message.contains("columns is ignored"));
+}

@@ -140,7 +140,8 @@ fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>)
             .rev()
             .max_by_key(|misfit| misfit.values_read);
         let cause = furthest.expect("a layout that does not fit says why").cause;
-        let cause = cause.help(OTHER_ORDER);
+        let mut cause = odd_line(table, [&one, &two]).unwrap_or(cause);
+        cause.help.get_or_insert(OTHER_ORDER.to_owned());
         return Err(if is_sound {
             Miss::Refused(cause)
         } else {
@@ -164,6 +165,29 @@ fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>)
         )),
         _ => Ok((columns, sounds)),
     }
+}
+
+/// In a table that has a row on most lines, the first line that has too few values or too many.
+fn odd_line(table: &Table<'_>, layouts: [&Columns; 2]) -> Option<Remark> {
+    let lines = table.values.chunk_by(Value::shares_line);
+    let lines = lines.filter(|line| line[0].byte != END && table.fault.is_none());
+    let width = layouts
+        .iter()
+        .map(|columns| columns.0.len())
+        .find(|width| {
+            2 * lines.clone().filter(|line| line.len() == *width).count() > lines.clone().count()
+        })?;
+    let is_odd = |line: &&[Value<'_>]| {
+        line.len() % width != 0 && line.last().is_some_and(|last| last.byte != END)
+    };
+    let line = lines.clone().find(is_odd)?;
+    let message = format!(
+        "most lines of {} have {width} values, but this one has {}",
+        quoted(table.name.text),
+        line.len()
+    );
+    let remark = line[0].word.place().remark(message);
+    Some(remark.help("give it a whole row"))
 }
 
 /// Whether each row before the first 255 ends where a line does, and there is such a row.

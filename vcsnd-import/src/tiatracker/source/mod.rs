@@ -7,8 +7,9 @@ use super::file::Song;
 use super::page::Page;
 use super::spelling::{Counts, Spelling, spell};
 use super::voices;
-use crate::{Input, Names, comment, string_literal};
+use crate::{Input, Names, comment};
 use vcsnd_core::music::{DEFAULT_TOLERANCE, Note, Tuning};
+use vcsnd_core::syntax::quote;
 
 /// TIATracker's name for an instrument or a drum that nobody has edited.
 const UNNAMED: &str = "---";
@@ -112,7 +113,7 @@ impl Writer<'_> {
                 .for_each(|line| page.line(comment(line)));
         }
         page.gap();
-        page.line(format!("tv {}", self.song.tv));
+        page.line(format!("tv {}", input.options.tv.unwrap_or(self.song.tv)));
         page.gap();
         // Songs often share a title, or carry their author's name as one, so the file names the sound.
         page.open(&format!(
@@ -121,7 +122,7 @@ impl Writer<'_> {
         ));
         for (word, text) in [("title", self.song.title), ("author", self.song.author)] {
             if !text.trim().is_empty() {
-                page.line(format!("{word} {}", string_literal(text)));
+                page.line(format!("{word} {}", quote(text)));
             }
         }
     }
