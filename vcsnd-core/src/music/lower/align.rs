@@ -33,10 +33,7 @@ fn uneven(parts: [&Part<'_>; 2], what: &str, outcome: &str, report: &mut Report<
         1 - short,
         longer.rows
     );
-    let help = format!(
-        "add {} to it, or state `allow uneven_channels`",
-        rows(longer.rows - shorter.rows)
-    );
+    let help = format!("add {} to it", rows(longer.rows - shorter.rows));
     let warning = Diagnostic::warning(Lint::UnevenChannels, span, message);
     report.push(
         warning

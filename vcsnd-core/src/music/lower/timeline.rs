@@ -87,7 +87,7 @@ fn playable(
             let message = format!("at this tempo a row is shorter than a frame on {tv}");
             Diagnostic::warning(Lint::TempoLimit, span, message)
                 .note("each row takes one frame, so the song is slower than written")
-                .help("use fewer rows to a beat, or state `allow tempo_limit`")
+                .help("use fewer rows to a beat, or a slower tempo")
         });
         groove(std::iter::once(1), 1.0)
     })

@@ -157,7 +157,7 @@ impl<'v> Voices<'v> {
                     let message = format!("`{}` bends this note to AUDF {wanted}", instrument.name);
                     Diagnostic::warning(Lint::PitchLimit, span, message)
                         .note(format!("it stops at AUDF {audf}"))
-                        .help("bend less, give the instrument `wrap`, or state `allow pitch_limit`")
+                        .help("bend less, or give the instrument `wrap`")
                 });
             }
             let audf = audf.cast_unsigned();

@@ -3,10 +3,10 @@
 //! No item starts with a number or with `(`. That lets a word before one of those be a command, and any other word a
 //! name, so that no name is reserved.
 
-use super::amount;
+use super::{amount, slips};
 use crate::Diagnostic;
 use crate::music::tree::{Amount, Item, ItemKind, Length, Pitch, Suffixes, Tempo, TempoKind};
-use crate::syntax::{Cursor, Expr, Kind, Parsed, Reported, Token};
+use crate::syntax::{Cursor, Expr, Kind, Parsed, Token};
 
 pub fn block<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<Item<'a>>> {
     let mut items = Vec::new();
@@ -65,30 +65,8 @@ fn kind<'a>(cursor: &mut Cursor<'a>) -> Parsed<ItemKind<'a>> {
     } else if cursor.eat('[') {
         ItemKind::Group(cursor.nested(|cursor| group(cursor, first))?)
     } else {
-        return Err(stray(cursor));
+        return Err(slips::among_notes(cursor));
     })
-}
-
-fn stray(cursor: &mut Cursor<'_>) -> Reported {
-    let (before, token) = (cursor.previous(), cursor.peek());
-    let help = if token.is('{') && before.is_keyword("loop") {
-        "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`".to_owned()
-    } else if token.kind == Kind::Number && before.is_keyword("transpose") {
-        "transpose a pattern or a group like this: `verse+5`, `[C4 E4]-2`".to_owned()
-    } else if token.kind == Kind::Number && before.is_keyword("repeat") {
-        "repeat a pattern or a group like this: `verse*4`, `[C4 E4]*2`".to_owned()
-    } else if token.kind == Kind::Number {
-        let number = token.text;
-        format!("write `:{number}` for a length in rows, or `@{number}` for a raw AUDF")
-    } else if token.is('{') || token.is('(') {
-        "group notes with `[ ]`".to_owned()
-    } else if token.is(',') {
-        "leave out the comma".to_owned()
-    } else {
-        return cursor.expected("a note, a rest, or the name of a drum or a pattern");
-    };
-    let message = format!("`{}` cannot stand here among notes", token.text);
-    cursor.report(Diagnostic::error(token.span, message).help(help))
 }
 
 fn group<'a>(cursor: &mut Cursor<'a>, opening: Token<'a>) -> Parsed<Vec<Item<'a>>> {
@@ -106,7 +84,12 @@ fn group<'a>(cursor: &mut Cursor<'a>, opening: Token<'a>) -> Parsed<Vec<Item<'a>
 fn pitch<'a>(cursor: &mut Cursor<'a>) -> Parsed<Pitch<'a>> {
     if cursor.peek().kind == Kind::Word {
         let name = cursor.advance();
-        let cents = cursor.peek().is('(').then(|| cursor.atom()).transpose()?;
+        // No expression goes on like `(C4 E4` or `(C4:`, so that is meant as a group.
+        let third = cursor.peek_at(2);
+        let is_group =
+            cursor.peek_at(1).kind == Kind::Word && (third.kind == Kind::Word || third.is(':'));
+        let has_cents = cursor.peek().is('(') && !is_group;
+        let cents = has_cents.then(|| cursor.atom()).transpose()?;
         return Ok(Pitch::Named { name, cents });
     }
     if !cursor.eat('@') {
@@ -194,6 +177,7 @@ pub fn meter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
 
 /// What follows the word `tempo`.
 pub fn tempo<'a>(cursor: &mut Cursor<'a>, word: Token<'a>) -> Parsed<Tempo<'a>> {
+    slips::before_value(cursor)?;
     let first = amount(cursor)?;
     let mut more: Vec<Expr<'a>> = Vec::new();
     while cursor.eat(',') {
@@ -203,6 +187,9 @@ pub fn tempo<'a>(cursor: &mut Cursor<'a>, word: Token<'a>) -> Parsed<Tempo<'a>> 
     let span = word.span.to(cursor.previous().span);
     let swing = eat_command(cursor, "swing").then(|| cursor.atom());
     let swing = swing.transpose()?;
+    if cursor.peek().is('%') {
+        return Err(slips::refuse(cursor, "is not needed", "leave it out"));
+    }
     let (message, help) = match first {
         bpm if is_bpm && more.is_empty() => {
             let kind = TempoKind::Bpm { bpm, swing };

@@ -2,6 +2,7 @@
 
 mod items;
 mod shape;
+pub(super) mod slips;
 mod track;
 
 use super::tree::{
@@ -151,12 +152,13 @@ fn sheet_statement<'a>(cursor: &mut Cursor<'a>, sheet: &mut Sheet<'a>) -> Parsed
         return definition(cursor, &mut sheet.definitions);
     }
     let word = cursor.peek();
-    if super::Note::parse(word.text).is_some() {
-        cursor.advance();
-        let error = Diagnostic::error(word.span, "this note is in no channel");
-        return Err(cursor.report(error.help("put the notes inside `channel 0 { }`")));
+    if !at_keyword(cursor, SHEET_WORDS) {
+        slips::foreign_statement(cursor)?;
+        slips::notes_in_no_channel(cursor)?;
     }
-    match keyword(cursor, "a statement of a song", SHEET_WORDS)? {
+    let statement = keyword(cursor, "a statement of a song", SHEET_WORDS)?;
+    slips::before_value(cursor)?;
+    match statement {
         "channel" => {
             let staff = staff(cursor, word)?;
             if let Some(looped) = &sheet.looped {
@@ -173,6 +175,9 @@ fn sheet_statement<'a>(cursor: &mut Cursor<'a>, sheet: &mut Sheet<'a>) -> Parsed
             let mut value = Vec::new();
             let starts = |cursor: &Cursor<'_>| cursor.peek().is_keyword("channel");
             cursor.block(starts, |cursor| {
+                if !cursor.peek().is_keyword("channel") {
+                    slips::notes_in_no_channel(cursor)?;
+                }
                 let word = cursor.expect_keyword("channel")?;
                 staff(cursor, word).map(|staff| value.push(staff))
             })?;

@@ -1,9 +1,9 @@
 //! The fields of instruments, drums and envelopes.
 
-use super::{at_keyword, keyword, once};
+use super::{at_keyword, keyword, once, slips};
 use crate::Diagnostic;
 use crate::music::tree::{Entry, List, Shape, Vibrato};
-use crate::syntax::{Cursor, Expr, Kind, Parsed};
+use crate::syntax::{Cursor, Kind, Parsed};
 
 /// What a field is called in messages, and the words for it.
 type Fields = (&'static str, &'static [&'static str]);
@@ -20,17 +20,15 @@ pub fn read<'a>(cursor: &mut Cursor<'a>, (what, words): Fields) -> Parsed<Shape<
     let starts = |cursor: &Cursor<'_>| at_keyword(cursor, ENVELOPE.1);
     cursor.block(starts, |cursor| {
         let word = cursor.peek();
-        let slot = match keyword(cursor, what, words)? {
+        let field = keyword(cursor, what, words)?;
+        slips::before_value(cursor)?;
+        let slot = match field {
             "wave" => &mut shape.wave,
             "volume" => &mut shape.volume,
             "pitch" => &mut shape.pitch,
             "arpeggio" => &mut shape.arpeggio,
             "vibrato" => {
-                let vibrato = Vibrato {
-                    depth: cursor.atom()?,
-                    period: option(cursor, "period")?,
-                    delay: option(cursor, "delay")?,
-                };
+                let vibrato = vibrato(cursor)?;
                 return once(cursor, word, &mut shape.vibrato, vibrato);
             }
             flag => {
@@ -45,8 +43,24 @@ pub fn read<'a>(cursor: &mut Cursor<'a>, (what, words): Fields) -> Parsed<Shape<
     Ok(shape)
 }
 
-fn option<'a>(cursor: &mut Cursor<'a>, word: &str) -> Parsed<Option<Expr<'a>>> {
-    cursor.eat_keyword(word).then(|| cursor.atom()).transpose()
+fn vibrato<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vibrato<'a>> {
+    let mut vibrato = Vibrato {
+        depth: cursor.atom()?,
+        period: None,
+        delay: None,
+    };
+    loop {
+        let word = cursor.peek();
+        let slot = if cursor.eat_keyword("period") {
+            &mut vibrato.period
+        } else if cursor.eat_keyword("delay") {
+            &mut vibrato.delay
+        } else {
+            return Ok(vibrato);
+        };
+        let frames = cursor.atom()?;
+        once(cursor, word, slot, frames)?;
+    }
 }
 
 /// A word is the next field, unless it comes first or after a comma.
@@ -101,7 +115,9 @@ fn entry<'a>(cursor: &mut Cursor<'a>) -> Parsed<Entry<'a>> {
     let mut last = None;
     if cursor.eat('.') {
         if !(cursor.eat('.') && cursor.eat('=')) {
-            return Err(cursor.expected("a ramp such as `15..=8`"));
+            return Err(
+                cursor.expected_with("`..=`", "a ramp includes both its ends, as in `15..=8`")
+            );
         }
         last = Some(cursor.atom()?);
     }

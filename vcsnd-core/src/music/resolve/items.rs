@@ -4,6 +4,7 @@ use super::{Meaning, Resolver, SEMITONES, all};
 use crate::Diagnostic;
 use crate::ir::{Stated, Tone};
 use crate::music::Note;
+use crate::music::parse::slips::{LOOP_HELP, REPEAT_HELP};
 use crate::music::piece::{Action, Length, Node, NodeKind, Pitch, Tempo};
 use crate::music::tree::{self, Item, ItemKind, Suffixes, TempoKind};
 use crate::syntax::{Expr, Token, did_you_mean};
@@ -130,19 +131,23 @@ impl<'a> Resolver<'_, 'a> {
             return error;
         }
         let names = self.scopes.iter().flat_map(|scope| scope.keys().copied());
-        let commands = ["tempo", "step", "meter"];
-        error.help(if Note::parse(&format!("{word}4")).is_some() {
-            format!("a note needs its octave: `{word}4` is in the octave of middle C")
-        } else if commands.iter().any(|command| name.is_keyword(command)) {
-            format!("among notes, `{word}` needs a number after it, or a constant in `( )`")
-        } else if name.is_keyword("r") || name.is_keyword("rest") || word == "_" {
-            "a rest is `.`, and a tie is `-`".to_owned()
-        } else if name.is_keyword("loop") {
-            "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`".to_owned()
-        } else {
-            let notes = "define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`";
-            did_you_mean(word, names).unwrap_or_else(|| notes.to_owned())
-        })
+        let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
+        let help = match stem.to_ascii_lowercase().as_str() {
+            _ if Note::parse(&format!("{word}4")).is_some() => &format!(
+                "a note needs its octave right after it: `{word}4` is in the octave of middle C"
+            ),
+            "tempo" | "step" | "meter" if stem == word => {
+                &format!("among notes, `{word}` needs a number after it, or a constant in `( )`")
+            }
+            "r" | "rest" | "_" => "a rest is `.`, or `./4` with a length, and a tie is `-`",
+            "x" if stem != word => REPEAT_HELP,
+            "h" if stem != word => "the notes have their English names: H is `B`, and B is `Bb`",
+            "loop" => LOOP_HELP,
+            _ => &did_you_mean(word, names).unwrap_or_else(|| {
+                "define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`".to_owned()
+            }),
+        };
+        error.help(help)
     }
 
     pub(super) fn tone(&mut self, audc: &Expr<'a>, audf: &Expr<'a>) -> Option<Tone> {

@@ -63,7 +63,7 @@ impl Performer<'_, '_, '_> {
                 let message = format!("this slide passes AUDF {audf}, on its way to {wanted}");
                 Diagnostic::warning(Lint::PitchLimit, span, message)
                     .note(format!("it stops at AUDF {audf}"))
-                    .help("slide less, or state `allow pitch_limit`")
+                    .help("slide less")
             });
         }
         let audf = audf.cast_unsigned();
