@@ -96,7 +96,7 @@ fn a_path_that_cannot_be_used_is_named() {
     desk.fails(
         "export effects.vcsnd --format dasm -o broken.vcsnd",
         1,
-        "cannot make the folder",
+        "is a file",
     );
 }
 
@@ -148,4 +148,47 @@ mod unix {
             (44, 0o640)
         );
     }
+}
+
+#[test]
+fn no_output_takes_the_place_of_a_source_file_by_a_slip() {
+    let desk = Desk::new();
+    desk.write("theme.TTT", "mine");
+    desk.write("trace.csv", desk.ok("trace effects.vcsnd"));
+    // What a shell makes of `-o *.vcsnd`.
+    for command in ["build", "render", "report"] {
+        desk.fails(
+            &format!("{command} -o effects.vcsnd broken.vcsnd"),
+            2,
+            "would destroy",
+        );
+    }
+    desk.fails("import trace.csv -o theme.TTT", 2, "would destroy");
+    desk.fails(
+        "export effects.vcsnd --format dasm -o theme.TTT",
+        1,
+        "give -o a folder",
+    );
+    assert_eq!(desk.text("effects.vcsnd"), EFFECTS);
+    assert_eq!(desk.text("theme.TTT"), "mine");
+    desk.ok("import trace.csv -o broken.vcsnd");
+    desk.ok("check broken.vcsnd");
+}
+
+#[test]
+fn a_command_that_asks_for_columns_takes_them() {
+    let desk = Desk::new();
+    desk.write("game.bas", " data sfx\n 20, 4, 8, 1\n 255\nend\n");
+    desk.fails("trace game.bas", 1, "--columns audf,audc,audv,frames");
+    let trace = desk.ok("trace game.bas --columns audf,audc,audv,frames");
+    assert_eq!(trace.lines().nth(1), Some("0,4,20,8,0,0,0"));
+}
+
+#[test]
+fn an_8k_cartridge_with_an_empty_bank_is_described_in_plain_english() {
+    let summary = Desk::new().ok("build effects.vcsnd --size 8k -o out.bin");
+    assert!(
+        summary.contains("an 8K NTSC") && summary.contains("free, no sounds\n"),
+        "{summary}"
+    );
 }

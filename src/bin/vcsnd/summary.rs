@@ -15,12 +15,15 @@ pub fn time(cycles: Cycles) -> String {
 pub fn of(heading: &str, program: &Program, costs: &Costs) -> String {
     let mut rows = vec![("back end".to_owned(), costs.backend.to_string())];
     for bank in &costs.banks {
-        let (used, sounds) = (count(bank.used, "byte"), count(bank.sounds.len(), "sound"));
-        let text = format!(
-            "{used} used, {} free, {sounds} ({})",
-            bank.free, bank.layout
-        );
-        rows.push((format!("bank {}", bank.number), text.replace(" ()", "")));
+        let sounds = match bank.sounds.len() {
+            0 => "no sounds".to_owned(),
+            sounds => format!("{} ({})", count(sounds, "sound"), bank.layout),
+        };
+        let (used, free) = (count(bank.used, "byte"), bank.free);
+        rows.push((
+            format!("bank {}", bank.number),
+            format!("{used} used, {free} free, {sounds}"),
+        ));
     }
     let ram = count(costs.ram, "byte");
     rows.push((

@@ -3,15 +3,14 @@
 mod options;
 mod values;
 
-pub use options::{Cues, DriverOptions, Placement, ProgramFiles};
+pub use options::{Cues, DriverOptions, Placement, ProgramFiles, Reading};
 pub use values::ExportFormat;
 
 use clap::{Args, Parser, Subcommand, ValueHint};
 use std::path::PathBuf;
 use values::choice;
 use vcsnd_audio::SampleRate;
-use vcsnd_core::{CartridgeSize, Tv};
-use vcsnd_import::Columns;
+use vcsnd_core::CartridgeSize;
 
 /// The part of a help page that shows examples, as pairs of a purpose and a call.
 macro_rules! examples {
@@ -127,12 +126,8 @@ pub struct Import {
     /// The source file to write, or - for standard output
     #[arg(short, long, value_name = "OUT.vcsnd", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
-    /// The order of the values in a row of a batari Basic table [default: audv,audc,audf,frames, or the same for two channels, whichever fits]
-    #[arg(long, value_name = "LIST")]
-    pub columns: Option<Columns>,
-    /// The TV standard of a file that states none [default: ntsc]
-    #[arg(long, value_parser = choice(Tv::ALL, Tv::name), ignore_case = true)]
-    pub tv: Option<Tv>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 /// Write the sound to a WAV file
@@ -170,7 +165,7 @@ pub struct Listen {
     #[arg(short, long)]
     pub watch: bool,
     /// Leave out the frames before this one
-    #[arg(long, value_name = "FRAME", default_value = "0", value_parser = values::frame)]
+    #[arg(long, value_name = "FRAME", default_value = "0", allow_negative_numbers = true, value_parser = values::frame)]
     pub from: u32,
     #[command(flatten)]
     pub cues: Cues,

@@ -4,15 +4,25 @@ use super::values::{self, Play, Set, choice};
 use clap::{Args, ValueHint};
 use std::path::PathBuf;
 use vcsnd_core::{Backend, Call, Cycles, Optimize, Settings, Tv};
+use vcsnd_import::Columns;
 
 #[derive(Args)]
 pub struct ProgramFiles {
     /// Source, stored bytecode, or what `import` reads (.ttt, .bas, .csv). Together they are one program
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
-    /// The TV standard [default: what the source states, else ntsc]
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// The TV standard [default: what the file states, else ntsc]
     #[arg(long, value_parser = choice(Tv::ALL, Tv::name), ignore_case = true)]
     pub tv: Option<Tv>,
+    /// The order of the values in a row of a batari Basic table [default: audv,audc,audf,frames, or the same for two channels, whichever fits]
+    #[arg(long, value_name = "LIST")]
+    pub columns: Option<Columns>,
 }
 
 #[derive(Args)]
@@ -25,7 +35,7 @@ pub struct DriverOptions {
     #[arg(long, value_name = "GOAL", value_parser = choice(Optimize::ALL, Optimize::name), ignore_case = true)]
     optimize: Option<Optimize>,
     /// The most that one `jsr vcsnd_update` may take. A scanline is 76 cycles
-    #[arg(long, value_name = "CYCLES")]
+    #[arg(long, value_name = "CYCLES", allow_negative_numbers = true)]
     budget: Option<u32>,
     /// Optional entry points to add, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice(Call::ALL, Call::name), ignore_case = true)]
@@ -53,7 +63,7 @@ pub struct Cues {
     #[arg(long = "set", value_name = "NAME=VALUE[@FRAME]")]
     pub sets: Vec<Set>,
     /// How many frames [default: to the end, or through one loop]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub frames: Option<u32>,
 }
 

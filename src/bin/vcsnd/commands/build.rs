@@ -15,10 +15,11 @@ pub fn run(arguments: &Build) -> Outcome {
     compiled.warn(cartridge.warnings());
     output.write_bytes(cartridge.bytes())?;
 
+    let kilobytes = cartridge.bytes().len() / 1024;
+    let article = if kilobytes == 8 { "an" } else { "a" };
     let heading = format!(
-        "wrote {}: a {}K {} cartridge",
+        "wrote {}: {article} {kilobytes}K {} cartridge",
         arguments.output.display(),
-        cartridge.bytes().len() / 1024,
         compiled.program.tv().name().to_uppercase()
     );
     let summary = summary::of(&heading, &compiled.program, cartridge.costs());

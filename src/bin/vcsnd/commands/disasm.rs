@@ -3,11 +3,10 @@
 use crate::arguments::Disasm;
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, Output};
-use std::slice;
 use vcsnd_core::bytecode;
 
 pub fn run(arguments: &Disasm) -> Outcome {
-    let output = Output::new(&arguments.output, slice::from_ref(&arguments.file))?;
+    let output = Output::for_source(&arguments.output, &arguments.file)?;
     let file = files::read(&arguments.file)?;
     let source = bytecode::disassemble(&file.bytes)
         .map_err(|fault| Failure::new(format!("{}: {fault}", file.name)).help(fault.help()))?;

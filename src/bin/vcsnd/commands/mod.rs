@@ -20,7 +20,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Trace(arguments) => trace::run(&arguments),
         Command::Build(arguments) => build::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
-        Command::Import(arguments) => import::run(arguments),
+        Command::Import(arguments) => import::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),

@@ -1,7 +1,7 @@
 //! From the files on the command line to a checked program.
 
-use super::is_standard_stream;
-use crate::arguments::ProgramFiles;
+use super::{has_extension, is_standard_stream};
+use crate::arguments::{ProgramFiles, Reading};
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
 use std::fs::File;
@@ -36,7 +36,10 @@ pub fn read(path: &Path) -> Outcome<InputFile> {
 }
 
 /// Converts another tool's file to source, and shows the warnings.
-pub fn import(file: &InputFile, options: &Options) -> Outcome<String> {
+pub fn import(file: &InputFile, reading: &Reading) -> Outcome<String> {
+    let mut options = Options::default();
+    options.tv = reading.tv;
+    options.columns.clone_from(&reading.columns);
     let describe = |style, label, remark: &Remark| {
         let help = remark
             .help
@@ -46,7 +49,7 @@ pub fn import(file: &InputFile, options: &Options) -> Outcome<String> {
         let place = remark.location(&file.name);
         format!("{heading} --> {place}\n{}", help.collect::<String>())
     };
-    let imported = vcsnd_import::import(&file.name, &file.bytes, options)
+    let imported = vcsnd_import::import(&file.name, &file.bytes, &options)
         .map_err(|error| Failure::rendered(describe(terminal::ERROR, "error", &error.cause)))?;
     for warning in &imported.warnings {
         terminal::tell(&describe(terminal::WARNING, "warning", warning));
@@ -63,16 +66,14 @@ pub struct Compiled {
 impl Compiled {
     /// Reads and compiles the files, and shows the warnings.
     pub fn load(arguments: &ProgramFiles, mut settings: Settings) -> Outcome<Compiled> {
-        settings.tv = arguments.tv;
+        settings.tv = arguments.reading.tv;
         let mut sources = Sources::new();
         for path in &arguments.files {
             let file = read(path)?;
-            if is_foreign(path) {
-                let mut options = Options::default();
-                options.tv = arguments.tv;
+            if has_extension(path, &FOREIGN_EXTENSIONS) {
                 // Its lines are not the file's, and a diagnostic should not claim that they are.
                 let name = format!("{} (imported)", file.name);
-                sources.add_text(name, import(&file, &options)?);
+                sources.add_text(name, import(&file, &arguments.reading)?);
             } else if let Err(errors) = sources.add_file(file.name, &file.bytes) {
                 return Err(Failure::rendered(render(&errors, &sources)));
             }
@@ -92,13 +93,6 @@ impl Compiled {
     pub fn warn(&self, warnings: &Diagnostics) {
         terminal::tell(&render(warnings, &self.sources));
     }
-}
-
-fn is_foreign(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    FOREIGN_EXTENSIONS
-        .iter()
-        .any(|foreign| extension.eq_ignore_ascii_case(foreign))
 }
 
 fn render(diagnostics: &Diagnostics, sources: &Sources) -> String {

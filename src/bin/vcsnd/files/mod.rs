@@ -14,3 +14,10 @@ use std::path::Path;
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|other| own.eq_ignore_ascii_case(other))
+}

@@ -1,12 +1,13 @@
 //! Writing so that a failure leaves earlier files as they were: each new file is finished beside its place, and
 //! then renamed.
 
-use super::is_standard_stream;
+use super::{has_extension, is_standard_stream};
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::slice;
 use tempfile::NamedTempFile;
 
 /// The suffixes that tell one bank's file from another's.
@@ -24,13 +25,25 @@ struct Draft {
 }
 
 impl Output {
+    /// For what is not source. With `-o *.vcsnd` or swapped names, that would take the place of someone's work.
     pub fn new(path: impl Into<PathBuf>, inputs: &[PathBuf]) -> Outcome<Output> {
-        let path = path.into();
-        if is_among(&path, inputs) {
-            let message = format!("`{}` is both an input and the output", path.display());
-            return Err(Failure::wrong_call(message).help("give -o another name"));
-        }
-        Ok(Output { path })
+        Output::sparing(&["vcsnd", "ttt", "bas"], path.into(), inputs)
+    }
+
+    pub fn for_source(path: &Path, input: &PathBuf) -> Outcome<Output> {
+        Output::sparing(&["ttt", "bas"], path.into(), slice::from_ref(input))
+    }
+
+    fn sparing(extensions: &[&str], path: PathBuf, inputs: &[PathBuf]) -> Outcome<Output> {
+        let fault = if is_among(&path, inputs) {
+            "is both an input and the output"
+        } else if has_extension(&path, extensions) && path.is_file() {
+            "looks like a source file, which this output would destroy"
+        } else {
+            return Ok(Output { path });
+        };
+        let failure = Failure::wrong_call(format!("`{}` {fault}", path.display()));
+        Err(failure.help("give -o another name"))
     }
 
     /// Whether it is a pipe or a device, which cannot be replaced, and which standard output may lead to as well.
@@ -117,6 +130,10 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
     if is_standard_stream(folder) {
         let failure = Failure::wrong_call("an export cannot go to standard output");
         return Err(failure.help("give -o a folder"));
+    }
+    if folder.is_file() {
+        let failure = Failure::new(format!("`{}` is a file", folder.display()));
+        return Err(failure.help("give -o a folder: an export names its own files"));
     }
     fs::create_dir_all(folder).map_err(|error| {
         Failure::new(format!(
