@@ -15,7 +15,8 @@ use super::byte_set::ByteSet;
 use super::lists::Lists;
 use crate::InputId;
 use crate::ir::{AluOp, Cond, ExternId, Pc, Value};
-use crate::vm::Step;
+use crate::vm::{Exit, Step};
+use std::cmp::Reverse;
 use std::ops::Range;
 
 pub type NodeId = u32;
@@ -82,6 +83,10 @@ pub struct Edge {
     pub loop_depth: Option<u8>,
 }
 
+/// A `GO` that leads back, as its call depth, its target and its place. The least of a loop's closes the outermost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BackJump(u8, Pc, Reverse<Pc>);
+
 /// A script starts at node 0.
 pub struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
@@ -144,6 +149,28 @@ impl Node<'_> {
 impl Edge {
     pub fn pauses(&self) -> bool {
         !matches!(self.pause, Pause::None)
+    }
+
+    pub fn back_jump(&self) -> BackJump {
+        match (self.loop_depth, self.step) {
+            (
+                Some(depth),
+                Some(Step {
+                    at,
+                    exit: Exit::To(to),
+                }),
+            ) => BackJump(depth, to, Reverse(at)),
+            _ => BackJump::NONE,
+        }
+    }
+}
+
+impl BackJump {
+    /// Greater than any other.
+    pub const NONE: BackJump = BackJump(u8::MAX, Pc(0), Reverse(Pc(0)));
+
+    pub fn at(self) -> Pc {
+        self.2.0
     }
 }
 

@@ -2,11 +2,13 @@
 //!
 //! Most scripts have few enough states to visit them all, which gives exact answers. For the others, value sets
 //! settle most questions, and each that is left gets an exploration of only the variables that bear on it.
+//! What is still in doubt then is put to a replay, which finds the case of a fault that happens very late.
 
 mod explore;
 mod forks;
 mod influence;
 mod loops;
+mod replay;
 mod slices;
 mod values;
 
@@ -18,6 +20,7 @@ use super::frames::Frames;
 use super::graph::{Graph, NodeId, Reads, Unknown};
 use crate::ir::Pc;
 use explore::{Exploration, Slice, explore};
+use replay::{Ending, Hold, replay};
 use slices::{Doubt, Search};
 
 /// The most effort for visiting all the states of one script.
@@ -84,9 +87,13 @@ pub fn prove(
 ) -> Result<Verdict, Exhausted> {
     let least = exact_effort.min(2000 + 64 * graph.nodes.len());
     let exact = effort.within(least + effort.spare(exact_effort), |effort| {
-        explore_exactly(graph, &|range| range, effort)
+        explore_exactly(graph, effort)
     });
-    let findings = findings_of(&exact);
+    let findings = exact
+        .bad_indexes
+        .values()
+        .chain(exact.endless_loops.values());
+    let findings: Vec<Finding> = findings.cloned().collect();
     if !findings.is_empty() {
         return Ok(Verdict::Refused(findings));
     }
@@ -104,42 +111,33 @@ pub fn prove(
     }
     // A doubt that was left for lack of effort is not the script's fault.
     effort.spend(1)?;
-    let undecided = || {
-        doubts
-            .into_iter()
-            .map(|fault| Finding { fault, case: None })
-            .collect()
+    let holds: &[Hold] = match graph.unknowns.is_empty() {
+        true => &[ByteSet::least],
+        false => &[ByteSet::greatest, ByteSet::least],
     };
+    for hold in holds {
+        match replay(graph, *hold, effort) {
+            Ending::Faulty(finding) => return Ok(Verdict::Refused(vec![finding])),
+            // Nothing else can happen. A loop in doubt would still leave the worst frame unknown.
+            Ending::Safe if graph.unknowns.is_empty() && frames.endless_loops.is_empty() => {
+                return Ok(Verdict::Safe(frames.into_frames(graph, false)));
+            }
+            Ending::Safe | Ending::Undecided => {}
+        }
+    }
+    let undecided = |fault| Finding { fault, case: None };
     Ok(Verdict::Refused(
-        probe(graph, exact_effort, effort).unwrap_or_else(undecided),
+        doubts.into_iter().map(undecided).collect(),
     ))
 }
 
-/// Explores every variable, with each unknown in the part of its range that `narrow` picks.
-fn explore_exactly(
-    graph: &Graph<'_>,
-    narrow: &dyn Fn(ByteSet) -> ByteSet,
-    effort: &mut Effort,
-) -> Exploration {
+fn explore_exactly(graph: &Graph<'_>, effort: &mut Effort) -> Exploration {
     let domains = |id, side: usize| {
         let unknown = graph.unknown(graph.node(id).args[side]);
-        narrow(unknown.map_or(ByteSet::ALL, |(_, range)| range))
+        unknown.map_or(ByteSet::ALL, |(_, range)| range)
     };
-    explore(
-        graph,
-        Slice::EVERYTHING,
-        &domains,
-        &vec![true; graph.edges.len()],
-        effort,
-    )
-}
-
-fn findings_of(exploration: &Exploration) -> Vec<Finding> {
-    let findings = exploration
-        .bad_indexes
-        .values()
-        .chain(exploration.endless_loops.values());
-    findings.cloned().collect()
+    let every_edge = vec![true; graph.edges.len()];
+    explore(graph, Slice::EVERYTHING, &domains, &every_edge, effort)
 }
 
 /// Returns the indexes that remain in doubt.
@@ -172,21 +170,4 @@ fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
         undecided.push(Fault::Index { at, index });
     }
     undecided
-}
-
-/// Looks for a concrete case with the unknowns held at the ends of their ranges, which reaches much later frames.
-fn probe(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Option<Vec<Finding>> {
-    if graph.unknowns.is_empty() {
-        return None;
-    }
-    [ByteSet::greatest, ByteSet::least]
-        .into_iter()
-        .find_map(|end| {
-            let narrow = |range| end(range).into_iter().collect();
-            let limit = effort.spare(exact_effort / 4);
-            let findings = findings_of(
-                &effort.within(limit, |effort| explore_exactly(graph, &narrow, effort)),
-            );
-            (!findings.is_empty()).then_some(findings)
-        })
 }

@@ -2,10 +2,8 @@
 
 use super::{Explorer, FrameStart, Slice};
 use crate::check::effort::Exhausted;
-use crate::check::graph::{NodeId, Unknown};
+use crate::check::graph::{BackJump, NodeId, Unknown};
 use crate::check::proofs::{Case, Choice, Fault, Finding};
-use crate::vm::{Exit, Step};
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 impl Explorer<'_> {
@@ -85,21 +83,11 @@ impl Explorer<'_> {
             .iter()
             .map(|stage| self.runs.lists.get(stage.run));
         self.effort.spend(runs.clone().map(<[u32]>::len).sum())?;
-        let jumps = runs.flatten().filter_map(|edge| {
-            let edge = self.graph.edges[*edge as usize];
-            let Step {
-                at,
-                exit: Exit::To(to),
-            } = edge.step?
-            else {
-                return None;
-            };
-            Some((edge.loop_depth?, to, Reverse(at)))
-        });
+        let jumps = runs
+            .flatten()
+            .map(|edge| self.graph.edges[*edge as usize].back_jump());
         // The outermost loop is the one that never ends: those inside it may well be counted.
-        let at = jumps
-            .min()
-            .map_or(self.graph.node(id).pc, |(_, _, Reverse(at))| at);
+        let at = jumps.min().map_or(self.graph.node(id).pc, BackJump::at);
         let finding = self.finding(Fault::EndlessLoop { at })?;
         self.found.endless_loops.insert(id, finding);
         Ok(())
