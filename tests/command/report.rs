@@ -149,3 +149,18 @@ fn titles_and_source_stay_text() {
         "</script><img>"
     );
 }
+
+#[test]
+fn an_arpeggio_across_two_waveforms_is_a_note_and_a_drum_is_not() {
+    let desk = Desk::new();
+    desk.write(
+        "tune.vcsnd",
+        "song tune { allow out_of_tune
+            instrument chord { wave 4, 12  volume 9  arpeggio 0 7 19 }
+            drum kick { wave 14  pitch 2  volume 9 }
+            channel 0 { chord C4 kick }
+        }",
+    );
+    let notes = json!([{ "note": "C4", "cents": 0, "audc": 12, "audf": 19, "count": 1 }]);
+    assert_eq!(figures(&desk, "tune.vcsnd")["sounds"][0]["notes"], notes);
+}

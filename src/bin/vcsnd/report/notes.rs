@@ -1,6 +1,6 @@
 //! The notes of a sound, for its piano roll.
 
-use vcsnd_core::ir::{Event, Song, Tone};
+use vcsnd_core::ir::{Envelope, Event, Song, Tone};
 use vcsnd_core::music::{self, pitch_of};
 use vcsnd_core::vm::SongState;
 use vcsnd_core::{Channel, Frame, Registers, Span, Tv};
@@ -37,6 +37,21 @@ impl Kind {
             f64::from(nearest.note.pitch()) + nearest.cents - f64::from(cents),
         );
         Kind::Pitched { name, cents, tone }
+    }
+
+    /// An envelope that holds its own tones is a drum, or an arpeggio that spans two waveforms. A drum neither plays a
+    /// named note nor sustains.
+    fn of_fixed(envelope: &Envelope, is_named: bool, tv: Tv) -> Kind {
+        let first_tone = |from: usize| {
+            let mut cells = envelope.cells[from..].iter();
+            cells.find_map(|cell| tone_of(cell.registers(Tone::default())))
+        };
+        match first_tone(0) {
+            Some(tone) if is_named || first_tone(envelope.loop_start).is_some() => {
+                Kind::of(tone, None, tv)
+            }
+            _ => Kind::Noise(envelope.name.clone()),
+        }
     }
 }
 
@@ -103,7 +118,8 @@ pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
             let track = &song.tracks[channel.index()];
             let kind = match track.events[event] {
                 Event::Note { envelope, .. } if song.envelopes[envelope.0].is_fixed() => {
-                    Kind::Noise(song.envelopes[envelope.0].name.clone())
+                    let is_named = track.cents[event].is_some();
+                    Kind::of_fixed(&song.envelopes[envelope.0], is_named, tv)
                 }
                 Event::Note { tone, .. } | Event::Slur { tone, .. } => {
                     Kind::of(tone, track.cents[event], tv)
