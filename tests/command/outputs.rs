@@ -145,3 +145,14 @@ fn render_follows_the_rate_and_the_tv_standard() {
         assert_eq!(file.len(), 44 + 2 * samples);
     }
 }
+
+#[test]
+fn an_export_says_which_tv_standard_a_song_has_chosen() {
+    let desk = Desk::new();
+    desk.write(
+        "tune.vcsnd",
+        "tv pal  song tune { drum kick { wave 14  pitch 2  volume 9 }  channel 0 { kick } }",
+    );
+    let summary = desk.ok("export effects.vcsnd tune.vcsnd --format dasm -o out");
+    assert!(summary.contains(" to out, for PAL\n"), "{summary}");
+}

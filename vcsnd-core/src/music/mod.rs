@@ -19,7 +19,7 @@ pub use tuning::{NearestNote, Note, Scale, Tuning, pitch_of};
 
 use crate::ir::Song;
 use crate::syntax::{Attributes, Constants, Cursor, Parsed, Token};
-use crate::{Diagnostics, FileId, Tv};
+use crate::{Diagnostic, Diagnostics, FileId, Lint, Tv};
 use lower::Effort;
 use resolve::Resolver;
 use tree::SongBody;
@@ -65,7 +65,13 @@ impl<'a> Score<'a> {
         resolver.define(&self.shared);
         let mut effort = Effort::default();
         let mut lower = |song: &tree::Song<'a>| match song.body.as_ref()? {
-            SongBody::Lowered(lowered) => resolver.lowered(song.name, lowered),
+            SongBody::Lowered(lowered) => {
+                let written_for = stated_tv(song.span.file).unwrap_or(tv);
+                if let Some(warning) = wrong_speed(song.name, written_for, tv) {
+                    resolver.diagnostics.push(warning);
+                }
+                resolver.lowered(song.name, lowered)
+            }
             SongBody::Sheet(sheet) => {
                 let mut piece = resolver.piece(song, sheet)?;
                 piece.written_for = piece.written_for.or(stated_tv(song.span.file));
@@ -79,4 +85,20 @@ impl<'a> Score<'a> {
         };
         self.songs.iter().map(&mut lower).collect()
     }
+}
+
+/// The warning for a song in instructions that is built for 50 frames a second instead of 60, or the reverse.
+fn wrong_speed(name: Token<'_>, written_for: Tv, tv: Tv) -> Option<Diagnostic> {
+    let percent = 100.0 * tv.frame_rate() / written_for.frame_rate();
+    ((written_for == Tv::Pal) != (tv == Tv::Pal)).then(|| {
+        let message = format!(
+            "`{}` is written for {written_for}, and plays at {percent:.0}% of its speed on {tv}",
+            name.text
+        );
+        Diagnostic::warning(Lint::MixedTv, name.span, message)
+            .note("a song in `track` blocks counts frames, and only notation is rescaled")
+            .help(format!(
+                "build it for {written_for}, or state `tv {tv}` and a `rate` to suit"
+            ))
+    })
 }

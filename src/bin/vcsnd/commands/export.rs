@@ -14,14 +14,19 @@ pub fn run(arguments: &Export) -> Outcome {
     let format = driver_format(arguments.format, &arguments.placement)?;
     let compiled = Compiled::load(&arguments.program, arguments.driver.settings())?;
     let program = &compiled.program;
+    // Only songs depend on it, and an imported one may have chosen it unnoticed.
+    let has_song = program
+        .sounds()
+        .any(|(sound, _)| program.module()[sound].song().is_some());
+    let standard = match has_song {
+        true => format!(", for {}", program.tv().name().to_uppercase()),
+        false => String::new(),
+    };
     let write = |files: &[(String, Vec<u8>)]| -> Outcome<String> {
         files::write_folder(&arguments.output, files, &arguments.program.files)?;
         let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
-        Ok(format!(
-            "wrote {} to {}",
-            names.join(", "),
-            arguments.output.display()
-        ))
+        let folder = arguments.output.display();
+        Ok(format!("wrote {} to {folder}{standard}", names.join(", ")))
     };
 
     let summary = if let Some(format) = format {
