@@ -17,6 +17,8 @@ pub mod check;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
+pub mod lean;
+#[doc(hidden)]
 pub mod music;
 #[doc(hidden)]
 pub mod syntax;

@@ -174,7 +174,7 @@ fn consts(
 }
 
 /// `vcsnd_update` becomes `UPDATE`, with the type that its kind of value calls for.
-fn symbol_const(symbol: &str, value: u16) -> TokenStream {
+fn symbol_const(symbol: &str, value: u32) -> TokenStream {
     let upper = symbol.to_ascii_uppercase();
     let name = upper.strip_prefix("VCSND_").unwrap_or(&upper);
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
@@ -186,7 +186,7 @@ fn symbol_const(symbol: &str, value: u16) -> TokenStream {
     };
     let (name, value, doc) = (
         format_ident!("{name}"),
-        Literal::u16_unsuffixed(value),
+        Literal::u32_unsuffixed(value),
         format!("The export's `{symbol}`."),
     );
     quote!(#[doc = #doc] pub const #name: #kind = #value;)

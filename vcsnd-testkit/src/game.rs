@@ -116,7 +116,8 @@ impl Game {
         let entry = blob
             .symbol(name)
             .or_else(|| blob.symbol(&format!("{name}_{}", blob.bank)));
-        cpu.registers.program_counter = entry.unwrap_or_else(|| panic!("the driver has no {name}"));
+        cpu.registers.program_counter =
+            entry.unwrap_or_else(|| panic!("the driver has no {name}")) as u16;
         cpu::scramble(cpu, &mut self.rng);
         cpu.registers.status.remove(Status::PS_DECIMAL_MODE);
         cpu.registers.accumulator = a.unwrap_or(cpu.registers.accumulator);
@@ -210,6 +211,6 @@ impl Game {
         let address = board.blobs[0]
             .symbol(name)
             .unwrap_or_else(|| panic!("the driver has no {name}"));
-        board.ram[usize::from(address) + offset]
+        board.ram[address as usize + offset]
     }
 }

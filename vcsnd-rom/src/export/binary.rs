@@ -26,14 +26,14 @@ pub struct Blob {
     /// Code and data.
     pub bytes: Vec<u8>,
     /// The value of each public symbol, named as in the dasm export: this bank's entry points, then what all share.
-    pub symbols: Vec<(String, u16)>,
+    pub symbols: Vec<(String, u32)>,
     #[doc(hidden)]
     pub patches: Vec<Patch>,
 }
 
 impl Blob {
     /// The value of a public symbol, such as `vcsnd_update` or `SOUND_LASER`.
-    pub fn symbol(&self, name: &str) -> Option<u16> {
+    pub fn symbol(&self, name: &str) -> Option<u32> {
         self.symbols
             .iter()
             .find(|(other, _)| other == name)
@@ -110,7 +110,7 @@ impl Exporter<'_> {
                 .plan
                 .entry_points
                 .iter()
-                .map(|entry| (names.label(entry.name), image.address(*entry)));
+                .map(|entry| (names.label(entry.name), image.address(*entry).into()));
             let variables = self.plan.memory.variables.iter().filter_map(|variable| {
                 let address = image.zero_page(Ram {
                     name: variable.name,
@@ -122,8 +122,7 @@ impl Exporter<'_> {
                 .constants()
                 .into_iter()
                 .flat_map(|(_, constants)| constants);
-            let constants = constants
-                .map(|constant| (constant.name, constant.value.try_into().unwrap_or(u16::MAX)));
+            let constants = constants.map(|constant| (constant.name, constant.value));
             let symbols = entries
                 .chain(variables)
                 .chain([("vcsnd_temp".to_owned(), temp.into())])

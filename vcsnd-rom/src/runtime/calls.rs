@@ -26,14 +26,21 @@ impl Runtime<'_> {
         let module = self.module();
         code.heading("Call once, with any RAM contents. Both channels fall silent.")
             .label(INIT);
+        let mut in_a = None;
+        let mut load = |code: &mut Code, value: u8| {
+            if in_a.replace(value) != Some(value) {
+                code.lda(imm(value));
+            }
+        };
         for (number, declared) in module.inputs.iter().enumerate() {
-            code.lda(imm(declared.first)).sta(input(InputId(number)));
+            load(code, declared.first);
+            code.sta(input(InputId(number)));
         }
         let outputs = (0..module.outputs.len()).map(|number| output(OutputId(number)));
         let mut cleared: Vec<Ram> = outputs.flat_map(|output| [output, output + 1]).collect();
         cleared.extend(self.has(Call::Pause).then_some(PAUSED));
         if !cleared.is_empty() || !self.has(Call::StopAll) {
-            code.lda(imm(0));
+            load(code, 0);
         }
         for byte in cleared {
             code.sta(byte);
