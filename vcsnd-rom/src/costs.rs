@@ -5,9 +5,9 @@ use crate::engine::{InstructionCost, SONG_UPDATE};
 use crate::export::Symbols;
 use crate::plan::{BuiltBank, Host, Plan};
 use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE};
-use std::collections::BTreeMap;
 use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::{Module, Pc};
+use vcsnd_core::lean::SortedMap;
 use vcsnd_core::{Backend, Cycles, SoundId};
 
 /// The ROM, RAM and time that a driver takes. Each time is a proven bound, and counts the `JSR` and the `RTS`.
@@ -33,7 +33,7 @@ pub struct Costs {
     /// Each entry point.
     pub calls: Vec<CallCosts>,
     #[doc(hidden)]
-    pub instructions: BTreeMap<Pc, InstructionCost>,
+    pub instructions: SortedMap<Pc, InstructionCost>,
 }
 
 /// One bank of ROM.

@@ -10,10 +10,10 @@
 
 use crate::asm::{Code, Label, Ram, Variable, imm};
 use crate::timing::Stopwatch;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::{Bank, Pc, TiaReg, Unit};
+use vcsnd_core::lean::SortedMap;
 use vcsnd_core::{Cycles, InputId, Optimize, OutputId, Program, SoundId};
 
 /// Channel 0's audio registers. Channel 1's come one byte after each. The TIA ignores the bits that it has no use for.
@@ -173,7 +173,7 @@ pub struct ScriptTiming {
     /// For each of [`Context::sounds`].
     pub scripts: Vec<ScriptCost>,
     /// What each instruction that can run takes.
-    pub instructions: BTreeMap<Pc, InstructionCost>,
+    pub instructions: SortedMap<Pc, InstructionCost>,
     /// The most bytes that it pushes.
     pub stack: usize,
 }

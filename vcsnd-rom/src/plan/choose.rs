@@ -8,6 +8,7 @@ use crate::runtime::{Contents, Engines, Memory, Runtime};
 use crate::timing::{BankTiming, Stopwatch};
 use crate::{bytecode, native};
 use vcsnd_core::ir::Module;
+use vcsnd_core::lean::Arrange;
 use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
 
 const NO_LIMIT: Cycles = Cycles(u32::MAX);
@@ -171,7 +172,7 @@ impl<'a> Chooser<'a> {
                 candidates.push(self.candidate(contents, offer.backend, engines));
             }
         }
-        candidates.sort_by_key(|candidate| (candidate.size, candidate.memory.size()));
+        candidates.arrange_by_key(|candidate| (candidate.size, candidate.memory.size()));
         candidates
     }
 

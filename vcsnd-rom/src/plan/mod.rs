@@ -11,6 +11,7 @@ use crate::timing::{BankTiming, Placement};
 use choose::Chooser;
 use overflow::Overflow;
 use vcsnd_core::ir::{Bank, Module, Stated, Unit};
+use vcsnd_core::lean::Arrange;
 use vcsnd_core::{Backend, Cycles, Diagnostic, Diagnostics, Optimize, Program, SoundId};
 
 /// `vcsnd_play` takes a sound's number in one byte.
@@ -112,7 +113,7 @@ impl Plan {
             .iter()
             .filter_map(|unit| Some(pin(module, unit)?.value))
             .collect();
-        pinned.sort();
+        pinned.arrange();
         pinned.dedup();
 
         let has_loose_unit = units.iter().any(|unit| pin(module, unit).is_none());
@@ -219,7 +220,7 @@ impl Plan {
     }
 
     fn of(runtime: &Runtime<'_>, mut banks: Vec<BuiltBank>) -> Plan {
-        banks.sort_by_key(|bank| bank.contents.bank);
+        banks.arrange_by_key(|bank| bank.contents.bank);
         let variables: Vec<_> = banks
             .iter()
             .map(|bank| bank.variables.each_ref().map(Vec::as_slice))

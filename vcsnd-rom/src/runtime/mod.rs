@@ -11,6 +11,7 @@ use crate::asm::{Code, Label, Ram};
 use crate::engine::{Context, Leave, ScriptEngine, SongEngine, SongOutput};
 use std::collections::BTreeSet;
 use vcsnd_core::ir::{Bank, Module, Unit};
+use vcsnd_core::lean::Arrange;
 use vcsnd_core::{Call, InputId, Optimize, Program, SoundId};
 
 // A stem that starts with `vcsnd_` is public, and is exported as it stands.
@@ -76,7 +77,7 @@ pub(crate) struct Contents {
 impl Contents {
     pub fn new(module: &Module, bank: Bank, units: impl IntoIterator<Item = Unit>) -> Contents {
         let mut units: Vec<Unit> = units.into_iter().collect();
-        units.sort_by_key(|unit| unit.sounds[0]);
+        units.arrange_by_key(|unit| unit.sounds[0]);
         let (song_units, script_units): (Vec<Unit>, Vec<Unit>) = units
             .into_iter()
             .partition(|unit| module[unit.sounds[0]].song().is_some());
@@ -86,7 +87,7 @@ impl Contents {
                 .flat_map(|unit| &unit.sounds)
                 .copied()
                 .collect();
-            sounds.sort();
+            sounds.arrange();
             sounds
         });
         Contents {
@@ -105,7 +106,7 @@ impl Contents {
     /// In source order.
     pub fn sounds(&self) -> Vec<SoundId> {
         let mut sounds = [&self.scripts[..], &self.songs].concat();
-        sounds.sort();
+        sounds.arrange();
         sounds
     }
 }

@@ -5,6 +5,7 @@ use super::{Machine, Stopwatch};
 use crate::asm::Label;
 use crate::engine::{SCRIPT_UPDATE, SONG_UPDATE, ScriptTiming};
 use crate::runtime::{Contents, Engines, PLAY, PLAY_ANY, Runtime, STOP, UPDATE};
+use vcsnd_core::lean::Arrange;
 use vcsnd_core::{Cycles, SoundId};
 
 pub(crate) const JSR: Cycles = Cycles(6);
@@ -122,7 +123,7 @@ impl BankTiming {
             .iter()
             .map(|bank| bank.dearest_script() - bank.scripts.idle)
             .collect();
-        singles.sort();
+        singles.arrange();
         idle + song + both_in_one.max(singles.into_iter().rev().take(2).sum())
     }
 

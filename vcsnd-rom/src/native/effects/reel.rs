@@ -2,6 +2,7 @@
 
 use super::recording::Recording;
 use vcsnd_core::Registers;
+use vcsnd_core::lean::Arrange;
 
 /// A frame, or `None` for the end of an effect.
 pub(super) type Slot = Option<Registers>;
@@ -41,7 +42,7 @@ impl Reel {
         let mut order: Vec<usize> = (0..effects.len()).collect();
         let is_chained = winding == Winding::Chained;
         if !is_chained {
-            order.sort_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
+            order.arrange_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
         }
         let first = usize::from(is_watched);
         let mut reel = Reel {

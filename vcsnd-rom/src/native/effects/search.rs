@@ -9,6 +9,7 @@ use super::reel::Winding;
 use super::set::Set;
 use crate::engine::{Context, ScriptEngine};
 use std::rc::Rc;
+use vcsnd_core::lean::Arrange;
 
 /// If no layout is both small and fast enough, this is the smallest, and a page boundary costs it a cycle a channel.
 pub(super) fn smallest_that_keeps<'a>(
@@ -37,7 +38,7 @@ pub(super) fn smallest_that_keeps<'a>(
             engines.extend(orders.map(|order| set.engine(design, order)));
         }
     }
-    engines.sort_by_cached_key(|engine| promise.size(engine));
+    engines.arrange_by_key(|engine| promise.size(engine));
     if let Some(kept) = engines.iter().position(|engine| promise.is_kept_by(engine)) {
         return Some(engines.swap_remove(kept));
     }

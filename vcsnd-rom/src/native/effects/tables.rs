@@ -4,6 +4,7 @@ use super::loan::Loan;
 use super::player::{Player, Waveform};
 use super::reel::Slot;
 use crate::asm::{Code, Label};
+use vcsnd_core::lean::Arrange;
 
 pub(super) const STARTS: Label = Label::new("effect_starts");
 pub(super) const ROWS: Label = Label::new("effect_rows");
@@ -75,7 +76,7 @@ impl Player<'_> {
         let mut rows = slots.clone();
         let mut columns = Vec::new();
         if self.design.shares_rows {
-            rows.sort_by_key(|row| {
+            rows.arrange_by_key(|row| {
                 row.map(|registers| (registers.audc, registers.audf, registers.audv))
             });
             rows.dedup();

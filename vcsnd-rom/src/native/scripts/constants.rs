@@ -2,12 +2,12 @@
 
 use super::graph::{Assign, Expr, Flow, Graph, Node, NodeId, Relation, Sleep, Test, Value, Var};
 use super::lower::constant;
-use std::collections::BTreeMap;
 use vcsnd_core::ir::{AluOp, Module, TiaReg};
+use vcsnd_core::lean::SortedMap;
 
 /// The values that variables are sure to have at one place.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Constants(BTreeMap<Var, u8>);
+pub(super) struct Constants(SortedMap<Var, u8>);
 
 impl Constants {
     /// What is known on the way into each node that can run.

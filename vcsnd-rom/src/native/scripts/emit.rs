@@ -10,15 +10,15 @@ use super::select::{Selector, emit_switch, table_label};
 use super::turn::{SLEEP, Turn, YIELD};
 use crate::asm::{Byte, Code, Item, Label, imm};
 use crate::engine::ACTIVE;
-use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
+use vcsnd_core::lean::{SortedMap, SortedSet};
 use vcsnd_core::syntax;
 
 /// What the stopwatch needs to know of one copy of the code.
 #[derive(Debug, Default)]
 pub(super) struct Marks {
     /// What the registers are taken to hold where each node starts.
-    pub held: BTreeMap<NodeId, Held>,
+    pub held: SortedMap<NodeId, Held>,
     /// Where each piece of an instruction starts, in ROM order. The last one ends at `end`.
     pub pieces: Vec<(Pc, Label)>,
     pub end: Option<Label>,
@@ -90,7 +90,7 @@ pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
             None
         }
     });
-    for id in BTreeSet::from_iter(used) {
+    for id in SortedSet::from_iter(used) {
         let table = &layout.context.program.module()[id];
         code.comment(format!("table {}", table.name))
             .label(table_label(id));

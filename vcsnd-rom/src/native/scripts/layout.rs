@@ -6,8 +6,8 @@ use super::runs::POINTER_SIZE;
 use super::turn::{ADDRESS, TIMER, Turn, VECTORS};
 use crate::asm::{Code, Label, Operand, Variable, imm};
 use crate::engine::{ACTIVE, Context};
-use std::collections::BTreeMap;
 use std::rc::Rc;
+use vcsnd_core::lean::SortedMap;
 
 /// What a channel keeps of the place where its script goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(super) struct Layout<'a> {
     /// Whether each channel has its own copy of the code. If not, X is the channel.
     pub is_unrolled: bool,
     /// The first number of each place where scripts wake.
-    states: BTreeMap<Place, u8>,
+    states: SortedMap<Place, u8>,
     /// The place of each number from 1. Script `n` starts at number `n + 1`.
     pub state_places: Vec<Place>,
 }
@@ -40,7 +40,7 @@ impl<'a> Layout<'a> {
         bookmark: Bookmark,
         is_unrolled: bool,
     ) -> Option<Layout<'a>> {
-        let mut states = BTreeMap::new();
+        let mut states = SortedMap::new();
         let mut state_places = Vec::new();
         for (_, sleep) in plan.sleeps().filter(|_| bookmark == Bookmark::State) {
             let place = plan.place(sleep.to);

@@ -1,10 +1,10 @@
 //! Finds the values that will be read or heard, and drops the work that makes any other.
 
 use super::graph::{Assign, Flow, Graph, Node, NodeId, Var};
-use std::collections::BTreeSet;
 use vcsnd_core::ir::TiaReg;
+use vcsnd_core::lean::SortedSet;
 
-pub(super) type Live = BTreeSet<Var>;
+pub(super) type Live = SortedSet<Var>;
 
 /// The variables that matter on the way into each node.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl Liveness {
     fn of(graph: &Graph) -> Liveness {
         let predecessors = graph.predecessors();
         let mut liveness = Liveness(vec![Live::new(); graph.nodes.len()]);
-        let mut pending: BTreeSet<NodeId> = graph.ids().collect();
+        let mut pending: SortedSet<NodeId> = graph.ids().collect();
         while let Some(id) = pending.pop_last() {
             let mut live = liveness.after_assigns(&graph[id]);
             for assign in graph[id].assigns.iter().rev() {

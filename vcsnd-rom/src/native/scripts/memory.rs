@@ -4,8 +4,8 @@ use super::graph::{Flow, Graph, NodeId, Role, Var};
 use super::liveness::{Liveness, undo};
 use crate::asm::{Ram, Variable};
 use crate::engine::MAX_TEMP;
-use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::{Module, Reg};
+use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Home {
@@ -20,7 +20,7 @@ type Key = (usize, Var);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
-    homes: BTreeMap<Key, Home>,
+    homes: SortedMap<Key, Home>,
     pairs: usize,
     pub scratch: usize,
 }
@@ -31,8 +31,8 @@ pub(super) const fn pair(number: usize) -> Ram {
 
 impl Memory {
     pub fn allocate(graph: &Graph, liveness: &Liveness) -> Memory {
-        let mut rivals: BTreeMap<Key, BTreeSet<Var>> = BTreeMap::new();
-        let mut lasting = BTreeSet::new();
+        let mut rivals: SortedMap<Key, SortedSet<Var>> = SortedMap::new();
+        let mut lasting = SortedSet::new();
         let predecessors = graph.predecessors();
         let runs = |id: &NodeId| !predecessors[id.0].is_empty() && graph[*id].role != Role::Entry;
         for node in graph.ids().filter(runs).map(|id| &graph[id]) {
@@ -68,7 +68,7 @@ impl Memory {
         }
 
         let mut keys: Vec<Key> = rivals.keys().copied().collect();
-        keys.sort_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
+        keys.arrange_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
         let mut memory = Memory::default();
         for key in keys {
             let taken = rivals[&key]
@@ -80,7 +80,7 @@ impl Memory {
         memory
     }
 
-    fn free_home(&mut self, taken: &BTreeSet<Home>, is_lasting: bool) -> Home {
+    fn free_home(&mut self, taken: &SortedSet<Home>, is_lasting: bool) -> Home {
         let scratch = (0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch);
         let mut homes = (0..self.pairs).map(Home::Pair).chain(scratch);
         let home = homes
@@ -99,8 +99,8 @@ impl Memory {
 
     /// Takes the zeroing of pairs out of each script's first frame, which tends to be its worst, and returns them.
     /// The audio registers stay there, since a write to them would be heard at once.
-    pub fn clear_at_start(&self, graph: &mut Graph) -> BTreeSet<Ram> {
-        let mut cleared = BTreeSet::new();
+    pub fn clear_at_start(&self, graph: &mut Graph) -> SortedSet<Ram> {
+        let mut cleared = SortedSet::new();
         for node in graph
             .nodes
             .iter_mut()
@@ -123,7 +123,7 @@ impl Memory {
                 .homes
                 .iter()
                 .filter(|(_, home)| **home == Home::Pair(number));
-            let names: BTreeSet<String> = tenants
+            let names: SortedSet<String> = tenants
                 .map(|((_, var), _)| describe(*var, module))
                 .collect();
             pair(number).holds(2, Vec::from_iter(names).join(", or "))

@@ -10,8 +10,8 @@ use super::{constants, liveness};
 use crate::asm::Ram;
 use crate::engine::Context;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::rc::Rc;
+use vcsnd_core::lean::{Arrange, SortedSet};
 
 /// The optimised graph, which several layouts share.
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub(super) struct Scripts {
     pub liveness: Liveness,
     pub memory: Memory,
     /// The pairs that starting a script sets to zero.
-    pub cleared: BTreeSet<Ram>,
+    pub cleared: SortedSet<Ram>,
     pub landings: Vec<NodeId>,
 }
 
@@ -179,7 +179,7 @@ impl Plan {
         };
         let mut followers: Vec<NodeId> = ways.into_iter().filter_map(node).collect();
         if let Flow::Branch { .. } = graph[id].flow {
-            followers.sort_by_key(|to| Reverse((graph[*to].site, Reverse(*to))));
+            followers.arrange_by_key(|to| Reverse((graph[*to].site, Reverse(*to))));
         }
         followers
     }

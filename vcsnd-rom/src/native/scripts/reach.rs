@@ -2,8 +2,8 @@
 
 use super::graph::Site;
 use crate::engine::Context;
-use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::{BlockId, Instr, Pc};
+use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
 use vcsnd_core::vm::Exit;
 
 /// Several times what a bank can hold, so nothing is lost by giving up there.
@@ -22,12 +22,12 @@ pub(super) enum Linkage {
 
 #[derive(Debug, Default)]
 pub(super) struct Reach {
-    pub sites: BTreeSet<Site>,
-    exits: BTreeMap<Pc, BTreeSet<Exit>>,
+    pub sites: SortedSet<Site>,
+    exits: SortedMap<Pc, SortedSet<Exit>>,
     /// The `CALL`s of each routine, by the cells that are on the stack inside it.
-    callers: BTreeMap<(BlockId, usize), Vec<Site>>,
+    callers: SortedMap<(BlockId, usize), Vec<Site>>,
     /// The blocks in which a frame may end, be it in a routine that they call.
-    sleepers: BTreeSet<BlockId>,
+    sleepers: SortedSet<BlockId>,
 }
 
 impl Reach {
@@ -35,7 +35,7 @@ impl Reach {
     pub fn of(context: &Context<'_>) -> Option<Reach> {
         let module = context.program.module();
         let mut reach = Reach::default();
-        let mut returned_to = BTreeSet::new();
+        let mut returned_to = SortedSet::new();
         let mut sleepers = Vec::new();
         for step in context
             .sounds
@@ -88,7 +88,7 @@ impl Reach {
         reach
             .callers
             .values_mut()
-            .for_each(|callers| callers.sort());
+            .for_each(|callers| callers.arrange());
 
         while let Some(block) = sleepers.pop() {
             if reach.sleepers.insert(block) {

@@ -14,9 +14,9 @@ use super::liveness::Liveness;
 use super::turn::{ADDRESS, TIMER};
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, TEMP};
-use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Registers;
 use vcsnd_core::ir::{Module, TiaReg};
+use vcsnd_core::lean::{SortedMap, SortedSet};
 
 pub(super) const STOP_BYTE: u8 = 0;
 /// The opcode of `CLC`, so that the 6502 can jump to the very byte.
@@ -36,7 +36,7 @@ pub(super) struct Chunk {
 
 /// For each sleep that is followed by a frame of data, that frame.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Runs(BTreeMap<NodeId, Chunk>);
+pub(super) struct Runs(SortedMap<NodeId, Chunk>);
 
 fn encode(registers: Registers, frames: u16, changes_voice: bool) -> Vec<u8> {
     let short = u8::try_from(frames)
@@ -55,7 +55,7 @@ impl Runs {
         let predecessors = graph.predecessors();
         let constants = Constants::before_each(graph, module);
         let chunk_at = |mut id: NodeId| {
-            let mut written = BTreeSet::new();
+            let mut written = SortedSet::new();
             let sleep = loop {
                 if predecessors[id.0].len() != 1 {
                     return None;

@@ -3,7 +3,7 @@
 use super::score::{Score, ShapeId};
 use super::shape::Shape;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use vcsnd_core::lean::{Arrange, SortedMap};
 
 /// A cursor is a byte, and 0 stands for "go on".
 const SHEET_CELLS: usize = 255;
@@ -43,14 +43,14 @@ pub struct Place {
 #[derive(Clone, Debug)]
 pub struct Envelopes {
     pub sheets: Vec<Sheet>,
-    pub places: BTreeMap<Timbre, Place>,
+    pub places: SortedMap<Timbre, Place>,
     /// Whether some slur changes the waveform at an unknown place in its envelope, so that cells cannot hold it.
     pub notes_have_waveforms: bool,
 }
 
 /// For each shape and waveform, the most frames for which it is heard.
-pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> BTreeMap<Timbre, usize> {
-    let mut heard = BTreeMap::new();
+pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timbre, usize> {
+    let mut heard = SortedMap::new();
     for tune in &score.tunes {
         for part in &tune.parts {
             let never_restarts = part
@@ -143,10 +143,9 @@ impl Envelopes {
                 )
             })
             .collect();
-        wanted
-            .sort_by_cached_key(|(_, shape, frames)| Reverse(shortest(shape, *frames).cells.len()));
+        wanted.arrange_by_key(|(_, shape, frames)| Reverse(shortest(shape, *frames).cells.len()));
         let mut runs = Vec::new();
-        let mut users: BTreeMap<usize, Vec<(Timbre, usize)>> = BTreeMap::new();
+        let mut users: SortedMap<usize, Vec<(Timbre, usize)>> = SortedMap::new();
         for (timbre, shape, frames) in wanted {
             let (run, following) = place(&mut runs, &shape, frames);
             if cell_count(&runs) > SHEET_CELLS * MOST_SHEETS {
@@ -156,10 +155,10 @@ impl Envelopes {
         }
 
         let mut runs: Vec<_> = runs.into_iter().zip(users.into_values()).collect();
-        runs.sort_by_key(|(run, _)| !run.shape.cycles());
+        runs.arrange_by_key(|(run, _)| !run.shape.cycles());
         let mut envelopes = Envelopes {
             sheets: Vec::new(),
-            places: BTreeMap::new(),
+            places: SortedMap::new(),
             notes_have_waveforms,
         };
         for (mut run, users) in runs {
@@ -175,7 +174,7 @@ impl Envelopes {
                 );
                 run.names.push(score.shapes.name(timbre.0).into());
             }
-            run.names.sort();
+            run.names.arrange();
             run.names.dedup();
             envelopes.sheets[sheet].push(run);
         }

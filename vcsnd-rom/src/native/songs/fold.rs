@@ -3,7 +3,7 @@
 use super::envelopes::Envelopes;
 use super::score::{Part, Score, ShapeId, Shapes, Step};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
 
 /// A longer note, spelled out in cells, never pays.
 const MOST_SPELLED_FRAMES: usize = 16;
@@ -24,13 +24,13 @@ fn pair(first: &Step, second: &Step) -> Option<Pair> {
 
 /// Roughly the bytes of a score's tables. Phrases and order lists grow with the distinct runs of three steps.
 fn estimate(score: &Score) -> usize {
-    let mut numbers = BTreeMap::new();
+    let mut numbers = SortedMap::new();
     let mut number = |step: &Step| {
         let next = numbers.len() as u64;
         *numbers.entry(*step).or_insert(next)
     };
     let text: Vec<u64> = score.steps().map(&mut number).collect();
-    let runs: BTreeSet<u64> = text
+    let runs: SortedSet<u64> = text
         .array_windows()
         .map(|[first, second, third]| first << 42 | second << 21 | third)
         .collect();
@@ -41,7 +41,7 @@ fn estimate(score: &Score) -> usize {
 
 /// The pairs that one shape could play, the commonest first. Under a clock that is only so if nothing changes.
 fn candidates(score: &Score) -> Vec<Pair> {
-    let mut counts: BTreeMap<Pair, usize> = BTreeMap::new();
+    let mut counts: SortedMap<Pair, usize> = SortedMap::new();
     let sections = score
         .tunes
         .iter()
@@ -60,7 +60,7 @@ fn candidates(score: &Score) -> Vec<Pair> {
             is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2
         })
         .collect();
-    pairs.sort_by_key(|pair| Reverse(counts[pair]));
+    pairs.arrange_by_key(|pair| Reverse(counts[pair]));
     pairs
 }
 

@@ -2,8 +2,8 @@
 
 use super::envelopes::{Envelopes, Place};
 use super::score::{Part, Score, Step};
-use std::collections::BTreeMap;
 use vcsnd_core::ir::Rate;
+use vcsnd_core::lean::{Arrange, SortedMap};
 
 /// All that the player takes from the dictionary when a step starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,13 +49,13 @@ impl Notes {
         let mut rates: Vec<Rate> = first_rates
             .chain(score.steps().filter_map(|step| step.tempo))
             .collect();
-        rates.sort();
+        rates.arrange();
         rates.dedup();
         u8::try_from(rates.len()).ok()?;
         let tempo_of = |rate: Rate| rates.partition_point(|slower| *slower < rate) as u8;
 
         let mut dictionary = Vec::new();
-        let mut ids = BTreeMap::new();
+        let mut ids = SortedMap::new();
         let mut place = Place::default();
         let mut number = |step: &Step| {
             let (in_cells, waveform) = if envelopes.notes_have_waveforms {

@@ -2,9 +2,9 @@
 
 use super::shape::{Shape, period};
 use super::track::read_track;
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use vcsnd_core::ir::{Rate, Song, Tone};
+use vcsnd_core::lean::{SortedMap, SortedSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShapeId(usize);
@@ -13,7 +13,7 @@ pub struct ShapeId(usize);
 #[derive(Clone, Debug)]
 pub struct Shapes {
     named: Vec<(Shape, String)>,
-    ids: BTreeMap<Shape, ShapeId>,
+    ids: SortedMap<Shape, ShapeId>,
 }
 
 impl Shapes {
@@ -22,7 +22,7 @@ impl Shapes {
     fn new() -> Shapes {
         let mut shapes = Shapes {
             named: Vec::new(),
-            ids: BTreeMap::new(),
+            ids: SortedMap::new(),
         };
         shapes.add(Shape::silence(), "rest".into());
         shapes
@@ -229,7 +229,7 @@ impl Score {
 }
 
 /// The length of the pieces to cut `ticks` into. A new length costs about as much as three more pieces.
-fn piece_length(ticks: usize, most_ticks: usize, lengths: &BTreeSet<usize>) -> usize {
+fn piece_length(ticks: usize, most_ticks: usize, lengths: &SortedSet<usize>) -> usize {
     if ticks <= most_ticks {
         return ticks;
     }

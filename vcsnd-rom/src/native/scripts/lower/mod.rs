@@ -11,8 +11,8 @@ use super::graph::{
 use super::reach::Reach;
 use crate::engine::Context;
 use operands::comparison;
-use std::collections::BTreeMap;
 use vcsnd_core::ir::{BlockId, Instr, Module, Pc, Reg, TiaReg};
+use vcsnd_core::lean::SortedMap;
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
@@ -28,7 +28,7 @@ struct Lowering<'a> {
     module: &'a Module,
     reach: &'a Reach,
     waiting: Waiting,
-    heads: BTreeMap<Site, NodeId>,
+    heads: SortedMap<Site, NodeId>,
     graph: Graph,
     /// The node whose instruction is being lowered.
     head: NodeId,
@@ -37,7 +37,7 @@ struct Lowering<'a> {
 pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> Graph {
     let module = context.program.module();
     let units = context.units.iter().enumerate();
-    let unit_of: BTreeMap<BlockId, usize> = units
+    let unit_of: SortedMap<BlockId, usize> = units
         .flat_map(|(number, unit)| unit.blocks.iter().map(move |block| (*block, number)))
         .collect();
     let blank = |site: &Site| Node {

@@ -12,8 +12,8 @@ use crate::native::scripts::layout::Bookmark;
 use crate::native::scripts::plan::Place;
 use crate::native::scripts::turn::{ADDRESS, Turn};
 use crate::timing::{Machine, Stopwatch};
-use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Cycles;
+use vcsnd_core::lean::{SortedMap, SortedSet};
 use vcsnd_core::vm::{Exit, Step};
 
 pub(super) struct ChannelTimer<'a> {
@@ -22,7 +22,7 @@ pub(super) struct ChannelTimer<'a> {
     channel: usize,
     marks: &'a Marks,
     /// Where inpub(super) structions start and where the turn ends.
-    stops: BTreeSet<u16>,
+    stops: SortedSet<u16>,
     /// The bytes that the scripts' own `JSR`s have pushed when each node runs.
     pushed: &'a [Option<usize>],
     pub costs: Costs,
@@ -39,7 +39,7 @@ impl<'a> ChannelTimer<'a> {
     ) -> Self {
         let plan = &turn.layout.plan;
         let graph = plan.graph();
-        let stops = BTreeSet::new();
+        let stops = SortedSet::new();
         let mut timer = ChannelTimer {
             watch,
             turn,
@@ -63,7 +63,7 @@ impl<'a> ChannelTimer<'a> {
                     .for_each(|outcome| timer.time_step(head, *outcome));
             }
         }
-        let mut wakings: BTreeMap<NodeId, Vec<Machine>> = BTreeMap::new();
+        let mut wakings: SortedMap<NodeId, Vec<Machine>> = SortedMap::new();
         for (mut sleeper, mut sleep) in plan.sleeps() {
             for chunk in plan
                 .runs

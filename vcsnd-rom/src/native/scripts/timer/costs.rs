@@ -1,27 +1,27 @@
 //! The cycles that the checker adds up.
 
-use std::collections::BTreeMap;
 use vcsnd_core::Cycles;
 use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::Pc;
+use vcsnd_core::lean::SortedMap;
 use vcsnd_core::vm::Step;
 
 /// What one channel is charged. Whatever has no code is missing, and costs nothing.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Costs {
     /// By the cells on the stack.
-    pub steps: BTreeMap<Step, BTreeMap<usize, Cycles>>,
+    pub steps: SortedMap<Step, SortedMap<usize, Cycles>>,
     /// By the cells on the stack and the instruction that ended the last frame.
-    pub resumptions: BTreeMap<Pc, BTreeMap<(usize, Option<Pc>), Cycles>>,
+    pub resumptions: SortedMap<Pc, SortedMap<(usize, Option<Pc>), Cycles>>,
 }
 
-fn dearest<K>(costs: Option<&BTreeMap<K, Cycles>>) -> Cycles {
+fn dearest<K>(costs: Option<&SortedMap<K, Cycles>>) -> Cycles {
     costs
         .and_then(|costs| costs.values().copied().max())
         .unwrap_or_default()
 }
 
-pub(super) fn raise<K: Ord>(costs: &mut BTreeMap<K, Cycles>, key: K, cycles: Cycles) {
+pub(super) fn raise<K: Ord>(costs: &mut SortedMap<K, Cycles>, key: K, cycles: Cycles) {
     let cost = costs.entry(key).or_default();
     *cost = cycles.max(*cost);
 }

@@ -9,10 +9,10 @@ use super::layout::Layout;
 use crate::engine::{InstructionCost, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
 use crate::timing::Stopwatch;
 use channel::ChannelTimer;
-use std::collections::BTreeMap;
 use vcsnd_core::Cycles;
 use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::Pc;
+use vcsnd_core::lean::SortedMap;
 
 pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
     let pushed = pushed_before_each(layout.plan.graph());
@@ -64,8 +64,8 @@ fn instruction_costs(
     layout: &Layout<'_>,
     marks: &[Marks],
     channels: &[ChannelTimer<'_>; 2],
-) -> BTreeMap<Pc, InstructionCost> {
-    let mut costs: BTreeMap<Pc, InstructionCost> = BTreeMap::new();
+) -> SortedMap<Pc, InstructionCost> {
+    let mut costs: SortedMap<Pc, InstructionCost> = SortedMap::new();
     for step in layout
         .context
         .sounds

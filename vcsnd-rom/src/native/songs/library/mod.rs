@@ -7,6 +7,7 @@ mod plan;
 
 use super::notes::{NoteId, Notes};
 use super::phrases::Phrase;
+use vcsnd_core::lean::Arrange;
 
 use plan::{Piece, Plan};
 use std::ops::Range;
@@ -181,7 +182,7 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> B
         .iter()
         .flat_map(|piece| plan.turn.words(piece.phrase))
         .collect();
-    words.sort_by_key(rank);
+    words.arrange_by_key(rank);
     words.dedup();
     let number_of = |word: Word| words.partition_point(|other| rank(other) < rank(&word));
     let spell = |phrase: &Phrase<'_>| plan.turn.words(phrase).map(number_of).collect();

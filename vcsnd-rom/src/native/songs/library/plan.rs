@@ -4,8 +4,8 @@ use super::super::notes::NoteId;
 use super::super::phrases::{self, Goal, Phrase, Size};
 use super::super::score::Part;
 use super::{CURSOR_RANGE, Jumps, Turn};
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use vcsnd_core::lean::{SortedMap, SortedSet};
 
 /// About the bytes of code that one more of each takes.
 const PAGE_CODE: usize = 11;
@@ -193,7 +193,7 @@ impl<'a> Plan<'a> {
         while start < plan.pieces.len() {
             let end = plan.book_end(start);
             let (pages, bytes) = paginate(&plan.pieces[start..end]);
-            let words: BTreeSet<_> = plan.pieces[start..end]
+            let words: SortedSet<_> = plan.pieces[start..end]
                 .iter()
                 .flat_map(|piece| turn.words(piece.phrase))
                 .collect();
@@ -206,7 +206,7 @@ impl<'a> Plan<'a> {
 
     /// Where a book that starts at this piece is full. It ends between two songs if it can.
     fn book_end(&self, start: usize) -> usize {
-        let mut words = BTreeSet::new();
+        let mut words = SortedSet::new();
         let mut bytes = if self.jumps == Jumps::AcrossBooks {
             self.jumps.bytes()
         } else {
@@ -236,7 +236,7 @@ impl<'a> Plan<'a> {
 
 /// The cheapest pages for one book's pieces, and their bytes.
 fn paginate(pieces: &[Piece<'_>]) -> (Vec<Range<usize>>, usize) {
-    let mut last_played = BTreeMap::new();
+    let mut last_played = SortedMap::new();
     let earlier: Vec<Option<usize>> = pieces
         .iter()
         .zip(0..)

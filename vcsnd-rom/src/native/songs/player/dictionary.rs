@@ -4,7 +4,7 @@ use super::super::library::{Turn, Word};
 use super::super::notes::{Note, Notes};
 use super::grid::Grid;
 use super::{Packing, SPARE_BITS_SHIFT};
-use std::collections::BTreeMap;
+use vcsnd_core::lean::{Arrange, SortedMap};
 
 /// In a length, and so in the timer: the phrase is over.
 pub const TURN_DUE: u8 = 0x80;
@@ -72,7 +72,7 @@ impl<'a> Dictionary<'a> {
             grid: None,
         };
         plain.all_lengths = words.iter().map(|word| plain.length(*word)).collect();
-        plain.all_lengths.sort_unstable();
+        plain.all_lengths.arrange();
         plain.all_lengths.dedup();
         if packing != Packing::All {
             return plain;
@@ -107,7 +107,7 @@ impl<'a> Dictionary<'a> {
         if !self.tempos().is_empty() {
             return None;
         }
-        let mut kinds: BTreeMap<(u8, Option<u8>), Vec<usize>> = BTreeMap::new();
+        let mut kinds: SortedMap<(u8, Option<u8>), Vec<usize>> = SortedMap::new();
         for (number, word) in self.words.iter().enumerate() {
             let length = (self.lengths == Lengths::ByColumn).then(|| self.length(*word));
             kinds

@@ -1,6 +1,7 @@
 //! Numbers words so that their low bits tell their kind. What words of a kind share is then stored once for a column
 //! of the grid, not once for each word.
 
+use vcsnd_core::lean::Arrange;
 /// Which word has each number, and the width of the rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
@@ -48,7 +49,7 @@ impl Grid {
             let (tall, short) = kinds[kind].split_at(in_last_row(kind, share) * rows);
             columns.extend(tall.chunks(rows).chain(short.chunks((rows - 1).max(1))));
         }
-        columns.sort_by_key(|column| std::cmp::Reverse(column.len()));
+        columns.arrange_by_key(|column| std::cmp::Reverse(column.len()));
         let cells = (0..rows * width)
             .map(|number| columns.get(number % width)?.get(number / width).copied());
         let mut words: Vec<Option<usize>> = cells.collect();
@@ -84,7 +85,7 @@ mod tests {
             let grid = Grid::smallest(&kinds, 128, |grid| grid.words.len() + grid.columns).unwrap();
 
             let mut numbered: Vec<usize> = grid.words.iter().flatten().copied().collect();
-            numbered.sort_unstable();
+            numbered.arrange();
             assert!(numbered.into_iter().eq(0..kind_of.len()));
             for (number, word) in grid.words.iter().enumerate() {
                 let head = grid.words[number % grid.width];

@@ -4,6 +4,7 @@ use super::super::library::{Bookmark, Jumps, Library};
 use super::super::notes::Notes;
 use super::{BOOK, CLOCK, ENTRY, PLACE, TEMPO, TIMER};
 use crate::asm::{Code, Label, Ram, imm};
+use vcsnd_core::lean::Arrange;
 
 const FIRST_VALUES: Label = Label::new("song_first");
 
@@ -54,7 +55,7 @@ pub fn start(notes: &Notes, libraries: &[Library], data: &mut Code) -> Code {
         code.lda(FIRST_VALUES.nth(number).y()).sta(byte);
         data.label(FIRST_VALUES.nth(number)).data(values);
     }
-    constants.sort_by_key(|(_, values)| values[0].wrapping_add(1));
+    constants.arrange_by_key(|(_, values)| values[0].wrapping_add(1));
     let mut in_x = None;
     for (byte, values) in constants {
         match in_x.map(|held| values[0].wrapping_sub(held)) {
