@@ -178,7 +178,7 @@ fn odd_line(table: &Table<'_>, layouts: [&Columns; 2]) -> Option<Remark> {
             2 * lines.clone().filter(|line| line.len() == *width).count() > lines.clone().count()
         })?;
     let is_odd = |line: &&[Value<'_>]| {
-        line.len() % width != 0 && line.last().is_some_and(|last| last.byte != END)
+        !line.len().is_multiple_of(width) && line.last().is_some_and(|last| last.byte != END)
     };
     let line = lines.clone().find(is_odd)?;
     let message = format!(
