@@ -19,7 +19,7 @@ input temp in 1..=9 = 2
 publish update
 script lda { title "a \"quote\"\n lda #0 /* é \\"  author "*/ ; '"  MOVR AUDV, temp  MOVI update, 1  WAIT 9 }
 script x { priority 3  MOVI AUDV, 2  DONE }
-"""
+""" + f"input {'i' * 128} in 0..=1  script {'s' * 128} {{ MOVR AUDV, {'i' * 128}  DONE }}"
 
 # The names that a game's vcs.h defines must not get in the way.
 DASM_GAME: str = """

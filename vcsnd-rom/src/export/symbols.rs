@@ -10,9 +10,6 @@ use std::collections::HashMap;
 use vcsnd_core::ir::Module;
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, OutputId, Span};
 
-/// Assemblers have limits on the length of a symbol and of a line.
-const MAX_NAME_LENGTH: usize = 100;
-
 /// The symbols as one bank sees them.
 #[derive(Clone, Copy)]
 pub(crate) struct Symbols<'a> {
@@ -191,7 +188,7 @@ impl Exporter<'_> {
     }
 }
 
-/// Refuses names that would not make good symbols.
+/// Refuses names that would become the same symbol.
 pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
     let kinds: [Vec<(&str, Span)>; 3] = [
         module
@@ -214,13 +211,7 @@ pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
     for names in kinds {
         let mut seen: HashMap<String, (&str, Span)> = HashMap::new();
         for (name, span) in names {
-            if name.len() > MAX_NAME_LENGTH {
-                let message = format!(
-                    "this name is too long for a symbol: the limit is {MAX_NAME_LENGTH} characters"
-                );
-                errors.push(Diagnostic::error(span, message).help("shorten it"));
-            } else if let Some((other, other_span)) = seen.insert(name.to_uppercase(), (name, span))
-            {
+            if let Some((other, other_span)) = seen.insert(name.to_uppercase(), (name, span)) {
                 errors.push(
                     Diagnostic::error(span, format!("`{name}` and `{other}` differ only in case"))
                         .related(other_span, format!("`{other}` is defined here"))

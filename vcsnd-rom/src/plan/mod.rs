@@ -1,6 +1,7 @@
 //! From a program to timed 6502 code: which sounds go in which bank, and which layout plays them.
 
 mod budget;
+mod candidates;
 mod choose;
 mod overflow;
 mod pack;
