@@ -16,6 +16,8 @@ pub type Domains<'a> = &'a dyn Fn(NodeId, usize) -> ByteSet;
 pub struct Outcome {
     pub args: [u8; 2],
     pub was_open: [bool; 2],
+    /// Whether it stands for 256 others, one for each result, so that what the node writes is open in its turn.
+    pub leaves_open: bool,
 }
 
 /// Works out each fork once, however many states meet it.
@@ -23,6 +25,8 @@ pub struct Forks<'a> {
     graph: &'a Graph<'a>,
     live: &'a Liveness,
     domains: Domains<'a>,
+    /// False where each value must be known, to tell the case of a fault.
+    may_leave_open: bool,
     forks: Interner,
     ranges: Vec<Range<u32>>,
     outcomes: Vec<Option<Outcome>>,
@@ -32,11 +36,17 @@ impl<'a> Forks<'a> {
     /// The one outcome of a node that reads nothing open.
     pub const NO_FORK: Range<u32> = 0..1;
 
-    pub fn new(graph: &'a Graph<'a>, live: &'a Liveness, domains: Domains<'a>) -> Forks<'a> {
+    pub fn new(
+        graph: &'a Graph<'a>,
+        live: &'a Liveness,
+        domains: Domains<'a>,
+        may_leave_open: bool,
+    ) -> Forks<'a> {
         Forks {
             graph,
             live,
             domains,
+            may_leave_open,
             forks: Interner::new(),
             ranges: Vec::new(),
             outcomes: vec![None],
@@ -86,6 +96,8 @@ impl<'a> Forks<'a> {
         // The results that have been seen, for each value of an argument that later nodes read again.
         let mut seen = vec![ByteSet::EMPTY; if keeps_right { 256 } else { 1 }];
         let mut has_failed = false;
+        let first = self.outcomes.len();
+        let only_result_matters = !keeps_left && !keeps_right && node.entries().is_none();
         for left in lefts.values() {
             let rights = if is_one_variable {
                 ByteSet::only(left)
@@ -106,8 +118,18 @@ impl<'a> Forks<'a> {
                     self.outcomes.push(Some(Outcome {
                         args: [left, right],
                         was_open,
+                        leaves_open: false,
                     }));
                 }
+            }
+            if only_result_matters && seen[0] == ByteSet::ALL {
+                if self.may_leave_open
+                    && let Some(outcome) = &mut self.outcomes[first]
+                {
+                    outcome.leaves_open = true;
+                    self.outcomes.truncate(first + 1);
+                }
+                break;
             }
         }
         Ok(())

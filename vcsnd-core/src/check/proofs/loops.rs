@@ -1,8 +1,8 @@
 //! Finds a view of a script's frames in which each of them ends, for a script with too many states to visit.
 
-use super::explore::Slice;
+use super::explore::{Exploration, Slice};
 use super::slices::{Attempt, Doubt, Search};
-use super::{DOUBT_EFFORT, Exploration, POLISH_EFFORT};
+use super::{DOUBT_EFFORT, POLISH_EFFORT};
 use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Arg, Graph, NodeId, Var, Vars};

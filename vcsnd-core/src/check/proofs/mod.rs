@@ -2,8 +2,9 @@
 //!
 //! Most scripts have few enough states to visit them all, which gives exact answers. For the others, value sets
 //! settle most questions, and each that is left gets an exploration of only the variables that bear on it.
-//! What is still in doubt then is put to a replay, which finds the case of a fault that happens very late.
+//! What is still in doubt then is played, to find the case of a fault that happens very late or for rare inputs.
 
+mod cases;
 mod explore;
 mod forks;
 mod influence;
@@ -14,13 +15,12 @@ mod values;
 
 pub use values::Values;
 
-use super::byte_set::ByteSet;
 use super::effort::{Effort, Exhausted};
 use super::frames::Frames;
 use super::graph::{Graph, NodeId, Reads, Unknown};
 use crate::ir::Pc;
-use explore::{Exploration, Slice, explore};
-use replay::{Ending, Hold, replay};
+use explore::explore_exactly;
+use replay::{Ending, replay};
 use slices::{Doubt, Search};
 
 /// The most effort for visiting all the states of one script.
@@ -87,13 +87,9 @@ pub fn prove(
 ) -> Result<Verdict, Exhausted> {
     let least = exact_effort.min(2000 + 64 * graph.nodes.len());
     let exact = effort.within(least + effort.spare(exact_effort), |effort| {
-        explore_exactly(graph, effort)
+        explore_exactly(graph, &|_, range| range, effort)
     });
-    let findings = exact
-        .bad_indexes
-        .values()
-        .chain(exact.endless_loops.values());
-    let findings: Vec<Finding> = findings.cloned().collect();
+    let findings = exact.findings();
     if !findings.is_empty() {
         return Ok(Verdict::Refused(findings));
     }
@@ -111,33 +107,26 @@ pub fn prove(
     }
     // A doubt that was left for lack of effort is not the script's fault.
     effort.spend(1)?;
-    let holds: &[Hold] = match graph.unknowns.is_empty() {
-        true => &[ByteSet::least],
-        false => &[ByteSet::greatest, ByteSet::least],
-    };
-    for hold in holds {
-        match replay(graph, *hold, effort) {
-            Ending::Faulty(finding) => return Ok(Verdict::Refused(vec![finding])),
+    let mut findings = if graph.unknowns.is_empty() {
+        match replay(graph, &|_| 0, effort) {
+            Ending::Faulty(finding) => vec![finding],
             // Nothing else can happen. A loop in doubt would still leave the worst frame unknown.
-            Ending::Safe if graph.unknowns.is_empty() && frames.endless_loops.is_empty() => {
+            Ending::Safe if frames.endless_loops.is_empty() => {
                 return Ok(Verdict::Safe(frames.into_frames(graph, false)));
             }
-            Ending::Safe | Ending::Undecided => {}
+            Ending::Safe | Ending::Undecided => Vec::new(),
         }
-    }
-    let undecided = |fault| Finding { fault, case: None };
-    Ok(Verdict::Refused(
-        doubts.into_iter().map(undecided).collect(),
-    ))
-}
-
-fn explore_exactly(graph: &Graph<'_>, effort: &mut Effort) -> Exploration {
-    let domains = |id, side: usize| {
-        let unknown = graph.unknown(graph.node(id).args[side]);
-        unknown.map_or(ByteSet::ALL, |(_, range)| range)
+    } else {
+        cases::with_unknowns(graph, effort)
     };
-    let every_edge = vec![true; graph.edges.len()];
-    explore(graph, Slice::EVERYTHING, &domains, &every_edge, effort)
+    if findings.is_empty() {
+        findings.extend(
+            doubts
+                .into_iter()
+                .map(|fault| Finding { fault, case: None }),
+        );
+    }
+    Ok(Verdict::Refused(findings))
 }
 
 /// Returns the indexes that remain in doubt.

@@ -5,7 +5,6 @@
 //! few is played once and leapt over from then on. Four chained counters take a thousand steps, not four billion.
 
 use super::{Case, Choice, Fault, Finding};
-use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{
     Arg, BackJump, Graph, Liveness, NodeId, Pause, Reads, Unknown, Var, Vars,
@@ -16,8 +15,8 @@ use std::collections::BTreeMap;
 /// The effort of each round. A round ranks the variables afresh, since a script's opening sets them in any order.
 const ROUNDS: [usize; 4] = [20_000, 100_000, 500_000, 2_500_000];
 
-/// Picks the value at which an unknown is held.
-pub type Hold = fn(ByteSet) -> Option<u8>;
+/// Gives the value at which an unknown is held.
+type Hold<'a> = &'a dyn Fn(Unknown) -> u8;
 
 pub enum Ending {
     /// The script stops, or repeats with every frame ending.
@@ -32,7 +31,7 @@ impl From<Exhausted> for Ending {
     }
 }
 
-pub fn replay(graph: &Graph<'_>, hold: Hold, effort: &mut Effort) -> Ending {
+pub fn replay(graph: &Graph<'_>, hold: Hold<'_>, effort: &mut Effort) -> Ending {
     let Ok(live) = Liveness::of(graph, Reads::Control, Vars::ALL, Vars::NONE, effort) else {
         return Ending::Undecided;
     };
@@ -56,7 +55,7 @@ struct Player<'a> {
     graph: &'a Graph<'a>,
     /// For each node, whether it has a bearing on a test or an index.
     is_needed: Vec<bool>,
-    hold: Hold,
+    hold: Hold<'a>,
     /// The unknowns that have been read.
     held: BTreeMap<Unknown, u8>,
     node: NodeId,
@@ -76,10 +75,7 @@ impl Player<'_> {
 
     fn read(&mut self, arg: Arg) -> u8 {
         match (self.graph.unknown(arg), arg) {
-            (Some((unknown, range)), _) => {
-                let value = (self.hold)(range).unwrap_or_default();
-                *self.held.entry(unknown).or_insert(value)
-            }
+            (Some((unknown, _)), _) => *self.held.entry(unknown).or_insert((self.hold)(unknown)),
             (None, Arg::Var(var)) => self.values[usize::from(var.0)],
             (None, Arg::Known(value)) => value,
             (None, Arg::Unknown(_)) => unreachable!("the graph lists every unknown"),

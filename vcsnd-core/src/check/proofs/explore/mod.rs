@@ -1,17 +1,18 @@
 //! Visits every state that the variables of a slice can reach.
 //!
-//! A variable outside the slice, or an input that this frame has not yet read, is open: reading it tries every value
-//! of its domain. With every variable in the slice, all that is found really happens. With fewer, all that really
-//! happens is found.
+//! A variable outside the slice is open: reading it tries every value of its domain. So is an input that this frame has
+//! not yet read, and a result that may be any byte. With every variable in the slice, all that is found really happens.
+//! With fewer, all that really happens is found.
 
 mod walk;
 
 pub use walk::explore;
 
 use super::Finding;
+use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::frames::{Frames, Opening};
-use crate::check::graph::{Edge, Graph, Liveness, NodeId, Reads, Vars};
+use crate::check::graph::{Edge, Graph, Liveness, NodeId, Reads, Unknown, Vars};
 use crate::check::lists::Lists;
 use crate::vm::Step;
 use std::collections::BTreeMap;
@@ -66,7 +67,26 @@ pub struct Exploration {
     openings: Vec<Opening>,
 }
 
+/// Explores every variable, with each unknown in the part of its range that `narrow` picks.
+pub fn explore_exactly(
+    graph: &Graph<'_>,
+    narrow: &dyn Fn(Unknown, ByteSet) -> ByteSet,
+    effort: &mut Effort,
+) -> Exploration {
+    let domains = |id, side: usize| {
+        let unknown = graph.unknown(graph.node(id).args[side]);
+        unknown.map_or(ByteSet::ALL, |(unknown, range)| narrow(unknown, range))
+    };
+    let every_edge = vec![true; graph.edges.len()];
+    explore(graph, Slice::EVERYTHING, &domains, &every_edge, effort)
+}
+
 impl Exploration {
+    pub fn findings(&self) -> Vec<Finding> {
+        let findings = self.bad_indexes.values().chain(self.endless_loops.values());
+        findings.cloned().collect()
+    }
+
     /// The frames that were seen. Their numbers are kept if `are_real`.
     pub fn into_frames(mut self, graph: &Graph<'_>, are_real: bool) -> Frames {
         let taken = graph

@@ -108,7 +108,7 @@ pub fn explore(
         slice,
         live: &live,
         is_possible,
-        forks: Forks::new(graph, &live, domains),
+        forks: Forks::new(graph, &live, domains, slice != Slice::EVERYTHING),
         effort,
         values: [OPEN; Var::COUNT],
         states: Interner::new(),

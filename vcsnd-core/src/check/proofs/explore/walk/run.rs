@@ -38,7 +38,11 @@ impl Explorer<'_> {
         }
         let args = outcome.map_or_else(|| self.args(node), |outcome| outcome.args.map(u16::from));
         self.run.clear();
-        let next = self.run_from(node, args)?;
+        let next = self.run_from(
+            node,
+            args,
+            outcome.is_some_and(|outcome| outcome.leaves_open),
+        )?;
         self.effort.spend(LOOK_UP)?;
         self.path[top].run = self.runs.intern(&self.run).0;
         match next {
@@ -55,6 +59,7 @@ impl Explorer<'_> {
         &mut self,
         mut id: NodeId,
         mut args: [u16; 2],
+        mut leaves_open: bool,
     ) -> Result<Option<NodeId>, Exhausted> {
         let (nodes, edges) = (self.graph.nodes.as_slice(), self.graph.edges.as_slice());
         loop {
@@ -67,7 +72,7 @@ impl Explorer<'_> {
             let mut number = node.edges.start;
             match node.writes {
                 Some(var) if self.slice.tracked.has(var) => {
-                    self.values[var.0 as usize] = result as u16
+                    self.values[var.0 as usize] = if leaves_open { OPEN } else { result as u16 }
                 }
                 None if node.branches() => number += result as u32,
                 _ => {}
@@ -85,7 +90,7 @@ impl Explorer<'_> {
                 self.pause(number, to)?;
                 return Ok(None);
             }
-            (id, args) = (to, self.args(to));
+            (id, args, leaves_open) = (to, self.args(to), false);
             if nodes[id as usize].is_loop_head || args[0] == OPEN || args[1] == OPEN {
                 return Ok(Some(id));
             }
