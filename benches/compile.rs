@@ -15,30 +15,19 @@ const RUNS: usize = 3;
 fn time(command: &mut Command) -> Duration {
     let start = Instant::now();
     let output = command.output().expect("the program starts");
-    assert!(
-        output.status.success(),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     start.elapsed()
 }
 
 fn best_of_runs(run: impl FnMut() -> Duration) -> Duration {
-    std::iter::repeat_with(run)
-        .take(RUNS)
-        .min()
-        .unwrap_or_default()
+    std::iter::repeat_with(run).take(RUNS).min().unwrap_or_default()
 }
 
 /// The slower of the two settings, with both back ends competing.
 fn command_time(song: &Path, folder: &Path) -> Duration {
     let build = |optimize| {
         let mut command = Command::new(VCSND);
-        command
-            .arg("build")
-            .arg(song)
-            .args(["--optimize", optimize, "-o"])
-            .arg(folder.join("song.bin"));
+        command.arg("build").arg(song).args(["--optimize", optimize, "-o"]).arg(folder.join("song.bin"));
         best_of_runs(|| time(&mut command))
     };
     build("size").max(build("speed"))
@@ -51,23 +40,11 @@ fn macro_time(source: &str, folder: &Path) -> Duration {
          [dependencies]\nvcsnd = {{ path = '{ROOT}', default-features = false }}\n"
     );
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(
-        Path::new(ROOT).join("Cargo.lock"),
-        folder.join("Cargo.lock"),
-    )
-    .unwrap();
-    fs::write(
-        folder.join("lib.rs"),
-        "pub static ROM: &[u8] = &vcsnd::cartridge!(file \"song.vcsnd\");",
-    )
-    .unwrap();
+    fs::copy(Path::new(ROOT).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    fs::write(folder.join("lib.rs"), "pub static ROM: &[u8] = &vcsnd::cartridge!(file \"song.vcsnd\");").unwrap();
     best_of_runs(|| {
         fs::write(folder.join("song.vcsnd"), source).unwrap();
-        time(
-            Command::new(env!("CARGO"))
-                .args(["build", "--offline", "--target-dir", "target"])
-                .current_dir(folder),
-        )
+        time(Command::new(env!("CARGO")).args(["build", "--offline", "--target-dir", "target"]).current_dir(folder))
     })
 }
 
@@ -76,46 +53,26 @@ fn source_of(song: &Path, folder: &Path) -> String {
         return fs::read_to_string(song).unwrap();
     }
     let imported = folder.join("imported.vcsnd");
-    time(
-        Command::new(VCSND)
-            .arg("import")
-            .arg(song)
-            .arg("-o")
-            .arg(&imported),
-    );
+    time(Command::new(VCSND).arg("import").arg(song).arg("-o").arg(&imported));
     fs::read_to_string(imported).unwrap()
 }
 
 fn main() {
-    let mut songs: Vec<PathBuf> = std::env::args_os()
-        .skip(1)
-        .filter(|word| word != "--bench")
-        .map(PathBuf::from)
-        .collect();
+    let mut songs: Vec<PathBuf> =
+        std::env::args_os().skip(1).filter(|word| word != "--bench").map(PathBuf::from).collect();
     if songs.is_empty() {
         songs.push(Path::new(ROOT).join("examples/tune.vcsnd"));
     }
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
 
-    let mut times: Vec<_> = songs
-        .iter()
-        .map(|song| (command_time(song, folder), song))
-        .collect();
+    let mut times: Vec<_> = songs.iter().map(|song| (command_time(song, folder), song)).collect();
     times.sort();
     for (time, song) in &times {
-        println!(
-            "{:6.3} s  vcsnd build {}",
-            time.as_secs_f64(),
-            song.display()
-        );
+        println!("{:6.3} s  vcsnd build {}", time.as_secs_f64(), song.display());
     }
     let (_, slowest) = times[times.len() - 1];
     let bare = macro_time("MOVI AUDV, 8  WAIT 1", folder);
     let added = macro_time(&source_of(slowest, folder), folder).saturating_sub(bare);
-    println!(
-        "{:6.3} s  added to a debug build by {} in `cartridge!`",
-        added.as_secs_f64(),
-        slowest.display()
-    );
+    println!("{:6.3} s  added to a debug build by {} in `cartridge!`", added.as_secs_f64(), slowest.display());
 }

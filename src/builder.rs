@@ -53,15 +53,11 @@ impl Builder {
     /// The sounds as one checked program, for a [`Model`](crate::Model) or a [`Driver`](crate::Driver).
     pub fn program(&self) -> Result<Program, Diagnostics> {
         self.check_names()?;
-        let parts = self.sounds.iter().map(|(name, script)| Part {
-            name,
-            header: script.header,
-            bytes: script.bytes(),
-        });
+        let parts =
+            self.sounds.iter().map(|(name, script)| Part { name, header: script.header, bytes: script.bytes() });
         let text = bytecode::link(&parts.collect::<Vec<_>>())
             .map_err(|cause| Diagnostic::error(None, cause.to_string()).help(cause.help()))?;
-        vcsnd_core::compile(Sources::new().add_text("sounds", text), &self.settings)
-            .map_err(without_places)
+        vcsnd_core::compile(Sources::new().add_text("sounds", text), &self.settings).map_err(without_places)
     }
 
     /// A jukebox cartridge that plays the sounds.
@@ -71,13 +67,9 @@ impl Builder {
 
     fn check_names(&self) -> Result<(), Diagnostics> {
         let mut errors = Diagnostics::default();
-        let mut refuse =
-            |message: String, help: &str| errors.push(Diagnostic::error(None, message).help(help));
+        let mut refuse = |message: String, help: &str| errors.push(Diagnostic::error(None, message).help(help));
         if self.sounds.is_empty() {
-            refuse(
-                "the builder has no sound".to_owned(),
-                "add one with `Builder::sound`",
-            );
+            refuse("the builder has no sound".to_owned(), "add one with `Builder::sound`");
         }
         let mut seen = HashSet::new();
         for (name, _) in &self.sounds {
@@ -85,17 +77,10 @@ impl Builder {
                 let help = "a name is ASCII letters, digits and `_`, does not start with a digit, and is no register's";
                 refuse(format!("{} cannot be a sound's name", quote(name)), help);
             } else if !seen.insert(name) {
-                refuse(
-                    format!("two sounds are called `{name}`"),
-                    "rename one of them",
-                );
+                refuse(format!("two sounds are called `{name}`"), "rename one of them");
             }
         }
-        if errors.is_empty() {
-            Ok(())
-        } else {
-            Err(errors)
-        }
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 }
 

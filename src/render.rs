@@ -1,8 +1,6 @@
 //! Diagnostics as rustc shows them.
 
-use annotate_snippets::{
-    Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet,
-};
+use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use std::ops::Range;
 use std::prelude::rust_2024::*;
 use std::{format, vec};
@@ -27,20 +25,11 @@ const MAX_RELATED: usize = 32;
 /// assert!(render_diagnostics(&errors, &sources, false).contains("--> loud.vcsnd:1:12"));
 /// ```
 pub fn render_diagnostics(diagnostics: &Diagnostics, sources: &Sources, color: bool) -> String {
-    let renderer = if color {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    };
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
     let (shown, rest) = diagnostics.digest();
-    let reports = shown
-        .into_iter()
-        .map(|diagnostic| report(diagnostic, sources));
+    let reports = shown.into_iter().map(|diagnostic| report(diagnostic, sources));
     let rest = rest.map(|rest| vec![Group::with_title(Level::NOTE.primary_title(rest))]);
-    reports
-        .chain(rest)
-        .map(|report| renderer.render(&report) + "\n\n")
-        .collect()
+    reports.chain(rest).map(|report| renderer.render(&report) + "\n\n").collect()
 }
 
 /// One underlined piece of source.
@@ -59,10 +48,7 @@ impl<'a> Mark<'a> {
         Some(Mark {
             kind: label.map_or(AnnotationKind::Primary, |_| AnnotationKind::Context),
             label,
-            span: Span {
-                end: span.end.min(line.end),
-                ..span
-            },
+            span: Span { end: span.end.min(line.end), ..span },
             line_number,
             line,
         })
@@ -71,9 +57,7 @@ impl<'a> Mark<'a> {
     /// The underline, in a snippet of the bytes `shown`.
     fn annotation(&self, shown: &Range<usize>) -> Annotation<'a> {
         let Range { start, end } = self.span.bytes();
-        self.kind
-            .span(start - shown.start..end.min(shown.end) - shown.start)
-            .label(self.label)
+        self.kind.span(start - shown.start..end.min(shown.end) - shown.start).label(self.label)
     }
 }
 
@@ -85,9 +69,7 @@ fn report<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>
     let related = diagnostic.related.iter().take(MAX_RELATED);
     let places = diagnostic.span.map(|span| (span, None)).into_iter();
     let places = places.chain(related.map(|(span, role)| (*span, Some(role.as_str()))));
-    let marks: Vec<Mark<'a>> = places
-        .filter_map(|(span, label)| Mark::new(span, label, sources))
-        .collect();
+    let marks: Vec<Mark<'a>> = places.filter_map(|(span, label)| Mark::new(span, label, sources)).collect();
     let mut report = Vec::new();
     let mut group = Group::with_title(level.clone().primary_title(printable(&diagnostic.message)));
     if let Some(snippet) = together(&marks, sources) {
@@ -100,17 +82,9 @@ fn report<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>
         }
     }
 
-    let notes = diagnostic
-        .notes
-        .iter()
-        .map(|note| Level::NOTE.message(printable(note)));
-    let help = diagnostic
-        .help
-        .iter()
-        .map(|help| Level::HELP.message(printable(help)));
-    let allow = diagnostic
-        .lint
-        .map(|lint| Level::NOTE.message(format!("`allow {}` silences this", lint.name())));
+    let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note)));
+    let help = diagnostic.help.iter().map(|help| Level::HELP.message(printable(help)));
+    let allow = diagnostic.lint.map(|lint| Level::NOTE.message(format!("`allow {}` silences this", lint.name())));
     report.push(group.elements(notes.chain(help).chain(allow)));
     report
 }
@@ -119,10 +93,7 @@ fn report<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>
 fn together<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Option<Element<'a>> {
     let first = marks.iter().min_by_key(|mark| mark.line)?;
     let file = first.line.file;
-    let shown = marks
-        .iter()
-        .fold(first.line, |all, mark| all.to(mark.line))
-        .bytes();
+    let shown = marks.iter().fold(first.line, |all, mark| all.to(mark.line)).bytes();
     if marks.iter().any(|mark| mark.line.file != file) || shown.len() > MAX_SNIPPET_BYTES {
         return None;
     }
@@ -131,26 +102,17 @@ fn together<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Option<Element<'a>>
         .path(printable(sources.name(file)))
         .line_start(first.line_number)
         .annotations(marks.iter().map(|mark| mark.annotation(&shown)));
-    text.lines()
-        .all(|line| line.len() <= MAX_LINE_BYTES)
-        .then(|| snippet.into())
+    text.lines().all(|line| line.len() <= MAX_LINE_BYTES).then(|| snippet.into())
 }
 
 /// The place of one mark, and the part of its line that is near it.
 fn alone<'a>(mark: &Mark<'a>, sources: &'a Sources) -> (Origin<'a>, Element<'a>) {
     const CONTEXT: usize = 50;
-    let (text, line, start) = (
-        sources.text(mark.span.file),
-        mark.line.bytes(),
-        mark.span.bytes().start,
-    );
-    let shown = text
-        .floor_char_boundary(start.saturating_sub(CONTEXT))
-        .max(line.start)..text.floor_char_boundary(start + CONTEXT).min(line.end);
+    let (text, line, start) = (sources.text(mark.span.file), mark.line.bytes(), mark.span.bytes().start);
+    let shown = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line.start)
+        ..text.floor_char_boundary(start + CONTEXT).min(line.end);
     let column = sources.locate(mark.span).map_or(1, |place| place.column);
-    let origin = Origin::path(printable(sources.name(mark.span.file)))
-        .line(mark.line_number)
-        .char_column(column);
+    let origin = Origin::path(printable(sources.name(mark.span.file))).line(mark.line_number).char_column(column);
     let snippet = Snippet::source(printable(&text[shown.clone()]))
         .line_start(mark.line_number)
         .annotation(mark.annotation(&shown));

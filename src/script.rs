@@ -12,18 +12,8 @@ pub struct Script {
 
 impl Script {
     #[doc(hidden)]
-    pub const fn from_parts(
-        header: &'static [u8],
-        bytes: &'static [u8],
-        worst_cycles: u32,
-        ram: usize,
-    ) -> Script {
-        Script {
-            header,
-            bytes,
-            worst_cycles,
-            ram,
-        }
+    pub const fn from_parts(header: &'static [u8], bytes: &'static [u8], worst_cycles: u32, ram: usize) -> Script {
+        Script { header, bytes, worst_cycles, ram }
     }
 
     /// The bytecode, exactly as the bytecode driver runs it.

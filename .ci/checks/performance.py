@@ -108,7 +108,8 @@ def past_ceilings(songs: list[Song]) -> list[str]:
 
 def with_table(page: str, name: str, text: str) -> str:
     """Replaces the table that follows the page's `<!-- name -->`."""
-    page, found = re.subn(rf"(<!-- {name} -->\n)(\|.*\n)*", lambda old: old[1] + text, page)
+    table: re.Pattern[str] = re.compile(rf"(<!-- {name} -->\n)(\|.*\n)*")
+    page, found = table.subn(lambda old: old[1] + text, page)
     expect(found == 1, f"{PAGE} has no table marked {name}")
     return page
 

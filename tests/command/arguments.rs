@@ -1,17 +1,7 @@
 use crate::{Desk, Run};
 
-const COMMANDS: [&str; 10] = [
-    "check",
-    "trace",
-    "build",
-    "export",
-    "import",
-    "render",
-    "play",
-    "report",
-    "disasm",
-    "completions",
-];
+const COMMANDS: [&str; 10] =
+    ["check", "trace", "build", "export", "import", "render", "play", "report", "disasm", "completions"];
 
 #[test]
 fn a_wrong_call_has_status_2_and_says_what_is_expected() {
@@ -27,33 +17,15 @@ fn a_wrong_call_has_status_2_and_says_what_is_expected() {
         ("build effects.vcsnd -o out --size 16k", "4k, 8k"),
         ("trace effects.vcsnd --play beep:2", "must be 0 or 1"),
         ("trace effects.vcsnd --play :1", "a sound's name"),
-        (
-            "trace effects.vcsnd --play beep@4294967295",
-            "a frame from 0 to 10000000",
-        ),
+        ("trace effects.vcsnd --play beep@4294967295", "a frame from 0 to 10000000"),
         ("trace effects.vcsnd --play beep@é", "a frame from 0"),
         ("trace effects.vcsnd --set speed", "a value"),
         ("trace effects.vcsnd --set speed=256", "from 0 to 255"),
-        (
-            "render effects.vcsnd -o out --rate 0",
-            "from 8000 to 384000",
-        ),
-        (
-            "export effects.vcsnd -o out --format bin --rom 0x10000",
-            "0xFFFF",
-        ),
-        (
-            "export effects.vcsnd -o out --format dasm --ram 0x80",
-            "only to --format bin",
-        ),
-        (
-            "export effects.vcsnd -o - --format dasm",
-            "give -o a folder",
-        ),
-        (
-            "import game.bas -o out --columns audv,pitch",
-            "is no column",
-        ),
+        ("render effects.vcsnd -o out --rate 0", "from 8000 to 384000"),
+        ("export effects.vcsnd -o out --format bin --rom 0x10000", "0xFFFF"),
+        ("export effects.vcsnd -o out --format dasm --ram 0x80", "only to --format bin"),
+        ("export effects.vcsnd -o - --format dasm", "give -o a folder"),
+        ("import game.bas -o out --columns audv,pitch", "is no column"),
         ("play - --watch", "standard input"),
         ("report effects.vcsnd", "--output"),
     ] {
@@ -89,12 +61,7 @@ fn completions_know_the_commands_and_the_choices() {
     let desk = Desk::new();
     for shell in ["bash", "zsh", "fish"] {
         let script = desk.ok(&format!("completions {shell}"));
-        assert!(
-            COMMANDS
-                .iter()
-                .chain(&["pal60"])
-                .all(|word| script.contains(word))
-        );
+        assert!(COMMANDS.iter().chain(&["pal60"]).all(|word| script.contains(word)));
     }
 }
 
@@ -104,9 +71,6 @@ fn diagnostics_name_their_place_and_have_colour_only_on_a_terminal() {
     let plain = Run::of(&mut desk.command("check broken.vcsnd"));
     assert_eq!((plain.status, plain.stdout.as_str()), (1, ""));
     assert!(plain.stderr.contains("broken.vcsnd:2:12") && !plain.stderr.contains('\x1b'));
-    let forced = Run::of(
-        desk.command("check broken.vcsnd")
-            .env("CLICOLOR_FORCE", "1"),
-    );
+    let forced = Run::of(desk.command("check broken.vcsnd").env("CLICOLOR_FORCE", "1"));
     assert!(forced.stderr.contains('\x1b'));
 }

@@ -12,11 +12,7 @@ fn a_failed_command_leaves_earlier_output_as_it_was() {
         desk.fails(&format!("{command} broken.vcsnd -o out"), 1, "broken.vcsnd");
     }
     desk.fails("build effects.vcsnd --budget 10 -o out", 1, "budget");
-    desk.fails(
-        "render effects.vcsnd --frames 4294967295 -o out",
-        1,
-        "4 GiB",
-    );
+    desk.fails("render effects.vcsnd --frames 4294967295 -o out", 1, "4 GiB");
     assert_eq!(desk.text("out"), "earlier");
     assert_eq!(desk.list(""), ["broken.vcsnd", "effects.vcsnd", "out"]);
 }
@@ -24,10 +20,7 @@ fn a_failed_command_leaves_earlier_output_as_it_was() {
 #[test]
 fn an_export_writes_all_of_its_files_or_none() {
     let desk = Desk::new();
-    for (blocked, other) in [
-        ("vcsnd_code.asm", "vcsnd_vars.asm"),
-        ("vcsnd_vars.asm", "vcsnd_code.asm"),
-    ] {
+    for (blocked, other) in [("vcsnd_code.asm", "vcsnd_vars.asm"), ("vcsnd_vars.asm", "vcsnd_code.asm")] {
         fs::create_dir_all(desk.path(&format!("out/{blocked}"))).unwrap();
         desk.write(&format!("out/{other}"), "earlier");
         desk.fails("export effects.vcsnd --format dasm -o out", 1, blocked);
@@ -49,18 +42,10 @@ fn an_export_removes_the_code_of_banks_that_it_no_longer_has() {
     desk.ok("export banks.vcsnd --format dasm -o game/sound");
     assert_eq!(
         desk.list("game/sound"),
-        [
-            "vcsnd_code_0.asm",
-            "vcsnd_code_1.asm",
-            "vcsnd_code_notes.asm",
-            "vcsnd_vars.asm"
-        ]
+        ["vcsnd_code_0.asm", "vcsnd_code_1.asm", "vcsnd_code_notes.asm", "vcsnd_vars.asm"]
     );
     desk.ok("export effects.vcsnd --format dasm -o game/sound");
-    assert_eq!(
-        desk.list("game/sound"),
-        ["vcsnd_code.asm", "vcsnd_code_notes.asm", "vcsnd_vars.asm"]
-    );
+    assert_eq!(desk.list("game/sound"), ["vcsnd_code.asm", "vcsnd_code_notes.asm", "vcsnd_vars.asm"]);
 }
 
 #[test]
@@ -71,15 +56,8 @@ fn an_input_is_never_overwritten() {
         desk.fails(&call, 2, "both an input and the output");
     }
     desk.write("vcsnd_vars.asm", EFFECTS);
-    desk.fails(
-        "export vcsnd_vars.asm --format dasm -o .",
-        2,
-        "both an input and the output",
-    );
-    assert_eq!(
-        [desk.text("effects.vcsnd"), desk.text("vcsnd_vars.asm")],
-        [EFFECTS; 2]
-    );
+    desk.fails("export vcsnd_vars.asm --format dasm -o .", 2, "both an input and the output");
+    assert_eq!([desk.text("effects.vcsnd"), desk.text("vcsnd_vars.asm")], [EFFECTS; 2]);
 }
 
 #[test]
@@ -87,17 +65,9 @@ fn a_path_that_cannot_be_used_is_named() {
     let desk = Desk::new();
     desk.fails("check absent.vcsnd", 1, "cannot read `absent.vcsnd`");
     desk.fails("check .", 1, "cannot read `.`");
-    desk.fails(
-        "render effects.vcsnd -o absent/out.wav",
-        1,
-        "make its folder first",
-    );
+    desk.fails("render effects.vcsnd -o absent/out.wav", 1, "make its folder first");
     desk.fails("render effects.vcsnd -o .", 1, "cannot write `.`");
-    desk.fails(
-        "export effects.vcsnd --format dasm -o broken.vcsnd",
-        1,
-        "is a file",
-    );
+    desk.fails("export effects.vcsnd --format dasm -o broken.vcsnd", 1, "is a file");
 }
 
 #[test]
@@ -143,10 +113,7 @@ mod unix {
         symlink("real.wav", desk.path("link.wav")).unwrap();
         desk.ok("render effects.vcsnd --frames 0 -o link.wav");
         assert!(desk.path("link.wav").is_symlink());
-        assert_eq!(
-            (desk.read("real.wav").len(), mode("real.wav") & 0o777),
-            (44, 0o640)
-        );
+        assert_eq!((desk.read("real.wav").len(), mode("real.wav") & 0o777), (44, 0o640));
     }
 }
 
@@ -157,18 +124,10 @@ fn no_output_takes_the_place_of_a_source_file_by_a_slip() {
     desk.write("trace.csv", desk.ok("trace effects.vcsnd"));
     // What a shell makes of `-o *.vcsnd`.
     for command in ["build", "render", "report"] {
-        desk.fails(
-            &format!("{command} -o effects.vcsnd broken.vcsnd"),
-            2,
-            "would destroy",
-        );
+        desk.fails(&format!("{command} -o effects.vcsnd broken.vcsnd"), 2, "would destroy");
     }
     desk.fails("import trace.csv -o theme.TTT", 2, "would destroy");
-    desk.fails(
-        "export effects.vcsnd --format dasm -o theme.TTT",
-        1,
-        "give -o a folder",
-    );
+    desk.fails("export effects.vcsnd --format dasm -o theme.TTT", 1, "give -o a folder");
     assert_eq!(desk.text("effects.vcsnd"), EFFECTS);
     assert_eq!(desk.text("theme.TTT"), "mine");
     desk.ok("import trace.csv -o broken.vcsnd");
@@ -187,8 +146,5 @@ fn a_command_that_asks_for_columns_takes_them() {
 #[test]
 fn an_8k_cartridge_with_an_empty_bank_is_described_in_plain_english() {
     let summary = Desk::new().ok("build effects.vcsnd --size 8k -o out.bin");
-    assert!(
-        summary.contains("an 8K NTSC") && summary.contains("free, no sounds\n"),
-        "{summary}"
-    );
+    assert!(summary.contains("an 8K NTSC") && summary.contains("free, no sounds\n"), "{summary}");
 }

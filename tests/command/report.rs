@@ -9,12 +9,7 @@ fn figures(desk: &Desk, arguments: &str) -> Value {
 }
 
 fn sum(items: &Value, key: &str) -> u64 {
-    items
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|item| item[key].as_u64().unwrap())
-        .sum()
+    items.as_array().unwrap().iter().map(|item| item[key].as_u64().unwrap()).sum()
 }
 
 #[test]
@@ -22,36 +17,20 @@ fn the_figures_are_those_of_the_export() {
     let desk = Desk::new();
     for backend in ["bytecode", "native"] {
         let figures = figures(&desk, &format!("effects.vcsnd --backend {backend}"));
-        desk.ok(&format!(
-            "export effects.vcsnd --backend {backend} --format bin -o out"
-        ));
+        desk.ok(&format!("export effects.vcsnd --backend {backend} --format bin -o out"));
         assert_eq!(figures["backend"], backend);
         assert_eq!(figures["rom_bytes"], desk.read("out/vcsnd.bin").len());
-        assert_eq!(
-            figures["rom_bytes"],
-            sum(&figures["banks"][0]["map"], "bytes")
-        );
+        assert_eq!(figures["rom_bytes"], sum(&figures["banks"][0]["map"], "bytes"));
         assert_eq!(figures["ram_bytes"], sum(&figures["ram_map"], "bytes"));
         let promise = format!("VCSND_WORST_CYCLES={}", figures["worst_cycles"]);
-        assert!(
-            desk.text("out/vcsnd.inc")
-                .replace(' ', "")
-                .contains(&promise)
-        );
+        assert!(desk.text("out/vcsnd.inc").replace(' ', "").contains(&promise));
     }
 }
 
 #[test]
 fn each_sound_has_its_length_and_its_notes() {
     let sounds = &figures(&Desk::new(), "effects.vcsnd")["sounds"];
-    let facts = |sound: &Value| {
-        json!([
-            sound["name"],
-            sound["frames"],
-            sound["ends"],
-            sound["notes"]
-        ])
-    };
+    let facts = |sound: &Value| json!([sound["name"], sound["frames"], sound["ends"], sound["notes"]]);
     // 872.2 Hz is 15 cents below A5.
     let a5 = json!({ "note": "A5", "cents": -15, "audc": 4, "audf": 17, "count": 1 });
     assert_eq!(facts(&sounds[0]), json!(["beep", 3, true, [a5]]));
@@ -80,29 +59,17 @@ fn a_song_has_the_notes_that_it_names_and_its_lines_share_its_bytes() {
     assert_eq!(song["bytes"], map.last().unwrap()["bytes"]);
     assert_eq!(song["bytes"], sum(&figures["lines"], "bytes"));
     let lines = figures["lines"].as_array().unwrap();
-    assert!(
-        lines
-            .iter()
-            .any(|line| line["line"] == 2 && line["bytes"] != 0)
-    );
+    assert!(lines.iter().any(|line| line["line"] == 2 && line["bytes"] != 0));
 }
 
 #[test]
 fn a_missed_budget_is_shown_and_not_refused() {
     let desk = Desk::new();
     let run = Run::of(&mut desk.command("report effects.vcsnd --budget 10 -o out.html"));
-    assert!(
-        run.status == 0 && run.stderr.starts_with("warning"),
-        "{run:?}"
-    );
+    assert!(run.status == 0 && run.stderr.starts_with("warning"), "{run:?}");
     assert!(desk.text("out.html").contains("Over budget"));
-    let misses = |budget| {
-        figures(&desk, &format!("effects.vcsnd --budget {budget}"))["missed_budgets"].clone()
-    };
-    assert_eq!(
-        [misses(10), misses(900)].map(|list| list.as_array().unwrap().len()),
-        [1, 0]
-    );
+    let misses = |budget| figures(&desk, &format!("effects.vcsnd --budget {budget}"))["missed_budgets"].clone();
+    assert_eq!([misses(10), misses(900)].map(|list| list.as_array().unwrap().len()), [1, 0]);
 }
 
 #[test]
@@ -125,10 +92,8 @@ fn each_line_is_shown_once_under_the_sound_that_it_serves() {
     let page = desk.ok("report two.vcsnd -o -");
     let sections: Vec<&str> = page.split("<section").skip(3).collect();
     let lines = |section: &&str| {
-        let is_there = |line: &u32| {
-            section.contains(&format!("id=L0.{line} "))
-                || section.contains(&format!("id=L0.{line}>"))
-        };
+        let is_there =
+            |line: &u32| section.contains(&format!("id=L0.{line} ")) || section.contains(&format!("id=L0.{line}>"));
         (1..=11).filter(is_there).collect::<Vec<_>>()
     };
     let expected = [&[1, 2][..], &[4, 5, 6, 7], &[10, 11], &[3, 8, 9]];
@@ -138,16 +103,10 @@ fn each_line_is_shown_once_under_the_sound_that_it_serves() {
 #[test]
 fn titles_and_source_stay_text() {
     let desk = Desk::new();
-    desk.write(
-        "sound.vcsnd",
-        "title \"</script><img>\"  MOVI AUDV, 8  DONE ; <img> &lt;",
-    );
+    desk.write("sound.vcsnd", "title \"</script><img>\"  MOVI AUDV, 8  DONE ; <img> &lt;");
     let page = desk.ok("report sound.vcsnd -o -");
     assert!(!page.contains("<img>") && page.contains("&lt;img&gt; &amp;lt;"));
-    assert_eq!(
-        figures(&desk, "sound.vcsnd")["sounds"][0]["title"],
-        "</script><img>"
-    );
+    assert_eq!(figures(&desk, "sound.vcsnd")["sounds"][0]["title"], "</script><img>");
 }
 
 #[test]

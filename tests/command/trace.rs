@@ -33,16 +33,8 @@ fn sounds_start_and_inputs_change_in_their_frames() {
 #[test]
 fn an_unknown_name_gets_a_suggestion() {
     let desk = Desk::new();
-    desk.fails(
-        "trace effects.vcsnd --play Engin",
-        2,
-        "did you mean `engine`?",
-    );
-    desk.fails(
-        "trace effects.vcsnd --play 2",
-        2,
-        "its sounds are beep, engine",
-    );
+    desk.fails("trace effects.vcsnd --play Engin", 2, "did you mean `engine`?");
+    desk.fails("trace effects.vcsnd --play 2", 2, "its sounds are beep, engine");
     desk.fails("trace effects.vcsnd --set rpm=1", 2, "its inputs are speed");
 }
 
@@ -61,22 +53,10 @@ fn a_sound_that_never_repeats_stops_after_a_minute_with_a_warning() {
 #[test]
 fn a_closed_pipe_is_a_quiet_end() {
     let desk = Desk::new();
-    for call in [
-        "trace effects.vcsnd --frames 4000000000",
-        "render effects.vcsnd --frames 1000000 -o -",
-    ] {
+    for call in ["trace effects.vcsnd --frames 4000000000", "render effects.vcsnd --frames 1000000 -o -"] {
         let mut command = desk.command(call);
-        let mut child = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child
-            .stdout
-            .take()
-            .unwrap()
-            .read_exact(&mut [0; 100])
-            .unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
     }

@@ -22,18 +22,11 @@ pub fn heard(program: &Program, sound: &str) -> Vec<(u8, u8, u8)> {
     let mut model = Model::new(program);
     model.play(program.sound(sound).unwrap(), Channel::Zero);
     let frames = std::iter::repeat_with(|| model.update()[0]).take(100);
-    frames
-        .take_while(|it| it.audv > 0)
-        .map(|it| (it.audc, it.audf, it.audv))
-        .collect()
+    frames.take_while(|it| it.audv > 0).map(|it| (it.audc, it.audf, it.audv)).collect()
 }
 
 fn builder() -> Builder {
-    Builder::new()
-        .sound("low", LOW)
-        .sound("high", HIGH)
-        .sound("tune", TUNE)
-        .sound("again", LOW)
+    Builder::new().sound("low", LOW).sound("high", HIGH).sound("tune", TUNE).sound("again", LOW)
 }
 
 #[test]
@@ -41,10 +34,7 @@ fn each_sound_keeps_its_own_routines_and_all_share_an_input() {
     let program = builder().program().unwrap();
     assert_eq!(heard(&program, "low"), [(6, 9, 3)]);
     assert_eq!(heard(&program, "high"), [(4, 9, 7); 2]);
-    assert_eq!(
-        heard(&program, "tune"),
-        [(12, 17, 5), (12, 17, 5), (12, 3, 5), (12, 3, 5)]
-    );
+    assert_eq!(heard(&program, "tune"), [(12, 17, 5), (12, 17, 5), (12, 3, 5), (12, 3, 5)]);
     assert_eq!(program.sound("again").unwrap().index(), 3);
     assert!(program.input("bend").is_some());
     cartridge_agrees_with_model(&program, 1, 100);
@@ -55,46 +45,24 @@ fn a_bytecode_cartridge_holds_each_const_s_bytes() {
     let builder = builder().settings(settings(Backend::Bytecode, Optimize::Size));
     let cartridge = builder.cartridge().unwrap();
     for bytes in [LOW.bytes(), HIGH.bytes(), TUNE.bytes()] {
-        assert!(
-            cartridge
-                .bytes()
-                .windows(bytes.len())
-                .any(|found| found == bytes)
-        );
+        assert!(cartridge.bytes().windows(bytes.len()).any(|found| found == bytes));
     }
 }
 
 #[test]
 fn bad_names_are_refused_together() {
-    let builder = Builder::new()
-        .sound("a", LOW)
-        .sound("a", HIGH)
-        .sound("x { }\n", LOW)
-        .sound("R0", LOW);
+    let builder = Builder::new().sound("a", LOW).sound("a", HIGH).sound("x { }\n", LOW).sound("R0", LOW);
     let errors = builder.program().unwrap_err();
     let messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
-    let expected = [
-        "two sounds are called `a`",
-        r#""x { }\n" cannot be a sound's name"#,
-        r#""R0" cannot be a sound's name"#,
-    ];
+    let expected =
+        ["two sounds are called `a`", r#""x { }\n" cannot be a sound's name"#, r#""R0" cannot be a sound's name"#];
     assert_eq!(messages, expected);
-    assert!(
-        Builder::new()
-            .cartridge()
-            .unwrap_err()
-            .to_string()
-            .contains("no sound")
-    );
+    assert!(Builder::new().cartridge().unwrap_err().to_string().contains("no sound"));
 }
 
 #[test]
 fn inputs_that_disagree_are_refused() {
     let other = sound_script! { input bend in 0..=3  MOVR AUDV, bend  DONE };
-    let errors = Builder::new()
-        .sound("low", LOW)
-        .sound("other", other)
-        .program()
-        .unwrap_err();
+    let errors = Builder::new().sound("low", LOW).sound("other", other).program().unwrap_err();
     assert!(errors.to_string().contains("`bend`"), "{errors}");
 }

@@ -15,11 +15,7 @@ fn call(cpu: &mut CPU<Memory, Nmos6502>, entry: u16, a: u8, x: u8) {
     const CALLER: u16 = 0x0200;
     let [low, high] = entry.to_le_bytes();
     cpu.memory.set_bytes(CALLER, &[0x20, low, high]);
-    (
-        cpu.registers.program_counter,
-        cpu.registers.accumulator,
-        cpu.registers.index_x,
-    ) = (CALLER, a, x);
+    (cpu.registers.program_counter, cpu.registers.accumulator, cpu.registers.index_x) = (CALLER, a, x);
     let returns = (0..10_000).any(|_| {
         cpu.single_step();
         cpu.registers.program_counter == CALLER + 3
@@ -29,8 +25,7 @@ fn call(cpu: &mut CPU<Memory, Nmos6502>, entry: u16, a: u8, x: u8) {
 
 /// AUDC, AUDF and AUDV.
 fn channel(cpu: &mut CPU<Memory, Nmos6502>, channel: u16) -> [u8; 3] {
-    [(0, 15), (2, 31), (4, 15)]
-        .map(|(register, mask)| cpu.memory.get_byte(AUDC0 + register + channel) & mask)
+    [(0, 15), (2, 31), (4, 15)].map(|(register, mask)| cpu.memory.get_byte(AUDC0 + register + channel) & mask)
 }
 
 macro_rules! plays_from_its_consts {
@@ -66,7 +61,8 @@ macro_rules! plays_from_its_consts {
 
             let is_within = |address: u8, start: u8, size| usize::from(address.wrapping_sub(start)) < size;
             for address in 0x80..=0xFF {
-                let is_granted = is_within(address, Audio::RAM, Audio::RAM_SIZE) || is_within(address, Audio::TEMP, Audio::TEMP_SIZE);
+                let is_granted = is_within(address, Audio::RAM, Audio::RAM_SIZE)
+                    || is_within(address, Audio::TEMP, Audio::TEMP_SIZE);
                 assert!(is_granted || cpu.memory.get_byte(address.into()) == 0xA5, "{address:#X}");
             }
         }

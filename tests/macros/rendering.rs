@@ -41,10 +41,7 @@ error: `again` is defined twice
 
 #[test]
 fn places_in_two_files_are_both_named() {
-    let text = rendered(&[
-        ("a.vcsnd", "script x { DONE }"),
-        ("b.vcsnd", "\n script x { DONE }"),
-    ]);
+    let text = rendered(&[("a.vcsnd", "script x { DONE }"), ("b.vcsnd", "\n script x { DONE }")]);
     assert_eq!(
         text,
         "\
@@ -66,16 +63,9 @@ error: `x` is defined twice
 
 #[test]
 fn a_very_long_line_is_shown_in_part_with_its_true_column() {
-    let line = format!(
-        "/* é */{}MOVI AUDV, 16 {}",
-        "DONE ".repeat(20_000),
-        "DONE ".repeat(20_000)
-    );
+    let line = format!("/* é */{}MOVI AUDV, 16 {}", "DONE ".repeat(20_000), "DONE ".repeat(20_000));
     let text = rendered(&[("a.vcsnd", &line)]);
-    assert!(
-        text.contains("--> a.vcsnd:1:100019") && text.contains("MOVI AUDV, 16"),
-        "{text}"
-    );
+    assert!(text.contains("--> a.vcsnd:1:100019") && text.contains("MOVI AUDV, 16"), "{text}");
     assert!(text.len() < 500, "{text}");
 }
 
@@ -88,10 +78,7 @@ fn thousands_of_errors_give_short_output() {
 
 #[test]
 fn control_characters_do_not_reach_the_terminal() {
-    let text = rendered(&[(
-        "\x1b[2J.vcsnd",
-        "MOVI AUDV, \x1b[31m ; \u{9b}0m \x07 \u{202e}\n",
-    )]);
+    let text = rendered(&[("\x1b[2J.vcsnd", "MOVI AUDV, \x1b[31m ; \u{9b}0m \x07 \u{202e}\n")]);
     let is_obeyed = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
     assert!(!text.contains(is_obeyed), "{text:?}");
 }

@@ -1,9 +1,7 @@
 //! `sound_script!` and `cartridge!`, held against the library.
 
 use pretty_assertions::assert_eq;
-use vcsnd::{
-    Backend, Cartridge, Channel, Driver, Optimize, Script, Settings, cartridge, sound_script,
-};
+use vcsnd::{Backend, Cartridge, Channel, Driver, Optimize, Script, Settings, cartridge, sound_script};
 use vcsnd_testkit::{Game, compile, settings};
 
 const BEEP_TEXT: &str = include_str!("files/beep.vcsnd");
@@ -11,21 +9,16 @@ const BEEP: Script = sound_script! { MOVI AUDC, 4  MOVI AUDF, 30  MOVI AUDV, 8  
 
 #[test]
 fn tokens_a_string_and_a_file_give_the_same_bytes() {
-    static STRING: Script =
-        sound_script!("MOVI AUDC, 4  MOVI AUDF, $1E ; don't\r\n MOVI AUDV, 8  WAIT 10");
+    static STRING: Script = sound_script!("MOVI AUDC, 4  MOVI AUDF, $1E ; don't\r\n MOVI AUDV, 8  WAIT 10");
     let raw = sound_script!(r#"title "Beep" MOVI AUDC, 4  MOVI AUDF, 30  MOVI AUDV, 8  WAIT 10"#);
     let file = sound_script!(file "tests/macros/files/beep.vcsnd");
-    assert_eq!(
-        [STRING.bytes(), raw.bytes(), file.bytes()],
-        [BEEP.bytes(); 3]
-    );
+    assert_eq!([STRING.bytes(), raw.bytes(), file.bytes()], [BEEP.bytes(); 3]);
 }
 
 #[test]
 fn files_and_tokens_make_one_program() {
     let joined = sound_script! { file "tests/macros/files/library.vcsnd"  CALL blip, 3 };
-    let whole =
-        sound_script! { routine blip(p) { MOVR AUDF, p  MOVI AUDV, 8  DONE }  CALL blip, 3 };
+    let whole = sound_script! { routine blip(p) { MOVR AUDF, p  MOVI AUDV, 8  DONE }  CALL blip, 3 };
     assert_eq!(joined.bytes(), whole.bytes());
 }
 
@@ -46,9 +39,7 @@ fn every_spelling_that_rust_lets_through_means_what_it_does_in_a_file() {
             GO loop
         }
     };
-    let text = sound_script!(
-        "MOVI AUDC, 4 MOVI R0, 240 x: MOVI AUDF, 30 TRUNC AUDV, R0 ADDI R0, 240 DONE GO x"
-    );
+    let text = sound_script!("MOVI AUDC, 4 MOVI R0, 240 x: MOVI AUDF, 30 TRUNC AUDV, R0 ADDI R0, 240 DONE GO x");
     assert_eq!(tokens.bytes(), text.bytes());
 }
 
@@ -81,14 +72,8 @@ fn what_another_macro_captured_stays_one_operand() {
             sound_script!($text)
         };
     }
-    assert_eq!(
-        tone!(top, AUDC, 10 + 5, 2_u8.pow(3), 10).bytes(),
-        BEEP.bytes()
-    );
-    assert_eq!(
-        text!("MOVI AUDC, 4 MOVI AUDF, 30 MOVI AUDV, 8 WAIT 10"),
-        BEEP
-    );
+    assert_eq!(tone!(top, AUDC, 10 + 5, 2_u8.pow(3), 10).bytes(), BEEP.bytes());
+    assert_eq!(text!("MOVI AUDC, 4 MOVI AUDF, 30 MOVI AUDV, 8 WAIT 10"), BEEP);
 }
 
 #[test]
@@ -112,10 +97,7 @@ fn the_driver_holds_the_bytes_and_keeps_the_promises() {
             }
         }
     }
-    assert!(
-        (worst..worst * 115 / 100).contains(&BEEP.worst_cycles()),
-        "{worst} and {BEEP:?}"
-    );
+    assert!((worst..worst * 115 / 100).contains(&BEEP.worst_cycles()), "{worst} and {BEEP:?}");
 }
 
 #[test]
@@ -134,15 +116,8 @@ fn a_cartridge_is_the_one_that_the_library_builds() {
     let text = "tv pal
         bank 0 { script low  { MOVI AUDC, 6  MOVI AUDV, 8  WAIT 30 } }
         bank 1 { script high { MOVI AUDC, 4  MOVI AUDV, 8  WAIT 30 } }";
-    assert!(
-        ROM == Cartridge::build(&compile(text, &Settings::default()))
-            .unwrap()
-            .bytes()
-    );
+    assert!(ROM == Cartridge::build(&compile(text, &Settings::default())).unwrap().bytes());
 
-    let sizes = (
-        cartridge! { MOVI AUDV, 8  DONE }.len(),
-        cartridge! { size 8k  MOVI AUDV, 8  DONE }.len(),
-    );
+    let sizes = (cartridge! { MOVI AUDV, 8  DONE }.len(), cartridge! { size 8k  MOVI AUDV, 8  DONE }.len());
     assert_eq!(sizes, (4096, 8192));
 }

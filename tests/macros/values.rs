@@ -26,13 +26,8 @@ fn a_rust_const_plays_as_its_value_does() {
         table pitches { 1, {VOLUME}, {u16::MAX / 2500} }
         routine play(pitch, frames) { MOVR AUDF, pitch  DONE  DURD frames }
     };
-    let expected = [23, 20, 17, 14, 11, 8]
-        .map(|pitch| [(4, pitch, 11); 2])
-        .concat();
-    assert_eq!(
-        crate::builder::heard(&WITH_CONSTS.program(), "sound"),
-        expected
-    );
+    let expected = [23, 20, 17, 14, 11, 8].map(|pitch| [(4, pitch, 11); 2]).concat();
+    assert_eq!(crate::builder::heard(&WITH_CONSTS.program(), "sound"), expected);
 }
 
 #[test]

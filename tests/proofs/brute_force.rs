@@ -45,12 +45,8 @@ impl Surroundings for World<'_> {
 /// Every way to take one value from each range.
 fn combinations(ranges: impl Iterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
     ranges.fold(vec![Vec::new()], |starts, range| {
-        let extended = |start: &Vec<u8>| {
-            range
-                .iter()
-                .map(|value| [start.as_slice(), &[*value]].concat())
-                .collect::<Vec<_>>()
-        };
+        let extended =
+            |start: &Vec<u8>| range.iter().map(|value| [start.as_slice(), &[*value]].concat()).collect::<Vec<_>>();
         starts.iter().flat_map(extended).collect()
     })
 }
@@ -58,16 +54,8 @@ fn combinations(ranges: impl Iterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
 impl Truth {
     pub fn of(module: &Module, entry: Pc, costs: &dyn FrameCosts) -> Truth {
         let mut truth = Truth::default();
-        let all_inputs = combinations(
-            module
-                .inputs
-                .iter()
-                .map(|input| input.range.clone().collect()),
-        );
-        let extern_ranges = module
-            .externs
-            .iter()
-            .map(|value| value.range.clone().map(|value| value as u8).collect());
+        let all_inputs = combinations(module.inputs.iter().map(|input| input.range.clone().collect()));
+        let extern_ranges = module.externs.iter().map(|value| value.range.clone().map(|value| value as u8).collect());
         for externs in combinations(extern_ranges) {
             let mut pending = VecDeque::from([ScriptState::new(entry)]);
             let mut seen = HashSet::new();
@@ -77,11 +65,7 @@ impl Truth {
                     break;
                 }
                 for inputs in &all_inputs {
-                    let mut world = World {
-                        inputs,
-                        externs: &externs,
-                        volume: 0,
-                    };
+                    let mut world = World { inputs, externs: &externs, volume: 0 };
                     let next = truth.frame(module, state.clone(), &mut world, costs);
                     pending.extend(next.filter(|next| seen.insert(next.clone())));
                 }

@@ -9,58 +9,27 @@ use vcsnd_testkit::random;
 fn safe_programs_are_accepted_and_run_every_instruction() {
     let mut mnemonics = BTreeSet::new();
     for (seed, mut rng) in seeds(150) {
-        for generate in [
-            random::scripts,
-            random::effects,
-            random::song,
-            random::program,
-        ] {
+        for generate in [random::scripts, random::effects, random::song, random::program] {
             let text = generate(&mut rng);
-            let program =
-                compile(&text).unwrap_or_else(|errors| panic!("seed {seed}\n{text}\n{errors}"));
-            for step in program
-                .sounds()
-                .flat_map(|(sound, _)| program.proof().steps(sound))
-            {
+            let program = compile(&text).unwrap_or_else(|errors| panic!("seed {seed}\n{text}\n{errors}"));
+            for step in program.sounds().flat_map(|(sound, _)| program.proof().steps(sound)) {
                 let instruction = syntax::show(program.module(), step.at);
                 mnemonics.extend(instruction.split(' ').next().map(str::to_owned));
             }
         }
     }
-    assert_eq!(
-        mnemonics.len(),
-        syntax::Mnemonic::ALL.len(),
-        "{mnemonics:?}"
-    );
+    assert_eq!(mnemonics.len(), syntax::Mnemonic::ALL.len(), "{mnemonics:?}");
 }
 
 #[test]
 fn unsafe_programs_are_refused_at_their_fault() {
     for (seed, mut rng) in seeds(100) {
-        let random::Faulty {
-            source,
-            line,
-            words,
-        } = random::faulty(&mut rng);
-        let Err(diagnostics) = compile(&source) else {
-            panic!("seed {seed} was accepted\n{source}")
-        };
+        let random::Faulty { source, line, words } = random::faulty(&mut rng);
+        let Err(diagnostics) = compile(&source) else { panic!("seed {seed} was accepted\n{source}") };
         let sources = sources(&source);
-        let errors = diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.severity == Severity::Error);
-        let found: Vec<_> = errors
-            .map(|error| {
-                (
-                    error.location(&sources).unwrap().line,
-                    error.message.contains(words),
-                )
-            })
-            .collect();
-        assert_eq!(
-            found,
-            [(line, true)],
-            "seed {seed}\n{source}\n{diagnostics}"
-        );
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        let found: Vec<_> =
+            errors.map(|error| (error.location(&sources).unwrap().line, error.message.contains(words))).collect();
+        assert_eq!(found, [(line, true)], "seed {seed}\n{source}\n{diagnostics}");
     }
 }

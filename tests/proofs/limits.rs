@@ -11,17 +11,10 @@ fn only_error(text: &str) -> String {
 
 /// `count` routines that each call the next `calls` times.
 fn chain(count: usize, calls: usize) -> String {
-    let routine = |number| {
-        format!(
-            "routine level{number}() {{ {} }}\n",
-            format!("CALL level{} ", number + 1).repeat(calls)
-        )
-    };
+    let routine =
+        |number| format!("routine level{number}() {{ {} }}\n", format!("CALL level{} ", number + 1).repeat(calls));
     let routines: String = (0..count - 1).map(routine).collect();
-    format!(
-        "script main {{ CALL level0 }}\n{routines}routine level{}() {{ MOVI AUDV, 8  DONE }}",
-        count - 1
-    )
+    format!("script main {{ CALL level0 }}\n{routines}routine level{}() {{ MOVI AUDV, 8  DONE }}", count - 1)
 }
 
 #[test]
@@ -41,12 +34,8 @@ fn the_stack_may_take_half_of_the_ram_on_each_channel() {
 #[test]
 fn the_deepest_stack_keeps_cells_and_flags_apart() {
     let parameters = "a, b, c, d, e, f, g, h";
-    let routine = |number| {
-        format!(
-            "routine level{number}({parameters}) {{ CALL level{}, {parameters}  RETF }}\n",
-            number + 1
-        )
-    };
+    let routine =
+        |number| format!("routine level{number}({parameters}) {{ CALL level{}, {parameters}  RETF }}\n", number + 1);
     let routines: String = (0..5).map(routine).collect();
     let text = format!(
         "script main {{ CALL level0, 1, 2, 3, 4, 5, 6, 7, 8  FLGT  again: GO again  MOVI AUDV, 8  DONE }}
@@ -66,36 +55,22 @@ fn deep_input_overflows_no_stack() {
     assert!(format!("{errors:?}").len() < 50_000);
 
     let forks = "CMPI coin, 1  ADDI REG0, 1\n".repeat(30_000);
-    let program = compile(&format!(
-        "input coin in 0..=1 = 0\n{forks} MOVR AUDV, REG0  DONE"
-    ))
-    .unwrap();
-    assert_eq!(
-        program.proof().worst_frame(SoundId(0), &Uneven).steps.len(),
-        60_002
-    );
+    let program = compile(&format!("input coin in 0..=1 = 0\n{forks} MOVR AUDV, REG0  DONE")).unwrap();
+    assert_eq!(program.proof().worst_frame(SoundId(0), &Uneven).steps.len(), 60_002);
 }
 
 #[test]
 fn thousands_of_hard_scripts_are_refused_with_few_errors() {
-    let body =
-        "round: DECT REG0  GO round  DECT REG1  GO round  DECT REG2  GO round  DECT REG3  GO round";
-    let text: String = (0..3000)
-        .map(|number| format!("script hard{number} {{ {body} }}\n"))
-        .collect();
+    let body = "round: DECT REG0  GO round  DECT REG1  GO round  DECT REG2  GO round  DECT REG3  GO round";
+    let text: String = (0..3000).map(|number| format!("script hard{number} {{ {body} }}\n")).collect();
     let errors = compile(&text).unwrap_err();
     assert!(errors.iter().count() < 20, "{errors}");
-    assert!(
-        errors.to_string().contains("too complex to check"),
-        "{errors}"
-    );
+    assert!(errors.to_string().contains("too complex to check"), "{errors}");
 }
 
 #[test]
 fn hard_scripts_leave_enough_effort_for_the_rest() {
     let body = "again: LKUP AUDV, two, REG0  XORI REG0, 1  DONE  DECT REG1  GO again  DECT REG2  GO again  DECT REG3  GO again";
-    let text: String = (0..300)
-        .map(|number| format!("script long{number} {{ {body} }}\n"))
-        .collect();
+    let text: String = (0..300).map(|number| format!("script long{number} {{ {body} }}\n")).collect();
     compile(&(text + "table two { 1, 2 }")).unwrap();
 }

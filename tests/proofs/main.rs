@@ -16,8 +16,7 @@ use vcsnd_core::vm::{Exit, Step};
 use vcsnd_core::{Cycles, Diagnostics, Program, Settings, Sources};
 
 fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let factor =
-        std::env::var("SEEDS").map_or(1, |factor| factor.parse().expect("SEEDS is a number"));
+    let factor = std::env::var("SEEDS").map_or(1, |factor| factor.parse().expect("SEEDS is a number"));
     (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
 }
 

@@ -24,10 +24,7 @@ fn add_externs(module: &mut Module, rng: &mut Rng) {
     for value in rng.choose_multiple(operands.chain(entries), 2) {
         *value = Value::Extern(ExternId(module.externs.len()));
         let least = rng.i16(-1..3);
-        module.externs.push(Extern {
-            span: Default::default(),
-            range: least..=least + rng.i16(1..3),
-        });
+        module.externs.push(Extern { span: Default::default(), range: least..=least + rng.i16(1..3) });
     }
 }
 
@@ -41,51 +38,30 @@ fn accepts(
     let mut diagnostics = Diagnostics::default();
     let proof = check(module, &mut diagnostics);
     if diagnostics.has_errors() {
-        let gives_case = diagnostics
-            .iter()
-            .any(|error| error.message.contains("in frame"));
-        assert!(
-            !gives_case || truth.faults || truth.is_partial,
-            "a false case: {diagnostics}{context}"
-        );
+        let gives_case = diagnostics.iter().any(|error| error.message.contains("in frame"));
+        assert!(!gives_case || truth.faults || truth.is_partial, "a false case: {diagnostics}{context}");
         return None;
     }
     assert!(!truth.faults, "an unsafe script was accepted{context}");
     let steps: BTreeSet<Step> = proof.steps(SCRIPT).iter().copied().collect();
-    assert!(
-        steps.is_superset(&truth.steps),
-        "a step is missing{context}"
-    );
+    assert!(steps.is_superset(&truth.steps), "a step is missing{context}");
     for step in &steps {
         if let Exit::To(to) | Exit::Yield(to) = step.exit {
-            assert!(
-                steps.iter().any(|other| other.at == to),
-                "{step:?} is a dead end{context}"
-            );
+            assert!(steps.iter().any(|other| other.at == to), "{step:?} is a dead end{context}");
         }
     }
     let worst = proof.worst_frame(SCRIPT, &Uneven);
     assert!(worst.cycles >= truth.worst, "the bound is too low{context}");
     let itemised: Cycles = worst.steps.iter().map(|(_, cycles)| *cycles).sum();
-    assert_eq!(
-        Uneven.resume(worst.steps[0].0.at) + itemised,
-        worst.cycles,
-        "{context}"
-    );
-    let is_called_silent = diagnostics
-        .iter()
-        .any(|warning| warning.lint == Some(Lint::Inaudible));
-    assert!(
-        !(is_called_silent && truth.is_audible),
-        "a false warning{context}"
-    );
+    assert_eq!(Uneven.resume(worst.steps[0].0.at) + itemised, worst.cycles, "{context}");
+    let is_called_silent = diagnostics.iter().any(|warning| warning.lint == Some(Lint::Inaudible));
+    assert!(!(is_called_silent && truth.is_audible), "a false warning{context}");
     Some(proof)
 }
 
 #[test]
 fn both_analyses_agree_with_brute_force() {
-    let (mut unsafe_scripts, mut safe_scripts, mut exactly_safe, mut approximately_safe) =
-        (0, 0, 0, 0);
+    let (mut unsafe_scripts, mut safe_scripts, mut exactly_safe, mut approximately_safe) = (0, 0, 0, 0);
     for (seed, mut rng) in seeds(1500) {
         let text = random::wild(&mut rng);
         let context = format!("\nseed {seed}\n{text}");
@@ -109,10 +85,7 @@ fn both_analyses_agree_with_brute_force() {
             approximately_safe += usize::from(approximate.is_some());
         }
     }
-    assert!(
-        unsafe_scripts > 300 && safe_scripts > 300,
-        "{unsafe_scripts} unsafe, {safe_scripts} safe"
-    );
+    assert!(unsafe_scripts > 300 && safe_scripts > 300, "{unsafe_scripts} unsafe, {safe_scripts} safe");
     assert!(
         exactly_safe.min(approximately_safe) * 100 >= safe_scripts * 99,
         "of {safe_scripts} safe scripts, {exactly_safe} are explored and slices prove {approximately_safe}"

@@ -39,14 +39,8 @@ fn a_late_frame_is_found_with_its_number() {
 
 #[test]
 fn a_counted_loop_costs_each_of_its_rounds() {
-    assert_eq!(
-        worst("WAIT 7  MOVI REG0, 10  more: ADDI REG1, 1  DECT REG0  GO more"),
-        (31, Some(7))
-    );
-    assert_eq!(
-        worst("more: DECT REG0  GO more  DECT REG1  GO more").0,
-        256 * 511 + 511 + 1
-    );
+    assert_eq!(worst("WAIT 7  MOVI REG0, 10  more: ADDI REG1, 1  DECT REG0  GO more"), (31, Some(7)));
+    assert_eq!(worst("more: DECT REG0  GO more  DECT REG1  GO more").0, 256 * 511 + 511 + 1);
 }
 
 #[test]
@@ -60,14 +54,8 @@ fn branches_that_exclude_each_other_are_not_added_up() {
     let both = "ZERT REG0  CALL work  ZERT REG1  CALL work";
     let turns = format!("MOVI REG1, 1  DONE  again: {both}  XORI REG0, 1  XORI REG1, 1");
     let work = "routine work() { MOVI AUDC, 1  MOVI AUDF, 2  MOVI AUDV, 3 }";
-    assert_eq!(
-        worst(&format!("{turns}  DONE  GO again  {work}")),
-        (11, Some(2))
-    );
-    assert_eq!(
-        worst(&format!("{turns}  {CLOCK}  DONE  GO again  {work}")),
-        (16, None)
-    );
+    assert_eq!(worst(&format!("{turns}  DONE  GO again  {work}")), (11, Some(2)));
+    assert_eq!(worst(&format!("{turns}  {CLOCK}  DONE  GO again  {work}")), (16, None));
 }
 
 #[test]
@@ -89,10 +77,7 @@ fn costs_may_depend_on_the_stack_and_on_the_frame_before() {
     }
     let text = "CALL inner, 1  CALL outer, 1, 2  routine outer(a, b) { CALL inner, a }  routine inner(a) { DONE }";
     let worst = worst_with(text, &Nested);
-    assert_eq!(
-        (worst.cycles, worst.frame),
-        (Cycles(1000 + 300 + 3 + 2), Some(2))
-    );
+    assert_eq!((worst.cycles, worst.frame), (Cycles(1000 + 300 + 3 + 2), Some(2)));
 }
 
 fn compile_tokens(text: &str) -> Result<Program, Diagnostics> {
@@ -104,26 +89,18 @@ fn compile_tokens(text: &str) -> Result<Program, Diagnostics> {
 #[test]
 fn a_rust_expression_is_one_constant_in_its_range() {
     let counted = "more: ADDI REG0, 1  CMPI REG0, {N in 1..=4}  GO more";
-    let worst = compile_tokens(counted)
-        .unwrap()
-        .proof()
-        .worst_frame(SoundId(0), &Count);
+    let worst = compile_tokens(counted).unwrap().proof().worst_frame(SoundId(0), &Count);
     assert_eq!(worst.cycles, Cycles(12));
 
-    let wrapping =
-        "again: LKUP AUDV, four, REG0  ADDI REG0, 1  CMPI REG0, {N in 1..=4}, NE  MOVI REG0, 0";
+    let wrapping = "again: LKUP AUDV, four, REG0  ADDI REG0, 1  CMPI REG0, {N in 1..=4}, NE  MOVI REG0, 0";
     let wrapping = format!("{wrapping}  {CLOCK}  DONE  GO again  table four {{ 1, 2, {{X}}, 4 }}");
     compile_tokens(&wrapping).unwrap();
 
     let many = "MOVI AUDV, {V in 0..=15}  MOVI REG1, {F}  MOVR AUDF, REG1  DONE\n".repeat(40);
     compile_tokens(&format!("{many}{counted}")).unwrap();
 
-    let errors =
-        compile_tokens("MOVI REG0, {N}  LKUP AUDV, two, REG0  table two { 1, 2 }").unwrap_err();
+    let errors = compile_tokens("MOVI REG0, {N}  LKUP AUDV, two, REG0  table two { 1, 2 }").unwrap_err();
     let error = errors.iter().next().unwrap();
     assert!(error.message.contains("in frame 0, REG0 is 2"), "{errors}");
-    assert!(
-        error.related[0].1.contains("{EXPR in LOW..=HIGH}"),
-        "{error:?}"
-    );
+    assert!(error.related[0].1.contains("{EXPR in LOW..=HIGH}"), "{error:?}");
 }

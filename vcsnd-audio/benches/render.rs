@@ -22,29 +22,21 @@ const SOUNDS: &str = "
 /// The most memory that this process has held, where the system tells.
 fn peak_memory() -> Option<String> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.trim().to_owned())
 }
 
 fn times_real_time(sound: &str, frames: u32, hertz: u32) -> f64 {
     let start = Instant::now();
     let mut sources = Sources::new();
-    let program = compile(
-        sources.add_text("sounds.vcsnd", SOUNDS),
-        &Settings::default(),
-    )
-    .expect("the sounds compile");
+    let program = compile(sources.add_text("sounds.vcsnd", SOUNDS), &Settings::default()).expect("the sounds compile");
     let mut performance = Performance::new(&program);
     for channel in Channel::BOTH {
         performance.play(program.sound(sound).expect("one of the sounds"), channel, 0);
     }
     let recording = performance.record(frames, SampleRate::new(hertz).expect("a usual rate"));
     let output: &mut dyn std::io::Write = &mut std::io::sink();
-    recording
-        .write_wav(std::hint::black_box(output))
-        .expect("a sink takes anything");
+    recording.write_wav(std::hint::black_box(output)).expect("a sink takes anything");
     f64::from(frames) / program.tv().frame_rate() / start.elapsed().as_secs_f64()
 }
 

@@ -114,12 +114,7 @@ mod tests {
     #[test]
     fn any_state_comes_to_rest_when_the_registers_are_zero() {
         for (noise, pulse) in (0..32).flat_map(|noise| (0..16).map(move |pulse| (noise, pulse))) {
-            let mut generator = Generator {
-                noise,
-                pulse,
-                divider: 1,
-                ..Generator::AT_REST
-            };
+            let mut generator = Generator { noise, pulse, divider: 1, ..Generator::AT_REST };
             for _ in 0..64 {
                 generator.tick(Registers::default());
             }

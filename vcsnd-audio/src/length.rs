@@ -40,9 +40,7 @@ impl Length {
     pub(crate) fn with(self, other: Length) -> Length {
         match (self, other, self.frames().zip(other.frames())) {
             (_, _, None) => Length::Endless,
-            (Length::Ends(_), Length::Ends(_), Some((one, another))) => {
-                Length::Ends(one.max(another))
-            }
+            (Length::Ends(_), Length::Ends(_), Some((one, another))) => Length::Ends(one.max(another)),
             (_, _, Some((one, another))) => Length::Loops(one.max(another)),
         }
     }

@@ -24,10 +24,7 @@ pub struct Performance<'a> {
 impl<'a> Performance<'a> {
     /// Silence, so far.
     pub fn new(program: &'a Program) -> Performance<'a> {
-        Performance {
-            program,
-            cues: Vec::new(),
-        }
+        Performance { program, cues: Vec::new() }
     }
 
     /// Starts `sound` in `frame`. A song takes both channels.
@@ -54,11 +51,7 @@ impl<'a> Performance<'a> {
     }
 
     /// The sound of the first `frames` frames, on the program's TV standard.
-    pub fn record(
-        &self,
-        frames: u32,
-        rate: SampleRate,
-    ) -> Recording<impl ExactSizeIterator<Item = Frame> + use<'a>> {
+    pub fn record(&self, frames: u32, rate: SampleRate) -> Recording<impl ExactSizeIterator<Item = Frame> + use<'a>> {
         Recording::new(self.frames(frames), self.program.tv(), rate)
     }
 
@@ -70,16 +63,12 @@ impl<'a> Performance<'a> {
         for frame in 0..=last_call {
             update(&mut model, frame);
         }
-        let scripts =
-            Channel::BOTH.map(|channel| length::of_script(&model, channel).after(last_call));
+        let scripts = Channel::BOTH.map(|channel| length::of_script(&model, channel).after(last_call));
         let song = self.cues.iter().rev().find_map(|(frame, cue)| match cue {
-            Cue::Play(sound, _) => {
-                Some(length::of_song(self.program.module()[*sound].song()?).after(*frame))
-            }
+            Cue::Play(sound, _) => Some(length::of_song(self.program.module()[*sound].song()?).after(*frame)),
             Cue::Set(..) => None,
         });
-        song.into_iter()
-            .fold(scripts[0].with(scripts[1]), Length::with)
+        song.into_iter().fold(scripts[0].with(scripts[1]), Length::with)
     }
 
     /// Makes a frame's calls on a model and plays that frame. Frames must come in order.

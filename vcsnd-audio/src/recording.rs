@@ -74,8 +74,7 @@ impl<F: ExactSizeIterator<Item = Frame>> Recording<F> {
         self.taken = 0;
         self.buffer.clear();
         let levels = iter::repeat_with(|| self.circuit.tick(frame));
-        self.buffer
-            .extend(levels.take(self.ticks_per_frame as usize));
+        self.buffer.extend(levels.take(self.ticks_per_frame as usize));
         if let Some(resampler) = &mut self.resampler {
             resampler.convert(&mut self.buffer);
             if self.frames_left == 0 && frame.iter().all(|channel| channel.audv == 0) {
@@ -114,15 +113,8 @@ fn fade_out(samples: &mut [i16]) {
 
 fn wav_header(samples: u64, hertz: u32) -> io::Result<Vec<u8>> {
     const REST_OF_HEADER: u32 = 36;
-    let too_long = |_| {
-        io::Error::new(
-            io::ErrorKind::FileTooLarge,
-            "a WAV file holds at most 4 GiB",
-        )
-    };
-    let size = samples
-        .saturating_mul(2)
-        .saturating_add(REST_OF_HEADER.into());
+    let too_long = |_| io::Error::new(io::ErrorKind::FileTooLarge, "a WAV file holds at most 4 GiB");
+    let size = samples.saturating_mul(2).saturating_add(REST_OF_HEADER.into());
     let size = u32::try_from(size).map_err(too_long)?;
     let (pcm, channels, bytes_per_sample) = (1_u16, 1_u16, 2_u16);
     let fields: [&[u8]; _] = [

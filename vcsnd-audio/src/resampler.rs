@@ -28,13 +28,9 @@ static STEPS: LazyLock<Vec<[f32; TAPS]>> = LazyLock::new(|| {
     for point in 0..width {
         rise.push(rise[point] + impulse((point as f64 + 0.5) / width as f64 * 2.0 - 1.0));
     }
-    let height =
-        |point: usize, delay: usize| rise[point.saturating_sub(delay).min(width)] / rise[width];
-    let taps = |phase| {
-        std::array::from_fn(|tap| {
-            (height((tap + 1) * PHASES, phase) - height(tap * PHASES, phase)) as f32
-        })
-    };
+    let height = |point: usize, delay: usize| rise[point.saturating_sub(delay).min(width)] / rise[width];
+    let taps =
+        |phase| std::array::from_fn(|tap| (height((tap + 1) * PHASES, phase) - height(tap * PHASES, phase)) as f32);
     (0..=PHASES).map(taps).collect()
 });
 

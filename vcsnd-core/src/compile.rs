@@ -30,11 +30,7 @@ impl Program {
         if diagnostics.has_errors() {
             return Err(diagnostics);
         }
-        Ok(Program {
-            module,
-            proof,
-            warnings: diagnostics,
-        })
+        Ok(Program { module, proof, warnings: diagnostics })
     }
 
     /// The warnings that the source does not allow.
@@ -55,27 +51,17 @@ impl Program {
 
     /// The script or song of this name.
     pub fn sound(&self, name: &str) -> Option<SoundId> {
-        self.sounds()
-            .find(|(_, other)| *other == name)
-            .map(|(sound, _)| sound)
+        self.sounds().find(|(_, other)| *other == name).map(|(sound, _)| sound)
     }
 
     /// The input of this name.
     pub fn input(&self, name: &str) -> Option<InputId> {
-        self.module
-            .inputs
-            .iter()
-            .position(|input| input.name == name)
-            .map(InputId)
+        self.module.inputs.iter().position(|input| input.name == name).map(InputId)
     }
 
     /// The published register of this name.
     pub fn output(&self, name: &str) -> Option<OutputId> {
-        self.module
-            .outputs
-            .iter()
-            .position(|output| output.name == name)
-            .map(OutputId)
+        self.module.outputs.iter().position(|output| output.name == name).map(OutputId)
     }
 
     #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
+use crate::lean::Arrange;
 use crate::source::Location;
 use crate::{Sources, Span};
 use std::fmt;
@@ -46,10 +47,7 @@ impl Lint {
     ];
 
     pub fn name(self) -> &'static str {
-        Lint::NAMES
-            .iter()
-            .find(|(lint, _)| *lint == self)
-            .map_or("", |(_, name)| name)
+        Lint::NAMES.iter().find(|(lint, _)| *lint == self).map_or("", |(_, name)| name)
     }
 }
 
@@ -96,16 +94,8 @@ impl Diagnostic {
         }
     }
 
-    pub fn warning(
-        lint: Lint,
-        span: impl Into<Option<Span>>,
-        message: impl Into<String>,
-    ) -> Diagnostic {
-        Diagnostic {
-            severity: Severity::Warning,
-            lint: Some(lint),
-            ..Diagnostic::error(span, message)
-        }
+    pub fn warning(lint: Lint, span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, lint: Some(lint), ..Diagnostic::error(span, message) }
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Diagnostic {
@@ -174,17 +164,14 @@ impl Diagnostics {
     #[doc(hidden)]
     pub fn append(&mut self, more: Diagnostics) {
         let only_counted = more.errors.saturating_sub(Diagnostics::MAX_ERRORS);
-        more.kept
-            .into_iter()
-            .for_each(|diagnostic| self.push(diagnostic));
+        more.kept.into_iter().for_each(|diagnostic| self.push(diagnostic));
         self.errors += only_counted;
     }
 
     /// Drops the warnings for which `keep` does not hold.
     #[doc(hidden)]
     pub fn retain(&mut self, mut keep: impl FnMut(&Diagnostic) -> bool) {
-        self.kept
-            .retain(|diagnostic| diagnostic.severity == Severity::Error || keep(diagnostic));
+        self.kept.retain(|diagnostic| diagnostic.severity == Severity::Error || keep(diagnostic));
     }
 
     /// What to show a person, in source order, and a line about the rest if there is more than anyone would read.
@@ -194,23 +181,12 @@ impl Diagnostics {
         let (mut shown, mut warnings): (Vec<_>, Vec<_>) = self.iter().partition(is_error);
         let place = |diagnostic: &&Diagnostic| (diagnostic.span.is_none(), diagnostic.span);
         let total = self.errors + warnings.len();
-        warnings.sort_by_key(place);
-        shown.extend(
-            warnings
-                .into_iter()
-                .take(Diagnostics::MAX_ERRORS - shown.len()),
-        );
-        shown.sort_by_key(place);
+        warnings.arrange_by_key(place);
+        shown.extend(warnings.into_iter().take(Diagnostics::MAX_ERRORS - shown.len()));
+        shown.arrange_by_key(place);
         let rest = total - shown.len();
-        let kind = if self.errors > shown.len() {
-            "errors"
-        } else {
-            "warnings"
-        };
-        (
-            shown,
-            (rest > 0).then(|| format!("too many {kind}: {rest} more not shown")),
-        )
+        let kind = if self.errors > shown.len() { "errors" } else { "warnings" };
+        (shown, (rest > 0).then(|| format!("too many {kind}: {rest} more not shown")))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Choices about the whole program, made in the source or by the caller.
 
+#![allow(clippy::disallowed_types, reason = "the settings are public, and the lean types are not")]
+
 use crate::Cycles;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -143,13 +144,15 @@ pub struct Settings {
     /// The most bytes of RAM that the driver may own, scratch bytes aside.
     pub ram_budget: Option<u8>,
     /// The optional entry points that the game wants.
-    pub calls: BTreeSet<Call>,
+    pub calls: std::collections::BTreeSet<Call>,
 }
 
 impl Settings {
     /// These settings, with `stated` filling what they leave open. Calls add up.
     #[doc(hidden)]
     pub fn over(&self, stated: &Settings) -> Settings {
+        let mut calls = self.calls.clone();
+        calls.extend(&stated.calls);
         Settings {
             tv: self.tv.or(stated.tv),
             backend: self.backend.or(stated.backend),
@@ -157,7 +160,7 @@ impl Settings {
             size: self.size.or(stated.size),
             budget: self.budget.or(stated.budget),
             ram_budget: self.ram_budget.or(stated.ram_budget),
-            calls: &self.calls | &stated.calls,
+            calls,
         }
     }
 }

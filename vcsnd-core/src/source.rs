@@ -19,11 +19,7 @@ pub struct Span {
 
 impl Span {
     pub fn new(file: FileId, bytes: Range<usize>) -> Span {
-        Span {
-            file,
-            start: bytes.start as u32,
-            end: bytes.end as u32,
-        }
+        Span { file, start: bytes.start as u32, end: bytes.end as u32 }
     }
 
     pub fn bytes(self) -> Range<usize> {
@@ -32,10 +28,7 @@ impl Span {
 
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
-        Span {
-            end: last.end.max(self.end),
-            ..self
-        }
+        Span { end: last.end.max(self.end), ..self }
     }
 
     pub fn contains(self, inner: Span) -> bool {
@@ -97,25 +90,16 @@ impl Sources {
     pub fn add_text(&mut self, name: impl Into<String>, text: impl Into<String>) -> &mut Sources {
         let text = text.into();
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
-        self.add(
-            name.into(),
-            text.replace("\r\n", "\n").replace('\r', "\n"),
-            Dialect::Text,
-        )
+        self.add(name.into(), text.replace("\r\n", "\n").replace('\r', "\n"), Dialect::Text)
     }
 
     /// Adds the contents of a file: source in UTF-8 (or UTF-16 with a byte-order mark), or stored bytecode.
-    pub fn add_file(
-        &mut self,
-        name: impl Into<String>,
-        bytes: &[u8],
-    ) -> Result<&mut Sources, Diagnostics> {
+    pub fn add_file(&mut self, name: impl Into<String>, bytes: &[u8]) -> Result<&mut Sources, Diagnostics> {
         let name = name.into();
         check_size(&name, bytes.len())?;
         if bytecode::is_stored(bytes) {
-            let text = bytecode::disassemble(bytes).map_err(|cause| {
-                Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help())
-            })?;
+            let text = bytecode::disassemble(bytes)
+                .map_err(|cause| Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help()))?;
             return Ok(self.add_text(name, text));
         }
         #[cfg(feature = "utf16")]
@@ -123,10 +107,7 @@ impl Sources {
         #[cfg(not(feature = "utf16"))]
         let text = String::from_utf8_lossy(bytes);
         if text.contains('\0') {
-            let error = Diagnostic::error(
-                None,
-                format!("{name} is not a text file in UTF-8: it has zero bytes in it"),
-            );
+            let error = Diagnostic::error(None, format!("{name} is not a text file in UTF-8: it has zero bytes in it"));
             return Err(error
                 .help("if it is source that an editor saved as UTF-16 or \"Unicode\", save it as UTF-8")
                 .into());
@@ -141,16 +122,9 @@ impl Sources {
     }
 
     fn add(&mut self, name: String, text: String, dialect: Dialect) -> &mut Sources {
-        let after_breaks = text
-            .match_indices('\n')
-            .map(|(offset, _)| offset as u32 + 1);
+        let after_breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(after_breaks).collect();
-        self.files.push(File {
-            name,
-            text,
-            line_starts,
-            dialect,
-        });
+        self.files.push(File { name, text, line_starts, dialect });
         self
     }
 
@@ -179,21 +153,9 @@ impl Sources {
     pub fn line(&self, span: Span) -> Option<(usize, Span)> {
         let file = self.files.get(span.file.0 as usize)?;
         file.text.get(span.bytes())?;
-        let number = file
-            .line_starts
-            .partition_point(|start| *start <= span.start);
-        let end = file
-            .line_starts
-            .get(number)
-            .map_or(file.text.len() as u32, |next| next - 1);
-        Some((
-            number,
-            Span {
-                start: file.line_starts[number - 1],
-                end,
-                ..span
-            },
-        ))
+        let number = file.line_starts.partition_point(|start| *start <= span.start);
+        let end = file.line_starts.get(number).map_or(file.text.len() as u32, |next| next - 1);
+        Some((number, Span { start: file.line_starts[number - 1], end, ..span }))
     }
 
     /// Where `span` starts.
@@ -201,11 +163,7 @@ impl Sources {
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
         let (line, Span { start, .. }) = self.line(span)?;
         let before = &self.text(span.file)[start as usize..span.start as usize];
-        Some(Location {
-            file: self.name(span.file),
-            line,
-            column: before.chars().count() + 1,
-        })
+        Some(Location { file: self.name(span.file), line, column: before.chars().count() + 1 })
     }
 }
 
@@ -213,10 +171,6 @@ pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {
     if bytes <= MAX_FILE_BYTES {
         return Ok(());
     }
-    let message = format!(
-        "{name} is larger than the limit of {} MiB",
-        MAX_FILE_BYTES >> 20
-    );
-    Err(Diagnostic::error(None, message)
-        .help("a cartridge holds a few kilobytes: is this the right file?"))
+    let message = format!("{name} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Err(Diagnostic::error(None, message).help("a cartridge holds a few kilobytes: is this the right file?"))
 }

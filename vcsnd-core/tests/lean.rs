@@ -25,22 +25,12 @@ fn a_map_and_a_set_follow_the_standard_ones() {
     for value in 0..3000 {
         let key = rng.u8(..40);
         match rng.u8(..4) {
-            0 => assert_eq!(
-                (map.insert(key, value), set.insert(key)),
-                (std_map.insert(key, value), std_set.insert(key))
-            ),
-            1 => assert_eq!(
-                (map.remove(&key), set.remove(&key)),
-                (std_map.remove(&key), std_set.remove(&key))
-            ),
-            2 => assert_eq!(
-                map.entry(key).or_insert(value),
-                std_map.entry(key).or_insert(value)
-            ),
-            _ => assert_eq!(
-                (map.get(&key), set.contains(&key)),
-                (std_map.get(&key), std_set.contains(&key))
-            ),
+            0 => {
+                assert_eq!((map.insert(key, value), set.insert(key)), (std_map.insert(key, value), std_set.insert(key)))
+            }
+            1 => assert_eq!((map.remove(&key), set.remove(&key)), (std_map.remove(&key), std_set.remove(&key))),
+            2 => assert_eq!(map.entry(key).or_insert(value), std_map.entry(key).or_insert(value)),
+            _ => assert_eq!((map.get(&key), set.contains(&key)), (std_map.get(&key), std_set.contains(&key))),
         }
         assert!(map.range(..key).eq(std_map.range(..key)));
         assert!(map.range(key..=key + 5).eq(std_map.range(key..=key + 5)));

@@ -12,29 +12,16 @@ fn ticks(count: u8) -> Ticks {
 }
 
 fn note(envelope: usize, audc: u8, audf: u8, count: u8) -> Event {
-    Event::Note {
-        envelope: EnvelopeId(envelope),
-        tone: Tone { audc, audf },
-        ticks: ticks(count),
-    }
+    Event::Note { envelope: EnvelopeId(envelope), tone: Tone { audc, audf }, ticks: ticks(count) }
 }
 
 fn track(events: Vec<Event>, loop_start: Option<usize>) -> Track {
-    Track {
-        spans: vec![Span::default(); events.len()],
-        cents: vec![None; events.len()],
-        events,
-        loop_start,
-    }
+    Track { spans: vec![Span::default(); events.len()], cents: vec![None; events.len()], events, loop_start }
 }
 
 fn envelope(name: &str, cells: &[(Pitch, u8)], loop_start: usize) -> Envelope {
     let cells = cells.iter().map(|&(pitch, volume)| Cell { pitch, volume });
-    Envelope {
-        name: name.to_owned(),
-        cells: cells.collect(),
-        loop_start,
-    }
+    Envelope { name: name.to_owned(), cells: cells.collect(), loop_start }
 }
 
 fn frames(song: &Song, count: usize) -> Vec<Option<vcsnd_core::Frame>> {
@@ -48,34 +35,16 @@ fn frames(song: &Song, count: usize) -> Vec<Option<vcsnd_core::Frame>> {
 fn example() -> Song {
     let kick = Pitch::Fixed(Tone { audc: 15, audf: 20 });
     let silence = Pitch::Fixed(Tone::default());
-    let slur = Event::Slur {
-        tone: Tone { audc: 4, audf: 16 },
-        ticks: ticks(2),
-    };
+    let slur = Event::Slur { tone: Tone { audc: 4, audf: 16 }, ticks: ticks(2) };
     Song {
         rate: Rate(0x2AB9),
         envelopes: vec![
-            envelope(
-                "voice_0",
-                &[(Pitch::Offset(0), 12), (Pitch::Offset(-1), 8)],
-                1,
-            ),
+            envelope("voice_0", &[(Pitch::Offset(0), 12), (Pitch::Offset(-1), 8)], 1),
             envelope("drum_1", &[(kick, 10), (silence, 0)], 1),
         ],
         tracks: [
-            track(
-                vec![
-                    note(0, 4, 17, 2),
-                    slur,
-                    Event::Tempo(Rate(0x1234)),
-                    Event::Hold { ticks: ticks(1) },
-                ],
-                Some(0),
-            ),
-            track(
-                vec![Event::Rest { ticks: ticks(4) }, note(1, 0, 0, 2)],
-                Some(1),
-            ),
+            track(vec![note(0, 4, 17, 2), slur, Event::Tempo(Rate(0x1234)), Event::Hold { ticks: ticks(1) }], Some(0)),
+            track(vec![Event::Rest { ticks: ticks(4) }, note(1, 0, 0, 2)], Some(1)),
         ],
     }
 }
@@ -106,10 +75,7 @@ struct Composer {
 
 impl Composer {
     fn tone(&mut self) -> Tone {
-        Tone {
-            audc: self.random.u8(..self.variety) % 16,
-            audf: self.random.u8(..self.variety) % 32,
-        }
+        Tone { audc: self.random.u8(..self.variety) % 16, audf: self.random.u8(..self.variety) % 32 }
     }
 
     fn envelope(&mut self) -> usize {
@@ -117,22 +83,14 @@ impl Composer {
             return self.random.usize(..self.envelopes.len());
         }
         let is_fixed = self.random.bool();
-        let length = if self.random.u8(..20) == 0 {
-            Envelope::MAX_CELLS
-        } else {
-            self.random.usize(1..8)
-        };
+        let length = if self.random.u8(..20) == 0 { Envelope::MAX_CELLS } else { self.random.usize(1..8) };
         let cells = (0..length).map(|_| match (is_fixed, self.random.u8(..16)) {
             (true, volume) => (Pitch::Fixed(self.tone()), volume),
             (false, 0) => (Pitch::Offset(0), 0),
             (false, volume) => (Pitch::Offset(self.random.i8(-8..8)), volume),
         });
         let cells: Vec<_> = cells.collect();
-        let name = format!(
-            "{}_{}",
-            if is_fixed { "drum" } else { "voice" },
-            self.envelopes.len()
-        );
+        let name = format!("{}_{}", if is_fixed { "drum" } else { "voice" }, self.envelopes.len());
         let new = envelope(&name, &cells, self.random.usize(..length));
         let is_same = |old: &Envelope| (&old.cells, old.loop_start) == (&new.cells, new.loop_start);
         self.envelopes.iter().position(is_same).unwrap_or_else(|| {
@@ -145,27 +103,14 @@ impl Composer {
     fn gesture(&mut self, may_set_tempo: bool) -> Vec<Event> {
         let (tone, count) = (self.tone(), self.random.u8(1..=self.variety));
         let ticks = ticks(count);
-        let tempo = (may_set_tempo && self.random.u8(..16) == 0)
-            .then(|| Event::Tempo(Rate(self.random.u16(..))));
+        let tempo = (may_set_tempo && self.random.u8(..16) == 0).then(|| Event::Tempo(Rate(self.random.u16(..))));
         let envelope = (self.random.u8(..8) > 0).then(|| self.envelope());
         let (first, next) = match envelope {
-            Some(drum) if self.envelopes[drum].is_fixed() => {
-                (note(drum, 0, 0, count), Event::Hold { ticks })
-            }
-            Some(voice) => (
-                note(voice, tone.audc, tone.audf, count),
-                Event::Slur {
-                    tone: self.tone(),
-                    ticks,
-                },
-            ),
+            Some(drum) if self.envelopes[drum].is_fixed() => (note(drum, 0, 0, count), Event::Hold { ticks }),
+            Some(voice) => (note(voice, tone.audc, tone.audf, count), Event::Slur { tone: self.tone(), ticks }),
             None => (Event::Rest { ticks }, Event::Slur { tone, ticks }),
         };
-        tempo
-            .into_iter()
-            .chain([first])
-            .chain((self.random.u8(..4) == 0).then_some(next))
-            .collect()
+        tempo.into_iter().chain([first]).chain((self.random.u8(..4) == 0).then_some(next)).collect()
     }
 
     fn events(&mut self, gestures: usize, may_set_tempo: bool) -> Vec<Event> {
@@ -186,37 +131,23 @@ fn random_song(seed: u64) -> Song {
     let mut random = Rng::with_seed(seed);
     let variety = [2, 4, 255][random.usize(..3)];
     let gestures = [1, 10, 100, 500][random.usize(..4)];
-    let mut composer = Composer {
-        random: random.fork(),
-        envelopes: Vec::new(),
-        variety,
-    };
+    let mut composer = Composer { random: random.fork(), envelopes: Vec::new(), variety };
     let mut tracks = [true, false].map(|is_first| composer.events(gestures, is_first));
     let loops = random.bool();
     if !loops {
-        let lengths = tracks
-            .each_ref()
-            .map(|events| events.iter().map(|event| event.ticks()).sum::<u32>());
+        let lengths = tracks.each_ref().map(|events| events.iter().map(|event| event.ticks()).sum::<u32>());
         let shorter = usize::from(lengths[1] < lengths[0]);
         let missing = lengths[0].abs_diff(lengths[1]);
-        let rests = (0..missing)
-            .step_by(255)
-            .map(|done| ticks((missing - done).min(255) as u8));
+        let rests = (0..missing).step_by(255).map(|done| ticks((missing - done).min(255) as u8));
         tracks[shorter].extend(rests.map(|ticks| Event::Rest { ticks }));
     }
     let tracks = tracks.map(|events| {
-        let is_start = |at: &usize| {
-            !matches!(events[*at], Event::Slur { .. })
-                && !matches!(events[..*at], [.., Event::Tempo(_)])
-        };
+        let is_start =
+            |at: &usize| !matches!(events[*at], Event::Slur { .. }) && !matches!(events[..*at], [.., Event::Tempo(_)]);
         let start = (0..=random.usize(..events.len())).rfind(is_start);
         track(events, start.filter(|_| loops))
     });
-    Song {
-        rate: Rate(random.u16(..)),
-        envelopes: composer.envelopes,
-        tracks,
-    }
+    Song { rate: Rate(random.u16(..)), envelopes: composer.envelopes, tracks }
 }
 
 #[test]
@@ -226,19 +157,12 @@ fn a_song_comes_back_as_it_was() {
         let song = random_song(seed);
         let encoded = lay_out(&song);
         if encoded.bytes.len() <= MAX_BYTES {
-            assert_eq!(
-                decode(&encoded.bytes, Span::default()),
-                Ok(song),
-                "seed {seed}"
-            );
+            assert_eq!(decode(&encoded.bytes, Span::default()), Ok(song), "seed {seed}");
             far += usize::from(encoded.has_far_events);
             inline += usize::from(encoded.has_inline_events);
         }
     }
-    assert!(
-        far > 20 && inline > 5,
-        "{far} songs have far events, {inline} inline ones"
-    );
+    assert!(far > 20 && inline > 5, "{far} songs have far events, {inline} inline ones");
 }
 
 #[test]
@@ -247,11 +171,7 @@ fn the_numbering_of_envelopes_changes_no_byte() {
         let song = random_song(seed);
         let mut reversed = song.clone();
         reversed.envelopes.reverse();
-        for event in reversed
-            .tracks
-            .iter_mut()
-            .flat_map(|track| &mut track.events)
-        {
+        for event in reversed.tracks.iter_mut().flat_map(|track| &mut track.events) {
             if let Event::Note { envelope, .. } = event {
                 envelope.0 = song.envelopes.len() - 1 - envelope.0;
             }
@@ -264,16 +184,8 @@ fn the_numbering_of_envelopes_changes_no_byte() {
 fn what_has_no_spelling_of_its_own_sounds_the_same() {
     let mut song = example();
     song.tracks[0].loop_start = Some(3);
-    song.tracks[0]
-        .events
-        .extend([Event::Tempo(Rate(0x8000)), note(0, 6, 3, 1)]);
-    song.envelopes[0].cells.insert(
-        1,
-        Cell {
-            pitch: Pitch::Offset(-8),
-            volume: 0,
-        },
-    );
+    song.tracks[0].events.extend([Event::Tempo(Rate(0x8000)), note(0, 6, 3, 1)]);
+    song.envelopes[0].cells.insert(1, Cell { pitch: Pitch::Offset(-8), volume: 0 });
     let bytes = encode(&song).unwrap();
     let decoded = decode(&bytes, Span::default()).unwrap();
     assert_eq!(frames(&decoded, 500), frames(&song, 500));
@@ -363,8 +275,5 @@ fn damaged_bytes_give_an_error_or_a_song_that_plays() {
             }
         }
     }
-    assert!(
-        accepted > 500 && refused > 500,
-        "{accepted} accepted, {refused} refused"
-    );
+    assert!(accepted > 500 && refused > 500, "{accepted} accepted, {refused} refused");
 }

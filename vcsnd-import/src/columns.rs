@@ -19,14 +19,9 @@ impl Column {
         let word = word.trim().to_ascii_uppercase();
         let (stem, channel) = match word.strip_suffix('1') {
             Some(stem) => (stem, Channel::One),
-            None => (
-                word.strip_suffix(['0', 'X']).unwrap_or(&word),
-                Channel::Zero,
-            ),
+            None => (word.strip_suffix(['0', 'X']).unwrap_or(&word), Channel::Zero),
         };
-        let register = TiaReg::ALL
-            .into_iter()
-            .find(|register| register.name() == stem);
+        let register = TiaReg::ALL.into_iter().find(|register| register.name() == stem);
         match word.as_str() {
             "FRAMES" | "DURATION" => Some(Column::Frames),
             "SKIP" => Some(Column::Skip),
@@ -39,12 +34,7 @@ impl fmt::Display for Column {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Column::Register(register, channel) => {
-                write!(
-                    formatter,
-                    "{}{}",
-                    register.name().to_lowercase(),
-                    channel.index()
-                )
+                write!(formatter, "{}{}", register.name().to_lowercase(), channel.index())
             }
             Column::Frames => formatter.write_str("frames"),
             Column::Skip => formatter.write_str("skip"),
@@ -62,18 +52,14 @@ pub struct Columns(pub(crate) Vec<Column>);
 impl Columns {
     /// The registers of each channel in this order, then the frames.
     pub(crate) fn of(order: [TiaReg; 3], channels: &[Channel]) -> Columns {
-        let registers = channels
-            .iter()
-            .flat_map(|channel| order.map(|register| Column::Register(register, *channel)));
+        let registers = channels.iter().flat_map(|channel| order.map(|register| Column::Register(register, *channel)));
         Columns(registers.chain([Column::Frames]).collect())
     }
 
     /// The channels that it names, in order.
     pub(crate) fn channels(&self) -> Vec<Channel> {
         let names = |channel: &Channel| {
-            TiaReg::ALL
-                .iter()
-                .any(|register| self.0.contains(&Column::Register(*register, *channel)))
+            TiaReg::ALL.iter().any(|register| self.0.contains(&Column::Register(*register, *channel)))
         };
         Channel::BOTH.into_iter().filter(names).collect()
     }
@@ -84,9 +70,8 @@ impl Columns {
         if channels.is_empty() {
             channels.push(Channel::Zero);
         }
-        let mut wanted = channels
-            .into_iter()
-            .flat_map(|channel| TiaReg::ALL.map(|register| Column::Register(register, channel)));
+        let mut wanted =
+            channels.into_iter().flat_map(|channel| TiaReg::ALL.map(|register| Column::Register(register, channel)));
         wanted.find(|column| !self.0.contains(column))
     }
 }

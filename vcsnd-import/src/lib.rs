@@ -80,10 +80,7 @@ pub fn import(file_name: &str, bytes: &[u8], options: &Options) -> Result<Import
     let mut warnings = Vec::new();
     let source = convert(file_name, bytes, options, &mut warnings)
         .and_then(within_limits)
-        .map_err(|cause| ImportError {
-            file_name: file_name.to_owned(),
-            cause,
-        })?;
+        .map_err(|cause| ImportError { file_name: file_name.to_owned(), cause })?;
     if warnings.len() > MAX_WARNINGS {
         let more = warnings.drain(MAX_WARNINGS..).count();
         warnings.push(Place::File.remark(format!("and {more} more like these")));
@@ -95,27 +92,15 @@ pub fn import(file_name: &str, bytes: &[u8], options: &Options) -> Result<Import
 fn within_limits(source: String) -> Result<String, Remark> {
     if source.len() > SURELY_WITHIN_LIMITS
         && let Err(errors) = compile(Sources::new().add_text("", &source), &Settings::default())
-        && let Some(error) = errors
-            .iter()
-            .find(|error| error.severity == Severity::Error)
+        && let Some(error) = errors.iter().find(|error| error.severity == Severity::Error)
     {
-        let message = format!(
-            "the result would be too large to compile: {}",
-            error.message
-        );
-        return Err(Place::File
-            .remark(message)
-            .help("cut the file into several"));
+        let message = format!("the result would be too large to compile: {}", error.message);
+        return Err(Place::File.remark(message).help("cut the file into several"));
     }
     Ok(source)
 }
 
-fn convert(
-    file_name: &str,
-    bytes: &[u8],
-    options: &Options,
-    warnings: &mut Vec<Remark>,
-) -> Result<String, Remark> {
+fn convert(file_name: &str, bytes: &[u8], options: &Options, warnings: &mut Vec<Remark>) -> Result<String, Remark> {
     if bytes.len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Place::File.remark(format!("the file is larger than the limit of {limit} MiB")));
@@ -123,18 +108,14 @@ fn convert(
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let path = Path::new(file_name);
-    let [name, stem] = [path.file_name(), path.file_stem()]
-        .map(|part| part.and_then(|part| part.to_str()).unwrap_or_default());
-    let input = Input {
-        name,
-        stem,
-        text: &text,
-        options,
-    };
+    let [name, stem] =
+        [path.file_name(), path.file_stem()].map(|part| part.and_then(|part| part.to_str()).unwrap_or_default());
+    let input = Input { name, stem, text: &text, options };
 
-    let unused_columns = options.columns.as_ref().map(|_| {
-        Place::File.remark("the order of columns is ignored, since this is no BASIC program")
-    });
+    let unused_columns = options
+        .columns
+        .as_ref()
+        .map(|_| Place::File.remark("the order of columns is ignored, since this is no BASIC program"));
     if text.trim().is_empty() {
         Err(Place::File.remark("the file is empty"))
     } else if text.trim_start().starts_with('{') {
@@ -149,12 +130,10 @@ fn convert(
         let remark = Place::File.remark("this is not a text file");
         Err(remark.help("if it is a spreadsheet, save it as CSV"))
     } else {
-        Err(Place::File
-            .remark("this is no format that vcsnd imports")
-            .help(format!(
-                "expected a TIATracker song, a BASIC program with `data` or `sdata` tables, \
+        Err(Place::File.remark("this is no format that vcsnd imports").help(format!(
+            "expected a TIATracker song, a BASIC program with `data` or `sdata` tables, \
                  or CSV with the header `{}`",
-                trace::HEADER
-            )))
+            trace::HEADER
+        )))
     }
 }

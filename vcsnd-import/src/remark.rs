@@ -31,11 +31,7 @@ impl Place {
     }
 
     pub(crate) fn remark(self, message: impl Into<String>) -> Remark {
-        Remark {
-            place: self,
-            message: message.into(),
-            help: None,
-        }
+        Remark { place: self, message: message.into(), help: None }
     }
 }
 
@@ -80,13 +76,8 @@ pub struct ImportError {
 impl fmt::Display for ImportError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Remark { message, help, .. } = &self.cause;
-        write!(
-            formatter,
-            "{}: {message}",
-            self.cause.location(&self.file_name)
-        )?;
-        help.iter()
-            .try_for_each(|help| write!(formatter, "\nhelp: {help}"))
+        write!(formatter, "{}: {message}", self.cause.location(&self.file_name))?;
+        help.iter().try_for_each(|help| write!(formatter, "\nhelp: {help}"))
     }
 }
 

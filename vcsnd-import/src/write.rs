@@ -30,10 +30,7 @@ impl Names {
 fn identifier(wanted: &str, kind: &str) -> String {
     let ascii = deunicode::deunicode_with_tofu(wanted, " ");
     let words = ascii.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    let mut name = words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_");
+    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
     name.truncate(MAX_NAME_LENGTH);
     if name.bytes().all(|letter| letter == b'_') {
         kind.to_owned()
@@ -50,20 +47,14 @@ fn is_like_a_register(name: &str) -> bool {
     let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
     match stem {
         "R" | "REG" => stem.len() < name.len(),
-        _ => matches!(
-            stem.strip_suffix('X').unwrap_or(stem),
-            "AUDC" | "AUDF" | "AUDV"
-        ),
+        _ => matches!(stem.strip_suffix('X').unwrap_or(stem), "AUDC" | "AUDF" | "AUDV"),
     }
 }
 
 /// `text` as one `//` comment, with no line break in or after it.
 pub(crate) fn comment(text: &str) -> String {
-    let is_direction_mark =
-        |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    let words = text.split(|letter: char| {
-        letter.is_whitespace() || letter.is_control() || is_direction_mark(letter)
-    });
+    let is_direction_mark = |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control() || is_direction_mark(letter));
     let words = words.filter(|word| !word.is_empty());
     words.fold("//".to_owned(), |line, word| line + " " + word)
 }

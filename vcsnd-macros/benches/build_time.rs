@@ -27,45 +27,28 @@ struct Crate {
 impl Crate {
     fn new(root: &Path, dependencies: &str, is_incremental: bool) -> Crate {
         let folder = tempfile::tempdir().unwrap();
-        let package =
-            "[package]\nname = 'user'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[workspace]";
+        let package = "[package]\nname = 'user'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[workspace]";
         let manifest = format!("{package}\n[dependencies]\n{dependencies}");
         fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
         fs::copy(root.join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
-        Crate {
-            folder,
-            is_incremental,
-        }
+        Crate { folder, is_incremental }
     }
 
     fn build(&self, source: &str) -> Time {
         fs::write(self.folder.path().join("lib.rs"), source).unwrap();
         let mut shell = Command::new("sh");
-        shell.args([
-            "-c",
-            "cargo build --quiet --offline --target-dir target && times",
-        ]);
-        shell.env(
-            "CARGO_INCREMENTAL",
-            if self.is_incremental { "1" } else { "0" },
-        );
+        shell.args(["-c", "cargo build --quiet --offline --target-dir target && times"]);
+        shell.env("CARGO_INCREMENTAL", if self.is_incremental { "1" } else { "0" });
         let start = Instant::now();
         let output = shell.current_dir(&self.folder).output().unwrap();
         let wall = start.elapsed().as_secs_f64();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
         let seconds = |time: &str| {
             let (minutes, seconds) = time.trim_end_matches('s').split_once('m').unwrap();
             60.0 * minutes.parse::<f64>().unwrap() + seconds.parse::<f64>().unwrap()
         };
-        let cpu = String::from_utf8_lossy(&output.stdout)
-            .split_whitespace()
-            .map(seconds)
-            .sum();
+        let cpu = String::from_utf8_lossy(&output.stdout).split_whitespace().map(seconds).sum();
         Time { wall, cpu }
     }
 }
@@ -74,22 +57,14 @@ fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let baseline = Crate::new(root, "syn = '2'\nquote = '1'", false).build("");
     println!("{:>32} {:>14}", "wall", "CPU");
-    println!(
-        "{:22} {:7.1} s {:12.1} s",
-        "syn and quote", baseline.wall, baseline.cpu
-    );
+    println!("{:22} {:7.1} s {:12.1} s", "syn and quote", baseline.wall, baseline.cpu);
 
     let dependency = format!("vcsnd = {{ path = {root:?}, default-features = false }}");
     let mut is_within_limits = true;
-    let [_, user] = [
-        ("vcsnd from a registry", false),
-        ("vcsnd from a path", true),
-    ]
-    .map(|(name, is_incremental)| {
+    let [_, user] = [("vcsnd from a registry", false), ("vcsnd from a path", true)].map(|(name, is_incremental)| {
         let user = Crate::new(root, &dependency, is_incremental);
-        let Time { wall, cpu } = user.build(
-            "pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };",
-        );
+        let Time { wall, cpu } =
+            user.build("pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };");
         let (wall_ratio, cpu_ratio) = (wall / baseline.wall, cpu / baseline.cpu);
         println!("{name:22} {wall:7.1} s ({wall_ratio:.1}x) {cpu:5.1} s ({cpu_ratio:.1}x)");
         is_within_limits &= wall_ratio <= MAX_RATIO;
@@ -103,19 +78,12 @@ fn main() -> ExitCode {
     }
     let empty = user.build("");
     for song in songs {
-        let time = user.build(&format!(
-            "pub static ROM: &[u8] = &vcsnd::cartridge!(file {song:?});"
-        ));
-        let (name, wall, cpu) = (
-            song.file_name().unwrap().to_string_lossy(),
-            time.wall - empty.wall,
-            time.cpu - empty.cpu,
-        );
+        let time = user.build(&format!("pub static ROM: &[u8] = &vcsnd::cartridge!(file {song:?});"));
+        let (name, wall, cpu) =
+            (song.file_name().unwrap().to_string_lossy(), time.wall - empty.wall, time.cpu - empty.cpu);
         println!("{name:22} {wall:+7.1} s {cpu:+12.1} s");
         is_within_limits &= wall <= MAX_SONG_SECONDS;
     }
-    println!(
-        "The limits, in wall time: {MAX_RATIO}x for a clean build, and {MAX_SONG_SECONDS} s for a song."
-    );
+    println!("The limits, in wall time: {MAX_RATIO}x for a clean build, and {MAX_SONG_SECONDS} s for a song.");
     ExitCode::from(u8::from(!is_within_limits))
 }

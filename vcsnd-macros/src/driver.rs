@@ -21,27 +21,17 @@ struct Header {
 }
 
 pub fn expand(tokens: TokenStream) -> TokenStream {
-    let Header {
-        prefix,
-        name,
-        addresses,
-        source,
-    } = match header.parse2(tokens) {
+    let Header { prefix, name, addresses, source } = match header.parse2(tokens) {
         Ok(header) => header,
         Err(error) => {
-            return syn::Error::new(error.span(), format!("{error}\nhelp: {USAGE}"))
-                .into_compile_error();
+            return syn::Error::new(error.span(), format!("{error}\nhelp: {USAGE}")).into_compile_error();
         }
     };
     let mut report = Report::default();
-    let addresses = addresses
-        .map_err(|error| report.error(error.span(), error.to_string()))
-        .ok();
+    let addresses = addresses.map_err(|error| report.error(error.span(), error.to_string())).ok();
     let mut expansion = Expansion::new(source, report);
     let consts = addresses.and_then(|addresses| {
-        expansion.compile(&Settings::default(), |expansion, program| {
-            consts(expansion, program, addresses)
-        })
+        expansion.compile(&Settings::default(), |expansion, program| consts(expansion, program, addresses))
     });
     let items = match consts {
         Some(consts) => {
@@ -61,10 +51,7 @@ fn header(input: ParseStream<'_>) -> syn::Result<Header> {
     let mut prefix = TokenStream::new();
     while !input.peek(Token![struct]) {
         if input.is_empty() {
-            return Err(syn::Error::new(
-                Span::call_site(),
-                "`driver!` needs a name and addresses",
-            ));
+            return Err(syn::Error::new(Span::call_site(), "`driver!` needs a name and addresses"));
         }
         prefix.extend([input.parse::<TokenTree>()?]);
     }
@@ -74,12 +61,7 @@ fn header(input: ParseStream<'_>) -> syn::Result<Header> {
     let braces = syn::braced!(fields in input);
     let fields: TokenStream = fields.parse()?;
     let addresses = (|input: ParseStream<'_>| addresses(input, braces.span.join())).parse2(fields);
-    Ok(Header {
-        prefix,
-        name,
-        addresses,
-        source: input.parse()?,
-    })
+    Ok(Header { prefix, name, addresses, source: input.parse()? })
 }
 
 fn addresses(input: ParseStream<'_>, braces: Span) -> syn::Result<Addresses> {
@@ -88,56 +70,29 @@ fn addresses(input: ParseStream<'_>, braces: Span) -> syn::Result<Addresses> {
         let field: Ident = input.parse()?;
         input.parse::<Token![:]>()?;
         let value: LitInt = input.parse()?;
-        let too_large = |range: &str| {
-            syn::Error::new(value.span(), format!("`{field}` takes an address {range}"))
-        };
-        let in_ram = || {
-            value
-                .base10_parse()
-                .map_err(|_| too_large("from 0x80 to 0xFF"))
-        };
+        let too_large = |range: &str| syn::Error::new(value.span(), format!("`{field}` takes an address {range}"));
+        let in_ram = || value.base10_parse().map_err(|_| too_large("from 0x80 to 0xFF"));
         let is_new = match field.to_string().as_str() {
-            "rom" => rom
-                .replace(
-                    value
-                        .base10_parse()
-                        .map_err(|_| too_large("up to 0xFFFF"))?,
-                )
-                .is_none(),
+            "rom" => rom.replace(value.base10_parse().map_err(|_| too_large("up to 0xFFFF"))?).is_none(),
             "ram" => ram.replace(in_ram()?).is_none(),
             "temp" => temp.replace(in_ram()?).is_none(),
             _ => {
-                return Err(syn::Error::new(
-                    field.span(),
-                    "expected `rom`, `ram` or `temp`",
-                ));
+                return Err(syn::Error::new(field.span(), "expected `rom`, `ram` or `temp`"));
             }
         };
         if !is_new {
-            return Err(syn::Error::new(
-                field.span(),
-                format!("`{field}` is stated twice"),
-            ));
+            return Err(syn::Error::new(field.span(), format!("`{field}` is stated twice")));
         }
         if !input.is_empty() {
             input.parse::<Token![,]>()?;
         }
     }
-    let missing = || {
-        syn::Error::new(
-            braces,
-            format!("both `rom` and `ram` must be stated\nhelp: {USAGE}"),
-        )
-    };
+    let missing = || syn::Error::new(braces, format!("both `rom` and `ram` must be stated\nhelp: {USAGE}"));
     let (rom, ram) = rom.zip(ram).ok_or_else(missing)?;
     Ok(Addresses { rom, ram, temp })
 }
 
-fn consts(
-    expansion: &Expansion,
-    program: &Program,
-    addresses: Addresses,
-) -> Result<TokenStream, Diagnostics> {
+fn consts(expansion: &Expansion, program: &Program, addresses: Addresses) -> Result<TokenStream, Diagnostics> {
     let driver = Driver::build(program)?;
     let blobs = driver.link(addresses)?;
     let (Addresses { rom, ram, .. }, ram_size) = (addresses, driver.costs().ram);
@@ -156,18 +111,12 @@ fn consts(
             None => format_ident!("CODE_{}", blob.bank),
         };
         let patches = blob.patches.iter().map(|patch| (patch.offset, patch.value));
-        let (length, bytes) = (
-            blob.bytes.len(),
-            expansion.array(program, &blob.bytes, patches),
-        );
+        let (length, bytes) = (blob.bytes.len(), expansion.array(program, &blob.bytes, patches));
         consts.extend(quote! {
             /// Code and data, which must be placed at [`ROM`](Self::ROM).
             pub const #name: [u8; #length] = #bytes;
         });
-        let symbols = blob
-            .symbols
-            .iter()
-            .filter(|(symbol, _)| defined.insert(symbol));
+        let symbols = blob.symbols.iter().filter(|(symbol, _)| defined.insert(symbol));
         consts.extend(symbols.map(|(symbol, value)| symbol_const(symbol, *value)));
     }
     Ok(consts)
@@ -184,10 +133,7 @@ fn symbol_const(symbol: &str, value: u32) -> TokenStream {
         _ if starts(&["SOUND_", "BANK_OF_", "IN_", "OUT_", "TEMP"]) => quote!(u8),
         _ => quote!(u16),
     };
-    let (name, value, doc) = (
-        format_ident!("{name}"),
-        Literal::u32_unsuffixed(value),
-        format!("The export's `{symbol}`."),
-    );
+    let (name, value, doc) =
+        (format_ident!("{name}"), Literal::u32_unsuffixed(value), format!("The export's `{symbol}`."));
     quote!(#[doc = #doc] pub const #name: #kind = #value;)
 }

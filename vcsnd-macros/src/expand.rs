@@ -16,14 +16,9 @@ pub fn sound_script(tokens: TokenStream) -> TokenStream {
     let mut expansion = Expansion::new(tokens.collect(), Report::default());
     let script = expansion.compile(&settings, |expansion, program| {
         if let [first, second, ..] = &program.module().sounds[..] {
-            let error = Diagnostic::error(
-                second.span,
-                "`sound_script!` takes one sound, and this is a second",
-            )
-            .related(first.span, "the first");
-            return Err(error
-                .help("several sounds go to `cartridge!` or `driver!`")
-                .into());
+            let error = Diagnostic::error(second.span, "`sound_script!` takes one sound, and this is a second")
+                .related(first.span, "the first");
+            return Err(error.help("several sounds go to `cartridge!` or `driver!`").into());
         }
         let driver = Driver::build(program)?;
         let portable = bytecode::portable(program)?;
@@ -42,10 +37,7 @@ pub fn cartridge(tokens: TokenStream) -> TokenStream {
     let array = expansion.compile(&Settings::default(), |expansion, program| {
         let cartridge = Cartridge::build(program)?;
         expansion.report.add(cartridge.warnings(), &expansion.input);
-        let patches = cartridge
-            .patches()
-            .iter()
-            .map(|patch| (patch.offset, patch.value));
+        let patches = cartridge.patches().iter().map(|patch| (patch.offset, patch.value));
         Ok(expansion.array(program, cartridge.bytes(), patches))
     });
     let value = array.unwrap_or_else(|| expansion.stand_in());
@@ -77,9 +69,7 @@ impl Expansion {
             self.report.add(program.warnings(), &self.input);
             build(self, &program)
         });
-        built
-            .map_err(|errors| self.report.add(&errors, &self.input))
-            .ok()
+        built.map_err(|errors| self.report.add(&errors, &self.input)).ok()
     }
 
     /// After an error: an expression that suits any use, so that the error is the only one.
@@ -109,10 +99,7 @@ impl Expansion {
         let name = |value: ExternId| format_ident!("__VCSND_VALUE_{}", value.0);
         let names = (0..externs.len()).map(ExternId).map(name);
         let values = externs.iter().map(|value| self.checked(value));
-        let (offsets, addends): (Vec<_>, Vec<_>) = patches
-            .into_iter()
-            .map(|(at, value)| (at, name(value)))
-            .unzip();
+        let (offsets, addends): (Vec<_>, Vec<_>) = patches.into_iter().map(|(at, value)| (at, name(value))).unzip();
         quote!({
             #(const #names: u8 = #values;)*
             const __VCSND_BYTES: [u8; #length] = {

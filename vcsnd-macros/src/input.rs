@@ -40,9 +40,7 @@ impl Input {
         {
             input.add_file(&name, word == "import", literal.span(), report);
             rest = match after {
-                [TokenTree::Punct(mark), after @ ..] if matches!(mark.as_char(), ',' | ';') => {
-                    after
-                }
+                [TokenTree::Punct(mark), after @ ..] if matches!(mark.as_char(), ',' | ';') => after,
                 _ => after,
             };
         }
@@ -51,19 +49,14 @@ impl Input {
             [literal] if let Some(text) = string_value(literal) => {
                 if text.ends_with(".vcsnd") && !text.contains(char::is_whitespace) {
                     let help = "to read a file, put `file` before its path";
-                    report.error(
-                        literal.span(),
-                        format!("a string alone is source, not a path\nhelp: {help}"),
-                    );
+                    report.error(literal.span(), format!("a string alone is source, not a path\nhelp: {help}"));
                 }
                 input.sources.add_text(BARE_NAME, text);
                 input.origins.push(Origin::String(literal.span()));
             }
             _ => {
                 input.spelling = Spelling::new(rest.to_vec());
-                input
-                    .sources
-                    .add_tokens(BARE_NAME, input.spelling.text.clone());
+                input.sources.add_tokens(BARE_NAME, input.spelling.text.clone());
                 input.origins.push(Origin::Tokens);
             }
         }
@@ -71,14 +64,11 @@ impl Input {
     }
 
     fn add_file(&mut self, name: &str, is_foreign: bool, span: Span, report: &mut Report) {
-        let path =
-            PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name);
+        let path = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name);
         let path = std::path::absolute(&path).unwrap_or(path);
         let mut bytes = Vec::new();
         let limit = Sources::MAX_FILE_BYTES as u64 + 1;
-        if let Err(error) =
-            File::open(&path).and_then(|file| file.take(limit).read_to_end(&mut bytes))
-        {
+        if let Err(error) = File::open(&path).and_then(|file| file.take(limit).read_to_end(&mut bytes)) {
             let help = "a path starts at the folder that holds your crate's Cargo.toml";
             return report.error(span, format!("cannot read {name}: {error}\nhelp: {help}"));
         }
@@ -88,14 +78,9 @@ impl Input {
             let Some(source) = import(name, &bytes, span, report) else {
                 return;
             };
-            Ok(self
-                .sources
-                .add_text(format!("{name} (as imported)"), source))
+            Ok(self.sources.add_text(format!("{name} (as imported)"), source))
         } else if name.to_ascii_lowercase().ends_with(".ttt") {
-            return report.error(
-                span,
-                format!("{name} is not vcsnd source\nhelp: write `import` in place of `file`"),
-            );
+            return report.error(span, format!("{name} is not vcsnd source\nhelp: write `import` in place of `file`"));
         } else {
             self.sources.add_file(name, &bytes)
         };
@@ -109,14 +94,9 @@ impl Input {
 #[cfg(feature = "import")]
 fn import(name: &str, bytes: &[u8], span: Span, report: &mut Report) -> Option<String> {
     let imported = vcsnd_import::import(name, bytes, &vcsnd_import::Options::default());
-    let imported = imported
-        .map_err(|error| report.error(span, error.to_string()))
-        .ok()?;
+    let imported = imported.map_err(|error| report.error(span, error.to_string())).ok()?;
     for warning in imported.warnings {
-        report.warning(
-            span,
-            format!("{}: {}", warning.location(name), warning.message),
-        );
+        report.warning(span, format!("{}: {}", warning.location(name), warning.message));
     }
     Some(imported.source)
 }
@@ -124,9 +104,6 @@ fn import(name: &str, bytes: &[u8], span: Span, report: &mut Report) -> Option<S
 #[cfg(not(feature = "import"))]
 fn import(_: &str, _: &[u8], span: Span, report: &mut Report) -> Option<String> {
     let help = "add `features = [\"import\"]` to the dependency, or convert the file once with `vcsnd import`";
-    report.error(
-        span,
-        format!("`import` needs the `import` feature of vcsnd\nhelp: {help}"),
-    );
+    report.error(span, format!("`import` needs the `import` feature of vcsnd\nhelp: {help}"));
     None
 }

@@ -43,12 +43,7 @@ mod tests {
     fn random_tokens(rng: &mut Rng, depth: usize) -> String {
         let pieces: Vec<&str> = PIECES.split('|').collect();
         let piece = |rng: &mut Rng| match ["{}", "{}", "()", "[]"].get(rng.usize(..20)) {
-            Some(pair) if depth > 0 => format!(
-                "{} {} {}",
-                &pair[..1],
-                random_tokens(rng, depth - 1),
-                &pair[1..]
-            ),
+            Some(pair) if depth > 0 => format!("{} {} {}", &pair[..1], random_tokens(rng, depth - 1), &pair[1..]),
             _ => pieces[rng.usize(..pieces.len())].to_owned(),
         };
         (0..rng.usize(..7)).map(|_| piece(rng) + " ").collect()
@@ -60,22 +55,13 @@ mod tests {
             let text = random_tokens(&mut Rng::with_seed(seed), 3);
             let after = |start: &str| format!("{start} {text}").parse::<TokenStream>().unwrap();
             let (expansion, value) = match seed % 4 {
-                0 => (
-                    crate::expand::sound_script(after("vcsnd")),
-                    "from_parts (b\"",
-                ),
+                0 => (crate::expand::sound_script(after("vcsnd")), "from_parts (b\""),
                 1 => (crate::expand::cartridge(after("")), "* b\""),
                 2 => (crate::driver::expand(after("")), "CODE"),
-                _ => (
-                    crate::driver::expand(after("struct A { rom: 0xF000, ram: 0x80 }")),
-                    "CODE",
-                ),
+                _ => (crate::driver::expand(after("struct A { rom: 0xF000, ram: 0x80 }")), "CODE"),
             };
             let expansion = expansion.to_string();
-            assert!(
-                expansion.contains(value) != expansion.contains("compile_error"),
-                "{text}\n{expansion}"
-            );
+            assert!(expansion.contains(value) != expansion.contains("compile_error"), "{text}\n{expansion}");
         }
     }
 }

@@ -19,15 +19,13 @@ pub struct Report {
 
 impl Report {
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.errors
-            .push(syn::Error::new(span, message.into()).into_compile_error());
+        self.errors.push(syn::Error::new(span, message.into()).into_compile_error());
     }
 
     /// Stable Rust gives a macro no other way to warn than to use something deprecated.
     pub fn warning(&mut self, span: Span, message: String) {
         let name = Ident::new("Warning", span);
-        self.warnings
-            .extend(quote!({ #[deprecated(note = #message)] struct #name; let _ = #name; }));
+        self.warnings.extend(quote!({ #[deprecated(note = #message)] struct #name; let _ = #name; }));
     }
 
     pub fn add(&mut self, diagnostics: &Diagnostics, input: &Input) {
@@ -41,9 +39,7 @@ impl Report {
             } else {
                 // Stable Rust cannot join spans, but an error about two tokens underlines all between them.
                 let [first, last] = [first, last].map(|span| Ident::new("_", span));
-                self.errors.push(
-                    syn::Error::new_spanned(quote!(#first #last), message).into_compile_error(),
-                );
+                self.errors.push(syn::Error::new_spanned(quote!(#first #last), message).into_compile_error());
             }
         }
         match rest {
@@ -69,27 +65,15 @@ impl Input {
     /// An error has one span and one text, so the text holds all that the span cannot show.
     fn message(&self, diagnostic: &Diagnostic) -> String {
         let mut lines = vec![diagnostic.message.clone()];
-        lines.extend(
-            diagnostic
-                .span
-                .filter(|span| !self.is_tokens(*span))
-                .and_then(|span| self.excerpt(span)),
-        );
+        lines.extend(diagnostic.span.filter(|span| !self.is_tokens(*span)).and_then(|span| self.excerpt(span)));
         for (span, role) in diagnostic.related.iter().take(MAX_RELATED) {
             let (_, text, _) = self.window(*span).unwrap_or_default();
-            let place = self
-                .place(*span)
-                .map(|place| format!(" at {place}"))
-                .unwrap_or_default();
+            let place = self.place(*span).map(|place| format!(" at {place}")).unwrap_or_default();
             lines.push(format!("note: `{text}`{place}: {role}"));
         }
         lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
         lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
-        lines.extend(
-            diagnostic
-                .lint
-                .map(|lint| format!("note: `allow {}` silences this", lint.name())),
-        );
+        lines.extend(diagnostic.lint.map(|lint| format!("note: `allow {}` silences this", lint.name())));
         lines.join("\n")
     }
 
@@ -100,10 +84,7 @@ impl Input {
                 let Position { line, column } = Position::of(self.ends(span)?.0)?;
                 format!("line {line}, column {column}")
             }
-            Origin::String(_) => format!(
-                "line {}, column {} of the string",
-                location.line, location.column
-            ),
+            Origin::String(_) => format!("line {}, column {} of the string", location.line, location.column),
             Origin::File(_) => location.to_string(),
         })
     }
@@ -120,12 +101,8 @@ impl Input {
     /// A little of the line before `span`, the start of its text, and a little after that.
     fn window(&self, span: vcsnd_core::Span) -> Option<(String, String, String)> {
         const CONTEXT: usize = 40;
-        let (text, line) = (
-            self.sources.text(span.file),
-            self.sources.line(span)?.1.bytes(),
-        );
-        let within_line =
-            |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
+        let (text, line) = (self.sources.text(span.file), self.sources.line(span)?.1.bytes());
+        let within_line = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
         let start = span.bytes().start;
         let end = within_line(span.bytes().end.min(start + CONTEXT));
         let [before, text, after] = [

@@ -24,10 +24,7 @@ pub struct Position {
 impl Position {
     pub fn of(span: Span) -> Option<Position> {
         let span = proc_macro::is_available().then(|| span.unwrap())?;
-        Some(Position {
-            line: span.line(),
-            column: span.column(),
-        })
+        Some(Position { line: span.line(), column: span.column() })
     }
 }
 
@@ -71,9 +68,7 @@ impl Spelling {
     fn push(&mut self, text: &str, span: Span) {
         if let Some(&(offset, before)) = self.tokens.last() {
             let (before, here) = (Position::of(before), Position::of(span));
-            let is_on_same_line = before
-                .zip(here)
-                .is_some_and(|(a, b)| a.line == b.line && a < b);
+            let is_on_same_line = before.zip(here).is_some_and(|(a, b)| a.line == b.line && a < b);
             // Where lines are unknown, as under rust-analyzer, each `;` is taken to end one.
             let gap = match &self.text[offset..] {
                 "$" | "%" => "",
@@ -102,10 +97,7 @@ impl Spelling {
         let group = self.braces.get(&offset)?;
         let is_in = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "in");
         let trees = group.stream().into_iter();
-        Some((
-            trees.take_while(|tree| !is_in(tree)).collect(),
-            group.span(),
-        ))
+        Some((trees.take_while(|tree| !is_in(tree)).collect(), group.span()))
     }
 }
 
@@ -133,17 +125,14 @@ pub fn string_value(tree: &TokenTree) -> Option<String> {
 
 /// `///` and `//!` comments reach a macro as `#[doc = "..."]` and `#![doc = "..."]`.
 pub fn without_docs(trees: Vec<TokenTree>) -> std::vec::IntoIter<TokenTree> {
-    let is_mark =
-        |tree: &TokenTree, mark| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark);
+    let is_mark = |tree: &TokenTree, mark| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark);
     let mut kept: Vec<TokenTree> = Vec::with_capacity(trees.len());
     for tree in trees {
         let is_doc = matches!(&tree, TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket
             && matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(word)) if word == "doc"));
         match &kept[..] {
             [.., hash] if is_doc && is_mark(hash, '#') => kept.truncate(kept.len() - 1),
-            [.., hash, bang] if is_doc && is_mark(hash, '#') && is_mark(bang, '!') => {
-                kept.truncate(kept.len() - 2)
-            }
+            [.., hash, bang] if is_doc && is_mark(hash, '#') && is_mark(bang, '!') => kept.truncate(kept.len() - 2),
             _ => kept.push(tree),
         }
     }

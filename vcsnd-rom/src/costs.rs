@@ -93,11 +93,7 @@ pub struct CallCosts {
 
 impl Region {
     pub(crate) fn new(name: impl Into<String>, offset: usize, size: usize) -> Region {
-        Region {
-            name: name.into(),
-            offset,
-            size,
-        }
+        Region { name: name.into(), offset, size }
     }
 }
 
@@ -110,16 +106,9 @@ impl Costs {
         };
         let call = |entry: &Label| CallCosts {
             name: Symbols::public(module, entry.name).unwrap_or_default(),
-            worst: plan
-                .banks
-                .iter()
-                .map(|bank| bank.timing.call(*entry))
-                .max()
-                .unwrap_or_default(),
+            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
         };
-        let bank = |bank: &BuiltBank| {
-            BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity)
-        };
+        let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
         let variables = plan.memory.placed();
         Costs {
             backend: plan.banks[0].backend,
@@ -133,11 +122,7 @@ impl Costs {
                 .collect(),
             sounds: module.sound_ids().map(sound).collect(),
             calls: plan.entry_points.iter().map(call).collect(),
-            instructions: plan
-                .banks
-                .iter()
-                .flat_map(|bank| bank.timing.scripts.instructions.clone())
-                .collect(),
+            instructions: plan.banks.iter().flat_map(|bank| bank.timing.scripts.instructions.clone()).collect(),
         }
     }
 }
@@ -147,31 +132,19 @@ impl BankCosts {
         let has_scripts = !bank.contents.scripts.is_empty();
         let parts = [
             (INIT, "entry points"),
-            (
-                UPDATE,
-                if has_scripts {
-                    "script player"
-                } else {
-                    "song player"
-                },
-            ),
+            (UPDATE, if has_scripts { "script player" } else { "song player" }),
             (SONG_UPDATE, "song player"),
             (SCRIPT_DATA, "scripts"),
             (SONG_DATA, "songs"),
             (SOUND_TABLES, "numbers and priorities"),
         ];
         let offsets = bank.code.offsets();
-        let present = parts
-            .into_iter()
-            .filter(|(label, _)| *label != SONG_UPDATE || has_scripts);
+        let present = parts.into_iter().filter(|(label, _)| *label != SONG_UPDATE || has_scripts);
         let labelled = present.filter_map(|(label, name)| Some((*offsets.get(&label.name)?, name)));
         let starts: Vec<(usize, &str)> = [(0, "scripts")].into_iter().chain(labelled).collect();
         let used = bank.code.size();
         let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([used]);
-        let regions = starts
-            .iter()
-            .zip(ends)
-            .map(|((start, name), end)| Region::new(*name, *start, end - start));
+        let regions = starts.iter().zip(ends).map(|((start, name), end)| Region::new(*name, *start, end - start));
         BankCosts {
             number: bank.contents.bank.0,
             used,

@@ -25,18 +25,10 @@ impl Game {
     /// With the banks of a cartridge, and any more that the source names.
     fn of(program: &Program) -> Game {
         let module = program.module();
-        let cartridge = if module.settings.size == Some(CartridgeSize::K4) {
-            1
-        } else {
-            2
-        };
+        let cartridge = if module.settings.size == Some(CartridgeSize::K4) { 1 } else { 2 };
         let units = module.units();
-        let named = units
-            .iter()
-            .filter_map(|unit| Some(pin(module, unit)?.value.0 + 1));
-        Game {
-            banks: named.fold(cartridge, u8::max),
-        }
+        let named = units.iter().filter_map(|unit| Some(pin(module, unit)?.value.0 + 1));
+        Game { banks: named.fold(cartridge, u8::max) }
     }
 }
 
@@ -58,10 +50,7 @@ impl Host for Game {
     }
 
     fn site(&self, _: Bank, is_banked: bool) -> Site {
-        Site {
-            origin: cartridge::ORIGIN,
-            capacity: cartridge::usable_bytes(is_banked),
-        }
+        Site { origin: cartridge::ORIGIN, capacity: cartridge::usable_bytes(is_banked) }
     }
 
     fn ram(&self) -> u8 {
@@ -106,12 +95,7 @@ impl<'a> Driver<'a> {
     /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
     /// for looking at the costs of any program.
     pub fn survey(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
-        let [usual, endless] = [
-            Game::of(program),
-            Game {
-                banks: SURVEY_BANKS,
-            },
-        ];
+        let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS }];
         match Plan::new(program, &usual) {
             Ok(plan) => Ok(Driver::new(program, usual, plan)),
             Err(_) => Ok(Driver::new(program, endless, Plan::new(program, &endless)?)),
@@ -122,19 +106,11 @@ impl<'a> Driver<'a> {
     #[doc(hidden)]
     pub fn every_layout(program: &'a Program) -> Vec<Driver<'a>> {
         let host = Game::of(program);
-        Plan::every_layout(program, &host)
-            .into_iter()
-            .map(|plan| Driver::new(program, host, plan))
-            .collect()
+        Plan::every_layout(program, &host).into_iter().map(|plan| Driver::new(program, host, plan)).collect()
     }
 
     fn new(program: &'a Program, host: Game, plan: Plan) -> Driver<'a> {
-        Driver {
-            program,
-            host,
-            costs: Costs::new(program.module(), &plan, &host),
-            plan,
-        }
+        Driver { program, host, costs: Costs::new(program.module(), &plan, &host), plan }
     }
 
     /// What it takes in ROM, RAM and cycles, at any address.
@@ -169,31 +145,18 @@ impl<'a> Driver<'a> {
         let mut machine = Machine::at(0);
         (0x80..=0xFF).for_each(|address| machine.write(address, Some(0)));
         let mut call = |entry: Label| {
-            let start = machine
-                .called_at(watch.address(entry))
-                .with_a(sound.0 as u8)
-                .with_x(0);
+            let start = machine.called_at(watch.address(entry)).with_a(sound.0 as u8).with_x(0);
             let paths = watch.paths_to(start, None).into_iter();
-            let longest = paths
-                .max_by_key(|path| path.cycles)
-                .expect("a call returns");
+            let longest = paths.max_by_key(|path| path.cycles).expect("a call returns");
             machine = longest.machine;
             JSR + longest.cycles
         };
         call(INIT);
         call(PLAY);
         let worst = self.plan.alone(sound);
-        let mut effort = if worst < Stopwatch::ENDLESS {
-            PROFILE_EFFORT
-        } else {
-            Cycles(0)
-        };
+        let mut effort = if worst < Stopwatch::ENDLESS { PROFILE_EFFORT } else { Cycles(0) };
         let bound = |_| {
-            let cycles = if effort > Cycles(0) {
-                call(UPDATE)
-            } else {
-                worst
-            };
+            let cycles = if effort > Cycles(0) { call(UPDATE) } else { worst };
             effort = effort - cycles;
             cycles
         };

@@ -4,6 +4,8 @@
 //!
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
+
 mod cartridge;
 mod costs;
 mod driver;

@@ -10,10 +10,7 @@ fn assert_every_layout_agrees(song: &str) {
     for tv in [Tv::Ntsc, Tv::Pal] {
         let mut settings = Settings::default();
         settings.tv = Some(tv);
-        let program = compile(
-            &format!("song s {{ allow out_of_tune, pitch_limit  {song} }}"),
-            &settings,
-        );
+        let program = compile(&format!("song s {{ allow out_of_tune, pitch_limit  {song} }}"), &settings);
         assert!(every_layout_agrees(&program, 1, 400) >= 2);
     }
 }

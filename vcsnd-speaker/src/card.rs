@@ -14,9 +14,7 @@ pub fn play<S: Iterator<Item = i16>>(
     record: impl Fn(SampleRate) -> S,
     should_stop: &mut dyn FnMut() -> bool,
 ) -> Result<(), Box<dyn Error>> {
-    let device = cpal::default_host()
-        .default_output_device()
-        .ok_or("there is none")?;
+    let device = cpal::default_host().default_output_device().ok_or("there is none")?;
     let supported = device.default_output_config()?;
     let (format, config) = (supported.sample_format(), StreamConfig::from(supported));
     let rate = SampleRate::new(config.sample_rate).ok_or("its sample rate is unusual")?;
@@ -69,10 +67,7 @@ fn open<T: SizedSample + FromSample<i16>>(
         }
     };
     let complain = move |fault: cpal::Error| {
-        let is_passing = matches!(
-            fault.kind(),
-            ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied
-        );
+        let is_passing = matches!(fault.kind(), ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied);
         if !is_passing {
             // Nobody listens once the sound is over.
             let _ = report.send(fault);

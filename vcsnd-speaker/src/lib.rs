@@ -57,10 +57,7 @@ pub fn play<S: Iterator<Item = i16> + Send>(
     }
     missing.dedup();
     if !missing.is_empty() {
-        attempts.push(format!(
-            "these players are not installed: {}",
-            missing.join(", ")
-        ));
+        attempts.push(format!("these players are not installed: {}", missing.join(", ")));
     }
     Err(NoDevice { attempts })
 }

@@ -20,24 +20,12 @@ pub const KNOWN: &[Player] = &[
         program: "paplay",
         arguments: "--raw --format=s16ne --channels=1 --rate=48000 --latency-msec=100 --client-name=vcsnd",
     },
-    Player {
-        program: "pw-play",
-        arguments: "--raw --format=s16 --channels=1 --rate=48000 -",
-    },
+    Player { program: "pw-play", arguments: "--raw --format=s16 --channels=1 --rate=48000 -" },
     // Older versions refuse `--raw`, and take all of standard input as raw.
-    Player {
-        program: "pw-play",
-        arguments: "--format=s16 --channels=1 --rate=48000 -",
-    },
-    Player {
-        program: "aplay",
-        arguments: "-q -t raw -f S16 -c 1 -r 48000",
-    },
+    Player { program: "pw-play", arguments: "--format=s16 --channels=1 --rate=48000 -" },
+    Player { program: "aplay", arguments: "-q -t raw -f S16 -c 1 -r 48000" },
     // SoX.
-    Player {
-        program: "play",
-        arguments: "-q -t s16 -c 1 -r 48000 -",
-    },
+    Player { program: "play", arguments: "-q -t s16 -c 1 -r 48000 -" },
 ];
 
 pub enum Fault {
@@ -85,9 +73,7 @@ impl Player {
                 let complaint = complaint.join().expect("reading does not panic")?;
                 let complaint = String::from_utf8_lossy(&complaint);
                 let last_line = complaint.lines().rfind(|line| !line.trim().is_empty());
-                Err(Fault::Failed(
-                    last_line.map_or(status.to_string(), str::to_owned),
-                ))
+                Err(Fault::Failed(last_line.map_or(status.to_string(), str::to_owned)))
             }
             _ => Ok(()),
         }
@@ -95,10 +81,7 @@ impl Player {
 }
 
 /// Returns `None` if the player was stopped. Ending it is the one way to silence what it has already read.
-fn wait(
-    child: &mut Child,
-    should_stop: &mut dyn FnMut() -> bool,
-) -> io::Result<Option<ExitStatus>> {
+fn wait(child: &mut Child, should_stop: &mut dyn FnMut() -> bool) -> io::Result<Option<ExitStatus>> {
     while !should_stop() {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));

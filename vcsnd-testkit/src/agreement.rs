@@ -43,96 +43,51 @@ impl Pace {
 pub fn driver_agrees_with_model(driver: &Driver<'_>, seed: u64, frames: usize) -> Cycles {
     let program = driver.program();
     let module = program.module();
-    let layouts: Vec<&str> = driver
-        .costs()
-        .banks
-        .iter()
-        .map(|bank| &*bank.layout)
-        .collect();
+    let layouts: Vec<&str> = driver.costs().banks.iter().map(|bank| &*bank.layout).collect();
     // A failing test shows this.
     println!("seed {seed}, {}: {layouts:?}", driver.costs().backend);
 
     let mut game = Game::new(driver, seed);
     let mut model = Model::new(program);
-    let mut pace = Pace {
-        rng: Rng::with_seed(!seed),
-        quiet_frames: 0,
-    };
+    let mut pace = Pace { rng: Rng::with_seed(!seed), quiet_frames: 0 };
     let mut history = Vec::new();
     let mut longest = Cycles(0);
-    assert_eq!(
-        audible(game.audio()),
-        Frame::default(),
-        "vcsnd_init leaves a channel sounding"
-    );
+    assert_eq!(audible(game.audio()), Frame::default(), "vcsnd_init leaves a channel sounding");
     for frame in 0..frames {
         if pace.is_busy(frames) {
             for _ in 0..pace.rng.usize(1..=3) {
-                history.push((
-                    frame,
-                    call_both(program, &mut model, &mut game, &mut pace.rng),
-                ));
+                history.push((frame, call_both(program, &mut model, &mut game, &mut pace.rng)));
             }
         }
         for (number, input) in module.inputs.iter().enumerate() {
             if pace.rng.u8(..4) == 0 {
-                let value = if pace.rng.bool() {
-                    pace.rng.u8(..)
-                } else {
-                    pace.rng.u8(input.range.clone())
-                };
+                let value = if pace.rng.bool() { pace.rng.u8(..) } else { pace.rng.u8(input.range.clone()) };
                 model.set_input(InputId(number), value);
                 game.call(&format!("vcsnd_set_{}", input.name), Some(value), None);
             }
         }
 
-        let context = || {
-            format!(
-                "frame {frame}, after {:?}",
-                &history[history.len().saturating_sub(8)..]
-            )
-        };
-        assert_eq!(
-            audible(game.update()),
-            audible(model.update()),
-            "6502 against model in {}",
-            context()
-        );
+        let context = || format!("frame {frame}, after {:?}", &history[history.len().saturating_sub(8)..]);
+        assert_eq!(audible(game.update()), audible(model.update()), "6502 against model in {}", context());
         longest = longest.max(game.cycles);
         for (number, output) in module.outputs.iter().enumerate() {
             for channel in Channel::BOTH {
                 let published = game.peek(&format!("vcsnd_out_{}", output.name), channel.index());
-                assert_eq!(
-                    published,
-                    model.output(OutputId(number), channel),
-                    "{} in {}",
-                    output.name,
-                    context()
-                );
+                assert_eq!(published, model.output(OutputId(number), channel), "{} in {}", output.name, context());
             }
         }
         if module.settings.calls.contains(&Call::IsPlaying) {
             let sound = SoundId(pace.rng.usize(..module.sounds.len()));
             let is_playing = model.is_playing(sound);
             let answer = game.call("vcsnd_is_playing", Some(sound.0 as u8), None);
-            assert_eq!(
-                answer,
-                (is_playing.into(), !is_playing),
-                "is {sound:?} playing in {}",
-                context()
-            );
+            assert_eq!(answer, (is_playing.into(), !is_playing), "is {sound:?} playing in {}", context());
         }
     }
     longest
 }
 
 /// Returns a description of the call.
-fn call_both<'a>(
-    program: &'a Program,
-    model: &mut Model<'a>,
-    game: &mut Game,
-    rng: &mut Rng,
-) -> String {
+fn call_both<'a>(program: &'a Program, model: &mut Model<'a>, game: &mut Game, rng: &mut Rng) -> String {
     let module = program.module();
     let sound = SoundId(rng.usize(..module.sounds.len()));
     let channel = Channel::BOTH[rng.usize(..2)];
@@ -184,35 +139,22 @@ pub fn cartridge_agrees_with_model(program: &Program, seed: u64, frames: usize) 
     let count = program.sounds().count();
     let mut console = Console::new(&cartridge, seed);
     let mut model = Model::new(program);
-    let mut pace = Pace {
-        rng: Rng::with_seed(!seed),
-        quiet_frames: frames / 4,
-    };
+    let mut pace = Pace { rng: Rng::with_seed(!seed), quiet_frames: frames / 4 };
     let (mut chosen, mut held, mut longest) = (0, Joystick::default(), Cycles(0));
     model.play(SoundId(0), Channel::Zero);
     for frame in 0..frames {
         let before = held;
         if pace.is_busy(frames / 4) {
-            let [up, down, left, right, fire] =
-                [3, 16, 6, 2, 2].map(|odds| pace.rng.u8(..odds) == 0);
-            held = Joystick {
-                up,
-                down,
-                left,
-                right,
-                fire,
-            };
+            let [up, down, left, right, fire] = [3, 16, 6, 2, 2].map(|odds| pace.rng.u8(..odds) == 0);
+            held = Joystick { up, down, left, right, fire };
         }
-        chosen += usize::from(held.right && !before.right) + count
-            - usize::from(held.left && !before.left);
+        chosen += usize::from(held.right && !before.right) + count - usize::from(held.left && !before.left);
         chosen %= count;
         if held.down && !before.down {
             model = Model::new(program);
         }
-        for (channel, is_pushed) in [
-            (Channel::One, held.up && !before.up),
-            (Channel::Zero, held.fire && !before.fire),
-        ] {
+        for (channel, is_pushed) in [(Channel::One, held.up && !before.up), (Channel::Zero, held.fire && !before.fire)]
+        {
             if is_pushed {
                 if program.module()[SoundId(chosen)].song().is_none() {
                     model.stop(channel);
@@ -227,11 +169,7 @@ pub fn cartridge_agrees_with_model(program: &Program, seed: u64, frames: usize) 
             audible(model.update()),
             "cartridge against model in frame {frame}, seed {seed}"
         );
-        assert_eq!(
-            shown.lines,
-            program.tv().lines(),
-            "lines in frame {frame}, seed {seed}"
-        );
+        assert_eq!(shown.lines, program.tv().lines(), "lines in frame {frame}, seed {seed}");
         let bound = cartridge.costs().worst_frame;
         assert!(
             shown.update_cycles <= bound,

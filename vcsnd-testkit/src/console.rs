@@ -55,23 +55,12 @@ impl Board {
 impl Bus for Board {
     fn get_byte(&mut self, address: u16) -> u8 {
         self.switch(address);
-        let Joystick {
-            up,
-            down,
-            left,
-            right,
-            fire,
-        } = self.joystick;
+        let Joystick { up, down, left, right, fire } = self.joystick;
         match address & 0x1FFF {
             address @ 0x1000.. => self.rom[self.bank * 4096 + usize::from(address & 0xFFF)],
             address @ (0x80..=0xFF | 0x180..=0x1FF) => self.ram[usize::from(address & 0x7F)],
             0x0C => u8::from(!fire) << 7,
-            0x280 => {
-                !(u8::from(right) << 7
-                    | u8::from(left) << 6
-                    | u8::from(down) << 5
-                    | u8::from(up) << 4)
-            }
+            0x280 => !(u8::from(right) << 7 | u8::from(left) << 6 | u8::from(down) << 5 | u8::from(up) << 4),
             0x284 => match self.timer_wraps_at.checked_sub(self.now + 1) {
                 Some(left) => (left / 64) as u8,
                 None => panic!("the timer ran out"),
@@ -117,10 +106,7 @@ impl Console {
         cpu::scramble(&mut cpu, &mut rng);
         cpu.registers.stack_pointer = StackPointer(rng.u8(..));
         cpu.registers.program_counter = reset;
-        let mut console = Console {
-            cpu,
-            updates: cartridge.updates().to_vec(),
-        };
+        let mut console = Console { cpu, updates: cartridge.updates().to_vec() };
         console.frame(Joystick::default());
         console
     }
@@ -151,11 +137,7 @@ impl Console {
             let lines = (cpu.cycles / LINE - first_line) as u32;
             assert!(lines < 1000, "the frame does not end");
             if was_in_vsync && !cpu.memory.is_in_vsync {
-                return TvFrame {
-                    lines,
-                    audio: cpu.memory.audio,
-                    update_cycles: Cycles(update_cycles as u32),
-                };
+                return TvFrame { lines, audio: cpu.memory.audio, update_cycles: Cycles(update_cycles as u32) };
             }
         }
     }

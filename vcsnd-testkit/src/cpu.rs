@@ -24,11 +24,7 @@ pub fn step<B: Bus>(cpu: &mut Cpu<B>) {
 
 /// Audio registers as they might be at power-on, and not silent.
 pub fn noise(rng: &mut Rng) -> Frame {
-    [(); 2].map(|()| Registers {
-        audc: rng.u8(1..16),
-        audf: rng.u8(1..32),
-        audv: rng.u8(1..16),
-    })
+    [(); 2].map(|()| Registers { audc: rng.u8(1..16), audf: rng.u8(1..32), audv: rng.u8(1..16) })
 }
 
 /// Returns whether `address` is an audio register.

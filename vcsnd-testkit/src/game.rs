@@ -26,13 +26,8 @@ struct Board {
 impl Board {
     fn cell(&mut self, address: u16, access: &str) -> &mut u8 {
         let address = usize::from(address);
-        let is_allowed = [&self.owned, &self.scratch, &self.stack]
-            .iter()
-            .any(|range| range.contains(&address));
-        assert!(
-            is_allowed,
-            "{access} at ${address:04X}, outside the driver's RAM and stack"
-        );
+        let is_allowed = [&self.owned, &self.scratch, &self.stack].iter().any(|range| range.contains(&address));
+        assert!(is_allowed, "{access} at ${address:04X}, outside the driver's RAM and stack");
         &mut self.ram[address & 0xFF]
     }
 }
@@ -67,13 +62,7 @@ pub struct Game {
 impl Game {
     /// With the driver at a random address, and `vcsnd_init` called.
     pub fn new(driver: &Driver<'_>, seed: u64) -> Game {
-        let free = driver
-            .costs()
-            .banks
-            .iter()
-            .map(|bank| bank.free)
-            .min()
-            .unwrap_or(0);
+        let free = driver.costs().banks.iter().map(|bank| bank.free).min().unwrap_or(0);
         Game::at(driver, Rng::with_seed(seed).usize(..=free), seed)
     }
 
@@ -85,11 +74,7 @@ impl Game {
         let scratch = 0x80..0x80 + costs.scratch;
         let ram = rng.usize(scratch.end..=stack.start - 0x100 - costs.ram);
         let origin = [0xF000, 0x1000, 0xD000][rng.usize(..3)] + offset as u16;
-        let addresses = Addresses {
-            rom: origin,
-            ram: ram as u8,
-            temp: Some(scratch.start as u8),
-        };
+        let addresses = Addresses { rom: origin, ram: ram as u8, temp: Some(scratch.start as u8) };
         let board = Board {
             blobs: driver.link(addresses).expect("the driver fits"),
             selected: 0,
@@ -100,12 +85,7 @@ impl Game {
             stack,
             audio: cpu::noise(&mut rng),
         };
-        let mut game = Game {
-            cpu: Cpu::new(board, Nmos6502),
-            costs,
-            rng,
-            cycles: Cycles(0),
-        };
+        let mut game = Game { cpu: Cpu::new(board, Nmos6502), costs, rng, cycles: Cycles(0) };
         game.call("vcsnd_init", None, None);
         game
     }
@@ -113,11 +93,8 @@ impl Game {
     fn call_in(&mut self, bank: usize, name: &str, a: Option<u8>, x: Option<u8>) {
         let cpu = &mut self.cpu;
         let blob = &cpu.memory.blobs[bank];
-        let entry = blob
-            .symbol(name)
-            .or_else(|| blob.symbol(&format!("{name}_{}", blob.bank)));
-        cpu.registers.program_counter =
-            entry.unwrap_or_else(|| panic!("the driver has no {name}")) as u16;
+        let entry = blob.symbol(name).or_else(|| blob.symbol(&format!("{name}_{}", blob.bank)));
+        cpu.registers.program_counter = entry.unwrap_or_else(|| panic!("the driver has no {name}")) as u16;
         cpu::scramble(cpu, &mut self.rng);
         cpu.registers.status.remove(Status::PS_DECIMAL_MODE);
         cpu.registers.accumulator = a.unwrap_or(cpu.registers.accumulator);
@@ -139,15 +116,8 @@ impl Game {
             assert!(cpu.cycles < 1_000_000, "{name} does not return");
         }
         self.cycles = Cycles(cpu.cycles as u32);
-        assert!(
-            self.cycles <= bound,
-            "{name} took {} cycles, and its bound is {bound}",
-            self.cycles
-        );
-        assert_eq!(
-            cpu.registers.stack_pointer.0, 0xFF,
-            "{name} left the stack unbalanced"
-        );
+        assert!(self.cycles <= bound, "{name} took {} cycles, and its bound is {bound}", self.cycles);
+        assert_eq!(cpu.registers.stack_pointer.0, 0xFF, "{name} left the stack unbalanced");
     }
 
     /// Calls an entry point in any bank, with A and X random unless given. Returns A and the Z flag.
@@ -155,24 +125,12 @@ impl Game {
         let bank = self.rng.usize(..self.costs.banks.len());
         self.call_in(bank, name, a, x);
         let registers = &self.cpu.registers;
-        (
-            registers.accumulator,
-            registers.status.contains(Status::PS_ZERO),
-        )
+        (registers.accumulator, registers.status.contains(Status::PS_ZERO))
     }
 
     fn start(&mut self, name: &str, sound: SoundId, x: Option<u8>) {
-        let bank = self
-            .costs
-            .banks
-            .iter()
-            .position(|bank| bank.sounds.contains(&sound));
-        self.call_in(
-            bank.expect("the driver has the sound"),
-            name,
-            Some(sound.index() as u8),
-            x,
-        );
+        let bank = self.costs.banks.iter().position(|bank| bank.sounds.contains(&sound));
+        self.call_in(bank.expect("the driver has the sound"), name, Some(sound.index() as u8), x);
     }
 
     pub fn play(&mut self, sound: SoundId, channel: Channel) {
@@ -208,9 +166,7 @@ impl Game {
     /// The byte `offset` after a public variable.
     pub fn peek(&self, name: &str, offset: usize) -> u8 {
         let board = &self.cpu.memory;
-        let address = board.blobs[0]
-            .symbol(name)
-            .unwrap_or_else(|| panic!("the driver has no {name}"));
+        let address = board.blobs[0].symbol(name).unwrap_or_else(|| panic!("the driver has no {name}"));
         board.ram[address as usize + offset]
     }
 }

@@ -8,9 +8,7 @@ mod cpu;
 mod game;
 pub mod random;
 
-pub use agreement::{
-    agrees_with_model, cartridge_agrees_with_model, driver_agrees_with_model, every_layout_agrees,
-};
+pub use agreement::{agrees_with_model, cartridge_agrees_with_model, driver_agrees_with_model, every_layout_agrees};
 pub use console::{Console, Joystick, TvFrame};
 pub use game::Game;
 

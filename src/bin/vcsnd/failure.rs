@@ -30,26 +30,17 @@ impl Failure {
 
     /// A fault in the input, already laid out.
     pub fn rendered(text: String) -> Failure {
-        Failure {
-            cause: Cause::Input,
-            text,
-        }
+        Failure { cause: Cause::Input, text }
     }
 
     /// A fault in the arguments.
     pub fn wrong_call(message: impl Display) -> Failure {
-        Failure {
-            cause: Cause::Call,
-            ..Failure::new(message)
-        }
+        Failure { cause: Cause::Call, ..Failure::new(message) }
     }
 
     pub fn writing(place: impl Display, error: &io::Error) -> Failure {
         match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure {
-                cause: Cause::ClosedPipe,
-                text: String::new(),
-            },
+            io::ErrorKind::BrokenPipe => Failure { cause: Cause::ClosedPipe, text: String::new() },
             _ => Failure::new(format!("cannot write {place}: {error}")),
         }
     }

@@ -58,11 +58,7 @@ impl<'a> Schedule<'a> {
             let last_start = cues.plays.iter().map(|play| play.frame).max();
             loops.frames(length, last_start.unwrap_or(0), program.tv())
         });
-        Ok(Schedule {
-            performance,
-            frames,
-            sounds,
-        })
+        Ok(Schedule { performance, frames, sounds })
     }
 }
 
@@ -79,9 +75,7 @@ impl Loops {
 
 fn find_input(program: &Program, wanted: &str) -> Outcome<InputId> {
     let names = program.module().inputs.iter().map(|input| &*input.name);
-    program
-        .input(wanted)
-        .ok_or_else(|| unknown("input", wanted, names))
+    program.input(wanted).ok_or_else(|| unknown("input", wanted, names))
 }
 
 fn find_sound<'a>(program: &'a Program, wanted: &str) -> Outcome<(SoundId, &'a str)> {

@@ -20,22 +20,14 @@ pub fn of(heading: &str, program: &Program, costs: &Costs) -> String {
             sounds => format!("{} ({})", count(sounds, "sound"), bank.layout),
         };
         let (used, free) = (count(bank.used, "byte"), bank.free);
-        rows.push((
-            format!("bank {}", bank.number),
-            format!("{used} used, {free} free, {sounds}"),
-        ));
+        rows.push((format!("bank {}", bank.number), format!("{used} used, {free} free, {sounds}")));
     }
     let ram = count(costs.ram, "byte");
-    rows.push((
-        "RAM".to_owned(),
-        format!("{ram}, {} scratch, {} stack", costs.scratch, costs.stack),
-    ));
+    rows.push(("RAM".to_owned(), format!("{ram}, {} scratch, {} stack", costs.scratch, costs.stack)));
     let budget = program.module().settings.budget;
     let budget = budget.map_or(String::new(), |budget| format!(", of a budget of {budget}"));
     rows.push(("worst frame".to_owned(), time(costs.worst_frame) + &budget));
 
-    let rows = rows
-        .iter()
-        .map(|(label, text)| format!("  {label:<12} {text}\n"));
+    let rows = rows.iter().map(|(label, text)| format!("  {label:<12} {text}\n"));
     format!("{heading}\n{}", rows.collect::<String>())
 }

@@ -44,7 +44,5 @@ pub fn announce(verb: &str, rest: impl Display) {
 /// Writes a command's result to standard output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     let mut output = BufWriter::new(io::stdout().lock());
-    write(&mut output)
-        .and_then(|()| output.flush())
-        .map_err(|error| Failure::writing("standard output", &error))
+    write(&mut output).and_then(|()| output.flush()).map_err(|error| Failure::writing("standard output", &error))
 }

@@ -8,10 +8,7 @@ use vcsnd_core::{Frame, Registers};
 
 /// One channel that holds a note.
 fn note(audc: u8, audf: u8, audv: u8, frames: usize) -> impl ExactSizeIterator<Item = Frame> {
-    std::iter::repeat_n(
-        [Registers { audc, audf, audv }, Registers::default()],
-        frames,
-    )
+    std::iter::repeat_n([Registers { audc, audf, audv }, Registers::default()], frames)
 }
 
 fn rate(hertz: u32) -> SampleRate {

@@ -15,11 +15,7 @@ const SCRIPTS: &str = "
     }";
 
 fn program() -> Program {
-    compile(
-        Sources::new().add_text("test.vcsnd", SCRIPTS),
-        &Settings::default(),
-    )
-    .unwrap()
+    compile(Sources::new().add_text("test.vcsnd", SCRIPTS), &Settings::default()).unwrap()
 }
 
 fn length(calls: &[(&str, Channel, u32)]) -> Length {
@@ -33,33 +29,17 @@ fn length(calls: &[(&str, Channel, u32)]) -> Length {
 
 #[test]
 fn one_script_lasts_to_its_end_or_through_one_loop() {
-    let lengths =
-        ["blip", "siren", "hum", "long", "counter"].map(|name| length(&[(name, Channel::Zero, 0)]));
-    let expected = [
-        Length::Ends(4),
-        Length::Loops(12),
-        Length::Loops(1),
-        Length::Ends(196_606),
-        Length::Endless,
-    ];
+    let lengths = ["blip", "siren", "hum", "long", "counter"].map(|name| length(&[(name, Channel::Zero, 0)]));
+    let expected = [Length::Ends(4), Length::Loops(12), Length::Loops(1), Length::Ends(196_606), Length::Endless];
     assert_eq!(lengths, expected);
 }
 
 #[test]
 fn the_length_covers_every_call() {
     use Channel::{One, Zero};
-    assert_eq!(
-        length(&[("blip", One, 100), ("blip", Zero, 0)]),
-        Length::Ends(104)
-    );
-    assert_eq!(
-        length(&[("siren", Zero, 0), ("blip", One, 0)]),
-        Length::Loops(12)
-    );
-    assert_eq!(
-        length(&[("counter", Zero, 0), ("blip", Zero, 7)]),
-        Length::Ends(11)
-    );
+    assert_eq!(length(&[("blip", One, 100), ("blip", Zero, 0)]), Length::Ends(104));
+    assert_eq!(length(&[("siren", Zero, 0), ("blip", One, 0)]), Length::Loops(12));
+    assert_eq!(length(&[("counter", Zero, 0), ("blip", Zero, 7)]), Length::Ends(11));
 }
 
 #[test]
@@ -68,10 +48,7 @@ fn calls_take_effect_in_their_frames_and_in_order() {
     let sound = |name| program.sound(name).unwrap();
     let loudness = program.input("loudness").unwrap();
     let mut performance = Performance::new(&program);
-    performance
-        .set_input(loudness, 200, 3)
-        .play(sound("blip"), Channel::One, 1)
-        .play(sound("hum"), Channel::One, 1);
+    performance.set_input(loudness, 200, 3).play(sound("blip"), Channel::One, 1).play(sound("hum"), Channel::One, 1);
     let volumes: Vec<u8> = performance.frames(5).map(|frame| frame[1].audv).collect();
     assert_eq!(volumes, [0, 4, 4, 9, 9]);
 }
@@ -81,19 +58,12 @@ fn a_song_lasts_through_one_loop_however_long_an_idle_channel_waits() {
     for (channels, expected) in [
         ("loop { channel 0 { lead C5:4 E5:8 } }", Length::Loops(72)),
         ("loop { channel 1 { lead C5:4 E5:8 } }", Length::Loops(72)),
-        (
-            "channel 0 { lead G5:2 } channel 1 { lead G5:2 } loop { channel 0 { C5:4 E5:8 } }",
-            Length::Loops(84),
-        ),
-        (
-            "loop { channel 0 { lead C5:2 } channel 1 { lead C5:4 E5:8 } }",
-            Length::Loops(72),
-        ),
+        ("channel 0 { lead G5:2 } channel 1 { lead G5:2 } loop { channel 0 { C5:4 E5:8 } }", Length::Loops(84)),
+        ("loop { channel 0 { lead C5:2 } channel 1 { lead C5:4 E5:8 } }", Length::Loops(72)),
         ("channel 1 { lead C5:4 E5:8 }", Length::Ends(73)),
     ] {
-        let source = format!(
-            "song tune {{ tempo 6 frames  instrument lead {{ wave 4  volume 9 [8] 2 }}  {channels} }}"
-        );
+        let source =
+            format!("song tune {{ tempo 6 frames  instrument lead {{ wave 4  volume 9 [8] 2 }}  {channels} }}");
         let program = compile(Sources::new().add_text("", source), &Settings::default()).unwrap();
         let mut performance = Performance::new(&program);
         performance.play(program.sound("tune").unwrap(), Channel::Zero, 0);

@@ -5,11 +5,7 @@ use vcsnd_core::Tv;
 
 #[test]
 fn another_reader_gets_the_same_samples() {
-    for (tv, hertz, samples) in [
-        (Tv::Ntsc, 48_000, 80_103),
-        (Tv::Pal, 44_100, 88_446),
-        (Tv::Pal60, 8_000, 13_473),
-    ] {
+    for (tv, hertz, samples) in [(Tv::Ntsc, 48_000, 80_103), (Tv::Pal, 44_100, 88_446), (Tv::Pal60, 8_000, 13_473)] {
         let recording = || Recording::new(note(7, 3, 9, 100), tv, rate(hertz));
         let mut file = Vec::new();
         recording().write_wav(&mut file).unwrap();
@@ -17,16 +13,8 @@ fn another_reader_gets_the_same_samples() {
 
         let reader = hound::WavReader::new(&file[..]).unwrap();
         let spec = reader.spec();
-        assert_eq!(
-            (spec.channels, spec.bits_per_sample, spec.sample_rate),
-            (1, 16, hertz)
-        );
-        assert!(
-            reader
-                .into_samples::<i16>()
-                .map(Result::unwrap)
-                .eq(recording())
-        );
+        assert_eq!((spec.channels, spec.bits_per_sample, spec.sample_rate), (1, 16, hertz));
+        assert!(reader.into_samples::<i16>().map(Result::unwrap).eq(recording()));
     }
 }
 
@@ -43,10 +31,7 @@ fn a_sound_that_stops_ends_with_no_click() {
 fn more_than_the_format_holds_is_refused_at_once() {
     let mut file = Vec::new();
     let recording = Recording::new(note(4, 0, 1, 3_000_000), Tv::Ntsc, rate(48_000));
-    assert_eq!(
-        recording.write_wav(&mut file).unwrap_err().kind(),
-        ErrorKind::FileTooLarge
-    );
+    assert_eq!(recording.write_wav(&mut file).unwrap_err().kind(), ErrorKind::FileTooLarge);
     assert!(file.is_empty());
 }
 

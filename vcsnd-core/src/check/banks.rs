@@ -1,8 +1,9 @@
 //! Refuses a `GO`, `CALL` or `LKUP` between banks, also by way of code and tables that are not pinned.
 
 use crate::ir::{Bank, BlockKind, Instr, Module, Pc, Stated};
+use crate::lean::SortedSet;
 use crate::{Diagnostic, Diagnostics, Span};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 /// A block or a table. Tables are numbered after the blocks.
 struct Member<'a> {
@@ -36,7 +37,7 @@ pub fn check(module: &Module, diagnostics: &mut Diagnostics) {
     }
     let links = links(module);
     let ties = ties(module, &members, &links);
-    let mut reported = BTreeSet::new();
+    let mut reported = SortedSet::new();
     for link in links {
         if let (Some(from), Some(to)) = (ties[link.from], ties[link.to])
             && from.bank != to.bank
@@ -53,12 +54,7 @@ fn members(module: &Module) -> Vec<Member<'_>> {
             BlockKind::Script(sound) => ("script", block.bank.or(module[sound].bank)),
             BlockKind::Routine { .. } => ("routine", block.bank),
         };
-        Member {
-            kind,
-            name: &block.name,
-            span: block.span,
-            pin,
-        }
+        Member { kind, name: &block.name, span: block.span, pin }
     });
     let tables = (module.tables.iter()).map(|table| Member {
         kind: "table",
@@ -77,18 +73,9 @@ fn links(module: &Module) -> Vec<Link> {
             Instr::Lkup(_, table, _) => module.blocks.len() + table.0,
             _ => return None,
         };
-        Some(Link {
-            at,
-            from: module[at].block.0,
-            to,
-        })
+        Some(Link { at, from: module[at].block.0, to })
     };
-    module
-        .blocks
-        .iter()
-        .flat_map(|block| block.pcs())
-        .filter_map(link)
-        .collect()
+    module.blocks.iter().flat_map(|block| block.pcs()).filter_map(link).collect()
 }
 
 /// Spreads each pin along the links: first the way that they lead, so that the blame falls on the instruction
@@ -98,38 +85,20 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
     for block in module.units().iter().flat_map(|unit| &unit.blocks) {
         is_built[block.0] = true;
     }
-    let pin = |(anchor, member): (usize, &Member<'_>)| {
-        Some(Tie {
-            bank: member.pin?.value,
-            anchor,
-            by: None,
-        })
-    };
+    let pin = |(anchor, member): (usize, &Member<'_>)| Some(Tie { bank: member.pin?.value, anchor, by: None });
     let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map(pin).collect();
     let mut neighbours = vec![Vec::new(); members.len()];
     for backwards in [false, true] {
         for link in links.iter().filter(|link| is_built[link.from]) {
-            let (from, to) = if backwards {
-                (link.to, link.from)
-            } else {
-                (link.from, link.to)
-            };
+            let (from, to) = if backwards { (link.to, link.from) } else { (link.from, link.to) };
             neighbours[from].push((to, link.at));
         }
         let tied = ties.iter().enumerate();
-        let mut pending: VecDeque<(usize, Tie)> = tied
-            .filter_map(|(member, tie)| Some((member, (*tie)?)))
-            .collect();
+        let mut pending: VecDeque<(usize, Tie)> = tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect();
         while let Some((member, tie)) = pending.pop_front() {
             for &(other, at) in &neighbours[member] {
                 if ties[other].is_none() {
-                    pending.push_back((
-                        other,
-                        *ties[other].insert(Tie {
-                            by: Some(at),
-                            ..tie
-                        }),
-                    ));
+                    pending.push_back((other, *ties[other].insert(Tie { by: Some(at), ..tie })));
                 }
             }
         }
@@ -144,32 +113,16 @@ fn crossing(module: &Module, members: &[Member<'_>], link: Link, ties: [Tie; 2])
         _ => "LKUP",
     };
     let ends = [&members[link.from], &members[link.to]];
-    let [from, to] = [0, 1].map(|end| {
-        format!(
-            "{} `{}` in bank {}",
-            ends[end].kind, ends[end].name, ties[end].bank.0
-        )
-    });
-    let mut error = Diagnostic::error(
-        module[link.at].span,
-        format!("`{mnemonic}` into another bank: from {from} to {to}"),
-    );
+    let [from, to] = [0, 1].map(|end| format!("{} `{}` in bank {}", ends[end].kind, ends[end].name, ties[end].bank.0));
+    let mut error =
+        Diagnostic::error(module[link.at].span, format!("`{mnemonic}` into another bank: from {from} to {to}"));
     for (member, tie) in ends.into_iter().zip(ties) {
         let (anchor, bank) = (&members[tie.anchor], tie.bank.0);
-        error = error.related(
-            anchor.span,
-            format!("`{}` is pinned to bank {bank}", anchor.name),
-        );
+        error = error.related(anchor.span, format!("`{}` is pinned to bank {bank}", anchor.name));
         if let Some(by) = tie.by {
-            let role = format!(
-                "`{}` is not pinned, but this ties it to `{}` in bank {bank}",
-                member.name, anchor.name
-            );
+            let role = format!("`{}` is not pinned, but this ties it to `{}` in bank {bank}", member.name, anchor.name);
             error = error.related(module[by].span, role);
         }
     }
-    error.help(format!(
-        "pin both to one bank, or give each bank its own copy of `{}`",
-        ends[1].name
-    ))
+    error.help(format!("pin both to one bank, or give each bank its own copy of `{}`", ends[1].name))
 }

@@ -21,19 +21,12 @@ impl ByteSet {
     /// The values that are less than `limit`.
     pub fn below(limit: usize) -> ByteSet {
         let ones = |count: usize| if count >= 128 { !0 } else { (1 << count) - 1 };
-        ByteSet {
-            low: ones(limit),
-            high: ones(limit.saturating_sub(128)),
-        }
+        ByteSet { low: ones(limit), high: ones(limit.saturating_sub(128)) }
     }
 
     /// Returns whether `value` is new.
     pub fn insert(&mut self, value: u8) -> bool {
-        let half = if value < 128 {
-            &mut self.low
-        } else {
-            &mut self.high
-        };
+        let half = if value < 128 { &mut self.low } else { &mut self.high };
         let bit = 1 << (value & 127);
         let is_new = *half & bit == 0;
         *half |= bit;
@@ -66,11 +59,7 @@ impl ByteSet {
 
     /// Each value plus `addend`, wrapping.
     pub fn plus(self, addend: u8) -> ByteSet {
-        let (low, high) = if addend < 128 {
-            (self.low, self.high)
-        } else {
-            (self.high, self.low)
-        };
+        let (low, high) = if addend < 128 { (self.low, self.high) } else { (self.high, self.low) };
         let shift = u32::from(addend & 127);
         ByteSet {
             low: low << shift | high.unbounded_shr(128 - shift),
@@ -91,11 +80,7 @@ impl Iterator for Values {
 
     fn next(&mut self) -> Option<u8> {
         let value = self.0.least()?;
-        let half = if value < 128 {
-            &mut self.0.low
-        } else {
-            &mut self.0.high
-        };
+        let half = if value < 128 { &mut self.0.low } else { &mut self.0.high };
         *half &= *half - 1;
         Some(value)
     }
@@ -114,29 +99,20 @@ impl FromIterator<u8> for ByteSet {
 impl BitOr for ByteSet {
     type Output = ByteSet;
     fn bitor(self, other: ByteSet) -> ByteSet {
-        ByteSet {
-            low: self.low | other.low,
-            high: self.high | other.high,
-        }
+        ByteSet { low: self.low | other.low, high: self.high | other.high }
     }
 }
 
 impl BitAnd for ByteSet {
     type Output = ByteSet;
     fn bitand(self, other: ByteSet) -> ByteSet {
-        ByteSet {
-            low: self.low & other.low,
-            high: self.high & other.high,
-        }
+        ByteSet { low: self.low & other.low, high: self.high & other.high }
     }
 }
 
 impl Not for ByteSet {
     type Output = ByteSet;
     fn not(self) -> ByteSet {
-        ByteSet {
-            low: !self.low,
-            high: !self.high,
-        }
+        ByteSet { low: !self.low, high: !self.high }
     }
 }

@@ -47,22 +47,14 @@ impl Calls {
         self.stack[block.0].is_some_and(|bytes| bytes <= MAX_STACK_BYTES)
     }
 
-    fn visit(
-        &mut self,
-        module: &Module,
-        root: BlockId,
-        visits: &mut [Visit],
-        diagnostics: &mut Diagnostics,
-    ) {
+    fn visit(&mut self, module: &Module, root: BlockId, visits: &mut [Visit], diagnostics: &mut Diagnostics) {
         // Each block with its next instruction, and whether it closes a circle of calls.
         let mut chain = vec![(root, module[root].code.start, false)];
         visits[root.0] = Visit::Open(0);
         while let Some(&(block, pc, recurses)) = chain.last() {
             let top = chain.len() - 1;
             if pc == module[block].code.end {
-                self.stack[block.0] = self
-                    .measure(module, block, diagnostics)
-                    .filter(|_| !recurses);
+                self.stack[block.0] = self.measure(module, block, diagnostics).filter(|_| !recurses);
                 visits[block.0] = Visit::Over;
                 chain.pop();
                 continue;
@@ -76,17 +68,12 @@ impl Calls {
                     }
                     Visit::Open(place) => {
                         chain[top].2 = true;
-                        diagnostics.push(recursion(
-                            module,
-                            pc,
-                            chain[place..].iter().map(|link| link.0),
-                        ));
+                        diagnostics.push(recursion(module, pc, chain[place..].iter().map(|link| link.0)));
                     }
                     Visit::Over => {}
                 },
                 Instr::Ret | Instr::Retf
-                    if module[block].intact
-                        && matches!(module[block].kind, BlockKind::Script(_)) =>
+                    if module[block].intact && matches!(module[block].kind, BlockKind::Script(_)) =>
                 {
                     diagnostics.push(stray_return(module, pc));
                 }
@@ -95,12 +82,7 @@ impl Calls {
         }
     }
 
-    fn measure(
-        &self,
-        module: &Module,
-        block: BlockId,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<usize> {
+    fn measure(&self, module: &Module, block: BlockId, diagnostics: &mut Diagnostics) -> Option<usize> {
         let record = match module[block].kind {
             _ if !module[block].intact => return None,
             BlockKind::Script(_) => 0,
@@ -132,40 +114,24 @@ impl Calls {
     }
 }
 
-fn recursion(
-    module: &Module,
-    call: Pc,
-    mut circle: impl ExactSizeIterator<Item = BlockId>,
-) -> Diagnostic {
+fn recursion(module: &Module, call: Pc, mut circle: impl ExactSizeIterator<Item = BlockId>) -> Diagnostic {
     let name = |block: BlockId| format!("`{}`", module[block].name);
     let mut names: Vec<String> = circle.by_ref().take(MAX_NAMED).map(name).collect();
     let first = names[0].clone();
     if circle.len() > 0 {
         names.push(format!("{} more", circle.len()));
     }
-    let mut error = Diagnostic::error(
-        module[call].span,
-        format!("recursion: routine {first} calls itself"),
-    );
+    let mut error = Diagnostic::error(module[call].span, format!("recursion: routine {first} calls itself"));
     if names.len() > 1 {
-        error = error.note(format!(
-            "the calls go round: {} -> {first}",
-            names.join(" -> ")
-        ));
+        error = error.note(format!("the calls go round: {} -> {first}", names.join(" -> ")));
     }
     error.help("the stack's depth must be known when the program is built, so repeat with a loop (`DECT` and `GO`)")
 }
 
 fn stray_return(module: &Module, pc: Pc) -> Diagnostic {
-    let mnemonic = if module[pc].instr == Instr::Ret {
-        "RET"
-    } else {
-        "RETF"
-    };
+    let mnemonic = if module[pc].instr == Instr::Ret { "RET" } else { "RETF" };
     let script = &module[module[pc].block].name;
     Diagnostic::error(module[pc].span, format!("`{mnemonic}` outside a routine"))
-        .note(format!(
-            "`{script}` is a script, so there is no caller to return to"
-        ))
+        .note(format!("`{script}` is a script, so there is no caller to return to"))
         .help("end a script with `STOP`, or move this code into a `routine`")
 }

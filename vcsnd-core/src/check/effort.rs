@@ -14,9 +14,7 @@ impl Effort {
     const PROGRAM: usize = 40_000_000;
 
     pub fn for_program() -> Effort {
-        Effort {
-            left: Effort::PROGRAM,
-        }
+        Effort { left: Effort::PROGRAM }
     }
 
     pub fn left(&self) -> usize {

@@ -35,10 +35,7 @@ struct Slot {
     list: u32,
 }
 
-const VACANT: Slot = Slot {
-    hash: 0,
-    list: u32::MAX,
-};
+const VACANT: Slot = Slot { hash: 0, list: u32::MAX };
 
 /// Numbers distinct lists in the order of their first appearance.
 pub struct Interner {
@@ -49,10 +46,7 @@ pub struct Interner {
 
 impl Interner {
     pub fn new() -> Interner {
-        Interner {
-            lists: Lists::default(),
-            slots: Box::new([VACANT; 16]),
-        }
+        Interner { lists: Lists::default(), slots: Box::new([VACANT; 16]) }
     }
 
     /// The number of `list`, and whether it is new.

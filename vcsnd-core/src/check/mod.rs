@@ -12,6 +12,7 @@ mod proofs;
 mod report;
 
 use crate::ir::{BlockId, Module, Pc, SoundKind};
+use crate::lean::SortedMap;
 use crate::vm::Step;
 use crate::{Cycles, Diagnostic, Diagnostics, SoundId};
 use calls::Calls;
@@ -19,7 +20,6 @@ use effort::{Effort, Exhausted};
 use frames::Frames;
 use lints::Lints;
 use proofs::Verdict;
-use std::collections::BTreeMap;
 
 /// What a back end charges for the parts of one channel's frame.
 pub trait FrameCosts {
@@ -88,11 +88,9 @@ fn check_with(module: &Module, exact_effort: usize, diagnostics: &mut Diagnostic
         exact_effort,
         effort: Effort::for_program(),
         lints: Lints::new(module),
-        errors: BTreeMap::new(),
+        errors: SortedMap::new(),
     };
-    let mut proof = Proof {
-        frames: vec![Frames::default(); module.sounds.len()],
-    };
+    let mut proof = Proof { frames: vec![Frames::default(); module.sounds.len()] };
     let mut refusal = None;
     for (sound, frames) in module.sounds.iter().zip(&mut proof.frames) {
         let SoundKind::Script(script) = sound.kind else {
@@ -123,7 +121,7 @@ struct Checker<'a> {
     effort: Effort,
     lints: Lints<'a>,
     /// One for each instruction, however many scripts and calls reach it.
-    errors: BTreeMap<Pc, Diagnostic>,
+    errors: SortedMap<Pc, Diagnostic>,
 }
 
 impl Checker<'_> {
@@ -134,17 +132,13 @@ impl Checker<'_> {
     fn script(&mut self, script: BlockId) -> Result<Frames, Box<Diagnostic>> {
         let module = self.module;
         let too_hard = |Exhausted| report::too_hard(module, script);
-        let graph = graph::lower(module, &self.calls, script)
-            .map_err(|graph::TooLarge| report::too_large(module, script))?;
+        let graph =
+            graph::lower(module, &self.calls, script).map_err(|graph::TooLarge| report::too_large(module, script))?;
         let size = graph.nodes.len() + graph.edges.len();
-        self.effort
-            .spend(Checker::GRAPH_EFFORT * size)
-            .map_err(too_hard)?;
+        self.effort.spend(Checker::GRAPH_EFFORT * size).map_err(too_hard)?;
         match proofs::prove(&graph, self.exact_effort, &mut self.effort).map_err(too_hard)? {
             Verdict::Safe(frames) => {
-                self.lints
-                    .add(script, &graph, &frames.steps, &mut self.effort)
-                    .map_err(too_hard)?;
+                self.lints.add(script, &graph, &frames.steps, &mut self.effort).map_err(too_hard)?;
                 Ok(frames)
             }
             Verdict::Refused(findings) => {

@@ -16,43 +16,32 @@ pub fn finding(module: &Module, script: BlockId, finding: &Finding) -> Diagnosti
         Fault::EndlessLoop { .. } => endless_loop(module, at, frame),
     };
     if module[at].block != script {
-        error = error.related(
-            module[script].span,
-            format!("when `{}` is played", module[script].name),
-        );
+        error = error.related(module[script].span, format!("when `{}` is played", module[script].name));
     }
     match &finding.case {
         Some(case) => with_choices(module, error, case),
-        None => error.note("the script has too many states to try them all, so the checker can neither show this nor rule it out"),
+        None => error.note(
+            "the script has too many states to try them all, so the checker can neither show this nor rule it out",
+        ),
     }
 }
 
 fn bad_index(module: &Module, at: Pc, index: u8, frame: Option<u64>) -> Diagnostic {
     let (mnemonic, source, entries, list) = match module[at].instr {
         Instr::Ongo { index, choices } => ("ONGO", index, choices as usize, "the list".to_owned()),
-        Instr::Lkup(_, table, index) => (
-            "LKUP",
-            index,
-            module[table].entries.len(),
-            format!("table `{}`", module[table].name),
-        ),
+        Instr::Lkup(_, table, index) => {
+            ("LKUP", index, module[table].entries.len(), format!("table `{}`", module[table].name))
+        }
         _ => unreachable!("only ONGO and LKUP have an index"),
     };
     let name = match source {
         Source::Reg(register) => format!("REG{}", register.0),
         Source::Input(input) => format!("`{}`", module[input].name),
     };
-    let size = format!(
-        "{list} has {entries} {}",
-        if entries == 1 { "entry" } else { "entries" }
-    );
+    let size = format!("{list} has {entries} {}", if entries == 1 { "entry" } else { "entries" });
     let message = match frame {
-        Some(frame) => format!(
-            "`{mnemonic}` index past the end: in frame {frame}, {name} is {index}, but {size}"
-        ),
-        None => format!(
-            "cannot prove that this `{mnemonic}` index stays in range: {name} may be {index}, but {size}"
-        ),
+        Some(frame) => format!("`{mnemonic}` index past the end: in frame {frame}, {name} is {index}, but {size}"),
+        None => format!("cannot prove that this `{mnemonic}` index stays in range: {name} may be {index}, but {size}"),
     };
     let last = entries.saturating_sub(1);
     let help = match source {
@@ -75,8 +64,9 @@ fn endless_loop(module: &Module, at: Pc, frame: Option<u64>) -> Diagnostic {
         }
         None => "cannot prove that this loop ends: a frame may never end".to_owned(),
     };
-    Diagnostic::error(module[at].span, message)
-        .help("end the frame inside the loop with `DONE` or `WAIT`, or count the loop with `DECT` in a register of its own")
+    Diagnostic::error(module[at].span, message).help(
+        "end the frame inside the loop with `DONE` or `WAIT`, or count the loop with `DECT` in a register of its own",
+    )
 }
 
 fn with_choices(module: &Module, mut error: Diagnostic, case: &Case) -> Diagnostic {
@@ -96,9 +86,8 @@ fn with_choices(module: &Module, mut error: Diagnostic, case: &Case) -> Diagnost
                 let range = &module[value].range;
                 let is_negative = !range.contains(&choice.value.into());
                 let shown = i16::from(choice.value) - if is_negative { 256 } else { 0 };
-                let role = format!(
-                    "if this is {shown}; state a narrower range as `{{EXPR in LOW..=HIGH}}` if it cannot be"
-                );
+                let role =
+                    format!("if this is {shown}; state a narrower range as `{{EXPR in LOW..=HIGH}}` if it cannot be");
                 error = error.related(module[value].span, role);
             }
         }
@@ -107,11 +96,7 @@ fn with_choices(module: &Module, mut error: Diagnostic, case: &Case) -> Diagnost
     if inputs.is_empty() || error.message.contains(&inputs) {
         return error;
     }
-    let which = if case.choices.len() > MAX_CHOICES {
-        "last inputs"
-    } else {
-        "inputs"
-    };
+    let which = if case.choices.len() > MAX_CHOICES { "last inputs" } else { "inputs" };
     error.note(format!("the {which} of this case: {inputs}"))
 }
 

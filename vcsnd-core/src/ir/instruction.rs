@@ -156,9 +156,6 @@ pub enum Instr {
 impl Instr {
     /// Whether it may skip the next instruction.
     pub const fn is_test(&self) -> bool {
-        matches!(
-            self,
-            Instr::Dect(_) | Instr::Zert(_) | Instr::Compare(..) | Instr::Flgt
-        )
+        matches!(self, Instr::Dect(_) | Instr::Zert(_) | Instr::Compare(..) | Instr::Flgt)
     }
 }

@@ -186,9 +186,7 @@ impl Module {
     /// Whether the program or any of its sounds has a budget, for time or for RAM.
     pub fn has_budget(&self) -> bool {
         let has_own = |sound: &Sound| sound.budget.is_some() || sound.ram_budget.is_some();
-        self.settings.budget.is_some()
-            || self.settings.ram_budget.is_some()
-            || self.sounds.iter().any(has_own)
+        self.settings.budget.is_some() || self.settings.ram_budget.is_some() || self.sounds.iter().any(has_own)
     }
 
     /// Whether the source silences this warning.

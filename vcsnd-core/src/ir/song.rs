@@ -50,17 +50,10 @@ pub struct Cell {
 impl Cell {
     pub fn registers(self, note: Tone) -> Registers {
         let tone = match self.pitch {
-            Pitch::Offset(offset) => Tone {
-                audf: note.audf.wrapping_add_signed(offset) & 31,
-                ..note
-            },
+            Pitch::Offset(offset) => Tone { audf: note.audf.wrapping_add_signed(offset) & 31, ..note },
             Pitch::Fixed(tone) => tone,
         };
-        Registers {
-            audc: tone.audc,
-            audf: tone.audf,
-            audv: self.volume,
-        }
+        Registers { audc: tone.audc, audf: tone.audf, audv: self.volume }
     }
 }
 
@@ -79,29 +72,19 @@ impl Envelope {
     pub const MAX_CELLS: usize = 120;
 
     pub fn is_fixed(&self) -> bool {
-        self.cells
-            .iter()
-            .any(|cell| matches!(cell.pitch, Pitch::Fixed(_)))
+        self.cells.iter().any(|cell| matches!(cell.pitch, Pitch::Fixed(_)))
     }
 
     /// The cell after `cursor`.
     pub fn after(&self, cursor: usize) -> usize {
-        if cursor + 1 < self.cells.len() {
-            cursor + 1
-        } else {
-            self.loop_start
-        }
+        if cursor + 1 < self.cells.len() { cursor + 1 } else { self.loop_start }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Event {
     /// Starts an envelope. A release is a note too. With a fixed envelope, `tone` is the default.
-    Note {
-        envelope: EnvelopeId,
-        tone: Tone,
-        ticks: Ticks,
-    },
+    Note { envelope: EnvelopeId, tone: Tone, ticks: Ticks },
     /// Changes the tone while an envelope of offsets, or a rest, goes on.
     Slur { tone: Tone, ticks: Ticks },
     /// Changes nothing.
@@ -116,10 +99,9 @@ pub enum Event {
 impl Event {
     pub fn ticks(self) -> u32 {
         match self {
-            Event::Note { ticks, .. }
-            | Event::Slur { ticks, .. }
-            | Event::Hold { ticks }
-            | Event::Rest { ticks } => ticks.get().into(),
+            Event::Note { ticks, .. } | Event::Slur { ticks, .. } | Event::Hold { ticks } | Event::Rest { ticks } => {
+                ticks.get().into()
+            }
             Event::Tempo(_) => 0,
         }
     }
@@ -158,10 +140,7 @@ impl Song {
     }
 
     pub fn changes_tempo(&self) -> bool {
-        self.tracks[0]
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Tempo(_)))
+        self.tracks[0].events.iter().any(|event| matches!(event, Event::Tempo(_)))
     }
 
     /// Whether some frame may not be a tick.

@@ -29,14 +29,9 @@ impl Module {
     pub fn units(&self) -> Vec<Unit> {
         let table_member = |table: usize| self.blocks.len() + table;
         let mut sets = Sets((0..table_member(self.tables.len())).collect());
-        let mut is_used: Vec<bool> = self
-            .blocks
-            .iter()
-            .map(|block| matches!(block.kind, BlockKind::Script(_)))
-            .collect();
-        let mut pending: Vec<usize> = (0..self.blocks.len())
-            .filter(|block| is_used[*block])
-            .collect();
+        let mut is_used: Vec<bool> =
+            self.blocks.iter().map(|block| matches!(block.kind, BlockKind::Script(_))).collect();
+        let mut pending: Vec<usize> = (0..self.blocks.len()).filter(|block| is_used[*block]).collect();
         while let Some(block) = pending.pop() {
             for pc in self.blocks[block].pcs() {
                 let other = match self[pc].instr {
@@ -58,19 +53,14 @@ impl Module {
         let mut unit_of_root = vec![None; sets.0.len()];
         for sound in self.sound_ids() {
             let unit = match self[sound].kind {
-                SoundKind::Script(block) => {
-                    *unit_of_root[sets.root(block.0)].get_or_insert(units.len())
-                }
+                SoundKind::Script(block) => *unit_of_root[sets.root(block.0)].get_or_insert(units.len()),
                 SoundKind::Song(_) => units.len(),
             };
             units.resize_with(units.len().max(unit + 1), Unit::default);
             units[unit].sounds.push(sound);
         }
         for member in 0..sets.0.len() {
-            match (
-                unit_of_root[sets.root(member)],
-                member.checked_sub(self.blocks.len()),
-            ) {
+            match (unit_of_root[sets.root(member)], member.checked_sub(self.blocks.len())) {
                 (Some(unit), None) => units[unit].blocks.push(BlockId(member)),
                 (Some(unit), Some(table)) => units[unit].tables.push(TableId(table)),
                 (None, _) => {}

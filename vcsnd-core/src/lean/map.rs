@@ -95,10 +95,7 @@ impl<K: Ord, V> SortedMap<K, V> {
 
     pub fn range(&self, keys: impl RangeBounds<K>) -> Iter<'_, K, V, (&K, &V)> {
         let before = |key| self.place(key).unwrap_or_else(|place| place);
-        let after = |key| {
-            self.place(key)
-                .map_or_else(|place| place, |place| place + 1)
-        };
+        let after = |key| self.place(key).map_or_else(|place| place, |place| place + 1);
         let start = match keys.start_bound() {
             Bound::Included(key) => before(key),
             Bound::Excluded(key) => after(key),
@@ -131,11 +128,7 @@ impl<K: Ord, V> SortedMap<K, V> {
     }
 
     pub fn entry(&mut self, key: K) -> Entry<'_, K, V> {
-        Entry {
-            place: self.place(&key),
-            entries: &mut self.0,
-            key,
-        }
+        Entry { place: self.place(&key), entries: &mut self.0, key }
     }
 }
 

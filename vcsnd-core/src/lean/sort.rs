@@ -38,12 +38,7 @@ fn apply<T>(items: &mut [T], swaps: Vec<usize>) {
 
 impl<T> Arrange<T> for [T] {
     fn arrange_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
-        apply(
-            self,
-            swaps(self.len(), &mut |left, right| {
-                compare(&self[left], &self[right])
-            }),
-        );
+        apply(self, swaps(self.len(), &mut |left, right| compare(&self[left], &self[right])));
     }
 
     fn arrange_by_key<K: Ord>(&mut self, mut key: impl FnMut(&T) -> K) {
@@ -51,9 +46,6 @@ impl<T> Arrange<T> for [T] {
         for item in &*self {
             keys.push(key(item));
         }
-        apply(
-            self,
-            swaps(keys.len(), &mut |left, right| keys[left].cmp(&keys[right])),
-        );
+        apply(self, swaps(keys.len(), &mut |left, right| keys[left].cmp(&keys[right])));
     }
 }

@@ -2,19 +2,10 @@
 
 /// Shortens `items`, which repeat from `loop_start` on, as far as the endless list stays the same.
 /// Returns the new start of the loop, which moves back no further than `earliest`.
-pub fn shorten<T>(
-    items: &mut Vec<T>,
-    mut loop_start: usize,
-    earliest: usize,
-    same: impl Fn(&T, &T) -> bool,
-) -> usize {
+pub fn shorten<T>(items: &mut Vec<T>, mut loop_start: usize, earliest: usize, same: impl Fn(&T, &T) -> bool) -> usize {
     let looped = &items[loop_start..];
     let repeats = |period: &usize| {
-        looped.len().is_multiple_of(*period)
-            && looped
-                .iter()
-                .zip(&looped[*period..])
-                .all(|(a, b)| same(a, b))
+        looped.len().is_multiple_of(*period) && looped.iter().zip(&looped[*period..]).all(|(a, b)| same(a, b))
     };
     let period = (1..looped.len()).find(repeats).unwrap_or(looped.len());
     while loop_start > earliest && same(&items[loop_start - 1], &items[loop_start - 1 + period]) {

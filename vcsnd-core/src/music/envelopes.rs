@@ -2,12 +2,10 @@
 
 use super::cycle::shorten;
 use crate::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Tone, Track};
+use crate::lean::Arrange;
 use std::collections::HashMap;
 
-pub const SILENCE: Cell = Cell {
-    pitch: Pitch::Offset(0),
-    volume: 0,
-};
+pub const SILENCE: Cell = Cell { pitch: Pitch::Offset(0), volume: 0 };
 
 /// Gives all silent cells one pitch, since it cannot be heard.
 pub fn hush(envelope: &mut Envelope) {
@@ -62,7 +60,7 @@ impl Envelopes {
             })
             .collect();
         let mut used: Vec<usize> = uses.iter().map(|id| id.0).collect();
-        used.sort_unstable();
+        used.arrange();
         used.dedup();
         for id in uses {
             id.0 = used.partition_point(|earlier| *earlier < id.0);

@@ -22,11 +22,7 @@ pub fn listing(song: &Song) -> String {
                 lines.push("LOOP".to_owned());
             }
             lines.push(match *event {
-                Event::Note {
-                    envelope,
-                    tone,
-                    ticks,
-                } => {
+                Event::Note { envelope, tone, ticks } => {
                     let name = &names[envelope.0];
                     if song.envelopes[envelope.0].is_fixed() && tone == Tone::default() {
                         format!("    NOTE {name}, {ticks}")
@@ -50,11 +46,7 @@ pub fn listing(song: &Song) -> String {
 fn names(envelopes: &[Envelope]) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |(number, envelope): (usize, &Envelope)| {
-        let mut name = if is_name(&envelope.name) {
-            envelope.name.clone()
-        } else {
-            format!("envelope_{number}")
-        };
+        let mut name = if is_name(&envelope.name) { envelope.name.clone() } else { format!("envelope_{number}") };
         while !taken.insert(name.clone()) {
             name = format!("{name}_{number}");
         }
@@ -74,11 +66,7 @@ fn fields(envelope: &Envelope) -> String {
             }
         }
     }
-    let volumes: Vec<i16> = envelope
-        .cells
-        .iter()
-        .map(|cell| cell.volume.into())
-        .collect();
+    let volumes: Vec<i16> = envelope.cells.iter().map(|cell| cell.volume.into()).collect();
     let (once, looped) = volumes.split_at(envelope.loop_start);
     let mut fields = format!("volume {}", spaced(once));
     fields = format!("{} [{}]", fields.trim_end(), spaced(looped));

@@ -44,12 +44,7 @@ impl<'a> Score<'a> {
     }
 
     /// Reads a song, from its opening brace on.
-    pub fn song(
-        &mut self,
-        name: Token<'a>,
-        cursor: &mut Cursor<'a>,
-        attributes: &mut Attributes<'a>,
-    ) {
+    pub fn song(&mut self, name: Token<'a>, cursor: &mut Cursor<'a>, attributes: &mut Attributes<'a>) {
         self.songs.push(parse::song(name, cursor, attributes));
     }
 
@@ -75,11 +70,7 @@ impl<'a> Score<'a> {
             SongBody::Sheet(sheet) => {
                 let mut piece = resolver.piece(song, sheet)?;
                 piece.written_for = piece.written_for.or(stated_tv(song.span.file));
-                let Resolver {
-                    library,
-                    diagnostics,
-                    ..
-                } = &mut resolver;
+                let Resolver { library, diagnostics, .. } = &mut resolver;
                 lower::song(&piece, library, tv, &mut effort, diagnostics)
             }
         };
@@ -91,14 +82,10 @@ impl<'a> Score<'a> {
 fn wrong_speed(name: Token<'_>, written_for: Tv, tv: Tv) -> Option<Diagnostic> {
     let percent = 100.0 * tv.frame_rate() / written_for.frame_rate();
     ((written_for == Tv::Pal) != (tv == Tv::Pal)).then(|| {
-        let message = format!(
-            "`{}` is written for {written_for}, and plays at {percent:.0}% of its speed on {tv}",
-            name.text
-        );
+        let message =
+            format!("`{}` is written for {written_for}, and plays at {percent:.0}% of its speed on {tv}", name.text);
         Diagnostic::warning(Lint::MixedTv, name.span, message)
             .note("a song in `track` blocks counts frames, and only notation is rescaled")
-            .help(format!(
-                "build it for {written_for}, or state `tv {tv}` and a `rate` to suit"
-            ))
+            .help(format!("build it for {written_for}, or state `tv {tv}` and a `rate` to suit"))
     })
 }

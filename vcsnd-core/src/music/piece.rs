@@ -32,12 +32,7 @@ impl Curve {
     pub const CUT: i8 = -1;
 
     pub fn flat() -> Curve {
-        Curve {
-            attack: Vec::new(),
-            sustain: vec![0],
-            release: Vec::new(),
-            after_drum: 0,
-        }
+        Curve { attack: Vec::new(), sustain: vec![0], release: Vec::new(), after_drum: 0 }
     }
 
     pub fn held(&self, frame: usize) -> i8 {

@@ -83,10 +83,7 @@ pub enum ItemKind<'a> {
 }
 
 pub enum Pitch<'a> {
-    Named {
-        name: Token<'a>,
-        cents: Option<Expr<'a>>,
-    },
+    Named { name: Token<'a>, cents: Option<Expr<'a>> },
     Divider(Expr<'a>),
     Relative(Expr<'a>),
     Tone(Expr<'a>, Expr<'a>),
@@ -111,10 +108,7 @@ pub struct Tempo<'a> {
 }
 
 pub enum TempoKind<'a> {
-    Bpm {
-        bpm: Amount<'a>,
-        swing: Option<Expr<'a>>,
-    },
+    Bpm { bpm: Amount<'a>, swing: Option<Expr<'a>> },
     Frames(Vec<Expr<'a>>),
 }
 

@@ -4,6 +4,7 @@
 
 use crate::Tv;
 use crate::ir::Tone;
+use crate::lean::Arrange;
 use std::fmt;
 
 const A4: f64 = 6900.0;
@@ -21,9 +22,7 @@ impl Note {
             [letter, b'b', octave] => (letter, -1, octave),
             _ => return None,
         };
-        let degree = b"C D EF G A B"
-            .iter()
-            .position(|name| *name == letter.to_ascii_uppercase() && *name != b' ')?;
+        let degree = b"C D EF G A B".iter().position(|name| *name == letter.to_ascii_uppercase() && *name != b' ')?;
         let octave = char::from(octave).to_digit(10)?;
         Some(Note(12 * (octave as i32 + 1) + degree as i32 + accidental))
     }
@@ -39,9 +38,7 @@ impl Note {
 
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAMES: [&str; 12] = [
-            "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B",
-        ];
+        const NAMES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
         let name = NAMES[self.0.rem_euclid(12) as usize];
         formatter.pad(&format!("{name}{}", self.0.div_euclid(12) - 1))
     }
@@ -83,9 +80,7 @@ impl Tuning {
     }
 
     pub fn new(tv: Tv, a4_hertz: f64) -> Tuning {
-        Tuning {
-            origin: A4 + cents(tv.sample_rate() / a4_hertz),
-        }
+        Tuning { origin: A4 + cents(tv.sample_rate() / a4_hertz) }
     }
 
     pub fn pitch(self, tone: Tone) -> Option<f64> {
@@ -110,12 +105,9 @@ impl Scale {
             .flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }))
             .filter_map(|tone| Some((period(tone)?, tone)))
             .collect();
-        tones.sort_by_key(|(samples, _)| *samples);
+        tones.arrange_by_key(|(samples, _)| *samples);
         tones.dedup_by_key(|(samples, _)| *samples);
-        let tones: Vec<_> = tones
-            .into_iter()
-            .map(|(samples, tone)| (cents(samples.into()), tone))
-            .collect();
+        let tones: Vec<_> = tones.into_iter().map(|(samples, tone)| (cents(samples.into()), tone)).collect();
         (!tones.is_empty()).then_some(Scale { tones })
     }
 
@@ -125,11 +117,7 @@ impl Scale {
         let next = self.tones.partition_point(|(depth, _)| *depth < wanted);
         let above = self.tones[next.saturating_sub(1)];
         let below = self.tones[next.min(self.tones.len() - 1)];
-        let (depth, tone) = if wanted - above.0 <= below.0 - wanted {
-            above
-        } else {
-            below
-        };
+        let (depth, tone) = if wanted - above.0 <= below.0 - wanted { above } else { below };
         (tone, wanted - depth)
     }
 

@@ -41,11 +41,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(
-        tokens: Vec<Token<'a>>,
-        dialect: Dialect,
-        recovery: Recovery<'a>,
-    ) -> Cursor<'a> {
+    pub(super) fn new(tokens: Vec<Token<'a>>, dialect: Dialect, recovery: Recovery<'a>) -> Cursor<'a> {
         // An error about the end of the source points at the last token, which a macro can do too.
         let end = Token {
             kind: Kind::End,
@@ -124,9 +120,7 @@ impl<'a> Cursor<'a> {
         let help = if Register::named(name.text).is_some() {
             "the names of registers are reserved, so choose another".to_owned()
         } else {
-            format!(
-                "a name is made of ASCII letters, digits and `_`, up to {MAX_NAME_LENGTH} of them"
-            )
+            format!("a name is made of ASCII letters, digits and `_`, up to {MAX_NAME_LENGTH} of them")
         };
         self.recovery.doubt(name.text);
         let message = format!("{} cannot be a name", name.describe());
@@ -136,15 +130,12 @@ impl<'a> Cursor<'a> {
     /// The index of the word that stands here, in any letter case.
     pub fn choice(&mut self, what: &str, words: &[&str]) -> Parsed<usize> {
         let token = self.peek();
-        if let Some(index) = words
-            .iter()
-            .position(|word| word.eq_ignore_ascii_case(token.text))
-        {
+        if let Some(index) = words.iter().position(|word| word.eq_ignore_ascii_case(token.text)) {
             self.advance();
             return Ok(index);
         }
-        let help = did_you_mean(token.text, words.iter().copied())
-            .unwrap_or_else(|| format!("write {}", one_of(words)));
+        let help =
+            did_you_mean(token.text, words.iter().copied()).unwrap_or_else(|| format!("write {}", one_of(words)));
         Err(self.expected_with(what, help))
     }
 
@@ -169,17 +160,12 @@ impl<'a> Cursor<'a> {
             self.leading_zeros += 1;
             self.report(warning);
         }
-        Ok(Stated {
-            value,
-            span: token.span,
-        })
+        Ok(Stated { value, span: token.span })
     }
 
     /// A finite number that may have a fraction, with no sign.
     pub fn decimal(&mut self) -> Parsed<Stated<f64>> {
-        let Token {
-            kind, text, span, ..
-        } = self.peek();
+        let Token { kind, text, span, .. } = self.peek();
         if kind != Kind::Number || !text.contains('.') {
             let value = self.integer()?.value as f64;
             return Ok(Stated { value, span });
@@ -191,10 +177,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// One or more entries, with commas between them.
-    pub(super) fn list<T>(
-        &mut self,
-        entry: impl Fn(&mut Cursor<'a>) -> Parsed<T>,
-    ) -> Parsed<Vec<T>> {
+    pub(super) fn list<T>(&mut self, entry: impl Fn(&mut Cursor<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut entries = vec![entry(self)?];
         while self.eat(',') {
             entries.push(entry(self)?);
@@ -206,9 +189,7 @@ impl<'a> Cursor<'a> {
     pub fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         if diagnostic.severity == Severity::Error {
             self.faults += 1;
-            if self.recovery.gave_up
-                || (diagnostic.span.is_some() && diagnostic.span == self.last_error)
-            {
+            if self.recovery.gave_up || (diagnostic.span.is_some() && diagnostic.span == self.last_error) {
                 return Reported;
             }
             self.last_error = diagnostic.span;

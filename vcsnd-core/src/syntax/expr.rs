@@ -65,18 +65,11 @@ impl<'a> Cursor<'a> {
         Ok((low, self.expr()?))
     }
 
-    fn collect_terms(
-        &mut self,
-        parse: fn(&mut Cursor<'a>, &mut Vec<Term<'a>>) -> Parsed<()>,
-    ) -> Parsed<Expr<'a>> {
+    fn collect_terms(&mut self, parse: fn(&mut Cursor<'a>, &mut Vec<Term<'a>>) -> Parsed<()>) -> Parsed<Expr<'a>> {
         let first = self.peek().span;
         let mut terms = Vec::with_capacity(1);
         parse(self, &mut terms)?;
-        Ok(Expr {
-            span: first.to(self.previous().span),
-            scope: self.scope,
-            terms,
-        })
+        Ok(Expr { span: first.to(self.previous().span), scope: self.scope, terms })
     }
 
     pub(super) fn operator(&self) -> Option<(Operator, &'static str, u8)> {
@@ -137,8 +130,6 @@ impl<'a> Cursor<'a> {
     /// Whether the word here can only be the start of the next statement, so that an operand is missing.
     pub(super) fn at_next_statement(&self) -> bool {
         let word = self.peek();
-        word.starts_line
-            && super::parse::is_statement_word(word)
-            && !self.recovery.is_defined(word.text)
+        word.starts_line && super::parse::is_statement_word(word) && !self.recovery.is_defined(word.text)
     }
 }

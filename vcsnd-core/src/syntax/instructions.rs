@@ -157,11 +157,7 @@ impl Mnemonic {
         let mut usage = self.name().to_owned();
         for (place, slot) in self.slots().iter().enumerate() {
             let text = [if place == 0 { " " } else { ", " }, slot.placeholder()].concat();
-            usage += &if slot.is_required() {
-                text
-            } else {
-                format!("[{text}]")
-            };
+            usage += &if slot.is_required() { text } else { format!("[{text}]") };
         }
         usage
     }
@@ -192,33 +188,15 @@ impl Mnemonic {
             (M::Div2, &[F::Target(Target::Reg(r))]) => Instr::Div2(r),
             (M::Dect, &[F::Target(Target::Reg(r))]) => Instr::Dect(r),
             (M::Zert, &[F::Operand(Operand::Source(s))]) => Instr::Zert(s),
-            (M::Ongo, &[F::Operand(Operand::Source(index))]) if choices > 0 => {
-                Instr::Ongo { index, choices }
-            }
+            (M::Ongo, &[F::Operand(Operand::Source(index))]) if choices > 0 => Instr::Ongo { index, choices },
             (M::Movi | M::Movr, &[F::Target(to), F::Operand(from)]) => Instr::Move(to, from),
             (
                 M::Addi | M::Addr | M::Xori | M::Xorr | M::Andi | M::Andr,
                 &[F::Target(Target::Reg(r)), F::Operand(with)],
             ) => Instr::Alu(alu, r, with),
-            (M::Trunc, &[F::Target(Target::Tia(to)), F::Operand(Operand::Source(s))]) => {
-                Instr::Trunc(to, s)
-            }
-            (
-                M::Lkup,
-                &[
-                    F::Target(to),
-                    F::Table(table),
-                    F::Operand(Operand::Source(s)),
-                ],
-            ) => Instr::Lkup(to, table, s),
-            (
-                M::Cmpi | M::Cmpr,
-                &[
-                    F::Operand(Operand::Source(s)),
-                    F::Operand(with),
-                    ref rest @ ..,
-                ],
-            ) => match *rest {
+            (M::Trunc, &[F::Target(Target::Tia(to)), F::Operand(Operand::Source(s))]) => Instr::Trunc(to, s),
+            (M::Lkup, &[F::Target(to), F::Table(table), F::Operand(Operand::Source(s))]) => Instr::Lkup(to, table, s),
+            (M::Cmpi | M::Cmpr, &[F::Operand(Operand::Source(s)), F::Operand(with), ref rest @ ..]) => match *rest {
                 [F::Condition(condition)] => Instr::Compare(s, with, condition),
                 _ => Instr::Compare(s, with, Cond::Eq),
             },
@@ -227,10 +205,7 @@ impl Mnemonic {
                     F::Operand(operand) => Some(operand),
                     _ => None,
                 };
-                Instr::Call(
-                    routine,
-                    arguments.iter().map(operand).collect::<Option<_>>()?,
-                )
+                Instr::Call(routine, arguments.iter().map(operand).collect::<Option<_>>()?)
             }
             _ => return None,
         })

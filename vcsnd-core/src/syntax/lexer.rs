@@ -13,12 +13,7 @@ pub fn tokens(text: &str, file: FileId, dialect: Dialect) -> impl Iterator<Item 
         let start = offset + gap.len();
         let (kind, length) = first_token(&text[start..])?;
         offset = start + length;
-        Some(Token {
-            kind,
-            text: &text[start..offset],
-            span: Span::new(file, start..offset),
-            starts_line,
-        })
+        Some(Token { kind, text: &text[start..offset], span: Span::new(file, start..offset), starts_line })
     })
 }
 
@@ -125,9 +120,6 @@ mod tests {
 
     #[test]
     fn among_rust_tokens_a_semicolon_only_vanishes_at_the_end_of_a_line() {
-        assert_eq!(
-            texts("a ;\nb ; c ;", Dialect::RustTokens),
-            ["a", "b", ";", "c"]
-        );
+        assert_eq!(texts("a ;\nb ; c ;", Dialect::RustTokens), ["a", "b", ";", "c"]);
     }
 }

@@ -22,8 +22,7 @@ pub fn integer(token: Token<'_>) -> Result<i64, Diagnostic> {
     if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
         return Err(error("is not a number").help(NUMBER_FORMS));
     }
-    i64::from_str_radix(&digits, radix)
-        .map_err(|_| error("does not fit in 64 bits").help("use a smaller number"))
+    i64::from_str_radix(&digits, radix).map_err(|_| error("does not fit in 64 bits").help("use a smaller number"))
 }
 
 /// The warning for a number that dasm would take for octal, if that would change it.

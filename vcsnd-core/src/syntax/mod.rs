@@ -43,10 +43,7 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
             return Module::default();
         }
     };
-    let bare_names: Vec<String> = sources
-        .files()
-        .map(|file| name_of_stem(sources.name(file)))
-        .collect();
+    let bare_names: Vec<String> = sources.files().map(|file| name_of_stem(sources.name(file))).collect();
     let mut recovery = Recovery::default();
     files.iter().for_each(|tokens| recovery.survey(tokens));
 
@@ -63,18 +60,14 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
     }
 
     let mut tree = parser.finish();
-    let macro_call = sources
-        .files()
-        .find(|file| sources.dialect(*file) == Dialect::RustTokens);
+    let macro_call = sources.files().find(|file| sources.dialect(*file) == Dialect::RustTokens);
     tree.choices.overriding = macro_call;
     let module = resolve::resolve(tree, recovery.doubtful, settings, diagnostics);
     if module.sounds.is_empty() && !diagnostics.has_errors() {
         let mut files = sources.files();
         let start = files.next().map(|file| Span::new(file, 0..0));
         let error = Diagnostic::error(start, "the program has no sound");
-        diagnostics.push(
-            error.help("write some instructions, a `script NAME { ... }` or a `song NAME { ... }`"),
-        );
+        diagnostics.push(error.help("write some instructions, a `script NAME { ... }` or a `song NAME { ... }`"));
     }
     module
 }
@@ -95,29 +88,16 @@ fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
         let Some(extra) = lexer.next() else {
             return Ok(tokens);
         };
-        let message = format!(
-            "the program is longer than the limit of {} tokens",
-            limits::MAX_TOKENS
-        );
-        Err(Diagnostic::error(extra.span, message)
-            .help("split it into programs that are built apart"))
+        let message = format!("the program is longer than the limit of {} tokens", limits::MAX_TOKENS);
+        Err(Diagnostic::error(extra.span, message).help("split it into programs that are built apart"))
     };
     sources.files().map(lex_file).collect()
 }
 
 /// The name of the script that a file's bare instructions make.
 fn name_of_stem(file_name: &str) -> String {
-    let stem = Path::new(file_name)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
     let letters = stem.chars().take(limits::MAX_NAME_LENGTH - 1);
-    let name: String = letters
-        .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
-        .collect();
-    if is_name(&name) {
-        name
-    } else {
-        format!("_{name}")
-    }
+    let name: String = letters.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    if is_name(&name) { name } else { format!("_{name}") }
 }

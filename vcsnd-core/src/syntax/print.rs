@@ -10,8 +10,7 @@ pub fn show(module: &Module, pc: Pc) -> String {
     for (place, operand) in operands.into_iter().enumerate() {
         text += if place == 0 { " " } else { ", " };
         text += &match operand {
-            Filled::Target(Target::Reg(register))
-            | Filled::Operand(Operand::Source(Source::Reg(register))) => {
+            Filled::Target(Target::Reg(register)) | Filled::Operand(Operand::Source(Source::Reg(register))) => {
                 format!("REG{}", register.0)
             }
             Filled::Target(Target::Tia(register)) => register.name().to_owned(),

@@ -26,9 +26,7 @@ pub struct Recovery<'a> {
 impl<'a> Recovery<'a> {
     /// Learns which of the words that start statements `tokens` also uses as names.
     pub fn survey(&mut self, tokens: &[Token<'a>]) {
-        const DEFINING: [&str; 7] = [
-            "const", "script", "song", "routine", "table", "input", "publish",
-        ];
+        const DEFINING: [&str; 7] = ["const", "script", "song", "routine", "table", "input", "publish"];
         for pair in tokens.windows(2) {
             let (first, second) = (pair[0], pair[1]);
             let name = match second.kind {
@@ -50,9 +48,7 @@ impl<'a> Recovery<'a> {
             let rest = text[token.span.bytes().end..].trim_start_matches([' ', '\t']);
             let start = text.len() - rest.len();
             let comment = rest.strip_prefix(';')?.lines().next()?;
-            comment
-                .contains('}')
-                .then(|| Span::new(token.span.file, start..start + 1))
+            comment.contains('}').then(|| Span::new(token.span.file, start..start + 1))
         };
         // Among Rust tokens the braces always balance, so here `;` does start a comment.
         let suspects = if self.unclosed > 0 { tokens } else { &[] };
@@ -125,17 +121,11 @@ impl<'a> Cursor<'a> {
             return Ok(());
         }
         let help = match next.kind {
-            Kind::Punct('-' | '.') | Kind::Word if !next.starts_line => {
-                "a name is one word: join its parts with `_`"
-            }
+            Kind::Punct('-' | '.') | Kind::Word if !next.starts_line => "a name is one word: join its parts with `_`",
             _ => "put the contents between `{` and `}`",
         };
         let reported = self.expected_with("`{`", help);
-        if self.recovery.unopened > 0 {
-            Ok(())
-        } else {
-            Err(reported)
-        }
+        if self.recovery.unopened > 0 { Ok(()) } else { Err(reported) }
     }
 
     fn report_unclosed(&mut self, open: Token<'a>) {
@@ -152,9 +142,7 @@ impl<'a> Cursor<'a> {
             Some(&semicolon) => error
                 .related(semicolon, "this starts a comment, which hides a `}`")
                 .help("remove the `;`: statements need nothing between them"),
-            None => error
-                .related(last, "the block seems to end here")
-                .help("add a `}` where the block ends"),
+            None => error.related(last, "the block seems to end here").help("add a `}` where the block ends"),
         });
     }
 

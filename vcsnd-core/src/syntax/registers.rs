@@ -38,10 +38,7 @@ fn general_number(word: &str) -> Option<&str> {
 /// The error for an undefined name that was surely meant as a register.
 pub fn no_such_register(name: Token<'_>) -> Option<Diagnostic> {
     general_number(name.text)?;
-    let message = format!(
-        "there is no register {}: the registers are `REG0` to `REG7`",
-        name.describe()
-    );
+    let message = format!("there is no register {}: the registers are `REG0` to `REG7`", name.describe());
     Some(Diagnostic::error(name.span, message).help("use one of those, or `R0` to `R7` for short"))
 }
 

@@ -5,10 +5,7 @@ const MAX_CANDIDATES: usize = 2_000;
 const MAX_LENGTH: usize = 40;
 
 /// Help that offers the candidate nearest to `name`, if one is near enough to be a slip.
-pub fn did_you_mean<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let tolerance = name.len().max(3) / 3;
     let (_, nearest) = candidates
         .into_iter()

@@ -21,16 +21,12 @@ impl Cursor<'_> {
         let error = |message: &str| Diagnostic::error(found.span, message);
         let message = format!("expected {what}, found {}", found.describe());
         match (found.kind, found.text.chars().next()) {
-            (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens").help(
-                "use `//` for a comment; two statements on one line need nothing between them",
-            ),
+            (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens")
+                .help("use `//` for a comment; two statements on one line need nothing between them"),
             (Kind::Invalid, Some('"')) => error("this string is never closed")
                 .help(r#"end it with `"` on the same line; `\n` stands for a line break"#),
             (Kind::Invalid, Some('/')) => {
-                let opening = Span {
-                    end: found.span.start + 2,
-                    ..found.span
-                };
+                let opening = Span { end: found.span.start + 2, ..found.span };
                 Diagnostic::error(opening, "this comment is never closed").help("end it with `*/`")
             }
             (Kind::Invalid, Some(char::REPLACEMENT_CHARACTER)) => literal::not_utf8(found),
@@ -40,12 +36,11 @@ impl Cursor<'_> {
             (Kind::Invalid, Some('\u{2018}'..='\u{201F}')) => {
                 error(&message).help("this is a typographic quote: type a plain `\"`")
             }
-            (Kind::Punct('%' | '^'), _) => error(&message)
-                .help("the operators are `+`, `-`, `*`, `/`, `<<`, `>>`, `&` and `|`"),
-            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form"),
-            _ if self.is_cut_short() => {
-                Diagnostic::error(self.previous().span, format!("expected {what} after this"))
+            (Kind::Punct('%' | '^'), _) => {
+                error(&message).help("the operators are `+`, `-`, `*`, `/`, `<<`, `>>`, `&` and `|`")
             }
+            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form"),
+            _ if self.is_cut_short() => Diagnostic::error(self.previous().span, format!("expected {what} after this")),
             _ => error(&message),
         }
     }

@@ -24,11 +24,7 @@ pub struct Registers {
 impl Registers {
     /// What can be heard of these registers: all zero if the volume is.
     pub fn audible(self) -> Registers {
-        if self.audv == 0 {
-            Registers::default()
-        } else {
-            self
-        }
+        if self.audv == 0 { Registers::default() } else { self }
     }
 
     #[doc(hidden)]

@@ -64,9 +64,7 @@ impl<'a> Model<'a> {
     }
 
     fn priority(&self, channel: Channel) -> Option<u8> {
-        self.scripts[channel.index()]
-            .as_ref()
-            .map(|playing| self.module[playing.sound].priority)
+        self.scripts[channel.index()].as_ref().map(|playing| self.module[playing.sound].priority)
     }
 
     /// Starts a sound, whose frame 0 is the next update.
@@ -79,11 +77,7 @@ impl<'a> Model<'a> {
             SoundKind::Script(_) if self.priority(channel) > Some(self.module[sound].priority) => {}
             SoundKind::Script(block) => {
                 let state = ScriptState::new(self.module[*block].code.start);
-                self.scripts[channel.index()] = Some(Playing {
-                    sound,
-                    state,
-                    registers: Registers::default(),
-                });
+                self.scripts[channel.index()] = Some(Playing { sound, state, registers: Registers::default() });
             }
         }
     }
@@ -92,14 +86,7 @@ impl<'a> Model<'a> {
     /// priority. Channel 1 is taken when they are alike.
     pub fn play_any(&mut self, sound: SoundId) {
         let zero_is_freer = self.priority(Channel::Zero) < self.priority(Channel::One);
-        self.play(
-            sound,
-            if zero_is_freer {
-                Channel::Zero
-            } else {
-                Channel::One
-            },
-        );
+        self.play(sound, if zero_is_freer { Channel::Zero } else { Channel::One });
     }
 
     /// Stops the script on `channel`.
@@ -132,9 +119,7 @@ impl<'a> Model<'a> {
     /// still counts as the sound that was started.
     pub fn is_playing(&self, sound: SoundId) -> bool {
         let scripts = self.scripts.iter().flatten().map(|playing| playing.sound);
-        scripts
-            .chain(self.song.map(|(song, _)| song))
-            .any(|playing| playing == sound)
+        scripts.chain(self.song.map(|(song, _)| song)).any(|playing| playing == sound)
     }
 
     /// Whether nothing at all is playing.
@@ -166,18 +151,12 @@ impl<'a> Model<'a> {
             return Frame::default();
         }
         let music = self.update_song();
-        Channel::BOTH.map(|channel| {
-            self.update_script(channel)
-                .unwrap_or(music[channel.index()])
-        })
+        Channel::BOTH.map(|channel| self.update_script(channel).unwrap_or(music[channel.index()]))
     }
 
     fn update_song(&mut self) -> Frame {
         let module = self.module;
-        let frame = self
-            .song
-            .as_mut()
-            .and_then(|(sound, state)| state.step(module[*sound].song()?));
+        let frame = self.song.as_mut().and_then(|(sound, state)| state.step(module[*sound].song()?));
         if frame.is_none() {
             self.song = None;
         }
@@ -187,26 +166,15 @@ impl<'a> Model<'a> {
     /// Returns `None` if the script leaves the channel to the song.
     fn update_script(&mut self, channel: Channel) -> Option<Registers> {
         let slot = &mut self.scripts[channel.index()];
-        let Playing {
-            state, registers, ..
-        } = slot.as_mut()?;
+        let Playing { state, registers, .. } = slot.as_mut()?;
         if state.waiting > 0 {
             state.waiting -= 1;
             return Some(*registers);
         }
         let outputs = &mut self.outputs[channel.index()];
-        let mut world = ChannelView {
-            module: self.module,
-            inputs: &self.inputs,
-            outputs,
-            registers,
-        };
+        let mut world = ChannelView { module: self.module, inputs: &self.inputs, outputs, registers };
         loop {
-            match state
-                .step(self.module, &mut world)
-                .expect("the checker proves that no step faults")
-                .exit
-            {
+            match state.step(self.module, &mut world).expect("the checker proves that no step faults").exit {
                 Exit::To(_) => {}
                 Exit::Yield(_) => return Some(*registers),
                 Exit::Stop => break,

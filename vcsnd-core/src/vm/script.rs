@@ -62,13 +62,7 @@ pub struct ScriptState {
 
 impl ScriptState {
     pub fn new(entry: Pc) -> ScriptState {
-        ScriptState {
-            pc: entry,
-            waiting: 0,
-            flag: false,
-            cells: vec![0; Reg::COUNT.into()],
-            calls: Vec::new(),
-        }
+        ScriptState { pc: entry, waiting: 0, flag: false, cells: vec![0; Reg::COUNT.into()], calls: Vec::new() }
     }
 
     fn cell(&mut self, register: Reg) -> &mut u8 {
@@ -94,9 +88,7 @@ impl ScriptState {
     fn write(&mut self, target: Target, value: u8, world: &mut impl Surroundings) {
         match target {
             Target::Reg(register) => *self.cell(register) = value,
-            Target::Tia(register) => {
-                world.apply(Effect::Tia(register, value & register.max_value()))
-            }
+            Target::Tia(register) => world.apply(Effect::Tia(register, value & register.max_value())),
             Target::Output(output) => world.apply(Effect::Output(output, value)),
         }
     }
@@ -112,18 +104,9 @@ impl ScriptState {
         Exit::To(self.pc.plus(1 + u32::from(skips)))
     }
 
-    fn index(
-        &mut self,
-        source: Source,
-        entries: usize,
-        world: &mut impl Surroundings,
-    ) -> Result<u8, Fault> {
+    fn index(&mut self, source: Source, entries: usize, world: &mut impl Surroundings) -> Result<u8, Fault> {
         let index = self.read(source, world);
-        if usize::from(index) < entries {
-            Ok(index)
-        } else {
-            Err(Fault::IndexPastEnd { index, entries })
-        }
+        if usize::from(index) < entries { Ok(index) } else { Err(Fault::IndexPastEnd { index, entries }) }
     }
 
     /// Runs the instruction at `pc`.
@@ -184,22 +167,14 @@ impl ScriptState {
             }
             Instr::Flgt => exit = self.test(self.flag),
             Instr::Call(routine, ref arguments) => {
-                let values: Vec<u8> = arguments
-                    .iter()
-                    .map(|argument| self.evaluate(*argument, world))
-                    .collect();
+                let values: Vec<u8> = arguments.iter().map(|argument| self.evaluate(*argument, world)).collect();
                 self.cells.extend(values.iter().rev());
-                self.calls.push(ControlWord {
-                    return_to: next,
-                    flag: self.flag,
-                    cells: values.len() as u8,
-                });
+                self.calls.push(ControlWord { return_to: next, flag: self.flag, cells: values.len() as u8 });
                 exit = Exit::To(module[routine].code.start);
             }
             ref ret @ (Instr::Ret | Instr::Retf) => {
                 let control = self.calls.pop().ok_or(Fault::ReturnOutsideRoutine)?;
-                self.cells
-                    .truncate(self.cells.len() - usize::from(control.cells));
+                self.cells.truncate(self.cells.len() - usize::from(control.cells));
                 if *ret == Instr::Ret {
                     self.flag = control.flag;
                 }

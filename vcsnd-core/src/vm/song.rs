@@ -18,18 +18,12 @@ impl TrackState {
     /// Returns `None` at the end of the track.
     fn tick(&mut self, track: &Track, rate: &mut Rate) -> Option<()> {
         while self.timer == 0 {
-            self.current = if self.next < track.events.len() {
-                self.next
-            } else {
-                track.loop_start?
-            };
+            self.current = if self.next < track.events.len() { self.next } else { track.loop_start? };
             self.next = self.current + 1;
             let event = track.events[self.current];
             self.timer = event.ticks();
             match event {
-                Event::Note { envelope, tone, .. } => {
-                    (self.envelope, self.tone) = (Some((envelope, 0)), tone)
-                }
+                Event::Note { envelope, tone, .. } => (self.envelope, self.tone) = (Some((envelope, 0)), tone),
                 Event::Slur { tone, .. } => self.tone = tone,
                 Event::Hold { .. } => {}
                 Event::Rest { .. } => self.envelope = None,
@@ -60,11 +54,7 @@ pub struct SongState {
 
 impl SongState {
     pub fn new(song: &Song) -> SongState {
-        SongState {
-            clock: u16::MAX,
-            rate: song.rate,
-            tracks: Default::default(),
-        }
+        SongState { clock: u16::MAX, rate: song.rate, tracks: Default::default() }
     }
 
     /// Plays one frame, or returns `None` if the song is over.

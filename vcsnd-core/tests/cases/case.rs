@@ -1,8 +1,6 @@
 //! One case: what its comments state, and whether that holds.
 
-use vcsnd_core::{
-    Channel, Diagnostic, Diagnostics, Model, Program, Settings, Severity, Sources, compile,
-};
+use vcsnd_core::{Channel, Diagnostic, Diagnostics, Model, Program, Settings, Severity, Sources, compile};
 
 struct Expected<'a> {
     severity: Severity,
@@ -30,23 +28,12 @@ pub fn run(path: &str, text: &str) -> Vec<String> {
         return vec![format!("{path}: states nothing")];
     }
     let result = compile(&case.sources, &case.settings);
-    let mut faults = case.check_diagnostics(
-        result
-            .as_ref()
-            .map_or_else(|errors| errors, Program::warnings),
-    );
+    let mut faults = case.check_diagnostics(result.as_ref().map_or_else(|errors| errors, Program::warnings));
     match &result {
         Ok(program) => faults.extend(case.check_trace(program).err()),
-        Err(_) => faults.extend(
-            case.trace
-                .first()
-                .map(|(line, _)| (*line, "nothing to play".to_owned())),
-        ),
+        Err(_) => faults.extend(case.trace.first().map(|(line, _)| (*line, "nothing to play".to_owned()))),
     }
-    faults
-        .iter()
-        .map(|(line, fault)| format!("{path}:{line}: {fault}"))
-        .collect()
+    faults.iter().map(|(line, fault)| format!("{path}:{line}: {fault}")).collect()
 }
 
 impl<'a> Case<'a> {
@@ -64,20 +51,9 @@ impl<'a> Case<'a> {
             let argument = rest.trim_start_matches(':').trim();
             match word {
                 "" => {}
-                "error" => {
-                    case.expected
-                        .push(Expected::read(Severity::Error, last_source_line, rest))
-                }
-                "warning" => {
-                    case.expected
-                        .push(Expected::read(Severity::Warning, last_source_line, rest))
-                }
-                "help" | "note" | "related" => case
-                    .expected
-                    .last_mut()
-                    .unwrap()
-                    .details
-                    .push((word, argument)),
+                "error" => case.expected.push(Expected::read(Severity::Error, last_source_line, rest)),
+                "warning" => case.expected.push(Expected::read(Severity::Warning, last_source_line, rest)),
+                "help" | "note" | "related" => case.expected.last_mut().unwrap().details.push((word, argument)),
                 "tv" => case.settings.tv = Some(argument.parse().unwrap()),
                 "file" => {
                     case.sources.add_text(name, file);
@@ -96,37 +72,21 @@ impl<'a> Case<'a> {
         let mut unmet: Vec<&Expected<'_>> = self.expected.iter().collect();
         let mut faults = Vec::new();
         for diagnostic in diagnostics.iter() {
-            let line = diagnostic
-                .location(&self.sources)
-                .map_or(0, |place| place.line);
-            let token = diagnostic
-                .span
-                .map(|span| &self.sources.text(span.file)[span.bytes()]);
-            match unmet
-                .iter()
-                .position(|expected| expected.is_met_by(diagnostic, line, token))
-            {
+            let line = diagnostic.location(&self.sources).map_or(0, |place| place.line);
+            let token = diagnostic.span.map(|span| &self.sources.text(span.file)[span.bytes()]);
+            match unmet.iter().position(|expected| expected.is_met_by(diagnostic, line, token)) {
                 Some(index) => drop(unmet.remove(index)),
                 None => {
-                    let Diagnostic {
-                        severity,
-                        message,
-                        help,
-                        notes,
-                        related,
-                        ..
-                    } = diagnostic;
+                    let Diagnostic { severity, message, help, notes, related, .. } = diagnostic;
                     let roles: Vec<&String> = related.iter().map(|(_, role)| role).collect();
-                    faults.push((line, format!("unexpected {severity:?} at {token:?}: {message} {help:?} {notes:?} {roles:?}")));
+                    faults.push((
+                        line,
+                        format!("unexpected {severity:?} at {token:?}: {message} {help:?} {notes:?} {roles:?}"),
+                    ));
                 }
             }
         }
-        let missing = |expected: &Expected<'_>| {
-            (
-                expected.line.unwrap_or(0),
-                format!("missing: {}", expected.message),
-            )
-        };
+        let missing = |expected: &Expected<'_>| (expected.line.unwrap_or(0), format!("missing: {}", expected.message));
         faults.extend(unmet.into_iter().map(missing));
         faults
     }
@@ -141,10 +101,7 @@ impl<'a> Case<'a> {
             let words: Vec<&str> = step.split_whitespace().collect();
             let (count, channels) = match words[..] {
                 ["play", name, ref channel @ ..] => {
-                    model.play(
-                        program.sound(name).unwrap(),
-                        Channel::BOTH[usize::from(channel == ["1"])],
-                    );
+                    model.play(program.sound(name).unwrap(), Channel::BOTH[usize::from(channel == ["1"])]);
                     continue;
                 }
                 ["set", name, value] => {
@@ -171,10 +128,7 @@ impl<'a> Case<'a> {
 
 impl<'a> Expected<'a> {
     fn read(severity: Severity, line: usize, text: &'a str) -> Expected<'a> {
-        let (token, (place, message)) = match text
-            .strip_prefix(" `")
-            .and_then(|rest| rest.split_once("`:"))
-        {
+        let (token, (place, message)) = match text.strip_prefix(" `").and_then(|rest| rest.split_once("`:")) {
             Some((token, message)) => (Some(token), ("", message)),
             None => (None, text.split_once(':').unwrap()),
         };
@@ -191,10 +145,7 @@ impl<'a> Expected<'a> {
         let says = |&(kind, text): &(&str, &str)| match kind {
             "help" => diagnostic.help.iter().any(|help| help.contains(text)),
             "note" => diagnostic.notes.iter().any(|note| note.contains(text)),
-            _ => diagnostic
-                .related
-                .iter()
-                .any(|(_, role)| role.contains(text)),
+            _ => diagnostic.related.iter().any(|(_, role)| role.contains(text)),
         };
         diagnostic.severity == self.severity
             && self.line.is_none_or(|expected| expected == line)

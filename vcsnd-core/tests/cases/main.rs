@@ -25,10 +25,7 @@ fn sources_under(folder: &Path) -> Vec<PathBuf> {
         let path = entry.unwrap().path();
         if path.is_dir() {
             found.extend(sources_under(&path));
-        } else if path
-            .extension()
-            .is_some_and(|extension| extension == "vcsnd")
-        {
+        } else if path.extension().is_some_and(|extension| extension == "vcsnd") {
             found.push(path);
         }
     }

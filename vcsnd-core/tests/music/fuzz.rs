@@ -14,7 +14,8 @@ const NOTATION: &str = "const N = 2 song s { tempo 132.5 bpm swing 60 beat 4 row
     channel 0 { riff * N } channel 1 { [ kick tap : 3 ] * 4 }
     loop { channel 0 { riff +5 tempo 6 , 5 frames [ chord @ ( 12 , 9 ) > C4 : 1 / 8 ! ] * 2 } channel 1 { pad A3 : 15 tap } } }";
 
-const TRACKS: &str = "song s { rate 30000 envelope a { volume 9 [ 8 7 ] pitch 0 -1 } envelope b { volume 5 0 wave 8 pitch 3 }
+const TRACKS: &str =
+    "song s { rate 30000 envelope a { volume 9 [ 8 7 ] pitch 0 -1 } envelope b { volume 5 0 wave 8 pitch 3 }
     track 0 { NOTE a , 4 , 9 , 3 LOOP SLUR 4 , 8 , 2 TEMPO 900 HOLD 4 NOTE b , 2 REST 1 } track 1 { LOOP REST 9 } }";
 
 const EXTREMES: &[&str] = &[
@@ -63,11 +64,7 @@ fn mutations_never_panic() {
             assert!(frames(lowered).take(100).eq(frames(&again).take(100)));
             Some(())
         });
-        accepted += u64::from(
-            outcome
-                .unwrap_or_else(|_| panic!("seed {seed}: {text}"))
-                .is_some(),
-        );
+        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed}: {text}")).is_some());
     }
     assert!(accepted > seeds / 20, "only {accepted} mutants compiled");
 }

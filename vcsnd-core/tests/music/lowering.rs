@@ -21,13 +21,10 @@ fn looped_and_written_out(rng: &mut Rng) -> [String; 2] {
         let (first, second) = (random::tempo(rng), random::tempo(rng));
         loop_0 = format!("{first} {loop_0} {second} {}", random::items(rng, 2));
     }
-    let head =
-        format!("{VOICES} song s {{ {tempo} channel 0 {{ {intro_0} }} channel 1 {{ {intro_1} }}");
+    let head = format!("{VOICES} song s {{ {tempo} channel 0 {{ {intro_0} }} channel 1 {{ {intro_1} }}");
     [
         format!("{head} loop {{ channel 0 {{ {loop_0} }} channel 1 {{ {loop_1} }} }} }}"),
-        format!(
-            "{head} channel 0 {{ [{loop_0}]*501 }} channel 1 {{ [{loop_1}]*501 }} end after 501 rows }}"
-        ),
+        format!("{head} channel 0 {{ [{loop_0}]*501 }} channel 1 {{ [{loop_1}]*501 }} end after 501 rows }}"),
     ]
 }
 
@@ -35,23 +32,18 @@ fn looped_and_written_out(rng: &mut Rng) -> [String; 2] {
 fn a_loop_plays_as_if_it_were_written_out() {
     for seed in 0..300 {
         let [looped, written_out] = looped_and_written_out(&mut Rng::with_seed(seed));
-        let [got, wanted] = [&looped, &written_out]
-            .map(|text| frames(&song(text, Tv::Ntsc)).take(500).collect::<Vec<_>>());
+        let [got, wanted] =
+            [&looped, &written_out].map(|text| frames(&song(text, Tv::Ntsc)).take(500).collect::<Vec<_>>());
         assert!(got == wanted && got.len() == 500, "seed {seed}: {looped}");
     }
 }
 
 fn without_places(mut song: Song) -> Song {
     for track in &mut song.tracks {
-        assert_eq!(
-            [track.spans.len(), track.cents.len()],
-            [track.events.len(); 2]
-        );
+        assert_eq!([track.spans.len(), track.cents.len()], [track.events.len(); 2]);
         (track.spans, track.cents) = (Vec::new(), Vec::new());
     }
-    song.envelopes
-        .iter_mut()
-        .for_each(|envelope| envelope.name.clear());
+    song.envelopes.iter_mut().for_each(|envelope| envelope.name.clear());
     song
 }
 
@@ -62,11 +54,7 @@ fn a_listing_compiles_to_the_same_song_on_any_tv() {
         let texts = looped_and_written_out(&mut Rng::with_seed(seed));
         let lowered = song(&texts[usize::from(seed % 10 == 0)], Tv::Ntsc);
         let again = song(&format!("song s {{\n{}}}", listing(&lowered)), Tv::Pal);
-        assert_eq!(
-            without_places(again),
-            without_places(lowered),
-            "seed {seed}"
-        );
+        assert_eq!(without_places(again), without_places(lowered), "seed {seed}");
     }
 }
 
@@ -106,22 +94,10 @@ fn tracks_hold_nothing_needless() {
 
 #[test]
 fn changes_of_a_tempo_in_frames_need_no_clock() {
-    let text = format!(
-        "{VOICES} song s {{ tempo 4, 3 frames  loop {{ channel 0 {{ kick kick tempo 9 frames kick }} }} }}"
-    );
+    let text =
+        format!("{VOICES} song s {{ tempo 4, 3 frames  loop {{ channel 0 {{ kick kick tempo 9 frames kick }} }} }}");
     let song = song(&text, Tv::Pal);
     assert_eq!(song.rate, Rate::EVERY_FRAME);
-    assert!(
-        song.tracks[0]
-            .events
-            .iter()
-            .map(|event| event.ticks())
-            .eq([4, 3, 9])
-    );
-    assert!(
-        !song.tracks[0]
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Tempo(_)))
-    );
+    assert!(song.tracks[0].events.iter().map(|event| event.ticks()).eq([4, 3, 9]));
+    assert!(!song.tracks[0].events.iter().any(|event| matches!(event, Event::Tempo(_))));
 }

@@ -23,8 +23,8 @@ pub fn tempo(rng: &mut Rng) -> String {
 /// Exactly `rows` rows.
 pub fn items(rng: &mut Rng, mut rows: u32) -> String {
     let words = [
-        "C4", "E5", "A3", "@9", "plain G5", "pluck D2", "pad F4", "chord C5", "~D5", "~@+1",
-        "~@-2", ">A4", "-", ".", ".", "!", "kick", "tap", "tap",
+        "C4", "E5", "A3", "@9", "plain G5", "pluck D2", "pad F4", "chord C5", "~D5", "~@+1", "~@-2", ">A4", "-", ".",
+        ".", "!", "kick", "tap", "tap",
     ];
     let mut text = String::new();
     while rows > 0 {

@@ -19,7 +19,6 @@ fn notation_passes_through_rusts_lexer() {
         drum kick { wave 14  pitch 1 2  volume 9 9 }
         channel 0 { lead C#5:2 ! D#4(-30):3 E5 - . @17 . ~@18:2 >@(12, 9) .:2 ! C#5 kick C#5 kick }
     }";
-    let [tokens, text] =
-        [tokens, text].map(|text| frames(&song(text, Tv::Ntsc)).collect::<Vec<_>>());
+    let [tokens, text] = [tokens, text].map(|text| frames(&song(text, Tv::Ntsc)).collect::<Vec<_>>());
     assert_eq!(tokens, text);
 }

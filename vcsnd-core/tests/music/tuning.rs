@@ -7,13 +7,9 @@ use vcsnd_core::music::{DEFAULT_TOLERANCE, Note, Scale, Tuning, pitch_of};
 
 #[test]
 fn tones_have_the_frequencies_of_the_hardware() {
-    for (audc, audf, hertz, name) in [
-        (4, 17, 872.2, "A5"),
-        (12, 31, 163.5, "E3"),
-        (1, 31, 65.4, "C2"),
-        (6, 0, 1012.9, "B5"),
-        (14, 0, 337.6, "E4"),
-    ] {
+    for (audc, audf, hertz, name) in
+        [(4, 17, 872.2, "A5"), (12, 31, 163.5, "E3"), (1, 31, 65.4, "C2"), (6, 0, 1012.9, "B5"), (14, 0, 337.6, "E4")]
+    {
         let heard = pitch_of(Tone { audc, audf }, Tv::Ntsc).unwrap();
         assert!((heard.hertz - hertz).abs() < 0.05, "{heard:?}");
         assert_eq!(heard.note.to_string(), name);
@@ -28,9 +24,7 @@ fn no_tone_is_nearer_than_the_one_chosen() {
     let (waves, tuning) = ([4, 12, 1, 6, 14], Tuning::new(Tv::Pal, 443.0));
     let scale = Scale::new(&waves).unwrap();
     for pitch in (0..14_000).step_by(37).map(f64::from) {
-        let tones = waves
-            .iter()
-            .flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }));
+        let tones = waves.iter().flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }));
         let errors = tones.map(|tone| (tuning.pitch(tone).unwrap() - pitch).abs());
         let (tone, cents) = scale.nearest(pitch, tuning);
         assert!((errors.fold(f64::MAX, f64::min) - cents.abs()).abs() < 1e-6);
@@ -41,26 +35,17 @@ fn no_tone_is_nearer_than_the_one_chosen() {
 #[test]
 fn the_consoles_get_different_dividers_where_they_need_them() {
     let text = "song s { instrument lead { wave 4  volume 9 }  channel 0 { lead D#5(-26) } }";
-    let [ntsc, pal] =
-        [Tv::Ntsc, Tv::Pal].map(|tv| crate::frames(&song(text, tv)).next().unwrap()[0].audf);
+    let [ntsc, pal] = [Tv::Ntsc, Tv::Pal].map(|tv| crate::frames(&song(text, tv)).next().unwrap()[0].audf);
     assert_eq!((ntsc, pal), (25, 24));
 }
 
 #[test]
 fn a_song_that_is_all_out_of_tune_gets_few_warnings() {
     let notes: Vec<String> = (24..100).map(|note| Note(note).to_string()).collect();
-    let text = format!(
-        "song s {{ instrument i {{ wave 6  volume 9 }} channel 0 {{ i [{}]*9 }} }}",
-        notes.join(" ")
-    );
+    let text = format!("song s {{ instrument i {{ wave 6  volume 9 }} channel 0 {{ i [{}]*9 }} }}", notes.join(" "));
     let program = try_compile(&text, Tv::Ntsc).unwrap();
     assert_eq!(program.warnings().iter().count(), 5);
-    assert!(
-        program
-            .warnings()
-            .to_string()
-            .contains("more pass the tolerance")
-    );
+    assert!(program.warnings().to_string().contains("more pass the tolerance"));
 }
 
 #[test]
@@ -70,8 +55,7 @@ fn the_manual_lists_the_notes_that_are_in_tune() {
         let scale = Scale::new(&waves).unwrap();
         let [ntsc, pal] = [Tv::Ntsc, Tv::Pal].map(|tv| {
             let in_tune = (24..108).map(Note).filter_map(|note| {
-                let (_, cents) =
-                    scale.nearest(note.pitch().into(), Tuning::new(tv, Tuning::CONCERT));
+                let (_, cents) = scale.nearest(note.pitch().into(), Tuning::new(tv, Tuning::CONCERT));
                 let cents = cents.round() as i32;
                 (cents.abs() <= DEFAULT_TOLERANCE.into()).then(|| format!("{note} ({cents:+})"))
             });
@@ -80,10 +64,7 @@ fn the_manual_lists_the_notes_that_are_in_tune() {
         table += &format!("| {label} | {ntsc} | {pal} |\n");
     }
     let manual = std::fs::read_to_string("../docs/music.md").unwrap();
-    assert!(
-        manual.replace('\r', "").contains(&table),
-        "docs/music.md should hold:\n{table}"
-    );
+    assert!(manual.replace('\r', "").contains(&table), "docs/music.md should hold:\n{table}");
 }
 
 #[test]

@@ -49,37 +49,24 @@ fn every_way_of_saving_gives_the_same_code() {
 
 #[test]
 fn every_way_of_saving_gives_the_same_places() {
-    for (text, place) in [
-        ("MOVI R8, 1", "test.vcsnd:1:6"),
-        (&CLEAN.replace('8', "16"), "test.vcsnd:3:16"),
-    ] {
+    for (text, place) in [("MOVI R8, 1", "test.vcsnd:1:6"), (&CLEAN.replace('8', "16"), "test.vcsnd:3:16")] {
         for bytes in savings(text) {
             let sources = file(&bytes);
             let (_, diagnostics) = read(&sources);
             let error = diagnostics.iter().next().unwrap();
-            assert_eq!(
-                error.location(&sources).unwrap().to_string(),
-                place,
-                "{bytes:?}"
-            );
+            assert_eq!(error.location(&sources).unwrap().to_string(), place, "{bytes:?}");
         }
     }
 }
 
 #[test]
 fn files_that_are_joined_keep_working() {
-    assert_eq!(
-        code(&file("\u{FEFF}DONE\n\u{FEFF}DONE\n".as_bytes())).len(),
-        3
-    );
+    assert_eq!(code(&file("\u{FEFF}DONE\n\u{FEFF}DONE\n".as_bytes())).len(), 3);
 }
 
 #[test]
 fn a_title_in_another_encoding_is_refused_rather_than_garbled() {
-    assert_refused(
-        &file(&latin1("title \"café\" DONE")),
-        "save the file as UTF-8",
-    );
+    assert_refused(&file(&latin1("title \"café\" DONE")), "save the file as UTF-8");
 }
 
 #[test]
@@ -87,26 +74,18 @@ fn a_binary_file_gives_one_error() {
     for bytes in [(0..=255).collect(), utf16(CLEAN, u16::to_le_bytes)] {
         let errors = Sources::new().add_file("game.bin", &bytes).unwrap_err();
         assert_eq!(errors.error_count(), 1);
-        assert!(
-            errors.to_string().contains("game.bin is not a text file"),
-            "{errors}"
-        );
+        assert!(errors.to_string().contains("game.bin is not a text file"), "{errors}");
     }
 }
 
 #[test]
 fn every_byte_can_be_written_in_every_form() {
     for byte in 0..=255_u8 {
-        let forms = format!(
-            "${byte:02X} ${byte:x} #${byte:02X} 0x{byte:02X} %{byte:08b} 0b{byte:b} {byte} {}",
-            byte as i8
-        );
+        let forms =
+            format!("${byte:02X} ${byte:x} #${byte:02X} 0x{byte:02X} %{byte:08b} 0b{byte:b} {byte} {}", byte as i8);
         for form in forms.split(' ') {
             let code = code(&sources(&format!("MOVI R0, {form}")));
-            assert!(
-                matches!(code[0], Instr::Move(_, Operand::Value(Value::Known(value))) if value == byte),
-                "{form}"
-            );
+            assert!(matches!(code[0], Instr::Move(_, Operand::Value(Value::Known(value))) if value == byte), "{form}");
         }
     }
 }
@@ -120,17 +99,9 @@ fn any_title_can_be_quoted() {
 
 #[test]
 fn any_file_name_gives_its_script_a_name() {
-    let names = [
-        ("a/zap.vcsnd", "zap"),
-        ("big bang-2.txt", "big_bang_2"),
-        ("1up", "_1up"),
-        ("r0.vcsnd", "_r0"),
-        ("", "_"),
-    ];
+    let names =
+        [("a/zap.vcsnd", "zap"), ("big bang-2.txt", "big_bang_2"), ("1up", "_1up"), ("r0.vcsnd", "_r0"), ("", "_")];
     for (file, name) in names {
-        assert_eq!(
-            module(Sources::new().add_text(file, "DONE")).sounds[0].name,
-            name
-        );
+        assert_eq!(module(Sources::new().add_text(file, "DONE")).sounds[0].name, name);
     }
 }

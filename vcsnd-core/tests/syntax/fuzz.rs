@@ -45,18 +45,12 @@ const ODD_TOKENS: &[&str] = &[
 ];
 
 fn corpus(folder: &Path, texts: &mut Vec<String>) {
-    let mut paths: Vec<_> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     for path in paths {
         if path.is_dir() {
             corpus(&path, texts);
-        } else if path
-            .extension()
-            .is_some_and(|extension| extension == "vcsnd")
-        {
+        } else if path.extension().is_some_and(|extension| extension == "vcsnd") {
             texts.push(fs::read_to_string(path).unwrap());
         }
     }
@@ -71,31 +65,20 @@ fn token_lists() -> Vec<Vec<String>> {
         let tokens = syntax::tokens(&sources, FileId(0)).map(|token| token.text.to_owned());
         tokens.chain(["\n".to_owned()]).collect::<Vec<_>>()
     };
-    texts
-        .iter()
-        .map(|text| text.lines().flat_map(line_tokens).collect())
-        .collect()
+    texts.iter().map(|text| text.lines().flat_map(line_tokens).collect()).collect()
 }
 
 fn damaged(rng: &mut Rng, lists: &[Vec<String>]) -> Vec<u8> {
     let original = rng.choice(lists).unwrap();
     let mut tokens: Vec<&str> = original.iter().map(String::as_str).collect();
     for _ in 0..rng.usize(1..4) {
-        let donor = if rng.bool() {
-            original
-        } else {
-            rng.choice(lists).unwrap()
-        };
+        let donor = if rng.bool() { original } else { rng.choice(lists).unwrap() };
         let from = rng.usize(..donor.len());
         let piece = match rng.u8(..4) {
             0 => vec![],
             1 => vec![*rng.choice(ODD_TOKENS).unwrap()],
             2 => vec![donor[from].as_str()],
-            _ => donor[from..]
-                .iter()
-                .take(rng.usize(..12))
-                .map(String::as_str)
-                .collect(),
+            _ => donor[from..].iter().take(rng.usize(..12)).map(String::as_str).collect(),
         };
         let at = rng.usize(..=tokens.len());
         tokens.splice(at..tokens.len().min(at + rng.usize(..3)), piece);
@@ -115,10 +98,7 @@ fn assert_well_formed(module: &Module, diagnostics: &Diagnostics) {
     let mut next = Pc(0);
     for block in &module.blocks {
         assert_eq!(block.code.start, next);
-        assert!(
-            block.intact || diagnostics.has_errors(),
-            "a block is damaged, but nothing was reported"
-        );
+        assert!(block.intact || diagnostics.has_errors(), "a block is damaged, but nothing was reported");
         next = block.code.end;
         assert!(module.code[next.index() - 1].implicit);
         for pc in block.pcs() {
@@ -127,20 +107,12 @@ fn assert_well_formed(module: &Module, diagnostics: &Diagnostics) {
             if let Instr::Ongo { choices, .. } = module[pc].instr
                 && block.intact
             {
-                assert!(
-                    (1..=choices)
-                        .all(|choice| matches!(module[pc.plus(choice)].instr, Instr::Go(_)))
-                );
+                assert!((1..=choices).all(|choice| matches!(module[pc.plus(choice)].instr, Instr::Go(_))));
             }
         }
     }
     assert_eq!(next.index(), module.code.len());
-    assert!(
-        module
-            .tables
-            .iter()
-            .all(|table| (1..=256).contains(&table.entries.len()))
-    );
+    assert!(module.tables.iter().all(|table| (1..=256).contains(&table.entries.len())));
 }
 
 fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
@@ -152,28 +124,16 @@ fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
     }
     let (module, mut diagnostics) = read(&sources);
     assert_well_formed(&module, &diagnostics);
-    let count = |brace| {
-        syntax::tokens(&sources, FileId(0))
-            .filter(|token| token.is(brace))
-            .count()
-    };
+    let count = |brace| syntax::tokens(&sources, FileId(0)).filter(|token| token.is(brace)).count();
     assert!(diagnostics.has_errors() || count('{') == count('}'));
     if with_checker {
-        diagnostics = Program::prove(module, diagnostics)
-            .map_or_else(|errors| errors, |program| program.warnings().clone());
+        diagnostics =
+            Program::prove(module, diagnostics).map_or_else(|errors| errors, |program| program.warnings().clone());
     }
     for diagnostic in diagnostics.iter() {
         let related = diagnostic.related.iter().map(|(span, _)| *span);
-        assert!(
-            related
-                .chain(diagnostic.span)
-                .all(|span| sources.locate(span).is_some()),
-            "{diagnostic:?}"
-        );
-        assert!(
-            !diagnostic.message.contains(char::is_control),
-            "{diagnostic:?}"
-        );
+        assert!(related.chain(diagnostic.span).all(|span| sources.locate(span).is_some()), "{diagnostic:?}");
+        assert!(!diagnostic.message.contains(char::is_control), "{diagnostic:?}");
     }
 }
 
@@ -185,10 +145,6 @@ fn damaged_source_gives_errors_with_places_and_never_a_panic() {
         let mut rng = Rng::with_seed(seed);
         let bytes = damaged(&mut rng, &lists);
         let outcome = panic::catch_unwind(|| survives(&bytes, seed % 3 == 0, seed % 50 == 1));
-        assert!(
-            outcome.is_ok(),
-            "seed {seed}:\n{}",
-            String::from_utf8_lossy(&bytes)
-        );
+        assert!(outcome.is_ok(), "seed {seed}:\n{}", String::from_utf8_lossy(&bytes));
     }
 }

@@ -10,30 +10,15 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn nesting_is_limited() {
-    let nested = |depth| {
-        sources(&format!(
-            "MOVI R0, {}1{}",
-            "(".repeat(depth),
-            ")".repeat(depth)
-        ))
-    };
+    let nested = |depth| sources(&format!("MOVI R0, {}1{}", "(".repeat(depth), ")".repeat(depth)));
     assert_eq!(code(&nested(MAX_NESTING)).len(), 2);
-    assert_refused(
-        &nested(MAX_NESTING + 1),
-        "nested deeper than the limit of 64",
-    );
+    assert_refused(&nested(MAX_NESTING + 1), "nested deeper than the limit of 64");
     assert_refused(&nested(200_000), "nested deeper than the limit of 64");
 }
 
 #[test]
 fn no_bracket_overflows_the_stack() {
-    for start in [
-        "",
-        "script a ",
-        "table a ",
-        "song a { channel 0 { ",
-        "const A = ",
-    ] {
+    for start in ["", "script a ", "table a ", "song a { channel 0 { ", "const A = "] {
         for bracket in ["(", "[", "{", "}", "bank 0 {", "script a {", "-(", "/*"] {
             let (_, diagnostics) = read(&sources(&format!("{start}{}", bracket.repeat(20_000))));
             assert!(diagnostics.has_errors(), "{start}{bracket}");
@@ -45,32 +30,17 @@ fn no_bracket_overflows_the_stack() {
 fn long_expressions_and_long_chains_of_constants_are_fine() {
     const LENGTH: usize = 100_000;
     let one = code(&sources("MOVI R0, 1"));
-    assert_eq!(
-        code(&sources(&format!("MOVI R0, {}1", "-".repeat(LENGTH)))),
-        one
-    );
-    assert_eq!(
-        code(&sources(&format!("MOVI R0, 1{}", "+0".repeat(LENGTH)))),
-        one
-    );
+    assert_eq!(code(&sources(&format!("MOVI R0, {}1", "-".repeat(LENGTH)))), one);
+    assert_eq!(code(&sources(&format!("MOVI R0, 1{}", "+0".repeat(LENGTH)))), one);
     let chain = numbered(LENGTH, |n| format!("const C{n} = C{0} & C{0}", n + 1)) + "MOVI R0, C0\n";
     assert_eq!(code(&sources(&format!("{chain}const C{LENGTH} = 1"))), one);
-    assert_refused(
-        &sources(&format!("{chain}const C{LENGTH} = C0")),
-        "in terms of itself",
-    );
+    assert_refused(&sources(&format!("{chain}const C{LENGTH} = C0")), "in terms of itself");
 }
 
 #[test]
 fn a_million_lines_are_refused_unless_they_are_comments() {
-    assert_refused(
-        &sources(&"DONE\n".repeat(1_000_000)),
-        "limit of 250000 instructions",
-    );
-    assert_refused(
-        &sources(&"MOVI R0, 1\n".repeat(1_000_000)),
-        "limit of 2000000 tokens",
-    );
+    assert_refused(&sources(&"DONE\n".repeat(1_000_000)), "limit of 250000 instructions");
+    assert_refused(&sources(&"MOVI R0, 1\n".repeat(1_000_000)), "limit of 2000000 tokens");
     assert_eq!(code(&sources(&(";\n".repeat(1_000_000) + "DONE"))).len(), 2);
 }
 
@@ -80,16 +50,10 @@ fn each_count_is_limited() {
         (MAX_SOUNDS - 1, "script NAME {}", "sounds"),
         (MAX_ROUTINES, "routine NAME {}", "routines"),
         (MAX_TABLES, "table NAME { 1 }", "tables"),
-        (
-            MAX_GAME_REGISTERS,
-            "publish NAME",
-            "inputs and published registers",
-        ),
+        (MAX_GAME_REGISTERS, "publish NAME", "inputs and published registers"),
     ];
     for (limit, item, what) in kinds {
-        let with = |count| {
-            sources(&(numbered(count, |n| item.replace("NAME", &format!("n{n}"))) + "script a {}"))
-        };
+        let with = |count| sources(&(numbered(count, |n| item.replace("NAME", &format!("n{n}"))) + "script a {}"));
         assert!(!code(&with(limit)).is_empty());
         assert_refused(&with(limit + 1), what);
     }
@@ -118,17 +82,9 @@ fn thousands_of_unknown_names_among_thousands_of_known_ones_are_counted() {
 #[test]
 fn a_message_never_repeats_a_huge_token() {
     let (word, digits) = ("x".repeat(100_000), "9".repeat(100_000));
-    for text in [
-        word.clone(),
-        format!("{word}:"),
-        format!("GO {word}"),
-        format!("WAIT {digits}"),
-        format!("tv {word}"),
-    ] {
+    for text in [word.clone(), format!("{word}:"), format!("GO {word}"), format!("WAIT {digits}"), format!("tv {word}")]
+    {
         let (_, diagnostics) = read(&sources(&text));
-        assert!(
-            (1..400).contains(&diagnostics.to_string().len()),
-            "{diagnostics}"
-        );
+        assert!((1..400).contains(&diagnostics.to_string().len()), "{diagnostics}");
     }
 }

@@ -31,11 +31,7 @@ fn module(sources: &Sources) -> Module {
 
 #[track_caller]
 fn code(sources: &Sources) -> Vec<Instr> {
-    module(sources)
-        .code
-        .into_iter()
-        .map(|op| op.instr)
-        .collect()
+    module(sources).code.into_iter().map(|op| op.instr).collect()
 }
 
 /// Asserts that there is one error, and that it says `message`.

@@ -13,19 +13,13 @@ const EVERY_FORM: &str = "DONE|WAIT 65535|DURD REG7|STOP|MOVI AUDF, 31|MOVI beat
 #[test]
 fn the_manual_s_reference_is_the_table() {
     let manual = std::fs::read_to_string("../docs/language.md").unwrap();
-    let rows = manual
-        .lines()
-        .skip_while(|line| *line != "| Instruction | Meaning |")
-        .skip(2);
+    let rows = manual.lines().skip_while(|line| *line != "| Instruction | Meaning |").skip(2);
     let rows: Vec<&str> = rows.take_while(|line| !line.is_empty()).collect();
     let row = |mnemonic: &Mnemonic| format!("| `{}` | {} |", mnemonic.usage(), mnemonic.meaning());
     assert_eq!(rows, Mnemonic::ALL.iter().map(row).collect::<Vec<_>>());
 
     for (_, name) in vcsnd_core::Lint::NAMES {
-        assert!(
-            manual.contains(&format!("| `{name}` |")),
-            "the manual lacks the warning {name}"
-        );
+        assert!(manual.contains(&format!("| `{name}` |")), "the manual lacks the warning {name}");
     }
 }
 
@@ -37,16 +31,9 @@ fn every_instruction_prints_as_it_was_written() {
         table steps {{ 1 }} input pitch in 0..=1 publish beat",
         written.join(" ")
     )));
-    let printed: Vec<String> = (0..written.len() as u32)
-        .map(|pc| show(&module, Pc(pc)))
-        .collect();
+    let printed: Vec<String> = (0..written.len() as u32).map(|pc| show(&module, Pc(pc))).collect();
     assert_eq!(printed, written);
     for mnemonic in Mnemonic::ALL {
-        assert!(
-            written
-                .iter()
-                .any(|line| line.split(' ').next() == Some(mnemonic.name())),
-            "{mnemonic:?}"
-        );
+        assert!(written.iter().any(|line| line.split(' ').next() == Some(mnemonic.name())), "{mnemonic:?}");
     }
 }

@@ -49,10 +49,7 @@ pub(crate) fn has_end(text: &str) -> bool {
 /// Whether the table looks more like 7800basic's than like batari Basic's.
 fn is_for_7800(table: &Table<'_>, columns: Option<&Columns>) -> bool {
     let has_rows = batari::has_end(table) && !sfx7800::is_whole(table) || table.read_as.is_some();
-    table.is_played
-        || sfx7800::has_header(table)
-            && !has_rows
-            && (columns.is_none() || sfx7800::is_effect(table))
+    table.is_played || sfx7800::has_header(table) && !has_rows && (columns.is_none() || sfx7800::is_effect(table))
 }
 
 /// The sounds of a program, each with the table that it comes from.
@@ -61,15 +58,11 @@ fn sounds<'t, 'a>(
     columns: Option<&Columns>,
     warnings: &mut Vec<Remark>,
 ) -> Result<Vec<(&'t Table<'a>, Sound)>, Remark> {
-    let is_7800basic = tables
-        .iter()
-        .any(|table| is_for_7800(table, columns) && sfx7800::is_effect(table));
+    let is_7800basic = tables.iter().any(|table| is_for_7800(table, columns) && sfx7800::is_effect(table));
     let mut sounds = Vec::new();
     let mut misses = Vec::new();
     for table in tables {
-        let may_have_rows = !is_7800basic
-            || columns.is_some()
-            || batari::is_declared(table) && batari::has_end(table);
+        let may_have_rows = !is_7800basic || columns.is_some() || batari::is_declared(table) && batari::has_end(table);
         let read = if may_have_rows && !is_for_7800(table, columns) {
             batari::read(table, columns, warnings)
         } else {
@@ -88,9 +81,7 @@ fn sounds<'t, 'a>(
             Err(Miss::Refused(cause)) => return Err(cause),
         }
     }
-    let likeliest = misses
-        .into_iter()
-        .min_by_key(|(is_unlikely, _)| *is_unlikely);
+    let likeliest = misses.into_iter().min_by_key(|(is_unlikely, _)| *is_unlikely);
     match likeliest {
         Some((_, mut cause)) if sounds.is_empty() => {
             cause.message.insert_str(0, "no table holds a sound: ");
@@ -103,9 +94,7 @@ fn sounds<'t, 'a>(
 pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<String, Remark> {
     if input.text.len() > MAX_PROGRAM_BYTES {
         let limit = MAX_PROGRAM_BYTES >> 20;
-        return Err(Place::File.remark(format!(
-            "the BASIC program is larger than the limit of {limit} MiB"
-        )));
+        return Err(Place::File.remark(format!("the BASIC program is larger than the limit of {limit} MiB")));
     }
     let tables = scan::tables(input.text)?;
     let sounds = sounds(&tables, input.options.columns.as_ref(), warnings)?;
@@ -121,24 +110,18 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
         let (wanted, place) = (table.name.text, table.name.place());
         let name = names.claim(wanted, "sound");
         if name != wanted {
-            warnings.push(
-                place
-                    .clone()
-                    .remark(format!("a sound in {} is named `{name}`", quoted(wanted))),
-            );
+            warnings.push(place.clone().remark(format!("a sound in {} is named `{name}`", quoted(wanted))));
         }
         items.push(match sound {
             Sound::Script { priority, chunks } => transcribe::script(&name, priority, &chunks),
             Sound::Song(rows) => {
-                let frames = rows
-                    .iter()
-                    .flat_map(|(frame, count)| std::iter::repeat_n(*frame, (*count).into()));
+                let frames = rows.iter().flat_map(|(frame, count)| std::iter::repeat_n(*frame, (*count).into()));
                 let frames: Vec<Frame> = frames.take(MAX_FRAMES + 1).collect();
                 song_frames += frames.len();
                 if song_frames > MAX_FRAMES {
-                    return Err(place.remark(format!(
-                        "the songs are longer than the limit of {MAX_FRAMES} frames in all"
-                    )));
+                    return Err(
+                        place.remark(format!("the songs are longer than the limit of {MAX_FRAMES} frames in all"))
+                    );
                 }
                 transcribe::song(&name, &frames)?
             }

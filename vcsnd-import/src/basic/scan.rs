@@ -16,10 +16,7 @@ pub(super) struct Word<'a> {
 
 impl Word<'_> {
     pub fn place(self) -> Place {
-        Place::Text {
-            line: self.line,
-            column: self.column,
-        }
+        Place::Text { line: self.line, column: self.column }
     }
 
     pub fn is(self, keyword: &str) -> bool {
@@ -44,9 +41,7 @@ impl Value<'_> {
         if kept != byte {
             let (name, bits) = (quoted(table.name.text), register.max_value().count_ones());
             let register = register.name();
-            let message = format!(
-                "{register} {byte} in {name} becomes {kept}, since the TIA keeps {bits} bits of it"
-            );
+            let message = format!("{register} {byte} in {name} becomes {kept}, since the TIA keeps {bits} bits of it");
             warnings.push(self.word.place().remark(message));
         }
         kept
@@ -56,10 +51,7 @@ impl Value<'_> {
     pub fn doubt(&self) -> Option<Remark> {
         let (text, byte) = (self.word.text, self.byte);
         (text.starts_with('0') && byte >= 10).then(|| {
-            let message = format!(
-                "{} is read as {byte}, but dasm takes a leading 0 for octal",
-                quoted(text)
-            );
+            let message = format!("{} is read as {byte}, but dasm takes a leading 0 for octal", quoted(text));
             self.word.place().remark(message)
         })
     }
@@ -82,9 +74,7 @@ pub(super) struct Table<'a> {
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Vec<Word<'_>>> {
     let mut in_block_comment = false;
     let numbered = text.lines().zip(1..);
-    numbered
-        .map(move |(line, number)| words(line, number, &mut in_block_comment))
-        .filter(|words| !words.is_empty())
+    numbered.map(move |(line, number)| words(line, number, &mut in_block_comment)).filter(|words| !words.is_empty())
 }
 
 fn words<'a>(mut rest: &'a str, line: usize, in_block_comment: &mut bool) -> Vec<Word<'a>> {
@@ -115,11 +105,7 @@ fn words<'a>(mut rest: &'a str, line: usize, in_block_comment: &mut bool) -> Vec
 
 /// The statements of a line, less a label or line number in its first column.
 fn statements<'a, 'b>(line: &'b [Word<'a>]) -> impl Iterator<Item = &'b [Word<'a>]> {
-    let is_keyword = |word: Word| {
-        ["data", "sdata", "const", "asm", "playsfx"]
-            .iter()
-            .any(|keyword| word.is(keyword))
-    };
+    let is_keyword = |word: Word| ["data", "sdata", "const", "asm", "playsfx"].iter().any(|keyword| word.is(keyword));
     let has_label = line[0].column == 1 && !is_keyword(line[0]);
     line[usize::from(has_label)..].split(|word| word.is(":"))
 }
@@ -156,8 +142,7 @@ fn value<'a>(word: Word<'a>, constants: &HashMap<&str, i64>) -> Result<Value<'a>
     let fault = |what: &str| word.place().remark(format!("{} {what}", quoted(word.text)));
     let number = number(word.text).or_else(|| constants.get(word.text).copied());
     let number = number.ok_or_else(|| {
-        fault("is not a number")
-            .help("write it as `31`, `$1F` or `%11111`, or name a `const` that is such a number")
+        fault("is not a number").help("write it as `31`, `$1F` or `%11111`, or name a `const` that is such a number")
     })?;
     let byte = u8::try_from(number).map_err(|_| fault("is not from 0 to 255"))?;
     Ok(Value { byte, word })
@@ -187,39 +172,22 @@ pub(super) fn tables(text: &str) -> Result<Vec<Table<'_>>, Remark> {
 
     let tables = bodies.into_iter().map(|(name, words)| {
         let mut values = Vec::new();
-        let fault = words
-            .into_iter()
-            .try_for_each(|word| value(word, &constants).map(|value| values.push(value)))
-            .err();
-        Table {
-            name,
-            values,
-            fault,
-            is_played: usage.is_played(name.text),
-            read_as: usage.order(name.text),
-        }
+        let fault =
+            words.into_iter().try_for_each(|word| value(word, &constants).map(|value| values.push(value))).err();
+        Table { name, values, fault, is_played: usage.is_played(name.text), read_as: usage.order(name.text) }
     });
     Ok(tables.collect())
 }
 
 /// The words from the next line up to `end`, less the commas.
-fn body<'a>(
-    name: Word<'a>,
-    lines: impl Iterator<Item = Vec<Word<'a>>>,
-) -> Result<Vec<Word<'a>>, Remark> {
+fn body<'a>(name: Word<'a>, lines: impl Iterator<Item = Vec<Word<'a>>>) -> Result<Vec<Word<'a>>, Remark> {
     let mut body = Vec::new();
     for line in lines.take_while(|line| opened(line).is_none()) {
         if closes(&line) {
             return Ok(body);
         }
-        body.extend(
-            line.into_iter()
-                .filter(|word| !word.is(",") && !word.is(":")),
-        );
+        body.extend(line.into_iter().filter(|word| !word.is(",") && !word.is(":")));
     }
     let message = format!("the table {} has no `end`", quoted(name.text));
-    Err(name
-        .place()
-        .remark(message)
-        .help("put `end` on a line of its own after the last value"))
+    Err(name.place().remark(message).help("put `end` on a line of its own after the last value"))
 }

@@ -21,11 +21,7 @@ pub(super) fn has_header(table: &Table<'_>) -> bool {
 
 /// Whether the table is an effect for the TIA, which marks its program as 7800basic.
 pub(super) fn is_effect(table: &Table<'_>) -> bool {
-    table
-        .values
-        .first()
-        .is_some_and(|first| first.byte == TIA_HEADER)
-        && is_meant(table)
+    table.values.first().is_some_and(|first| first.byte == TIA_HEADER) && is_meant(table)
 }
 
 fn is_end(chunk: &[Value<'_>; 3]) -> bool {
@@ -35,10 +31,7 @@ fn is_end(chunk: &[Value<'_>; 3]) -> bool {
 /// Whether the second value of each chunk could be an AUDC.
 fn has_waveforms(table: &Table<'_>) -> bool {
     let (triples, _) = table.values.as_chunks::<3>();
-    triples
-        .iter()
-        .skip(1)
-        .all(|[_, audc, _]| audc.byte <= NEW_COUNT)
+    triples.iter().skip(1).all(|[_, audc, _]| audc.byte <= NEW_COUNT)
 }
 
 /// Whether the table is a header and whole chunks, of which one ends an effect.
@@ -63,20 +56,14 @@ pub(super) fn read(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Soun
     match table.values.first().map(|first| first.byte) {
         Some(TIA_HEADER) if is_meant(table) => effect(table, warnings).map_err(Miss::Refused),
         Some(POKEY_HEADER) => {
-            let cause = format!(
-                "{name} starts with $20, as an effect for the POKEY chip does, and the 2600 has only the TIA"
-            );
+            let cause =
+                format!("{name} starts with $20, as an effect for the POKEY chip does, and the 2600 has only the TIA");
             Err(Miss::NoSound(place.remark(cause)))
         }
         _ => {
-            let cause =
-                format!("{name} is not $10, a priority, a count, and chunks that end in `0, 0, 0`");
+            let cause = format!("{name} is not $10, a priority, a count, and chunks that end in `0, 0, 0`");
             let cause = table.fault.clone().unwrap_or(place.remark(cause));
-            Err(if table.is_played {
-                Miss::Refused(cause)
-            } else {
-                Miss::NoSound(cause)
-            })
+            Err(if table.is_played { Miss::Refused(cause) } else { Miss::NoSound(cause) })
         }
     }
 }
@@ -91,13 +78,10 @@ fn effect(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Sound, Remark
     let end = end.ok_or_else(|| {
         let last = table.values.last().map_or(table.name, |last| last.word);
         let message = format!("the effect {name} does not end with the chunk `0, 0, 0`");
-        last.place()
-            .remark(message)
-            .help("add it, or look for a chunk that has not three values")
+        last.place().remark(message).help("add it, or look for a chunk that has not three values")
     })?;
     if let Some(spare) = table.values[3 * end..].iter().find(|value| value.byte != 0) {
-        let message =
-            format!("{name} has ended with `0, 0, 0`, so the values from here on are left out");
+        let message = format!("{name} has ended with `0, 0, 0`, so the values from here on are left out");
         warnings.push(spare.word.place().remark(message));
     }
 
@@ -107,10 +91,7 @@ fn effect(table: &Table<'_>, warnings: &mut Vec<Remark>) -> Result<Sound, Remark
         if audc.byte == NEW_COUNT {
             count = audv.byte;
         } else if audv.byte > TiaReg::Audv.max_value() {
-            let message = format!(
-                "the volume {} in {name} is a loop mark, which vcsnd does not import",
-                audv.byte
-            );
+            let message = format!("the volume {} in {name} is a loop mark, which vcsnd does not import", audv.byte);
             let help = "remove the mark, and put a label and a `GO` in the imported script";
             return Err(audv.word.place().remark(message).help(help));
         } else {

@@ -31,10 +31,7 @@ impl<'a> Usage<'a> {
             if first.is("playsfx") {
                 self.played.insert(second.text);
             } else if second.is("=")
-                && (at == 0
-                    || ["then", "else", "let"]
-                        .iter()
-                        .any(|word| statement[at - 1].is(word)))
+                && (at == 0 || ["then", "else", "let"].iter().any(|word| statement[at - 1].is(word)))
             {
                 self.assign(first.text, &statement[at + 2..]);
             }
@@ -48,10 +45,7 @@ impl<'a> Usage<'a> {
         match (Column::named(target), read) {
             (Some(register @ Column::Register(..)), Some((table, number))) => {
                 let registers = self.registers.entry(table).or_default();
-                if registers
-                    .iter()
-                    .all(|(other_read, other)| *other != register && *other_read != number)
-                {
+                if registers.iter().all(|(other_read, other)| *other != register && *other_read != number) {
                     registers.push((number, register));
                 }
             }

@@ -72,11 +72,7 @@ impl Arranger<'_> {
         let (step, mut defect) = match (row, &mut *sounding) {
             (Row::Hold | Row::Slide(0), _) => (Step::Hold, None),
             (Row::Note { instrument, value }, _) => {
-                *sounding = Sounding::Note {
-                    instrument,
-                    value,
-                    is_held: true,
-                };
+                *sounding = Sounding::Note { instrument, value, is_held: true };
                 let tone = self.song.instruments[instrument].tone(value);
                 (Step::Note(instrument, tone), None)
             }
@@ -84,42 +80,25 @@ impl Arranger<'_> {
                 *sounding = Sounding::Other;
                 (Step::Drum(drum), None)
             }
-            (Row::Pause, Sounding::Other) => (
-                Step::Rest,
-                Some("this pause follows no note, so it changes nothing here"),
-            ),
+            (Row::Pause, Sounding::Other) => {
+                (Step::Rest, Some("this pause follows no note, so it changes nothing here"))
+            }
             (Row::Pause, Sounding::Note { is_held, .. }) => {
                 let again = "this pause follows another, so it changes nothing here";
                 (Step::Rest, (!std::mem::take(is_held)).then_some(again))
             }
-            (Row::Slide(_), Sounding::Other) => (
-                Step::Hold,
-                Some("this slide follows no note, so it is left out"),
-            ),
-            (
-                Row::Slide(by),
-                Sounding::Note {
-                    instrument,
-                    value,
-                    is_held,
-                },
-            ) => {
+            (Row::Slide(_), Sounding::Other) => (Step::Hold, Some("this slide follows no note, so it is left out")),
+            (Row::Slide(by), Sounding::Note { instrument, value, is_held }) => {
                 let (step, defect) = self.slide(*instrument, value, by);
                 let late = "this slide follows a pause, so it bends only the release";
                 (step, defect.or((!*is_held).then_some(late)))
             }
         };
-        if let Sounding::Note {
-            instrument, value, ..
-        } = *sounding
-        {
+        if let Sounding::Note { instrument, value, .. } = *sounding {
             self.dividers.insert((instrument, value % 32));
-            if matches!(row, Row::Hold | Row::Slide(_))
-                && self.player.mistakes_for_pause(instrument, value)
-            {
-                defect = defect.or(Some(
-                    "TIATracker's player takes this row for a pause; here the note goes on, as written",
-                ));
+            if matches!(row, Row::Hold | Row::Slide(_)) && self.player.mistakes_for_pause(instrument, value) {
+                defect = defect
+                    .or(Some("TIATracker's player takes this row for a pause; here the note goes on, as written"));
             }
         }
         (step, defect)
@@ -134,11 +113,7 @@ impl Arranger<'_> {
             let jump = "this slide passes between AUDC 4 and AUDC 12, so its pitch jumps, as in TIATracker";
             return (Step::Slur(number, instrument.tone(*value)), Some(jump));
         }
-        let step = if to == from {
-            Step::Hold
-        } else {
-            Step::Slide(to - from)
-        };
+        let step = if to == from { Step::Hold } else { Step::Slide(to - from) };
         let stop = "this slide passes AUDF 0 or 31 and stops there; TIATracker's player would change instrument";
         (step, (to != wanted).then_some(stop))
     }
@@ -149,27 +124,16 @@ impl Arranger<'_> {
         let mut last_defect = None;
         for (index, row) in self.song.patterns[pattern].rows.iter().enumerate() {
             let (step, defect) = self.step(*row, sounding);
-            steps.push(if lead_in == Some(index) {
-                Step::LeadIn
-            } else {
-                step
-            });
+            steps.push(if lead_in == Some(index) { Step::LeadIn } else { step });
             if let Some(defect) = defect.filter(|_| defect != last_defect) {
                 self.defects.insert((pattern, index, defect));
             }
             last_defect = defect;
         }
-        let number = *self
-            .numbers
-            .entry((pattern, steps.clone()))
-            .or_insert_with(|| {
-                self.takes.push(Take {
-                    pattern,
-                    steps,
-                    follows_note,
-                });
-                self.takes.len() - 1
-            });
+        let number = *self.numbers.entry((pattern, steps.clone())).or_insert_with(|| {
+            self.takes.push(Take { pattern, steps, follows_note });
+            self.takes.len() - 1
+        });
         self.takes[number].follows_note |= follows_note;
         number
     }
@@ -178,11 +142,7 @@ impl Arranger<'_> {
     fn lead_in(&self, entries: &[usize], channel: usize) -> Option<(usize, usize)> {
         let rows = entries.iter().enumerate().flat_map(|(visit, entry)| {
             let pattern = &self.song.patterns[self.song.channels[channel].entries[*entry].pattern];
-            pattern
-                .rows
-                .iter()
-                .enumerate()
-                .map(move |(index, row)| ((visit, index), *row))
+            pattern.rows.iter().enumerate().map(move |(index, row)| ((visit, index), *row))
         });
         let mut before = None;
         for (place, row) in rows {
@@ -199,9 +159,7 @@ impl Arranger<'_> {
         let sequence = &self.song.channels[channel];
         let path = || std::iter::successors(Some(sequence.start), |entry| sequence.after(*entry));
         let mut is_reached = vec![false; sequence.entries.len()];
-        let once: Vec<usize> = path()
-            .take_while(|entry| !std::mem::replace(&mut is_reached[*entry], true))
-            .collect();
+        let once: Vec<usize> = path().take_while(|entry| !std::mem::replace(&mut is_reached[*entry], true)).collect();
         let again = path().nth(once.len());
         let earliest = once.iter().position(|entry| Some(*entry) == again);
         let lead_in = self.lead_in(&once, channel);
@@ -212,8 +170,7 @@ impl Arranger<'_> {
         for (visit, entry) in path().enumerate() {
             let is_special = lead_in.is_some_and(|(last, _)| visit <= last);
             if let Some(start) = visits.insert((entry, sounding, is_special), visit) {
-                loop_start =
-                    earliest.map(|earliest| shorten(&mut takes, start, earliest, usize::eq));
+                loop_start = earliest.map(|earliest| shorten(&mut takes, start, earliest, usize::eq));
                 break;
             }
             if visit == MAX_VISITS {
@@ -226,11 +183,7 @@ impl Arranger<'_> {
         }
         let entries = sequence.entries.iter().zip(is_reached);
         let skipped = entries.filter(|(_, is_reached)| !is_reached);
-        Ok(Order {
-            takes,
-            loop_start,
-            skipped: skipped.map(|(entry, _)| entry.pattern).collect(),
-        })
+        Ok(Order { takes, loop_start, skipped: skipped.map(|(entry, _)| entry.pattern).collect() })
     }
 }
 
@@ -258,16 +211,8 @@ pub(super) fn arrange(song: &Song<'_>, warnings: &mut Vec<Remark>) -> Result<Arr
                 _ => arranger.step(*row, &mut sounding).0,
             });
             let steps = steps.collect();
-            arranger.takes.push(Take {
-                pattern,
-                steps,
-                follows_note: true,
-            });
+            arranger.takes.push(Take { pattern, steps, follows_note: true });
         }
     }
-    Ok(Arrangement {
-        takes: arranger.takes,
-        orders,
-        dividers: arranger.dividers,
-    })
+    Ok(Arrangement { takes: arranger.takes, orders, dividers: arranger.dividers })
 }

@@ -43,10 +43,7 @@ pub(super) struct Frame {
 
 impl Frame {
     /// The player takes this for the end of an envelope, wherever it stands.
-    pub const STOP: Frame = Frame {
-        offset: -8,
-        volume: 0,
-    };
+    pub const STOP: Frame = Frame { offset: -8, volume: 0 };
 }
 
 pub(super) struct Drum<'a> {
@@ -133,21 +130,14 @@ fn folded(waveform: i64) -> i8 {
 
 fn column(owner: &Json<'_>, key: &str, length: usize) -> Result<Vec<i64>, Remark> {
     let what = "values, as `envelopeLength` says";
-    owner
-        .get(key)?
-        .list(length..=length, what, |value| value.whole())
+    owner.get(key)?.list(length..=length, what, |value| value.whole())
 }
 
 fn instrument(json: Json<'_>) -> Result<Instrument<'_>, Remark> {
     let length: usize = json.get("envelopeLength")?.within(2..=99, "a length")?;
-    let (offsets, volumes) = (
-        column(&json, "frequencies", length)?,
-        column(&json, "volumes", length)?,
-    );
-    let frame = |(offset, volume): (i64, i64)| Frame {
-        offset: offset.clamp(-8, 7) as i8,
-        volume: volume.clamp(0, 15) as i8,
-    };
+    let (offsets, volumes) = (column(&json, "frequencies", length)?, column(&json, "volumes", length)?);
+    let frame =
+        |(offset, volume): (i64, i64)| Frame { offset: offset.clamp(-8, 7) as i8, volume: volume.clamp(0, 15) as i8 };
     let last = length as i64 - 1;
     let sustain: i64 = json.get("sustainStart")?.within(0..=last - 1, "a frame")?;
     Ok(Instrument {
@@ -158,19 +148,14 @@ fn instrument(json: Json<'_>) -> Result<Instrument<'_>, Remark> {
         },
         frames: offsets.into_iter().zip(volumes).map(frame).collect(),
         sustain: sustain as usize,
-        release: json
-            .get("releaseStart")?
-            .within(sustain + 1..=last, "a frame")?,
+        release: json.get("releaseStart")?.within(sustain + 1..=last, "a frame")?,
     })
 }
 
 fn drum(json: Json<'_>) -> Result<Drum<'_>, Remark> {
     let length: usize = json.get("envelopeLength")?.within(1..=99, "a length")?;
     let waveforms = column(&json, "waveforms", length)?;
-    let (dividers, volumes) = (
-        column(&json, "frequencies", length)?,
-        column(&json, "volumes", length)?,
-    );
+    let (dividers, volumes) = (column(&json, "frequencies", length)?, column(&json, "volumes", length)?);
     let frame = |index: usize| DrumFrame {
         audc: folded(waveforms[index]),
         audf: dividers[index].clamp(0, 31) as i8,
@@ -178,11 +163,7 @@ fn drum(json: Json<'_>) -> Result<Drum<'_>, Remark> {
     };
     let mut frames: Vec<DrumFrame> = (0..length).map(frame).collect();
     while frames.pop_if(|frame| frame.is_stop()).is_some() {}
-    Ok(Drum {
-        name: json.label("name"),
-        frames,
-        overlay: json.get("overlay")?.flag()?,
-    })
+    Ok(Drum { name: json.label("name"), frames, overlay: json.get("overlay")?.flag()? })
 }
 
 fn row(json: Json<'_>, instruments: &[Instrument<'_>]) -> Result<Row, Remark> {
@@ -212,9 +193,7 @@ fn sequence(json: &Json<'_>, start: Option<Json<'_>>, patterns: usize) -> Result
     let entry = |json: &Json<'_>| {
         let goto: i64 = json.get("gototarget")?.within(-1..=last, "an entry")?;
         Ok(Entry {
-            pattern: json
-                .get("patternindex")?
-                .within(0..=patterns as i64 - 1, "a pattern")?,
+            pattern: json.get("patternindex")?.within(0..=patterns as i64 - 1, "a pattern")?,
             goto: usize::try_from(goto).ok(),
         })
     };
@@ -231,10 +210,7 @@ pub(super) fn read(document: &Value) -> Result<Song<'_>, Remark> {
             Some(_) => "it looks like one instrument or drum; import a song that uses it",
             None => "a `.ttt` file has `instruments`, `percussion`, `patterns` and `channels`",
         };
-        return Err(json
-            .place()
-            .remark("this JSON is no TIATracker song")
-            .help(help));
+        return Err(json.place().remark("this JSON is no TIATracker song").help(help));
     }
     if let Some(version) = json.optional("version")
         && version.whole()? > 1
@@ -247,29 +223,21 @@ pub(super) fn read(document: &Value) -> Result<Song<'_>, Remark> {
         "ntsc" => Tv::Ntsc,
         _ => return Err(json.get("tvmode")?.expected("`pal` or `ntsc`")),
     };
-    let is_global = json
-        .optional("globalspeed")
-        .map_or(Ok(true), |flag| flag.flag())?;
+    let is_global = json.optional("globalspeed").map_or(Ok(true), |flag| flag.flag())?;
     let global_speeds = is_global.then(|| speeds(&json)).transpose()?;
-    let instruments = json
-        .get("instruments")?
-        .list(7..=7, "instruments", instrument)?;
+    let instruments = json.get("instruments")?.list(7..=7, "instruments", instrument)?;
     let drums = json.get("percussion")?.list(15..=15, "drums", drum)?;
-    let patterns = json
-        .get("patterns")?
-        .list(1..=MAX_PATTERNS, "patterns", |json| {
-            Ok(Pattern {
-                name: json.label("name"),
-                rows: json
-                    .get("notes")?
-                    .list(1..=127, "rows", |json| row(json, &instruments))?,
-                speeds: match (global_speeds, json.optional("evenspeed")) {
-                    (Some(speeds), _) => speeds,
-                    (None, Some(_)) => speeds(&json)?,
-                    (None, None) => [3, 3],
-                },
-            })
-        })?;
+    let patterns = json.get("patterns")?.list(1..=MAX_PATTERNS, "patterns", |json| {
+        Ok(Pattern {
+            name: json.label("name"),
+            rows: json.get("notes")?.list(1..=127, "rows", |json| row(json, &instruments))?,
+            speeds: match (global_speeds, json.optional("evenspeed")) {
+                (Some(speeds), _) => speeds,
+                (None, Some(_)) => speeds(&json)?,
+                (None, None) => [3, 3],
+            },
+        })
+    })?;
     let channels = json.get("channels")?.list(2..=2, "channels", Ok)?;
     let channel = |number: usize| {
         let start = json.optional(&format!("startpattern{number}"));
@@ -281,9 +249,7 @@ pub(super) fn read(document: &Value) -> Result<Song<'_>, Remark> {
         author: json.label("metaAuthor"),
         comment: json.label("metaComment"),
         tv,
-        rows_per_beat: beat
-            .and_then(|rows| rows.within(1..=96, "").ok())
-            .unwrap_or(4),
+        rows_per_beat: beat.and_then(|rows| rows.within(1..=96, "").ok()).unwrap_or(4),
         pitch_guide: document["pitchGuideBaseFrequency"].as_f64(),
         channels: [channel(0)?, channel(1)?],
         instruments,

@@ -7,16 +7,10 @@ use std::ops::RangeInclusive;
 
 pub(super) fn parse(text: &str) -> Result<Value, Remark> {
     serde_json::from_str(text).map_err(|error| {
-        let line_start: usize = text
-            .split_inclusive('\n')
-            .take(error.line() - 1)
-            .map(str::len)
-            .sum();
+        let line_start: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
         let place = Place::at(text, line_start + error.column().saturating_sub(1));
         let message = error.to_string();
-        let cause = message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(cause, _)| cause);
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let remark = place.remark(format!("the song is not valid JSON: {cause}"));
         match error.is_eof() {
             true => remark.help("the file is cut short; save it again from TIATracker"),
@@ -51,8 +45,7 @@ impl<'a> Json<'a> {
             Value::String(text) => format!("the text {}", quoted(text)),
             other => other.to_string(),
         };
-        self.place()
-            .remark(format!("expected {what}, found {found}"))
+        self.place().remark(format!("expected {what}, found {found}"))
     }
 
     pub fn optional(&self, key: &str) -> Option<Json<'a>> {
@@ -75,29 +68,19 @@ impl<'a> Json<'a> {
     }
 
     pub fn flag(&self) -> Result<bool, Remark> {
-        self.value
-            .as_bool()
-            .ok_or_else(|| self.expected("true or false"))
+        self.value.as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
     pub fn whole(&self) -> Result<i64, Remark> {
         let number = self.value.as_f64().filter(|number| number.fract() == 0.0);
-        number
-            .map(|number| number as i64)
-            .ok_or_else(|| self.expected("a whole number"))
+        number.map(|number| number as i64).ok_or_else(|| self.expected("a whole number"))
     }
 
-    pub fn within<T: TryFrom<i64>>(
-        &self,
-        range: RangeInclusive<i64>,
-        what: &str,
-    ) -> Result<T, Remark> {
+    pub fn within<T: TryFrom<i64>>(&self, range: RangeInclusive<i64>, what: &str) -> Result<T, Remark> {
         let number = self.whole().ok().filter(|number| range.contains(number));
         number
             .and_then(|number| T::try_from(number).ok())
-            .ok_or_else(|| {
-                self.expected(&format!("{what} from {} to {}", range.start(), range.end()))
-            })
+            .ok_or_else(|| self.expected(&format!("{what} from {} to {}", range.start(), range.end())))
     }
 
     /// Reads each item of a list whose length is in `lengths`.
@@ -107,10 +90,7 @@ impl<'a> Json<'a> {
         what: &str,
         mut read: impl FnMut(Json<'a>) -> Result<T, Remark>,
     ) -> Result<Vec<T>, Remark> {
-        let items = self
-            .value
-            .as_array()
-            .filter(|items| lengths.contains(&items.len()));
+        let items = self.value.as_array().filter(|items| lengths.contains(&items.len()));
         let items = items.ok_or_else(|| match lengths.into_inner() {
             (least, most) if least == most => self.expected(&format!("a list of {most} {what}")),
             (least, most) => self.expected(&format!("a list of {least} to {most} {what}")),

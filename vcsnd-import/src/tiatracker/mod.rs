@@ -24,16 +24,9 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
     // Only the compiler knows whether a song passes its limits, as when two loops take hours to meet.
     let mut sources = Sources::new();
     sources.add_text(input.name, source.as_str());
-    let diagnostics = compile(&sources, &Settings::default())
-        .err()
-        .unwrap_or_default();
-    match diagnostics
-        .iter()
-        .find(|diagnostic| diagnostic.severity == Severity::Error)
-    {
-        Some(error) => {
-            Err(Place::File.remark(format!("vcsnd cannot hold this song: {}", error.message)))
-        }
+    let diagnostics = compile(&sources, &Settings::default()).err().unwrap_or_default();
+    match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        Some(error) => Err(Place::File.remark(format!("vcsnd cannot hold this song: {}", error.message))),
         None => Ok(source),
     }
 }

@@ -18,23 +18,14 @@ impl Player {
         let (mut slots, mut slot_count, mut cells) = ([0; 7], 0, 0);
         let (mut drums, mut drum_cells, mut last_drum) = (Vec::new(), 0, 0);
         let mut has_slides = false;
-        for row in entries
-            .clone()
-            .flat_map(|entry| &song.patterns[entry.pattern].rows)
-        {
+        for row in entries.clone().flat_map(|entry| &song.patterns[entry.pattern].rows) {
             match *row {
                 Row::Note { instrument, .. } if slots[instrument] == 0 => {
                     slots[instrument] = slot_count + 1;
                     let instrument = &song.instruments[instrument];
                     slot_count += 1 + usize::from(instrument.waveform == COMBINED);
                     let tail = instrument.frames[instrument.release + 1..].iter().rev();
-                    let dropped = tail.take_while(|frame| {
-                        **frame
-                            == Frame {
-                                offset: 0,
-                                volume: 0,
-                            }
-                    });
+                    let dropped = tail.take_while(|frame| **frame == Frame { offset: 0, volume: 0 });
                     cells += instrument.frames.len() - dropped.count() + 2;
                 }
                 Row::Drum(drum) if !drums.contains(&drum) => {
@@ -49,15 +40,9 @@ impl Player {
         let mut patterns: Vec<usize> = entries.clone().map(|entry| entry.pattern).collect();
         patterns.sort_unstable();
         patterns.dedup();
-        let order = entries
-            .map(|entry| 1 + usize::from(entry.goto.is_some()))
-            .sum();
+        let order = entries.map(|entry| 1 + usize::from(entry.goto.is_some())).sum();
         for (needed, limit, what) in [
-            (
-                slot_count,
-                7,
-                "instruments, counting a combined pure tone twice",
-            ),
+            (slot_count, 7, "instruments, counting a combined pure tone twice"),
             (cells, 256, "bytes of envelopes"),
             (drum_cells, 256, "frames of drums"),
             (patterns.len(), 128, "patterns"),
@@ -71,18 +56,12 @@ impl Player {
         }
         warn_of_gotos(song, warnings);
 
-        let opens_with_hold = |channel: usize| {
-            song.patterns[song.channels[channel].entries[0].pattern].rows[0] == Row::Hold
-        };
+        let opens_with_hold =
+            |channel: usize| song.patterns[song.channels[channel].entries[0].pattern].rows[0] == Row::Hold;
         // The player then reads the table of drum starts as a frame, whose top bit is the overlay mark.
-        let leads_in = last_drum >= 128
-            && drums.iter().any(|drum| song.drums[*drum].overlay)
-            && !(0..2).any(opens_with_hold);
-        Player {
-            slots,
-            has_slides,
-            leads_in,
-        }
+        let leads_in =
+            last_drum >= 128 && drums.iter().any(|drum| song.drums[*drum].overlay) && !(0..2).any(opens_with_hold);
+        Player { slots, has_slides, leads_in }
     }
 
     /// Whether the player takes a hold or a slide that leaves this note sounding for a pause.

@@ -43,12 +43,8 @@ fn name(tone: Tone, scale: &Scale, tv: Tv, reference: f64) -> Option<(String, f6
 /// With the reference that fits best, in the key of the composer's pitch guide.
 pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
     // Less than an octave either way, which is as far as `tuning` goes.
-    let guide = song
-        .pitch_guide
-        .filter(|hertz| (230.0..=850.0).contains(hertz));
-    let semitones = guide.map_or(0.0, |hertz| {
-        (12.0 * (hertz / Tuning::CONCERT).log2()).round()
-    });
+    let guide = song.pitch_guide.filter(|hertz| (230.0..=850.0).contains(hertz));
+    let semitones = guide.map_or(0.0, |hertz| (12.0 * (hertz / Tuning::CONCERT).log2()).round());
     let references = Tuning::references().map(|hertz| (hertz * (semitones / 12.0).exp2()).round());
     let spellings = references.map(|hertz| spell_with(song, counts, hertz));
     let best = spellings.min_by(|a, b| a.misfit.total_cmp(&b.misfit));
@@ -56,24 +52,14 @@ pub(super) fn spell(song: &Song<'_>, counts: &Counts) -> Spelling {
 }
 
 fn spell_with(song: &Song<'_>, counts: &Counts, reference: f64) -> Spelling {
-    let mut spelling = Spelling {
-        reference,
-        worst: 0.0,
-        misfit: 0.0,
-        waves: Vec::new(),
-        words: BTreeMap::new(),
-    };
+    let mut spelling = Spelling { reference, worst: 0.0, misfit: 0.0, waves: Vec::new(), words: BTreeMap::new() };
     for (number, instrument) in song.instruments.iter().enumerate() {
-        let tones = counts
-            .iter()
-            .filter(|((played_by, _), _)| *played_by == number);
+        let tones = counts.iter().filter(|((played_by, _), _)| *played_by == number);
         let tones = tones.map(|((_, tone), count)| (*tone, *count));
         let named = |scale: &Option<Scale>, tone| name(tone, scale.as_ref()?, song.tv, reference);
         let unnamed = |waves: &[u8]| -> usize {
             let scale = Scale::new(waves);
-            let raw = tones
-                .clone()
-                .filter(|(tone, _)| named(&scale, *tone).is_none());
+            let raw = tones.clone().filter(|(tone, _)| named(&scale, *tone).is_none());
             raw.map(|(_, count)| count).sum()
         };
         let waves = match instrument.waveform {
@@ -83,11 +69,10 @@ fn spell_with(song: &Song<'_>, counts: &Counts, reference: f64) -> Spelling {
         };
         let scale = Scale::new(&waves);
         for (tone, count) in tones {
-            let (word, error) =
-                named(&scale, tone).unwrap_or_else(|| match tone.audc == waves[0] {
-                    true => (format!("@{}", tone.audf), 0.0),
-                    false => (format!("@({}, {})", tone.audc, tone.audf), 0.0),
-                });
+            let (word, error) = named(&scale, tone).unwrap_or_else(|| match tone.audc == waves[0] {
+                true => (format!("@{}", tone.audf), 0.0),
+                false => (format!("@({}, {})", tone.audc, tone.audf), 0.0),
+            });
             spelling.worst = spelling.worst.max(error);
             let misfit = if word.ends_with(')') { 70.0 } else { error };
             spelling.misfit += misfit * misfit * count as f64;

@@ -26,20 +26,14 @@ pub(super) fn instrument(
 ) -> Vec<Field> {
     let (held, release) = instrument.frames.split_at(instrument.release);
     let (attack, sustain) = held.split_at(instrument.sustain);
-    let release = release
-        .split(|frame| *frame == Frame::STOP)
-        .next()
-        .unwrap_or_default();
+    let release = release.split(|frame| *frame == Frame::STOP).next().unwrap_or_default();
     let audible = release.iter().rposition(|frame| frame.volume > 0);
     let release = &release[..audible.map_or(0, |last| last + 1)];
     let curve = |value: fn(&Frame) -> Option<i8>| {
-        let [attack, mut sustain, release] = [attack, sustain, release]
-            .map(|frames| words(&frames.iter().map(value).collect::<Vec<_>>()));
+        let [attack, mut sustain, release] =
+            [attack, sustain, release].map(|frames| words(&frames.iter().map(value).collect::<Vec<_>>()));
         sustain[0].insert(0, '[');
-        sustain
-            .last_mut()
-            .into_iter()
-            .for_each(|last| last.push(']'));
+        sustain.last_mut().into_iter().for_each(|last| last.push(']'));
         [attack, sustain, release].concat()
     };
 
@@ -50,11 +44,7 @@ pub(super) fn instrument(
     if heard.clone().any(|frame| frame.offset != 0) {
         fields.push(field("pitch", curve(|frame| Some(frame.offset))));
     }
-    let wraps = |audf: u8| {
-        heard
-            .clone()
-            .any(|frame| audf.wrapping_add_signed(frame.offset) > 31)
-    };
+    let wraps = |audf: u8| heard.clone().any(|frame| audf.wrapping_add_signed(frame.offset) > 31);
     if dividers.any(wraps) {
         fields.push(field("wrap", []));
     }
@@ -62,11 +52,7 @@ pub(super) fn instrument(
 }
 
 pub(super) fn drum(drum: &Drum<'_>) -> Vec<Field> {
-    let frames = drum
-        .frames
-        .split(|frame| frame.is_stop())
-        .next()
-        .unwrap_or_default();
+    let frames = drum.frames.split(|frame| frame.is_stop()).next().unwrap_or_default();
     let column = |name: &str, mut values: Vec<Option<i8>>, keeps_last: bool| {
         while keeps_last && matches!(values[..], [.., before, last] if before == last) {
             values.pop();
@@ -75,21 +61,9 @@ pub(super) fn drum(drum: &Drum<'_>) -> Vec<Field> {
         field(name, words(&values))
     };
     let mut fields = vec![
-        column(
-            "wave",
-            frames.iter().map(|frame| Some(frame.audc)).collect(),
-            true,
-        ),
-        column(
-            "volume",
-            frames.iter().map(|frame| Some(frame.volume)).collect(),
-            false,
-        ),
-        column(
-            "pitch",
-            frames.iter().map(|frame| Some(frame.audf)).collect(),
-            true,
-        ),
+        column("wave", frames.iter().map(|frame| Some(frame.audc)).collect(), true),
+        column("volume", frames.iter().map(|frame| Some(frame.volume)).collect(), false),
+        column("pitch", frames.iter().map(|frame| Some(frame.audf)).collect(), true),
     ];
     // The mark is on the last frame, which the player does not reach after an earlier stop.
     if drum.overlay && !frames.is_empty() && frames.len() == drum.frames.len() {

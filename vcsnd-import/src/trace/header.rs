@@ -20,10 +20,7 @@ pub(crate) struct Header {
 
 pub(super) fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
-    builder
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true);
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
     builder.from_reader(text.as_bytes())
 }
 
@@ -42,24 +39,12 @@ impl Header {
     pub(crate) fn find(text: &str) -> Option<Header> {
         let mut offset = 0;
         for line in text.split_inclusive('\n').take(MAX_LINES_ABOVE) {
-            for delimiter in DELIMITERS
-                .into_iter()
-                .filter(|byte| line.as_bytes().contains(byte))
-            {
+            for delimiter in DELIMITERS.into_iter().filter(|byte| line.as_bytes().contains(byte)) {
                 let mut titles = StringRecord::new();
                 reader(line, delimiter).read_record(&mut titles).ok()?;
                 let columns: Vec<Column> = titles.iter().map(column).collect();
-                if columns
-                    .iter()
-                    .filter(|column| matches!(column, Column::Register(..)))
-                    .count()
-                    > 1
-                {
-                    return Some(Header {
-                        offset,
-                        delimiter,
-                        columns,
-                    });
+                if columns.iter().filter(|column| matches!(column, Column::Register(..))).count() > 1 {
+                    return Some(Header { offset, delimiter, columns });
                 }
             }
             offset += line.len();
@@ -82,23 +67,15 @@ impl Header {
     /// Refuses a column that is there twice, and a channel that lacks one.
     pub(super) fn check(&self, text: &str) -> Result<(), Remark> {
         let mut named = Columns(Vec::new());
-        for (index, column) in self
-            .columns
-            .iter()
-            .enumerate()
-            .filter(|(_, column)| **column != Column::Skip)
-        {
+        for (index, column) in self.columns.iter().enumerate().filter(|(_, column)| **column != Column::Skip) {
             if named.0.contains(column) {
-                let remark = self
-                    .place(text, self.offset, index)
-                    .remark("an earlier column has this name too");
+                let remark = self.place(text, self.offset, index).remark("an earlier column has this name too");
                 return Err(remark.help("remove or rename one of the two"));
             }
             named.0.push(*column);
         }
         named.missing().map_or(Ok(()), |column| {
-            let remark =
-                Place::at(text, self.offset).remark(format!("the header has no column `{column}`"));
+            let remark = Place::at(text, self.offset).remark(format!("the header has no column `{column}`"));
             Err(remark.help(format!("a trace has the columns `{HEADER}`, in any order")))
         })
     }

@@ -16,27 +16,17 @@ struct Row {
 }
 
 /// The frames, in the order of their numbers.
-pub(super) fn read(
-    text: &str,
-    header: &Header,
-    warnings: &mut Vec<Remark>,
-) -> Result<Vec<Frame>, Remark> {
+pub(super) fn read(text: &str, header: &Header, warnings: &mut Vec<Remark>) -> Result<Vec<Frame>, Remark> {
     header.check(text)?;
     let mut rows = rows(text, header)?;
     rows.sort_by_key(|row| row.number);
-    let numbers = header
-        .columns
-        .iter()
-        .position(|column| *column == Column::Frames);
+    let numbers = header.columns.iter().position(|column| *column == Column::Frames);
     let place = |row: &Row| header.place(text, row.offset, numbers.unwrap_or(0));
     let Some(first) = rows.first() else {
         return Err(Place::at(text, header.offset).remark("no row follows the header"));
     };
     if first.number != 0 {
-        let message = format!(
-            "the trace starts with frame {}, which becomes frame 0",
-            first.number
-        );
+        let message = format!("the trace starts with frame {}, which becomes frame 0", first.number);
         warnings.push(place(first).remark(message));
     }
     for [before, row] in rows.array_windows() {
@@ -44,13 +34,9 @@ pub(super) fn read(
         let message = match number - before {
             0 => format!("frame {number} has a second row"),
             1 => continue,
-            _ => format!(
-                "frame {} has no row: the next after {before} is {number}",
-                before + 1
-            ),
+            _ => format!("frame {} has no row: the next after {before} is {number}", before + 1),
         };
-        let help =
-            "give each frame one row, or remove the column `frame` to play the rows as they come";
+        let help = "give each frame one row, or remove the column `frame` to play the rows as they come";
         return Err(place(row).remark(message).help(help));
     }
     Ok(rows.iter().map(|row| row.frame).collect())
@@ -61,44 +47,26 @@ fn rows(text: &str, header: &Header) -> Result<Vec<Row>, Remark> {
     let mut cells = StringRecord::new();
     let mut rows: Vec<Row> = Vec::new();
     let mut end = header.offset;
-    while reader
-        .read_record(&mut cells)
-        .map_err(|error| Place::at(text, end).remark(error.to_string()))?
-    {
+    while reader.read_record(&mut cells).map_err(|error| Place::at(text, end).remark(error.to_string()))? {
         let start = std::mem::replace(&mut end, header.offset + reader.position().byte() as usize);
         let line = text[start..end].trim_start_matches('\n');
         let offset = end - line.len();
         if line.trim_end().contains('\n') && line.matches('"').count() % 2 == 1 {
-            return Err(
-                Place::at(text, offset).remark("a quotation mark in this row is never closed")
-            );
+            return Err(Place::at(text, offset).remark("a quotation mark in this row is never closed"));
         }
-        let mut used = header
-            .columns
-            .iter()
-            .zip(&cells)
-            .filter(|(column, _)| **column != Column::Skip);
+        let mut used = header.columns.iter().zip(&cells).filter(|(column, _)| **column != Column::Skip);
         if offset == header.offset || used.all(|(_, cell)| bare(cell).is_empty()) {
             continue;
         }
         if rows.len() == MAX_FRAMES {
             let message = format!("the trace is longer than the limit of {MAX_FRAMES} frames");
-            return Err(Place::at(text, offset)
-                .remark(message)
-                .help("cut it into several files"));
+            return Err(Place::at(text, offset).remark(message).help("cut it into several files"));
         }
         let number = rows.last().map_or(0, |row| row.number.saturating_add(1));
-        let mut row = Row {
-            offset,
-            number,
-            frame: Frame::default(),
-        };
+        let mut row = Row { offset, number, frame: Frame::default() };
         let filled = row.fill(&header.columns, &cells);
         filled.map_err(|(index, message)| {
-            header
-                .place(text, offset, index)
-                .remark(message)
-                .help("correct the row, or remove it if it is no frame")
+            header.place(text, offset, index).remark(message).help("correct the row, or remove it if it is no frame")
         })?;
         rows.push(row);
     }
@@ -110,39 +78,24 @@ impl Row {
     fn fill(&mut self, columns: &[Column], cells: &StringRecord) -> Result<(), (usize, String)> {
         let mut spare = cells.iter().enumerate().skip(columns.len());
         if let Some((index, _)) = spare.find(|(_, cell)| !bare(cell).is_empty()) {
-            return Err((
-                index,
-                format!(
-                    "this row has more cells than the header's {}",
-                    columns.len()
-                ),
-            ));
+            return Err((index, format!("this row has more cells than the header's {}", columns.len())));
         }
         for (index, column) in columns.iter().enumerate() {
             let cell = bare(cells.get(index).unwrap_or_default());
             let fault = |name: &str, wanted: &str| match cell {
                 "" => (index, format!("this row has no value for `{name}`")),
-                _ => (
-                    index,
-                    format!("`{name}` is {}, which is no {wanted}", quoted(cell)),
-                ),
+                _ => (index, format!("`{name}` is {}, which is no {wanted}", quoted(cell))),
             };
             match *column {
                 Column::Skip => {}
                 // `1,000` and `1.000` can only be a thousand after 999.
                 Column::Frames if self.number > 999 && ungrouped(cell) == Some(self.number) => {}
-                Column::Frames => {
-                    self.number = number(cell).ok_or_else(|| fault("frame", "frame's number"))?
-                }
+                Column::Frames => self.number = number(cell).ok_or_else(|| fault("frame", "frame's number"))?,
                 Column::Register(register, channel) => {
                     let max = register.max_value().into();
                     let value = number(cell).filter(|value| *value <= max);
-                    let value = value.ok_or_else(|| {
-                        fault(
-                            &column.to_string(),
-                            &format!("whole number from 0 to {max}"),
-                        )
-                    })?;
+                    let value =
+                        value.ok_or_else(|| fault(&column.to_string(), &format!("whole number from 0 to {max}")))?;
                     self.frame[channel.index()].write(register, value as u8);
                 }
             }
@@ -158,10 +111,7 @@ fn bare(cell: &str) -> &str {
 
 /// Takes `8`, `8.0`, `8,00`, `$08` and `0x08`.
 fn number(cell: &str) -> Option<u32> {
-    if let Some(digits) = ["$", "0x", "0X"]
-        .iter()
-        .find_map(|prefix| cell.strip_prefix(prefix))
-    {
+    if let Some(digits) = ["$", "0x", "0X"].iter().find_map(|prefix| cell.strip_prefix(prefix)) {
         return u32::from_str_radix(digits, 16).ok();
     }
     let value: f64 = cell.replace(',', ".").parse().ok()?;
@@ -170,15 +120,6 @@ fn number(cell: &str) -> Option<u32> {
 
 /// A number with marks between its thousands, and perhaps `.0` or `.00` after it.
 fn ungrouped(cell: &str) -> Option<u32> {
-    let whole = [".0", ",0", ".00", ",00"]
-        .iter()
-        .find_map(|zeros| cell.strip_suffix(zeros))
-        .unwrap_or(cell);
-    whole
-        .replace(
-            |mark: char| mark.is_whitespace() || ",.'’".contains(mark),
-            "",
-        )
-        .parse()
-        .ok()
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell);
+    whole.replace(|mark: char| mark.is_whitespace() || ",.'’".contains(mark), "").parse().ok()
 }

@@ -16,16 +16,11 @@ impl Onsets {
     fn starts_note(self, frames: &[Registers], at: usize) -> bool {
         let (before, now) = (frames[at - 1], frames[at]);
         let was_rising = at > 1 && frames[at - 2].audv < before.audv;
-        let is_steady = |ahead: &[Registers]| {
-            ahead
-                .iter()
-                .all(|frame| frame.audv > 0 && tone(*frame) == tone(now))
-        };
+        let is_steady = |ahead: &[Registers]| ahead.iter().all(|frame| frame.audv > 0 && tone(*frame) == tone(now));
         now.audv > 0
             && (before.audv == 0
                 || now.audv >= before.audv + self.rise && !was_rising
-                || tone(now) != tone(before)
-                    && frames[at..].get(..self.steady).is_some_and(is_steady))
+                || tone(now) != tone(before) && frames[at..].get(..self.steady).is_some_and(is_steady))
     }
 
     /// Cuts one channel's frames before each note, and wherever a piece would pass `longest`.

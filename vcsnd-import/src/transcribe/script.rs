@@ -36,11 +36,9 @@ pub(crate) fn script(name: &str, priority: u8, chunks: &[Chunk]) -> String {
             _ => registers,
         };
         source += "    ";
-        for (register, old, new) in [
-            ("AUDC", held.audc, wanted.audc),
-            ("AUDF", held.audf, wanted.audf),
-            ("AUDV", held.audv, wanted.audv),
-        ] {
+        for (register, old, new) in
+            [("AUDC", held.audc, wanted.audc), ("AUDF", held.audf, wanted.audf), ("AUDV", held.audv, wanted.audv)]
+        {
             let write = (old != new).then(|| format!("MOVI {register}, {new}"));
             source += &format!("{:15}", write.unwrap_or_default());
         }

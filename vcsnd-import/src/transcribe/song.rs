@@ -23,10 +23,7 @@ struct Ear {
 }
 
 const fn ear(rise: u8, steady: usize, shortest_part: usize) -> Ear {
-    Ear {
-        onsets: Onsets { rise, steady },
-        shortest_part,
-    }
+    Ear { onsets: Onsets { rise, steady }, shortest_part }
 }
 
 /// Each suits some real songs. Trying fifty made them only 1% smaller.
@@ -44,36 +41,17 @@ pub(crate) fn song(name: &str, frames: &[Frame]) -> Result<String, Remark> {
     let mut ears = EARS;
     ears.sort_by_cached_key(|ear| cost(&ear.hear(sample)));
     let song = ears[0].hear(frames);
-    if song
-        .tracks
-        .iter()
-        .any(|track| track.events.len() > Track::MAX_EVENTS)
-    {
-        let message = format!(
-            "a channel of `{name}` has more than the limit of {} notes",
-            Track::MAX_EVENTS
-        );
-        return Err(Place::File
-            .remark(message)
-            .help("cut it into several songs"));
+    if song.tracks.iter().any(|track| track.events.len() > Track::MAX_EVENTS) {
+        let message = format!("a channel of `{name}` has more than the limit of {} notes", Track::MAX_EVENTS);
+        return Err(Place::File.remark(message).help("cut it into several songs"));
     }
-    Ok(format!(
-        "song {name} {{\n    {LEGEND}\n{}}}\n",
-        music::listing(&song)
-    ))
+    Ok(format!("song {name} {{\n    {LEGEND}\n{}}}\n", music::listing(&song)))
 }
 
 impl Ear {
     fn hear(self, frames: &[Frame]) -> Song {
-        let channels = [0, 1].map(|channel| {
-            frames
-                .iter()
-                .map(|frame| frame[channel].audible())
-                .collect::<Vec<_>>()
-        });
-        let pieces = channels
-            .each_ref()
-            .map(|frames| self.onsets.cut(frames, Ticks::MAX.get().into()));
+        let channels = [0, 1].map(|channel| frames.iter().map(|frame| frame[channel].audible()).collect::<Vec<_>>());
+        let pieces = channels.each_ref().map(|frames| self.onsets.cut(frames, Ticks::MAX.get().into()));
 
         // The longest go first, since a shorter note is often the start of a longer one.
         let mut longest_first = pieces.concat();
@@ -81,17 +59,11 @@ impl Ear {
         let mut voices = Voices::default();
         let mut spelled = HashMap::new();
         for piece in longest_first {
-            spelled
-                .entry(piece)
-                .or_insert_with(|| self.spell(piece, &mut voices));
+            spelled.entry(piece).or_insert_with(|| self.spell(piece, &mut voices));
         }
 
         let tracks = pieces.map(|pieces| {
-            let events: Vec<Event> = pieces
-                .iter()
-                .flat_map(|piece| &spelled[piece])
-                .copied()
-                .collect();
+            let events: Vec<Event> = pieces.iter().flat_map(|piece| &spelled[piece]).copied().collect();
             Track {
                 spans: vec![Span::default(); events.len()],
                 cents: vec![None; events.len()],
@@ -100,39 +72,23 @@ impl Ear {
             }
         });
         for (envelope, number) in voices.envelopes.iter_mut().zip(1..) {
-            envelope.name = format!(
-                "{}_{number}",
-                if envelope.is_fixed() { "drum" } else { "voice" }
-            );
+            envelope.name = format!("{}_{number}", if envelope.is_fixed() { "drum" } else { "voice" });
         }
-        Song {
-            rate: Rate::EVERY_FRAME,
-            envelopes: voices.envelopes,
-            tracks,
-        }
+        Song { rate: Rate::EVERY_FRAME, envelopes: voices.envelopes, tracks }
     }
 
     /// The events that play `piece`, with the envelopes that there are or with new ones.
     fn spell(self, mut piece: &[Registers], voices: &mut Voices) -> Vec<Event> {
-        let ticks =
-            |frames: usize| Ticks::new(frames as u8).expect("a piece has from 1 to 255 frames");
+        let ticks = |frames: usize| Ticks::new(frames as u8).expect("a piece has from 1 to 255 frames");
         let mut events = Vec::new();
         while !piece.is_empty() {
             let silence = piece.iter().take_while(|frame| frame.audv == 0).count();
             let event = if silence > 0 {
-                Event::Rest {
-                    ticks: ticks(silence),
-                }
+                Event::Rest { ticks: ticks(silence) }
             } else {
-                let known = voices
-                    .best(piece)
-                    .filter(|note| note.frames >= self.shortest_part.min(piece.len()));
+                let known = voices.best(piece).filter(|note| note.frames >= self.shortest_part.min(piece.len()));
                 let note = known.unwrap_or_else(|| voices.add(piece));
-                Event::Note {
-                    envelope: note.envelope,
-                    tone: note.tone,
-                    ticks: ticks(note.frames),
-                }
+                Event::Note { envelope: note.envelope, tone: note.tone, ticks: ticks(note.frames) }
             };
             piece = &piece[event.ticks() as usize..];
             events.push(event);

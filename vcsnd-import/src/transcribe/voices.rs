@@ -6,16 +6,10 @@ use vcsnd_core::Registers;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Pitch, Tone};
 
 const OFFSETS: std::ops::RangeInclusive<i8> = -8..=7;
-const SILENT_NOTE: Cell = Cell {
-    pitch: Pitch::Offset(0),
-    volume: 0,
-};
+const SILENT_NOTE: Cell = Cell { pitch: Pitch::Offset(0), volume: 0 };
 
 pub(super) fn tone(frame: Registers) -> Tone {
-    Tone {
-        audc: frame.audc,
-        audf: frame.audf,
-    }
+    Tone { audc: frame.audc, audf: frame.audf }
 }
 
 /// A note that plays the start of a passage.
@@ -28,10 +22,7 @@ pub(super) struct Match {
 
 /// `frames` as a drum's cells.
 fn fixed(frames: &[Registers]) -> Vec<Cell> {
-    let cells = frames.iter().map(|frame| Cell {
-        pitch: Pitch::Fixed(tone(*frame)),
-        volume: frame.audv,
-    });
+    let cells = frames.iter().map(|frame| Cell { pitch: Pitch::Fixed(tone(*frame)), volume: frame.audv });
     cells.collect()
 }
 
@@ -45,12 +36,8 @@ fn relative(frames: &[Registers]) -> Vec<Cell> {
         // The nearer way round, since a divider wraps.
         let offset = (frame.audf.wrapping_sub(frames[0].audf) << 3) as i8 >> 3;
         (lowest, highest) = (offset.min(lowest), offset.max(highest));
-        let fits =
-            frame.audc == frames[0].audc && highest - lowest <= OFFSETS.end() - OFFSETS.start();
-        fits.then_some(Cell {
-            pitch: Pitch::Offset(offset),
-            volume: frame.audv,
-        })
+        let fits = frame.audc == frames[0].audc && highest - lowest <= OFFSETS.end() - OFFSETS.start();
+        fits.then_some(Cell { pitch: Pitch::Offset(offset), volume: frame.audv })
     });
     cells.collect()
 }
@@ -59,9 +46,7 @@ fn relative(frames: &[Registers]) -> Vec<Cell> {
 fn envelope(cells: &[Cell]) -> Envelope {
     let with_period = |period: usize| {
         let differs = |at: &usize| cells[*at] != cells[at + period];
-        let loop_start = (0..cells.len() - period)
-            .rfind(differs)
-            .map_or(0, |at| at + 1);
+        let loop_start = (0..cells.len() - period).rfind(differs).map_or(0, |at| at + 1);
         (loop_start + period, period)
     };
     let (length, period) = (1..=cells.len()).map(with_period).min().unwrap_or_default();
@@ -73,16 +58,10 @@ fn envelope(cells: &[Cell]) -> Envelope {
             _ => None,
         })
         .collect();
-    let excess = offsets
-        .iter()
-        .map(|offset| **offset - (**offset).clamp(*OFFSETS.start(), *OFFSETS.end()));
+    let excess = offsets.iter().map(|offset| **offset - (**offset).clamp(*OFFSETS.start(), *OFFSETS.end()));
     let excess = excess.max_by_key(|excess| excess.abs()).unwrap_or(0);
     offsets.iter_mut().for_each(|offset| **offset -= excess);
-    Envelope {
-        name: String::new(),
-        cells,
-        loop_start: length - period,
-    }
+    Envelope { name: String::new(), cells, loop_start: length - period }
 }
 
 #[derive(Default)]
@@ -95,31 +74,15 @@ pub(super) struct Voices {
 impl Voices {
     /// The note that plays most of `frames`, whose first is audible.
     pub fn best(&self, frames: &[Registers]) -> Option<Match> {
-        let matches = [fixed(frames), relative(frames)]
-            .into_iter()
-            .flat_map(|wanted| {
-                // In sorted order, no passage shares a longer start with this one than its two neighbours do.
-                let below = self
-                    .by_passage
-                    .range::<[Cell], _>((Bound::Unbounded, Bound::Excluded(&wanted[..])));
-                let above = self
-                    .by_passage
-                    .range::<[Cell], _>((Bound::Included(&wanted[..]), Bound::Unbounded));
-                let neighbours = below.rev().take(1).chain(above.take(1));
-                let shared = |cells: &[Cell]| {
-                    cells
-                        .iter()
-                        .zip(&wanted)
-                        .take_while(|(one, other)| one == other)
-                        .count()
-                };
-                neighbours
-                    .map(|(cells, id)| self.note(*id, frames[0], shared(cells)))
-                    .collect::<Vec<_>>()
-            });
-        matches
-            .max_by_key(|found| found.frames)
-            .filter(|found| found.frames > 0)
+        let matches = [fixed(frames), relative(frames)].into_iter().flat_map(|wanted| {
+            // In sorted order, no passage shares a longer start with this one than its two neighbours do.
+            let below = self.by_passage.range::<[Cell], _>((Bound::Unbounded, Bound::Excluded(&wanted[..])));
+            let above = self.by_passage.range::<[Cell], _>((Bound::Included(&wanted[..]), Bound::Unbounded));
+            let neighbours = below.rev().take(1).chain(above.take(1));
+            let shared = |cells: &[Cell]| cells.iter().zip(&wanted).take_while(|(one, other)| one == other).count();
+            neighbours.map(|(cells, id)| self.note(*id, frames[0], shared(cells))).collect::<Vec<_>>()
+        });
+        matches.max_by_key(|found| found.frames).filter(|found| found.frames > 0)
     }
 
     /// Takes a new envelope from as much of `frames` as one can hold.
@@ -139,16 +102,9 @@ impl Voices {
 
     fn note(&self, envelope: EnvelopeId, first: Registers, frames: usize) -> Match {
         let tone = match self.envelopes[envelope.0].cells[0].pitch {
-            Pitch::Offset(offset) => Tone {
-                audc: first.audc,
-                audf: first.audf.wrapping_sub(offset as u8) & 31,
-            },
+            Pitch::Offset(offset) => Tone { audc: first.audc, audf: first.audf.wrapping_sub(offset as u8) & 31 },
             Pitch::Fixed(_) => Tone::default(),
         };
-        Match {
-            envelope,
-            tone,
-            frames,
-        }
+        Match { envelope, tone, frames }
     }
 }

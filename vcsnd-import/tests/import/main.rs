@@ -26,16 +26,12 @@ fn imported(text: impl AsRef<[u8]>, columns: &str) -> Imported {
 }
 
 fn refusal(text: impl AsRef<[u8]>, columns: &str) -> String {
-    import("in", text.as_ref(), &with_columns(columns))
-        .unwrap_err()
-        .to_string()
+    import("in", text.as_ref(), &with_columns(columns)).unwrap_err().to_string()
 }
 
 fn warnings(imported: &Imported) -> Vec<String> {
     let warnings = imported.warnings.iter();
-    warnings
-        .map(|warning| format!("{}: {}", warning.location("in"), warning.message))
-        .collect()
+    warnings.map(|warning| format!("{}: {}", warning.location("in"), warning.message)).collect()
 }
 
 /// Imported source must compile without a warning.
@@ -44,12 +40,7 @@ fn compiled(imported: &Imported) -> Program {
     sources.add_text("out.vcsnd", &imported.source);
     let program = vcsnd_core::compile(&sources, &Settings::default());
     let program = program.unwrap_or_else(|errors| panic!("{errors:?}\n{}", imported.source));
-    assert!(
-        program.warnings().is_empty(),
-        "{:?}\n{}",
-        program.warnings(),
-        imported.source
-    );
+    assert!(program.warnings().is_empty(), "{:?}\n{}", program.warnings(), imported.source);
     program
 }
 
@@ -62,9 +53,7 @@ fn sounds(imported: &Imported) -> Vec<(String, Vec<Row>)> {
         model.play(sound, Channel::Zero);
         let rows = std::iter::from_fn(|| {
             let [zero, one] = model.update().map(|registers| registers.audible());
-            (!model.is_idle()).then_some([
-                zero.audc, zero.audf, zero.audv, one.audc, one.audf, one.audv,
-            ])
+            (!model.is_idle()).then_some([zero.audc, zero.audf, zero.audv, one.audc, one.audf, one.audv])
         });
         (module[sound].name.clone(), rows.collect())
     });
@@ -79,9 +68,7 @@ fn heard(imported: &Imported) -> Vec<Row> {
 
 /// Channel 0 holds each AUDC, AUDF and AUDV for a count of frames.
 fn held(runs: &[([u8; 3], usize)]) -> Vec<Row> {
-    let runs = runs
-        .iter()
-        .map(|&([audc, audf, audv], frames)| vec![[audc, audf, audv, 0, 0, 0]; frames]);
+    let runs = runs.iter().map(|&([audc, audf, audv], frames)| vec![[audc, audf, audv, 0, 0, 0]; frames]);
     runs.flatten().collect()
 }
 

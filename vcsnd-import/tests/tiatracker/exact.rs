@@ -9,33 +9,18 @@ const FRAMES: usize = 1_500;
 #[test]
 fn random_songs_play_as_in_tiatracker() {
     const SONGS: u64 = 600;
-    let features = [
-        "end after",
-        "uneven_channels",
-        "wrap",
-        "!",
-        "~@+",
-        "overlay",
-    ];
+    let features = ["end after", "uneven_channels", "wrap", "!", "~@+", "overlay"];
     let (mut compared, mut seen) = (0, features.map(|_| 0));
     for seed in 0..SONGS {
         let song = random::song(&mut fastrand::Rng::with_seed(seed));
         let imported = import(&song).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let source = &imported.source;
         let got = trace(&program(source, &Settings::default()), FRAMES);
-        let is_harmless =
-            |message: &str| message.contains("as in TIATracker") || message.contains("bends only");
-        if imported
-            .warnings
-            .iter()
-            .all(|warning| is_harmless(&warning.message))
-        {
+        let is_harmless = |message: &str| message.contains("as in TIATracker") || message.contains("bends only");
+        if imported.warnings.iter().all(|warning| is_harmless(&warning.message)) {
             let wanted = player::play(&song, FRAMES);
             if let Some(frame) = (0..FRAMES).find(|frame| got[*frame] != wanted[*frame]) {
-                panic!(
-                    "seed {seed}, frame {frame}: {:?}, not {:?}\n{source}",
-                    got[frame], wanted[frame]
-                );
+                panic!("seed {seed}, frame {frame}: {:?}, not {:?}\n{source}", got[frame], wanted[frame]);
             }
             compared += 1;
             for (count, feature) in seen.iter_mut().zip(features) {
@@ -43,10 +28,7 @@ fn random_songs_play_as_in_tiatracker() {
             }
         }
     }
-    assert!(
-        compared > SONGS * 2 / 3,
-        "only {compared} songs were free of defects"
-    );
+    assert!(compared > SONGS * 2 / 3, "only {compared} songs were free of defects");
     assert!(!seen.contains(&0), "{features:?} turned up {seen:?} times");
 }
 
@@ -69,19 +51,10 @@ fn another_tv_standard_changes_no_note_and_keeps_the_tempo() {
                 .take_while(|registers| registers.audv > 0)
                 .collect();
             let frames = 32.0 * 17.0 * tv.frame_rate() / written.frame_rate();
-            assert!(
-                (heard.len() as f64 - frames).abs() <= 1.0,
-                "{written} on {tv}: {}",
-                heard.len()
-            );
+            assert!((heard.len() as f64 - frames).abs() <= 1.0, "{written} on {tv}: {}", heard.len());
             heard.dedup();
-            let tones: Vec<_> = heard
-                .iter()
-                .map(|registers| (registers.audc, registers.audf))
-                .collect();
-            let wanted = [4, 12]
-                .into_iter()
-                .flat_map(|audc| (0..32).map(move |audf| (audc, audf)));
+            let tones: Vec<_> = heard.iter().map(|registers| (registers.audc, registers.audf)).collect();
+            let wanted = [4, 12].into_iter().flat_map(|audc| (0..32).map(move |audf| (audc, audf)));
             assert_eq!(tones, wanted.collect::<Vec<_>>());
         }
     }
@@ -102,14 +75,8 @@ fn a_first_note_starts_early_where_the_player_starts_it_early() {
         song["patterns"][1] = pattern("late", &[HOLD, HOLD, note(0, 9)]);
         song["channels"][1] = sequence(&[(0, -1), (1, 1)]);
         song["startpattern1"] = 1.into();
-        let got = trace(
-            &program(&import(&song).unwrap().source, &Settings::default()),
-            60,
-        );
-        assert_eq!(
-            got.iter().position(|frame| frame[1].audv > 0),
-            Some(first_heard)
-        );
+        let got = trace(&program(&import(&song).unwrap().source, &Settings::default()), 60);
+        assert_eq!(got.iter().position(|frame| frame[1].audv > 0), Some(first_heard));
         assert_eq!(got, player::play(&song, 60));
     }
 }

@@ -27,8 +27,7 @@ const fn slide(by: i64) -> [i64; 3] {
 }
 
 fn pattern(name: &str, rows: &[[i64; 3]]) -> Value {
-    let row =
-        |[kind, number, value]: &[i64; 3]| json!({"type": kind, "number": number, "value": value});
+    let row = |[kind, number, value]: &[i64; 3]| json!({"type": kind, "number": number, "value": value});
     json!({"name": name, "notes": rows.iter().map(row).collect::<Vec<_>>()})
 }
 
@@ -66,11 +65,7 @@ fn program(source: &str, settings: &Settings) -> Program {
     sources.add_text("song.vcsnd", source);
     let program = compile(&sources, settings).unwrap_or_else(|errors| panic!("{errors}{source}"));
     for warning in program.warnings().iter() {
-        assert!(
-            warning.message.contains("never audible"),
-            "{}\n{source}",
-            warning.message
-        );
+        assert!(warning.message.contains("never audible"), "{}\n{source}", warning.message);
     }
     program
 }
@@ -78,7 +73,5 @@ fn program(source: &str, settings: &Settings) -> Program {
 fn trace(program: &Program, frames: usize) -> Vec<Frame> {
     let mut model = Model::new(program);
     model.play(program.sounds().next().unwrap().0, Channel::Zero);
-    (0..frames)
-        .map(|_| model.update().map(|channel| channel.audible()))
-        .collect()
+    (0..frames).map(|_| model.update().map(|channel| channel.audible())).collect()
 }

@@ -61,20 +61,13 @@ fn items(value: &Value) -> &[Value] {
 
 fn fold(waveform: i64) -> i64 {
     let pairs = [(5, 4), (9, 7), (10, 6), (11, 0), (13, 12)];
-    pairs
-        .iter()
-        .find(|(from, _)| *from == waveform)
-        .map_or(waveform, |(_, to)| *to)
+    pairs.iter().find(|(from, _)| *from == waveform).map_or(waveform, |(_, to)| *to)
 }
 
 impl Tables {
     fn add_instrument(&mut self, instrument: &Value) {
-        let offsets = items(&instrument["frequencies"])
-            .iter()
-            .map(|offset| number(offset).clamp(-8, 7));
-        let volumes = items(&instrument["volumes"])
-            .iter()
-            .map(|volume| number(volume).clamp(0, 15));
+        let offsets = items(&instrument["frequencies"]).iter().map(|offset| number(offset).clamp(-8, 7));
+        let volumes = items(&instrument["volumes"]).iter().map(|volume| number(volume).clamp(0, 15));
         let mut frames: Vec<(i64, i64)> = offsets.zip(volumes).collect();
         let release = number(&instrument["releaseStart"]) as usize;
         while frames.len() > release + 1 && frames.last() == Some(&(0, 0)) {
@@ -98,15 +91,9 @@ impl Tables {
 
     fn add_drum(&mut self, drum: &Value) {
         let cell = |frame: usize| {
-            let waveform =
-                Some(number(&drum["waveforms"][frame])).filter(|audc| (0..16).contains(audc));
+            let waveform = Some(number(&drum["waveforms"][frame])).filter(|audc| (0..16).contains(audc));
             let audf = number(&drum["frequencies"][frame]).clamp(0, 31);
-            (
-                fold(waveform.unwrap_or(0)),
-                audf,
-                number(&drum["volumes"][frame]).clamp(0, 15),
-                false,
-            )
+            (fold(waveform.unwrap_or(0)), audf, number(&drum["volumes"][frame]).clamp(0, 15), false)
         };
         let mut cells: Vec<_> = (0..items(&drum["volumes"]).len()).map(cell).collect();
         while matches!(cells.last(), Some((0, _, 0, _))) {
@@ -126,14 +113,9 @@ impl Tables {
     fn new(song: &Value) -> Tables {
         let mut tables = Tables::default();
         tables.drum_cells.push((0, 0, 0, false));
-        tables
-            .patterns
-            .resize(items(&song["patterns"]).len(), Vec::new());
+        tables.patterns.resize(items(&song["patterns"]).len(), Vec::new());
         let (mut slots, mut drums) = ([None; 7], [None; 15]);
-        for entry in items(&song["channels"])
-            .iter()
-            .flat_map(|channel| items(&channel["sequence"]))
-        {
+        for entry in items(&song["channels"]).iter().flat_map(|channel| items(&channel["sequence"])) {
             let index = number(&entry["patternindex"]) as usize;
             let mut rows = Vec::new();
             for row in items(&song["patterns"][index]["notes"]) {
@@ -176,16 +158,11 @@ impl Channel {
         let mut channel = Channel::default();
         let start = song[format!("startpattern{which}")].as_i64().unwrap_or(0) as usize;
         let mut jumps = 0;
-        for (index, entry) in items(&song["channels"][which]["sequence"])
-            .iter()
-            .enumerate()
-        {
+        for (index, entry) in items(&song["channels"][which]["sequence"]).iter().enumerate() {
             if index == start {
                 channel.place = channel.order.len();
             }
-            channel
-                .order
-                .push(Order::Pattern(number(&entry["patternindex"]) as usize));
+            channel.order.push(Order::Pattern(number(&entry["patternindex"]) as usize));
             if let Ok(target) = usize::try_from(number(&entry["gototarget"])) {
                 channel.order.push(Order::Jump(target + jumps));
                 jumps += 1;
@@ -215,9 +192,7 @@ impl Channel {
                     self.cursor = tables.slot(voice).attack;
                 }
             }
-            Row::Voice(drum) => {
-                (self.voice, self.cursor) = (drum, tables.drum_starts[drum as usize - 17])
-            }
+            Row::Voice(drum) => (self.voice, self.cursor) = (drum, tables.drum_starts[drum as usize - 17]),
             Row::Pause => self.cursor = tables.slot(self.voice).gap + 1,
             Row::Hold if tables.has_slides => self.act(Row::Slide(0), tables),
             Row::Hold => {}
@@ -260,9 +235,9 @@ impl Channel {
 pub fn play(song: &Value, frames: usize) -> Vec<Frame> {
     let tables = Tables::new(song);
     let mut channels = [0, 1].map(|which| Channel::new(song, which));
-    let has_guard = channels.iter().any(|channel| {
-        matches!(channel.order[0], Order::Pattern(first) if matches!(tables.patterns[first][0], Row::Hold))
-    });
+    let has_guard = channels.iter().any(
+        |channel| matches!(channel.order[0], Order::Pattern(first) if matches!(tables.patterns[first][0], Row::Hold)),
+    );
     let mut trace = Vec::new();
     let mut wait = 0;
     'song: while trace.len() < frames {
@@ -272,14 +247,8 @@ pub fn play(song: &Value, frames: usize) -> Vec<Frame> {
                     break 'song;
                 };
                 if which == 0 {
-                    let owner = if song["globalspeed"] == false {
-                        &song["patterns"][pattern]
-                    } else {
-                        song
-                    };
-                    wait = owner[["oddspeed", "evenspeed"][channel.row % 2]]
-                        .as_i64()
-                        .unwrap_or(3);
+                    let owner = if song["globalspeed"] == false { &song["patterns"][pattern] } else { song };
+                    wait = owner[["oddspeed", "evenspeed"][channel.row % 2]].as_i64().unwrap_or(3);
                 }
                 channel.act(row, &tables);
                 channel.row += 1;
@@ -287,10 +256,7 @@ pub fn play(song: &Value, frames: usize) -> Vec<Frame> {
             }
         }
         wait -= 1;
-        for channel in channels
-            .iter_mut()
-            .filter(|channel| channel.voice != 0 || !has_guard)
-        {
+        for channel in channels.iter_mut().filter(|channel| channel.voice != 0 || !has_guard) {
             channel.sound(&tables);
         }
         trace.push(channels.each_ref().map(|channel| channel.registers));

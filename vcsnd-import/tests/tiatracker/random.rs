@@ -4,20 +4,7 @@ use crate::{HOLD, PAUSE, drum, note, pattern, sequence, slide};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-const NAMES: &[&str] = &[
-    "---",
-    "C4",
-    "b0",
-    "loop",
-    "tempo",
-    "R1",
-    "",
-    "a b",
-    "A_B",
-    "ドラム",
-    "9",
-    "\"}\n",
-];
+const NAMES: &[&str] = &["---", "C4", "b0", "loop", "tempo", "R1", "", "a b", "A_B", "ドラム", "9", "\"}\n"];
 
 fn name(rng: &mut Rng) -> &'static str {
     NAMES[rng.usize(..NAMES.len())]
@@ -25,15 +12,7 @@ fn name(rng: &mut Rng) -> &'static str {
 
 /// Often `usual`, so that frames which stop an envelope turn up.
 fn column(rng: &mut Rng, length: i64, usual: i64, range: std::ops::Range<i64>) -> Vec<i64> {
-    (0..length)
-        .map(|_| {
-            if rng.u8(..4) == 0 {
-                usual
-            } else {
-                rng.i64(range.clone())
-            }
-        })
-        .collect()
+    (0..length).map(|_| if rng.u8(..4) == 0 { usual } else { rng.i64(range.clone()) }).collect()
 }
 
 fn instrument(rng: &mut Rng) -> Value {
@@ -100,11 +79,7 @@ pub fn song(rng: &mut Rng) -> Value {
         let length = rng.usize(1..6);
         let mut entries: Vec<_> = (0..length).map(|_| (rng.i64(0..count), -1)).collect();
         if rng.u8(..5) > 0 {
-            let from = if rng.bool() {
-                length - 1
-            } else {
-                rng.usize(..length)
-            };
+            let from = if rng.bool() { length - 1 } else { rng.usize(..length) };
             entries[from].1 = rng.i64(0..=from as i64);
         }
         song["channels"][channel] = sequence(&entries);

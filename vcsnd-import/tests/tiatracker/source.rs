@@ -6,16 +6,7 @@ use serde_json::{Value, json};
 use vcsnd_core::{Sources, compile};
 
 fn sample() -> Value {
-    let bar = [
-        drum(0),
-        note(0, 29),
-        HOLD,
-        PAUSE,
-        note(0, 23),
-        slide(-1),
-        HOLD,
-        HOLD,
-    ];
+    let bar = [drum(0), note(0, 29), HOLD, PAUSE, note(0, 23), slide(-1), HOLD, HOLD];
     let mut song = song(&[bar, [HOLD; 8]].concat());
     song["metaName"] = json!("A \"Song\"");
     song["metaAuthor"] = json!("Anon");
@@ -78,28 +69,19 @@ fn notes_have_the_names_that_the_pitch_guide_gave_them() {
     let mut song = sample();
     song["pitchGuideBaseFrequency"] = json!(585.327);
     let source = import(&song).unwrap().source;
-    assert!(
-        source.contains("tuning 582 hz") && source.contains("G4 - . B4"),
-        "{source}"
-    );
+    assert!(source.contains("tuning 582 hz") && source.contains("G4 - . B4"), "{source}");
 }
 
 #[test]
 fn two_imported_songs_make_one_program() {
     let mut sources = Sources::new();
     for name in ["first.ttt", "second.ttt"] {
-        let imported =
-            vcsnd_import::import(name, sample().to_string().as_bytes(), &Default::default());
+        let imported = vcsnd_import::import(name, sample().to_string().as_bytes(), &Default::default());
         sources.add_text(name, imported.unwrap().source);
     }
     let program = compile(&sources, &Default::default()).unwrap();
     assert!(program.warnings().is_empty());
-    assert!(
-        program
-            .sounds()
-            .map(|(_, name)| name)
-            .eq(["first", "second"])
-    );
+    assert!(program.sounds().map(|(_, name)| name).eq(["first", "second"]));
 }
 
 #[test]
@@ -116,8 +98,7 @@ fn a_chosen_tv_standard_wins_and_chosen_columns_are_called_useless() {
     let mut options = vcsnd_import::Options::default();
     options.tv = Some(vcsnd_core::Tv::Ntsc);
     options.columns = "audf,audc,audv".parse().ok();
-    let imported =
-        vcsnd_import::import("song.ttt", sample().to_string().as_bytes(), &options).unwrap();
+    let imported = vcsnd_import::import("song.ttt", sample().to_string().as_bytes(), &options).unwrap();
     let own = import(&sample()).unwrap().source;
     assert_eq!(imported.source, own.replace("\ntv pal\n", "\ntv ntsc\n"));
     assert!(imported.warnings[0].message.contains("columns is ignored"));

@@ -11,34 +11,21 @@ type Text = Cow<'static, str>;
 pub enum Item {
     Label(Name),
     Comment(Text),
-    Instruction {
-        mnemonic: Mnemonic,
-        operand: Operand,
-        note: Text,
-    },
-    Data {
-        bytes: Vec<Byte>,
-        note: Text,
-    },
+    Instruction { mnemonic: Mnemonic, operand: Operand, note: Text },
+    Data { bytes: Vec<Byte>, note: Text },
 }
 
 impl Item {
     pub fn size(&self) -> usize {
         match self {
             Item::Label(_) | Item::Comment(_) => 0,
-            Item::Instruction {
-                mnemonic, operand, ..
-            } => operand.opcode(*mnemonic).mode.size(),
+            Item::Instruction { mnemonic, operand, .. } => operand.opcode(*mnemonic).mode.size(),
             Item::Data { bytes, .. } => bytes.len(),
         }
     }
 
     fn instruction(mnemonic: Mnemonic, operand: Operand) -> Item {
-        Item::Instruction {
-            mnemonic,
-            operand,
-            note: Text::default(),
-        }
+        Item::Instruction { mnemonic, operand, note: Text::default() }
     }
 }
 
@@ -101,19 +88,14 @@ impl Code {
 
     /// A comment beside the last instruction or data.
     pub fn note(&mut self, text: impl Into<Text>) -> &mut Code {
-        if let Some(Item::Instruction { note, .. } | Item::Data { note, .. }) =
-            self.items.last_mut()
-        {
+        if let Some(Item::Instruction { note, .. } | Item::Data { note, .. }) = self.items.last_mut() {
             *note = text.into();
         }
         self
     }
 
     pub fn data<B: Into<Byte>>(&mut self, bytes: impl IntoIterator<Item = B>) -> &mut Code {
-        self.push(Item::Data {
-            bytes: bytes.into_iter().map(Into::into).collect(),
-            note: Text::default(),
-        })
+        self.push(Item::Data { bytes: bytes.into_iter().map(Into::into).collect(), note: Text::default() })
     }
 
     pub fn append(&mut self, more: &Code) -> &mut Code {
@@ -132,10 +114,7 @@ impl Code {
         let mut offset = 0;
         for item in &self.items {
             if let Item::Label(name) = item {
-                assert!(
-                    offsets.insert(*name, offset).is_none(),
-                    "{name:?} is defined twice"
-                );
+                assert!(offsets.insert(*name, offset).is_none(), "{name:?} is defined twice");
             }
             offset += item.size();
         }
@@ -151,13 +130,9 @@ impl Code {
         };
         let labels = self.items.iter().flat_map(|item| match item {
             Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect(),
+            Item::Instruction { operand: Operand::Immediate(byte), .. } => in_byte(byte),
             Item::Instruction {
-                operand: Operand::Immediate(byte),
-                ..
-            } => in_byte(byte),
-            Item::Instruction {
-                operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label),
-                ..
+                operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label), ..
             } => vec![*label],
             _ => Vec::new(),
         });
@@ -177,18 +152,11 @@ impl Code {
         self.items.reverse();
         self.items.retain(|item| match item {
             Item::Label(name) => {
-                labels_here.push(Operand::Rom(Label {
-                    name: *name,
-                    offset: 0,
-                }));
+                labels_here.push(Operand::Rom(Label { name: *name, offset: 0 }));
                 true
             }
             Item::Comment(_) => true,
-            Item::Instruction {
-                mnemonic: Mnemonic::Jmp,
-                operand,
-                ..
-            } if labels_here.contains(operand) => false,
+            Item::Instruction { mnemonic: Mnemonic::Jmp, operand, .. } if labels_here.contains(operand) => false,
             _ => {
                 labels_here.clear();
                 true
@@ -203,21 +171,14 @@ impl Code {
         let mut end = 0;
         for item in std::mem::take(&mut self.items) {
             end += item.size() as i32;
-            if let Item::Instruction {
-                mnemonic,
-                operand: Operand::Rom(target),
-                ref note,
-            } = item
+            if let Item::Instruction { mnemonic, operand: Operand::Rom(target), ref note } = item
                 && let Some(opposite) = mnemonic.opposite()
                 && let Some(offset) = offsets.get(&target.name)
                 && i8::try_from(*offset as i32 + target.offset - end).is_err()
             {
                 let near = Label::new("near").nth(*far_branches);
                 *far_branches += 1;
-                self.emit(opposite, near.into())
-                    .jmp(target)
-                    .note(note.clone())
-                    .label(near);
+                self.emit(opposite, near.into()).jmp(target).note(note.clone()).label(near);
             } else {
                 self.items.push(item);
             }
@@ -246,13 +207,7 @@ mod tests {
     #[test]
     fn a_jump_to_the_next_instruction_is_dropped() {
         let mut code = Code::new();
-        code.jmp(FAR)
-            .nop()
-            .jmp(FAR)
-            .comment("between")
-            .label(FAR)
-            .rts()
-            .settle();
+        code.jmp(FAR).nop().jmp(FAR).comment("between").label(FAR).rts().settle();
         assert_eq!(code.size(), 5);
     }
 }

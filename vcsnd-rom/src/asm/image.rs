@@ -23,26 +23,14 @@ impl Image {
     /// Assembles settled code. `symbols` gives what it uses and does not define.
     pub fn assemble(code: &Code, origin: u16, mut symbols: HashMap<Name, u16>) -> Image {
         for (name, offset) in code.offsets() {
-            assert!(
-                symbols
-                    .insert(name, origin.wrapping_add(offset as u16))
-                    .is_none(),
-                "{name:?} is defined twice"
-            );
+            assert!(symbols.insert(name, origin.wrapping_add(offset as u16)).is_none(), "{name:?} is defined twice");
         }
-        let mut image = Image {
-            origin,
-            bytes: Vec::new(),
-            patches: Vec::new(),
-            symbols,
-        };
+        let mut image = Image { origin, bytes: Vec::new(), patches: Vec::new(), symbols };
         for item in &code.items {
             match item {
                 Item::Label(_) | Item::Comment(_) => {}
                 Item::Data { bytes, .. } => bytes.iter().for_each(|byte| image.push(*byte)),
-                Item::Instruction {
-                    mnemonic, operand, ..
-                } => {
+                Item::Instruction { mnemonic, operand, .. } => {
                     let opcode = operand.opcode(*mnemonic);
                     image.bytes.push(opcode.byte);
                     image.push_operand(*operand, opcode.mode);
@@ -53,10 +41,7 @@ impl Image {
     }
 
     fn value(&self, name: Name, offset: i32) -> u16 {
-        let base = self
-            .symbols
-            .get(&name)
-            .unwrap_or_else(|| panic!("{name:?} is not defined"));
+        let base = self.symbols.get(&name).unwrap_or_else(|| panic!("{name:?} is not defined"));
         base.wrapping_add(offset as u16)
     }
 
@@ -79,10 +64,7 @@ impl Image {
             Byte::High(label) => (self.address(label) >> 8) as u8,
             Byte::Distance { from, to } => self.address(to).wrapping_sub(self.address(from)) as u8,
             Byte::Extern { value, base } => {
-                self.patches.push(Patch {
-                    offset: self.bytes.len(),
-                    value,
-                });
+                self.patches.push(Patch { offset: self.bytes.len(), value });
                 base
             }
         };
@@ -98,9 +80,7 @@ impl Image {
                 let distance = self.address(target).wrapping_sub(next) as i16;
                 i8::try_from(distance).expect("settled branches reach their targets") as u16
             }
-            Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label) => {
-                self.address(label)
-            }
+            Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label) => self.address(label),
             Operand::Ram(ram)
             | Operand::RamX(ram)
             | Operand::RamY(ram)

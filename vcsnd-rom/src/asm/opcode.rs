@@ -91,10 +91,7 @@ opcodes! {
 
 impl Mnemonic {
     pub fn in_mode(self, mode: Mode) -> Option<Opcode> {
-        self.opcodes()
-            .iter()
-            .copied()
-            .find(|opcode| opcode.mode == mode)
+        self.opcodes().iter().copied().find(|opcode| opcode.mode == mode)
     }
 
     /// The branch that is taken exactly when this one is not, or `None` if this is no branch.
@@ -106,18 +103,12 @@ impl Mnemonic {
 
 impl Opcode {
     pub fn all() -> impl Iterator<Item = Opcode> {
-        MNEMONICS
-            .iter()
-            .flat_map(|mnemonic| mnemonic.opcodes())
-            .copied()
+        MNEMONICS.iter().flat_map(|mnemonic| mnemonic.opcodes()).copied()
     }
 
     pub fn decode(byte: u8) -> Option<Opcode> {
-        static BY_BYTE: LazyLock<[Option<Opcode>; 256]> = LazyLock::new(|| {
-            std::array::from_fn(|byte| {
-                Opcode::all().find(|opcode| usize::from(opcode.byte) == byte)
-            })
-        });
+        static BY_BYTE: LazyLock<[Option<Opcode>; 256]> =
+            LazyLock::new(|| std::array::from_fn(|byte| Opcode::all().find(|opcode| usize::from(opcode.byte) == byte)));
         BY_BYTE[usize::from(byte)]
     }
 }

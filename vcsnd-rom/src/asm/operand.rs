@@ -103,11 +103,7 @@ impl Ram {
 
     /// Declares a variable of `size` bytes.
     pub fn holds(self, size: usize, purpose: impl Into<String>) -> Variable {
-        Variable {
-            name: self.name,
-            size,
-            purpose: purpose.into(),
-        }
+        Variable { name: self.name, size, purpose: purpose.into() }
     }
 }
 

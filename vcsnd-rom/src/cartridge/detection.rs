@@ -23,18 +23,8 @@ struct Sign {
     patterns: &'static [&'static [u8]],
 }
 
-const fn scheme(
-    name: &'static str,
-    size: Size,
-    times: usize,
-    patterns: &'static [&'static [u8]],
-) -> Sign {
-    Sign {
-        guess: Guess::Scheme(name),
-        size,
-        times,
-        patterns,
-    }
+const fn scheme(name: &'static str, size: Size, times: usize, patterns: &'static [&'static [u8]]) -> Sign {
+    Sign { guess: Guess::Scheme(name), size, times, patterns }
 }
 
 /// From Stella 6.7, with what its later versions add.
@@ -85,9 +75,7 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
     let patterns = signs.flat_map(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern)));
     let found = patterns.map(|(sign, pattern)| {
         let starts = offsets_of_byte[usize::from(pattern[0])].iter().copied();
-        let mut offsets: Vec<usize> = starts
-            .filter(|offset| bytes[*offset..].starts_with(pattern))
-            .collect();
+        let mut offsets: Vec<usize> = starts.filter(|offset| bytes[*offset..].starts_with(pattern)).collect();
         // After a hit, Stella skips the pattern and one more byte.
         offsets.dedup_by(|next, hit| *next <= *hit + pattern.len());
         (sign, pattern, offsets)
@@ -97,17 +85,12 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
 
 /// How many places in part of a cartridge could add to a wrong guess.
 pub(super) fn suspects(bytes: &[u8], is_8k: bool) -> usize {
-    matches(bytes, is_8k)
-        .iter()
-        .map(|(.., offsets)| offsets.len())
-        .sum()
+    matches(bytes, is_8k).iter().map(|(.., offsets)| offsets.len()).sum()
 }
 
 pub(super) fn warnings(rom: &[u8]) -> Vec<Diagnostic> {
     let is_8k = rom.len() > super::BANK_SIZE;
-    let convincing = matches(rom, is_8k)
-        .into_iter()
-        .filter(|(sign, _, offsets)| offsets.len() >= sign.times);
+    let convincing = matches(rom, is_8k).into_iter().filter(|(sign, _, offsets)| offsets.len() >= sign.times);
     let warnings = convincing.map(|(sign, pattern, offsets)| {
         let (taken_for, remedy) = match sign.guess {
             Guess::Scheme(name) => (
@@ -117,27 +100,13 @@ pub(super) fn warnings(rom: &[u8]) -> Vec<Diagnostic> {
                     if is_8k { "F8" } else { "4K" }
                 ),
             ),
-            Guess::Paddles => (
-                "a paddle game".to_owned(),
-                "start Stella with `-bc JOYSTICK`".to_owned(),
-            ),
+            Guess::Paddles => ("a paddle game".to_owned(), "start Stella with `-bc JOYSTICK`".to_owned()),
         };
         let bytes: Vec<String> = pattern.iter().map(|byte| format!("${byte:02X}")).collect();
-        let places: Vec<String> = offsets[..sign.times]
-            .iter()
-            .map(|offset| format!("${offset:04X}"))
-            .collect();
-        Diagnostic::warning(
-            Lint::Misdetected,
-            None,
-            format!("Stella may take this cartridge for {taken_for}"),
-        )
-        .note(format!(
-            "it holds the bytes {} at offset {}",
-            bytes.join(", "),
-            places.join(" and ")
-        ))
-        .help(format!("change one of those bytes, or {remedy}"))
+        let places: Vec<String> = offsets[..sign.times].iter().map(|offset| format!("${offset:04X}")).collect();
+        Diagnostic::warning(Lint::Misdetected, None, format!("Stella may take this cartridge for {taken_for}"))
+            .note(format!("it holds the bytes {} at offset {}", bytes.join(", "), places.join(" and ")))
+            .help(format!("change one of those bytes, or {remedy}"))
     });
     warnings.collect()
 }

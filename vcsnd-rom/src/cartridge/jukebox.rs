@@ -72,26 +72,14 @@ impl Jukebox {
 
     /// The code at the start of each bank. `homes` gives each sound's bank.
     pub fn banks(self, homes: &[u8]) -> Vec<Code> {
-        let in_use: Vec<u8> = [0, 1]
-            .into_iter()
-            .filter(|bank| homes.contains(bank))
-            .collect();
-        let mut first = if self.is_switched {
-            switching::gates(0, &in_use)
-        } else {
-            Code::new()
-        };
+        let in_use: Vec<u8> = [0, 1].into_iter().filter(|bank| homes.contains(bank)).collect();
+        let mut first = if self.is_switched { switching::gates(0, &in_use) } else { Code::new() };
         self.emit_start(&mut first, in_use[0]);
         self.emit_frame(&mut first, &in_use);
 
         first.label(PLAY_CHOSEN).lda(ZERO + CHOSEN);
         if let [_, second] = in_use[..] {
-            first
-                .tay()
-                .lda(HOMES.y())
-                .lsr_a()
-                .tya()
-                .bcs(switching::reach(PLAY, second));
+            first.tay().lda(HOMES.y()).lsr_a().tya().bcs(switching::reach(PLAY, second));
         }
         first.jmp(switching::reach(PLAY, in_use[0]));
         if in_use.len() > 1 {
@@ -99,59 +87,33 @@ impl Jukebox {
         }
         picture::emit_routines_and_font(&mut first, self);
         first.settle();
-        [first]
-            .into_iter()
-            .chain(self.is_switched.then(|| switching::gates(1, &in_use)))
-            .collect()
+        [first].into_iter().chain(self.is_switched.then(|| switching::gates(1, &in_use))).collect()
     }
 
     fn emit_start(self, code: &mut Code, bank: u8) {
         let clear = Label::new("juke_clear");
         code.label(START).cld().lda(imm(0));
         // This spares RSYNC, which would move the picture against the audio clock.
-        code.ldx(imm((CXCLR - NUSIZ0) as u8))
-            .label(clear)
-            .sta((ZERO + NUSIZ0).x())
-            .dex()
-            .bpl(clear);
+        code.ldx(imm((CXCLR - NUSIZ0) as u8)).label(clear).sta((ZERO + NUSIZ0).x()).dex().bpl(clear);
         code.txs().stx(ZERO + RELEASED).sta(ZERO + CHOSEN);
         picture::emit_setup(code);
-        code.jsr(switching::reach(INIT, bank))
-            .ldx(imm(0))
-            .jsr(PLAY_CHOSEN);
+        code.jsr(switching::reach(INIT, bank)).ldx(imm(0)).jsr(PLAY_CHOSEN);
     }
 
     fn emit_frame(self, code: &mut Code, in_use: &[u8]) {
         let sync = Label::new("juke_sync");
-        code.label(FRAME)
-            .lda(imm(0b1110))
-            .label(sync)
-            .sta(ZERO + WSYNC)
-            .sta(ZERO + VSYNC)
-            .lsr_a()
-            .bne(sync);
-        code.lda(imm(self.timer_count() as u8))
-            .sta(BUS + TIM64T)
-            .label(TIMER_SET);
+        code.label(FRAME).lda(imm(0b1110)).label(sync).sta(ZERO + WSYNC).sta(ZERO + VSYNC).lsr_a().bne(sync);
+        code.lda(imm(self.timer_count() as u8)).sta(BUS + TIM64T).label(TIMER_SET);
         self.emit_joystick(code, in_use[0]);
         for bank in in_use {
             code.jsr(switching::reach(UPDATE, *bank));
         }
         for channel in 0..2 {
-            code.lda(ZERO + usize::from(VOLUMES_ADDRESS) + channel)
-                .sta(ZERO + usize::from(TIA_AUDIO[2]) + channel);
+            code.lda(ZERO + usize::from(VOLUMES_ADDRESS) + channel).sta(ZERO + usize::from(TIA_AUDIO[2]) + channel);
         }
-        code.label(WAIT)
-            .lda(BUS + INTIM)
-            .bne(WAIT)
-            .sta(ZERO + WSYNC)
-            .sta(ZERO + VBLANK);
+        code.label(WAIT).lda(BUS + INTIM).bne(WAIT).sta(ZERO + WSYNC).sta(ZERO + VBLANK);
         // The next frame's first WSYNC ends the last line.
-        picture::emit_picture(
-            code,
-            self,
-            self.tv.lines() - VSYNC_LINES - self.blank_lines() - 1,
-        );
+        picture::emit_picture(code, self, self.tv.lines() - VSYNC_LINES - self.blank_lines() - 1);
         code.jmp(FRAME);
     }
 
@@ -161,41 +123,15 @@ impl Jukebox {
         // Stella does not take this for a read of the fire button. It then assumes a joystick all the same,
         // and does not search the sounds for signs of mice, keypads and Genesis pads.
         code.lda(ZERO + INPT4).rol_a().lda(BUS + SWCHA).ror_a();
-        code.tay()
-            .eor(imm(0xFF))
-            .and(ZERO + RELEASED)
-            .sty(ZERO + RELEASED);
+        code.tay().eor(imm(0xFF)).and(ZERO + RELEASED).sty(ZERO + RELEASED);
         // From the top, A has a 1 for a new push of fire, right, left, down and up.
         code.sta(pushed).asl_a().ldx(ZERO + CHOSEN);
-        code.asl_a()
-            .bcc(step(0))
-            .inx()
-            .cpx(imm(self.sounds as u8))
-            .bne(step(0))
-            .ldx(imm(0))
-            .label(step(0));
-        code.asl_a()
-            .bcc(step(2))
-            .cpx(imm(0))
-            .bne(step(1))
-            .ldx(imm(self.sounds as u8))
-            .label(step(1))
-            .dex();
+        code.asl_a().bcc(step(0)).inx().cpx(imm(self.sounds as u8)).bne(step(0)).ldx(imm(0)).label(step(0));
+        code.asl_a().bcc(step(2)).cpx(imm(0)).bne(step(1)).ldx(imm(self.sounds as u8)).label(step(1)).dex();
         code.label(step(2)).stx(ZERO + CHOSEN).sta(pushed + 1);
-        code.asl(pushed + 1)
-            .bcc(step(3))
-            .jsr(switching::reach(INIT, bank))
-            .label(step(3));
-        code.asl(pushed + 1)
-            .bcc(step(4))
-            .ldx(imm(1))
-            .jsr(PLAY_CHOSEN)
-            .label(step(4));
-        code.asl(pushed)
-            .bcc(step(5))
-            .ldx(imm(0))
-            .jsr(PLAY_CHOSEN)
-            .label(step(5));
+        code.asl(pushed + 1).bcc(step(3)).jsr(switching::reach(INIT, bank)).label(step(3));
+        code.asl(pushed + 1).bcc(step(4)).ldx(imm(1)).jsr(PLAY_CHOSEN).label(step(4));
+        code.asl(pushed).bcc(step(5)).ldx(imm(0)).jsr(PLAY_CHOSEN).label(step(5));
     }
 
     /// What the blank lines leave for the driver's calls.

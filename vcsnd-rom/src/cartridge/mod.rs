@@ -39,20 +39,12 @@ struct Shell {
 impl Shell {
     fn new(program: &Program, size: CartridgeSize) -> Shell {
         let sounds = program.module().sounds.len().min(256);
-        let jukebox = Jukebox {
-            tv: program.tv(),
-            sounds,
-            is_switched: size != CartridgeSize::K4,
-        };
+        let jukebox = Jukebox { tv: program.tv(), sounds, is_switched: size != CartridgeSize::K4 };
         // No jukebox is larger or slower than the one for sounds in both banks.
         let banks_of_sounds = |sound| u8::from(jukebox.is_switched && sound > 0);
         let homes: Vec<u8> = (0..sounds.max(2)).map(banks_of_sounds).collect();
         let starts = jukebox.banks(&homes).iter().map(Code::size).collect();
-        Shell {
-            blanking: jukebox.time_for_sound(&homes),
-            jukebox,
-            starts,
-        }
+        Shell { blanking: jukebox.time_for_sound(&homes), jukebox, starts }
     }
 
     /// Stella may take the two bytes of the NMI vector for a PlusROM's address, unless they point into $Fxxx.
@@ -63,9 +55,7 @@ impl Shell {
 
 impl Host for Shell {
     fn caller(&self) -> Caller {
-        Caller::Jukebox {
-            volumes: jukebox::VOLUMES_ADDRESS,
-        }
+        Caller::Jukebox { volumes: jukebox::VOLUMES_ADDRESS }
     }
 
     fn placement(&self) -> Placement {
@@ -83,10 +73,7 @@ impl Host for Shell {
 
     fn site(&self, bank: Bank, _: bool) -> Site {
         let start = self.starts[usize::from(bank.0)];
-        Site {
-            origin: ORIGIN + start as u16,
-            capacity: self.end() - start,
-        }
+        Site { origin: ORIGIN + start as u16, capacity: self.end() - start }
     }
 
     fn ram(&self) -> u8 {
@@ -99,19 +86,12 @@ impl Host for Shell {
 
     /// The joystick can ask for silence and for a start on each channel, all in one frame.
     fn time_left(&self, banks: &[&BankTiming]) -> Option<Cycles> {
-        let longest = |entry| {
-            banks
-                .iter()
-                .map(|bank| bank.call(entry))
-                .max()
-                .unwrap_or_default()
-        };
+        let longest = |entry| banks.iter().map(|bank| bank.call(entry)).max().unwrap_or_default();
         Some(self.blanking - longest(INIT) - longest(PLAY) * 2)
     }
 
     fn objections(&self, code: &Code, image: &Image) -> Option<usize> {
-        let is_unsafe =
-            self.jukebox.is_switched && switching::has_branch_through_hotspot(code, image);
+        let is_unsafe = self.jukebox.is_switched && switching::has_branch_through_hotspot(code, image);
         (!is_unsafe).then(|| detection::suspects(&image.bytes, self.jukebox.is_switched))
     }
 }
@@ -138,8 +118,7 @@ impl Cartridge {
         let mut too_large = Diagnostics::default();
         for size in sizes(program)? {
             let shell = Shell::new(program, size);
-            match Plan::new(program, &shell).map(|plan| (plan.check_budgets(program, &shell), plan))
-            {
+            match Plan::new(program, &shell).map(|plan| (plan.check_budgets(program, &shell), plan)) {
                 Ok((Ok(()), plan)) => return Ok(Cartridge::assemble(program, &shell, &plan)),
                 Ok((Err(errors), _)) => late = late.or(Some(errors)),
                 Err(errors) => too_large = errors,
@@ -160,15 +139,10 @@ impl Cartridge {
             let image = plan.image_in(position, shell);
             let start = usize::from(bank) * BANK_SIZE + usize::from(image.origin - ORIGIN);
             bytes[start..][..image.bytes.len()].copy_from_slice(&image.bytes);
-            patches.extend(image.patches.iter().map(|patch| Patch {
-                offset: start + patch.offset,
-                ..*patch
-            }));
+            patches.extend(image.patches.iter().map(|patch| Patch { offset: start + patch.offset, ..*patch }));
             updates.push((bank, image.address(UPDATE)));
-            entries.extend(
-                [INIT, PLAY, UPDATE]
-                    .map(|entry: Label| (entry.nth(bank.into()).name, image.address(entry))),
-            );
+            entries
+                .extend([INIT, PLAY, UPDATE].map(|entry: Label| (entry.nth(bank.into()).name, image.address(entry))));
         }
 
         let homes: Vec<u8> = costs.sounds.iter().map(|sound| sound.bank).collect();
@@ -183,17 +157,9 @@ impl Cartridge {
         costs.banks = banks;
 
         let mut warnings = Diagnostics::default();
-        detection::warnings(&bytes)
-            .into_iter()
-            .for_each(|warning| warnings.push(warning));
+        detection::warnings(&bytes).into_iter().for_each(|warning| warnings.push(warning));
         warnings.retain(|warning| !module.allows(warning));
-        Cartridge {
-            bytes,
-            patches,
-            costs,
-            warnings,
-            updates,
-        }
+        Cartridge { bytes, patches, costs, warnings, updates }
     }
 
     /// The ROM: 4096 bytes, or 8192 with F8 bank switching.
@@ -227,17 +193,13 @@ impl Cartridge {
 fn sizes(program: &Program) -> Result<Vec<CartridgeSize>, Diagnostics> {
     let module = program.module();
     let units = module.units();
-    let highest = units
-        .iter()
-        .filter_map(|unit| pin(module, unit))
-        .max_by_key(|pin| pin.value);
+    let highest = units.iter().filter_map(|unit| pin(module, unit)).max_by_key(|pin| pin.value);
     match (highest, module.settings.size) {
-        (Some(pin), _) if pin.value > Bank(1) => Err(Diagnostic::error(
-            pin.span,
-            format!("a cartridge has no bank {}", pin.value.0),
-        )
-        .help("use bank 0 or 1; higher banks are for exports")
-        .into()),
+        (Some(pin), _) if pin.value > Bank(1) => {
+            Err(Diagnostic::error(pin.span, format!("a cartridge has no bank {}", pin.value.0))
+                .help("use bank 0 or 1; higher banks are for exports")
+                .into())
+        }
         (Some(pin), Some(CartridgeSize::K4)) if pin.value == Bank(1) => {
             Err(Diagnostic::error(pin.span, "a 4K cartridge has no bank 1")
                 .help("allow a size of 8k, or use bank 0")
@@ -252,42 +214,20 @@ fn sizes(program: &Program) -> Result<Vec<CartridgeSize>, Diagnostics> {
 /// A whole bank: the jukebox, the driver's share if it has one there, and the vectors.
 fn bank_costs(shell: &Shell, plan: &Plan, costs: &Costs, number: u8) -> BankCosts {
     let site = shell.site(Bank(number), plan.is_banked);
-    let mut bank = costs
-        .banks
-        .iter()
-        .find(|bank| bank.number == number)
-        .cloned()
-        .unwrap_or_else(|| BankCosts {
-            number,
-            used: 0,
-            free: site.capacity,
-            layout: "no sounds".to_owned(),
-            sounds: Vec::new(),
-            worst_update: Cycles(0),
-            map: Vec::new(),
-        });
-    let built = plan
-        .banks
-        .iter()
-        .find(|built| built.contents.bank.0 == number);
+    let mut bank = costs.banks.iter().find(|bank| bank.number == number).cloned().unwrap_or_else(|| BankCosts {
+        number,
+        used: 0,
+        free: site.capacity,
+        layout: "no sounds".to_owned(),
+        sounds: Vec::new(),
+        worst_update: Cycles(0),
+        map: Vec::new(),
+    });
+    let built = plan.banks.iter().find(|built| built.contents.bank.0 == number);
     let start = usize::from(built.map_or(site.origin, |built| built.origin) - ORIGIN);
-    bank.map
-        .iter_mut()
-        .for_each(|region| region.offset += start);
-    bank.map.insert(
-        0,
-        Region::new(
-            if number == 0 {
-                "jukebox"
-            } else {
-                "bank switching"
-            },
-            0,
-            start,
-        ),
-    );
-    bank.map
-        .push(Region::new("vectors", shell.end(), BANK_SIZE - shell.end()));
+    bank.map.iter_mut().for_each(|region| region.offset += start);
+    bank.map.insert(0, Region::new(if number == 0 { "jukebox" } else { "bank switching" }, 0, start));
+    bank.map.push(Region::new("vectors", shell.end(), BANK_SIZE - shell.end()));
     bank.used = bank.map.iter().map(|region| region.size).sum();
     bank.free = BANK_SIZE - bank.used;
     bank

@@ -13,12 +13,7 @@ fn select(bank: usize) -> Label {
 }
 
 fn gate(entry: Label) -> Label {
-    Label::new("juke_gate").nth(
-        [INIT, PLAY, UPDATE]
-            .iter()
-            .take_while(|other| **other != entry)
-            .count(),
-    )
+    Label::new("juke_gate").nth([INIT, PLAY, UPDATE].iter().take_while(|other| **other != entry).count())
 }
 
 /// What the jukebox calls for the driver's `entry` in `bank`.
@@ -35,15 +30,8 @@ pub(super) fn gates(bank: u8, in_use: &[u8]) -> Code {
     } else {
         code.jmp(BUS + usize::from(ORIGIN))
     };
-    for entry in [INIT, PLAY, UPDATE]
-        .into_iter()
-        .filter(|_| in_use.contains(&1))
-    {
-        code.label(gate(entry))
-            .bit(select(1))
-            .jsr(entry.nth(1))
-            .bit(select(0))
-            .rts();
+    for entry in [INIT, PLAY, UPDATE].into_iter().filter(|_| in_use.contains(&1)) {
+        code.label(gate(entry)).bit(select(1)).jsr(entry.nth(1)).bit(select(0)).rts();
     }
     code
 }
@@ -68,12 +56,7 @@ mod tests {
         let top = Label::new("top");
         let mut code = Code::new();
         code.label(top).data([0xEA; 20]).bne(top);
-        let is_unsafe = |origin| {
-            has_branch_through_hotspot(&code, &Image::assemble(&code, origin, Default::default()))
-        };
-        assert_eq!(
-            [0xFDF8, 0xFEF7, 0xFEF8, 0xFEF9, 0xFEFA].map(is_unsafe),
-            [false, false, true, true, false]
-        );
+        let is_unsafe = |origin| has_branch_through_hotspot(&code, &Image::assemble(&code, origin, Default::default()));
+        assert_eq!([0xFDF8, 0xFEF7, 0xFEF8, 0xFEF9, 0xFEFA].map(is_unsafe), [false, false, true, true, false]);
     }
 }

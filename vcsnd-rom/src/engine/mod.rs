@@ -89,11 +89,7 @@ pub enum SongOutput {
 }
 
 impl SongOutput {
-    pub const TIA: SongOutput = SongOutput::To {
-        audc: AUDC,
-        audf: AUDF,
-        audv: AUDV,
-    };
+    pub const TIA: SongOutput = SongOutput::To { audc: AUDC, audf: AUDF, audv: AUDV };
 
     /// `AUDC`, `AUDF` and `AUDV` of channel 0.
     pub fn registers(self) -> [Ram; 3] {
@@ -132,10 +128,7 @@ impl Context<'_> {
     /// In a program of several banks, branches to `skip` unless channel X plays from this one. Changes Y.
     pub fn skip_other_banks(&self, code: &mut Code, skip: Label) {
         if let Some(bank) = self.bank {
-            code.ldy(OWNER.x())
-                .cpy(imm(bank.0))
-                .bne(skip)
-                .note("another bank serves this channel");
+            code.ldy(OWNER.x()).cpy(imm(bank.0)).bne(skip).note("another bank serves this channel");
         }
     }
 }

@@ -10,12 +10,9 @@ impl Exporter<'_> {
     pub(super) fn batari(&self) -> Result<Vec<ExportFile>, Diagnostics> {
         let ram = self.costs.ram;
         let Some(free) = LETTERS.checked_sub(ram) else {
-            let message = format!(
-                "the driver needs {ram} bytes of RAM, and batari Basic has {LETTERS} letter variables"
-            );
-            return Err(Diagnostic::error(None, message)
-                .help("use fewer registers, inputs or optional calls")
-                .into());
+            let message =
+                format!("the driver needs {ram} bytes of RAM, and batari Basic has {LETTERS} letter variables");
+            return Err(Diagnostic::error(None, message).help("use fewer registers, inputs or optional calls").into());
         };
         let first = char::from(b'a' + free as u8);
         let place = if self.plan.is_banked {
@@ -31,18 +28,9 @@ impl Exporter<'_> {
              A call may change temp1 to temp4."
         )));
         listing.constants(&self.constants()).gap();
-        listing
-            .line("    ifconst vcsnd_ram")
-            .line("vcsnd__first_letter = vcsnd_ram")
-            .line("    else");
-        listing
-            .line(format!("vcsnd__first_letter = {first}"))
-            .line("    endif")
-            .line("vcsnd_temp = temp1")
-            .gap();
-        self.variables(&mut listing, |symbol, offset, _| {
-            format!("{symbol} = vcsnd__first_letter+{offset}")
-        });
+        listing.line("    ifconst vcsnd_ram").line("vcsnd__first_letter = vcsnd_ram").line("    else");
+        listing.line(format!("vcsnd__first_letter = {first}")).line("    endif").line("vcsnd_temp = temp1").gap();
+        self.variables(&mut listing, |symbol, offset, _| format!("{symbol} = vcsnd__first_letter+{offset}"));
 
         let mut files = Vec::new();
         for symbols in self.banks() {

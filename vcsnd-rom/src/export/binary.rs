@@ -34,10 +34,7 @@ pub struct Blob {
 impl Blob {
     /// The value of a public symbol, such as `vcsnd_update` or `SOUND_LASER`.
     pub fn symbol(&self, name: &str) -> Option<u32> {
-        self.symbols
-            .iter()
-            .find(|(other, _)| other == name)
-            .map(|(_, value)| *value)
+        self.symbols.iter().find(|(other, _)| other == name).map(|(_, value)| *value)
     }
 }
 
@@ -50,13 +47,7 @@ impl Exporter<'_> {
     fn check_addresses(&self, addresses: Addresses) -> Result<u8, Diagnostic> {
         let refuse = |message: String, help: &str| Err(Diagnostic::error(None, message).help(help));
         let rom = usize::from(addresses.rom);
-        let size = self
-            .costs
-            .banks
-            .iter()
-            .map(|bank| bank.used)
-            .max()
-            .unwrap_or(0);
+        let size = self.costs.banks.iter().map(|bank| bank.used).max().unwrap_or(0);
         if rom & 0x1000 == 0 {
             return refuse(
                 format!("the ROM address ${rom:04X} is not in the cartridge"),
@@ -66,9 +57,7 @@ impl Exporter<'_> {
         let room = crate::cartridge::usable_bytes(self.plan.is_banked).saturating_sub(rom & 0xFFF);
         if size > room {
             return refuse(
-                format!(
-                    "the driver takes {size} bytes, but from ${rom:04X} there is room for {room}"
-                ),
+                format!("the driver takes {size} bytes, but from ${rom:04X} there is room for {room}"),
                 "use a lower ROM address",
             );
         }
@@ -79,21 +68,14 @@ impl Exporter<'_> {
         for (range, what) in [(&own, "variables"), (&scratch, "scratch bytes")] {
             if !range.is_empty() && (range.start < 0x80 || range.end > 0x100) {
                 return refuse(
-                    format!(
-                        "the driver's {what} would be at {}, outside the RAM",
-                        span(range)
-                    ),
+                    format!("the driver's {what} would be at {}, outside the RAM", span(range)),
                     "the RAM is $80 to $FF",
                 );
             }
         }
         if !scratch.is_empty() && scratch.start < own.end && own.start < scratch.end {
             return refuse(
-                format!(
-                    "the scratch bytes, {}, overlap the variables, {}",
-                    span(&scratch),
-                    span(&own)
-                ),
+                format!("the scratch bytes, {}, overlap the variables, {}", span(&scratch), span(&own)),
                 "move one of them",
             );
         }
@@ -103,37 +85,18 @@ impl Exporter<'_> {
     pub(crate) fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
         let temp = self.check_addresses(addresses)?;
         let link_bank = |names: Symbols<'_>| {
-            let image = self
-                .plan
-                .image(names.position, addresses.rom, addresses.ram, temp);
-            let entries = self
-                .plan
-                .entry_points
-                .iter()
-                .map(|entry| (names.label(entry.name), image.address(*entry).into()));
+            let image = self.plan.image(names.position, addresses.rom, addresses.ram, temp);
+            let entries =
+                self.plan.entry_points.iter().map(|entry| (names.label(entry.name), image.address(*entry).into()));
             let variables = self.plan.memory.variables.iter().filter_map(|variable| {
-                let address = image.zero_page(Ram {
-                    name: variable.name,
-                    offset: 0,
-                });
+                let address = image.zero_page(Ram { name: variable.name, offset: 0 });
                 Some((Symbols::public(self.module, variable.name)?, address.into()))
             });
-            let constants = self
-                .constants()
-                .into_iter()
-                .flat_map(|(_, constants)| constants);
+            let constants = self.constants().into_iter().flat_map(|(_, constants)| constants);
             let constants = constants.map(|constant| (constant.name, constant.value));
-            let symbols = entries
-                .chain(variables)
-                .chain([("vcsnd_temp".to_owned(), temp.into())])
-                .chain(constants)
-                .collect();
-            Blob {
-                bank: names.bank().contents.bank.0,
-                symbols,
-                bytes: image.bytes,
-                patches: image.patches,
-            }
+            let symbols =
+                entries.chain(variables).chain([("vcsnd_temp".to_owned(), temp.into())]).chain(constants).collect();
+            Blob { bank: names.bank().contents.bank.0, symbols, bytes: image.bytes, patches: image.patches }
         };
         Ok(self.banks().map(link_bank).collect())
     }
@@ -143,13 +106,12 @@ impl Exporter<'_> {
         let constants = self.constants();
         let mut listing = Listing::new(Dialect::Dasm);
         let Addresses { rom, ram, .. } = addresses;
-        listing.comment(&self.header(&format!("The symbols of a sound driver that is assembled for ROM at ${rom:04X} and RAM at ${ram:02X}.")));
+        listing.comment(&self.header(&format!(
+            "The symbols of a sound driver that is assembled for ROM at ${rom:04X} and RAM at ${ram:02X}."
+        )));
         listing.gap();
-        let mut listed: Vec<&str> = constants
-            .iter()
-            .flat_map(|(_, group)| group)
-            .map(|constant| &*constant.name)
-            .collect();
+        let mut listed: Vec<&str> =
+            constants.iter().flat_map(|(_, group)| group).map(|constant| &*constant.name).collect();
         for (name, address) in blobs.iter().flat_map(|blob| &blob.symbols) {
             if !listed.contains(&&**name) {
                 listed.push(name);
@@ -158,11 +120,10 @@ impl Exporter<'_> {
         }
         listing.constants(&constants);
 
-        let code = self.banks().zip(&blobs).map(|(names, blob)| {
-            ExportFile::new(format!("vcsnd{}.bin", names.suffix()), blob.bytes.clone())
-        });
-        Ok(code
-            .chain([ExportFile::new("vcsnd.inc", listing.text)])
-            .collect())
+        let code = self
+            .banks()
+            .zip(&blobs)
+            .map(|(names, blob)| ExportFile::new(format!("vcsnd{}.bin", names.suffix()), blob.bytes.clone()));
+        Ok(code.chain([ExportFile::new("vcsnd.inc", listing.text)]).collect())
     }
 }

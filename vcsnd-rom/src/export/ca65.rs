@@ -16,13 +16,8 @@ impl Exporter<'_> {
         ];
         for symbols in self.banks().filter(|_| self.plan.is_banked) {
             let mut listing = Listing::new(Dialect::Ca65);
-            listing
-                .comment(&self.header("One bank of a sound driver. vcsnd.s includes it."))
-                .code(symbols);
-            files.push(ExportFile::new(
-                format!("vcsnd_code{}.inc", symbols.suffix()),
-                listing.text,
-            ));
+            listing.comment(&self.header("One bank of a sound driver. vcsnd.s includes it.")).code(symbols);
+            files.push(ExportFile::new(format!("vcsnd_code{}.inc", symbols.suffix()), listing.text));
         }
         files
     }
@@ -30,11 +25,7 @@ impl Exporter<'_> {
     /// Each entry point of each bank, with its symbol.
     fn routines(&self) -> Vec<(Label, String)> {
         let of_bank = |symbols: Symbols<'_>| -> Vec<_> {
-            self.plan
-                .entry_points
-                .iter()
-                .map(|entry| (*entry, symbols.label(entry.name)))
-                .collect()
+            self.plan.entry_points.iter().map(|entry| (*entry, symbols.label(entry.name))).collect()
         };
         self.banks().flat_map(of_bank).collect()
     }
@@ -42,11 +33,7 @@ impl Exporter<'_> {
     /// The variables that a game may read, with their sizes.
     pub(super) fn public_variables(&self) -> Vec<(String, usize)> {
         let variables = self.plan.memory.variables.iter();
-        variables
-            .filter_map(|variable| {
-                Some((Symbols::public(self.module, variable.name)?, variable.size))
-            })
-            .collect()
+        variables.filter_map(|variable| Some((Symbols::public(self.module, variable.name)?, variable.size))).collect()
     }
 
     fn ca65_module(&self) -> String {
@@ -58,9 +45,7 @@ impl Exporter<'_> {
         listing.gap().line(".importzp vcsnd_temp");
         self.ca65_linkage(&mut listing, "export");
         listing.gap().line(".segment \"ZEROPAGE\": zeropage");
-        self.variables(&mut listing, |symbol, _, size| {
-            format!("{symbol}: .res {size}")
-        });
+        self.variables(&mut listing, |symbol, _, size| format!("{symbol}: .res {size}"));
         for symbols in self.banks() {
             if self.plan.is_banked {
                 let suffix = symbols.suffix();
@@ -86,11 +71,7 @@ impl Exporter<'_> {
 
     fn ca65_include(&self) -> String {
         let mut listing = Listing::new(Dialect::Ca65);
-        listing
-            .comment(
-                &self.header("A sound driver's symbols. Include this wherever the game calls it."),
-            )
-            .gap();
+        listing.comment(&self.header("A sound driver's symbols. Include this wherever the game calls it.")).gap();
         self.ca65_linkage(&mut listing, "import");
         listing.constants(&self.constants());
         listing.text
@@ -99,13 +80,8 @@ impl Exporter<'_> {
     fn c_glue(&self) -> String {
         let mut listing = Listing::new(Dialect::Ca65);
         listing.comment("The C names of a sound driver's symbols. Link this with vcsnd.s; it takes no ROM and no RAM.");
-        listing
-            .gap()
-            .comment("tmp1 to tmp4 are side by side, and any function may overwrite them.");
-        listing
-            .line(".importzp tmp1")
-            .line(".exportzp vcsnd_temp := tmp1")
-            .gap();
+        listing.gap().comment("tmp1 to tmp4 are side by side, and any function may overwrite them.");
+        listing.line(".importzp tmp1").line(".exportzp vcsnd_temp := tmp1").gap();
         self.ca65_linkage(&mut listing, "import");
         listing.gap();
         for (_, symbol) in self.routines() {
@@ -119,9 +95,8 @@ impl Exporter<'_> {
 
     fn c_header(&self) -> String {
         let mut text = String::from("/*\n");
-        for line in comment_lines(
-            &self.header("A sound driver for cc65. Link vcsnd.s and vcsnd_cc65.s with the game."),
-        ) {
+        for line in comment_lines(&self.header("A sound driver for cc65. Link vcsnd.s and vcsnd_cc65.s with the game."))
+        {
             _ = writeln!(text, "{}", format!(" * {line}").trim_end());
         }
         text += " */\n#ifndef VCSND_H\n#define VCSND_H\n";
@@ -152,9 +127,7 @@ fn c_declaration(entry: Label, symbol: &str) -> String {
         PLAY => format!(
             "{takes_a_and_x}\n#define {symbol}(sound, channel) ({symbol})((unsigned char)(sound) | (unsigned)(channel) << 8)"
         ),
-        STOP => format!(
-            "{takes_a_and_x}\n#define {symbol}(channel) ({symbol})((unsigned)(channel) << 8)"
-        ),
+        STOP => format!("{takes_a_and_x}\n#define {symbol}(channel) ({symbol})((unsigned)(channel) << 8)"),
         PLAY_ANY => format!("void __fastcall__ {symbol}(unsigned char sound);"),
         IS_PLAYING => format!(
             "unsigned __fastcall__ {symbol}(unsigned char sound);\n#define {symbol}(sound) (({symbol})(sound) & 1)"

@@ -21,28 +21,12 @@ pub(super) enum Dialect {
 pub(super) fn comment_lines(text: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.split('\n') {
-        let printable: String = line
-            .chars()
-            .map(|character| {
-                if character.is_control() {
-                    ' '
-                } else {
-                    character
-                }
-            })
-            .collect();
-        let tame = printable
-            .replace("/*", "/ *")
-            .replace("*/", "* /")
-            .replace("??/", "?? /");
+        let printable: String =
+            line.chars().map(|character| if character.is_control() { ' ' } else { character }).collect();
+        let tame = printable.replace("/*", "/ *").replace("*/", "* /").replace("??/", "?? /");
         let mut rest = tame.trim_end();
         while let Some((limit, _)) = rest.char_indices().nth(COMMENT_WIDTH) {
-            let (first, more) = rest.split_at(
-                rest[..limit]
-                    .rfind(' ')
-                    .filter(|space| *space > 0)
-                    .unwrap_or(limit),
-            );
+            let (first, more) = rest.split_at(rest[..limit].rfind(' ').filter(|space| *space > 0).unwrap_or(limit));
             lines.push(first.to_owned());
             rest = more.trim_start();
         }
@@ -59,10 +43,7 @@ pub(super) struct Listing {
 
 impl Listing {
     pub fn new(dialect: Dialect) -> Listing {
-        Listing {
-            dialect,
-            text: String::new(),
-        }
+        Listing { dialect, text: String::new() }
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) -> &mut Listing {
@@ -73,11 +54,7 @@ impl Listing {
 
     /// An empty line, unless there is one already.
     pub fn gap(&mut self) -> &mut Listing {
-        if self.text.ends_with("\n\n") {
-            self
-        } else {
-            self.line("")
-        }
+        if self.text.ends_with("\n\n") { self } else { self.line("") }
     }
 
     pub fn comment(&mut self, text: &str) -> &mut Listing {
@@ -103,12 +80,7 @@ impl Listing {
     pub fn constants(&mut self, groups: &[(&str, Vec<Constant>)]) -> &mut Listing {
         for (heading, constants) in groups {
             self.gap().comment(heading);
-            for Constant {
-                name,
-                value,
-                meaning,
-            } in constants
-            {
+            for Constant { name, value, meaning } in constants {
                 self.noted(format!("{name} = {value}"), meaning);
             }
         }
@@ -117,8 +89,7 @@ impl Listing {
 
     /// The audio registers, under names of our own, so that it does not matter whether the game has `vcs.h`.
     pub fn registers(&mut self, symbols: Symbols<'_>, registers: &[(Name, u8)]) -> &mut Listing {
-        self.gap()
-            .comment("Channel 0's audio registers. Channel 1's follow each.");
+        self.gap().comment("Channel 0's audio registers. Channel 1's follow each.");
         for (name, address) in registers {
             self.line(format!("{} = ${address:02X}", symbols.shared(*name)));
         }
@@ -128,19 +99,11 @@ impl Listing {
     /// A bank's own names for the state that all banks share.
     pub fn aliases(&mut self, symbols: Symbols<'_>, aliases: &[(Variable, Ram)]) -> &mut Listing {
         if !aliases.is_empty() {
-            self.gap().comment(&format!(
-                "How bank {} uses the shared state.",
-                symbols.bank().contents.bank.0
-            ));
+            self.gap().comment(&format!("How bank {} uses the shared state.", symbols.bank().contents.bank.0));
         }
         for (variable, place) in aliases {
             self.noted(
-                format!(
-                    "{} = {}+{}",
-                    symbols.ram(variable.name),
-                    symbols.shared(place.name),
-                    place.offset
-                ),
+                format!("{} = {}+{}", symbols.ram(variable.name), symbols.shared(place.name), place.offset),
                 &variable.purpose,
             );
         }
@@ -148,15 +111,8 @@ impl Listing {
     }
 
     pub fn code(&mut self, symbols: Symbols<'_>) -> &mut Listing {
-        let printer = Printer {
-            dialect: self.dialect,
-            symbols,
-        };
-        let colon = if self.dialect == Dialect::Ca65 {
-            ":"
-        } else {
-            ""
-        };
+        let printer = Printer { dialect: self.dialect, symbols };
+        let colon = if self.dialect == Dialect::Ca65 { ":" } else { "" };
         let code = &symbols.bank().code;
         let used = code.used_labels();
         for item in &code.items {
@@ -167,20 +123,11 @@ impl Listing {
                 Item::Label(name) => self.line(symbols.label(*name) + colon),
                 Item::Comment(text) if text.is_empty() => self.gap(),
                 Item::Comment(text) => self.comment(text),
-                Item::Instruction {
-                    mnemonic,
-                    operand,
-                    note,
-                } => {
+                Item::Instruction { mnemonic, operand, note } => {
                     let mnemonic = format!("{mnemonic:?}").to_lowercase();
-                    self.noted(
-                        format!("    {mnemonic} {}", printer.operand(*operand)).trim_end(),
-                        note,
-                    )
+                    self.noted(format!("    {mnemonic} {}", printer.operand(*operand)).trim_end(), note)
                 }
-                Item::Data { bytes, note } => {
-                    self.data(bytes.iter().map(|byte| printer.byte(*byte)), note)
-                }
+                Item::Data { bytes, note } => self.data(bytes.iter().map(|byte| printer.byte(*byte)), note),
             };
         }
         self
@@ -190,9 +137,7 @@ impl Listing {
         let mut bytes = bytes.peekable();
         while let Some(first) = bytes.next() {
             let mut line = format!("    .byte {first}");
-            while let Some(byte) =
-                bytes.next_if(|byte| line.len() + byte.len() < MAX_LINE_OF_DATA - 6)
-            {
+            while let Some(byte) = bytes.next_if(|byte| line.len() + byte.len() < MAX_LINE_OF_DATA - 6) {
                 _ = write!(line, ",{byte}");
             }
             self.noted(line, std::mem::take(&mut note));
@@ -207,11 +152,7 @@ struct Printer<'a> {
 }
 
 fn with_offset(symbol: String, offset: i32) -> String {
-    if offset == 0 {
-        symbol
-    } else {
-        format!("{symbol}{offset:+}")
-    }
+    if offset == 0 { symbol } else { format!("{symbol}{offset:+}") }
 }
 
 impl Printer<'_> {
@@ -229,11 +170,7 @@ impl Printer<'_> {
 
     fn ram(&self, ram: Ram) -> String {
         let address = with_offset(self.symbols.ram(ram.name), ram.offset);
-        if self.symbols.stays_on_page(ram) {
-            address
-        } else {
-            format!("<{}", self.grouped(address))
-        }
+        if self.symbols.stays_on_page(ram) { address } else { format!("<{}", self.grouped(address)) }
     }
 
     fn byte(&self, byte: Byte) -> String {
@@ -242,14 +179,7 @@ impl Printer<'_> {
             Byte::Low(label) => format!("<{}", self.grouped(self.label(label))),
             Byte::High(label) => format!(">{}", self.grouped(self.label(label))),
             Byte::Distance { from, to } => {
-                format!(
-                    "<{}",
-                    self.grouped(format!(
-                        "{}-{}",
-                        self.label(to),
-                        self.grouped(self.label(from))
-                    ))
-                )
+                format!("<{}", self.grouped(format!("{}-{}", self.label(to), self.grouped(self.label(from)))))
             }
         }
     }
@@ -278,10 +208,7 @@ mod tests {
 
     #[test]
     fn a_comment_cannot_end_itself() {
-        assert_eq!(
-            comment_lines("a\r\n brk\u{0}*/ /*/"),
-            ["a", " brk * / / * /"]
-        );
+        assert_eq!(comment_lines("a\r\n brk\u{0}*/ /*/"), ["a", " brk * / / * /"]);
     }
 
     #[test]

@@ -43,10 +43,7 @@ pub struct ExportFile {
 
 impl ExportFile {
     fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> ExportFile {
-        ExportFile {
-            name: name.into(),
-            bytes: bytes.into(),
-        }
+        ExportFile { name: name.into(), bytes: bytes.into() }
     }
 }
 
@@ -59,18 +56,9 @@ pub(crate) struct Exporter<'a> {
 }
 
 impl<'a> Exporter<'a> {
-    pub fn new(
-        program: &'a Program,
-        plan: &'a Plan,
-        costs: &'a Costs,
-    ) -> Result<Exporter<'a>, Diagnostics> {
+    pub fn new(program: &'a Program, plan: &'a Plan, costs: &'a Costs) -> Result<Exporter<'a>, Diagnostics> {
         symbols::check_names(program.module())?;
-        Ok(Exporter {
-            module: program.module(),
-            tv: program.tv(),
-            plan,
-            costs,
-        })
+        Ok(Exporter { module: program.module(), tv: program.tv(), plan, costs })
     }
 
     pub fn files(&self, format: Format) -> Result<Vec<ExportFile>, Diagnostics> {
@@ -92,10 +80,7 @@ impl<'a> Exporter<'a> {
         let memory = &self.plan.memory;
         let shared = Symbols::new(self.module, self.plan, 0);
         for (offset, variable) in memory.placed() {
-            listing.noted(
-                declare(shared.shared(variable.name), offset, variable.size),
-                &variable.purpose,
-            );
+            listing.noted(declare(shared.shared(variable.name), offset, variable.size), &variable.purpose);
         }
         for symbols in self.banks() {
             listing.aliases(symbols, &memory.aliases[symbols.position]);

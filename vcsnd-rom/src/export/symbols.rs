@@ -27,11 +27,7 @@ pub(super) struct Constant {
 
 impl<'a> Symbols<'a> {
     pub fn new(module: &'a Module, plan: &'a Plan, position: usize) -> Symbols<'a> {
-        Symbols {
-            module,
-            plan,
-            position,
-        }
+        Symbols { module, plan, position }
     }
 
     /// The symbol that a game knows `name` by, if it has one, without a bank's suffix.
@@ -46,9 +42,7 @@ impl<'a> Symbols<'a> {
         } else if name == TEMP.name {
             Some("vcsnd_temp".to_owned())
         } else {
-            name.stem
-                .starts_with("vcsnd_")
-                .then(|| name.stem.to_owned())
+            name.stem.starts_with("vcsnd_").then(|| name.stem.to_owned())
         }
     }
 
@@ -58,20 +52,13 @@ impl<'a> Symbols<'a> {
 
     /// What tells this bank's symbols and files from the others'.
     pub fn suffix(&self) -> String {
-        if self.plan.is_banked {
-            format!("_{}", self.bank().contents.bank.0)
-        } else {
-            String::new()
-        }
+        if self.plan.is_banked { format!("_{}", self.bank().contents.bank.0) } else { String::new() }
     }
 
     /// A name that is the same in every bank.
     pub fn shared(&self, name: Name) -> String {
         Symbols::public(self.module, name).unwrap_or_else(|| {
-            let number = name
-                .number
-                .map(|number| number.to_string())
-                .unwrap_or_default();
+            let number = name.number.map(|number| number.to_string()).unwrap_or_default();
             format!("vcsnd__{}{number}", name.stem.trim_start_matches("entry_"))
         })
     }
@@ -81,28 +68,15 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn ram(&self, name: Name) -> String {
-        let is_own = self.plan.memory.aliases[self.position]
-            .iter()
-            .any(|(variable, _)| variable.name == name);
-        if is_own {
-            self.label(name)
-        } else {
-            self.shared(name)
-        }
+        let is_own = self.plan.memory.aliases[self.position].iter().any(|(variable, _)| variable.name == name);
+        if is_own { self.label(name) } else { self.shared(name) }
     }
 
     /// Whether `ram` is on page zero wherever the game puts the variables.
     pub fn stays_on_page(&self, ram: Ram) -> bool {
         let memory = &self.plan.memory;
-        let aliases = memory.aliases[self.position]
-            .iter()
-            .map(|(variable, _)| variable);
-        let size = match memory
-            .variables
-            .iter()
-            .chain(aliases)
-            .find(|variable| variable.name == ram.name)
-        {
+        let aliases = memory.aliases[self.position].iter().map(|(variable, _)| variable);
+        let size = match memory.variables.iter().chain(aliases).find(|variable| variable.name == ram.name) {
             Some(variable) => variable.size,
             None if ram.name == TEMP.name => self.plan.temp_size(),
             None => 2,
@@ -127,20 +101,12 @@ impl Exporter<'_> {
                 None => format!("script, priority {}", sound.priority),
             };
             let meaning = format!("{kind}, {} cycles alone", costs.worst_frame);
-            constant(
-                format!("SOUND_{}", sound.name.to_uppercase()),
-                number,
-                &meaning,
-            )
+            constant(format!("SOUND_{}", sound.name.to_uppercase()), number, &meaning)
         });
         let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect())];
 
         let mut needs = vec![
-            constant(
-                "VCSND_TEMP_SIZE".to_owned(),
-                costs.scratch,
-                "bytes at vcsnd_temp",
-            ),
+            constant("VCSND_TEMP_SIZE".to_owned(), costs.scratch, "bytes at vcsnd_temp"),
             constant(
                 "VCSND_WORST_CYCLES".to_owned(),
                 costs.worst_frame.0 as usize,
@@ -148,17 +114,9 @@ impl Exporter<'_> {
             ),
         ];
         if self.plan.is_banked {
-            let banks = sounds().map(|(sound, costs)| {
-                constant(
-                    format!("vcsnd_bank_of_{}", sound.name),
-                    costs.bank.into(),
-                    "",
-                )
-            });
-            groups.push((
-                "The bank whose vcsnd_play starts each sound.",
-                banks.collect(),
-            ));
+            let banks =
+                sounds().map(|(sound, costs)| constant(format!("vcsnd_bank_of_{}", sound.name), costs.bank.into(), ""));
+            groups.push(("The bank whose vcsnd_play starts each sound.", banks.collect()));
             needs.extend(costs.banks.iter().map(|bank| {
                 constant(
                     format!("VCSND_WORST_CYCLES_{}", bank.number),
@@ -169,21 +127,10 @@ impl Exporter<'_> {
         }
         groups.push(("What the driver needs.", needs));
 
-        let calls = costs
-            .calls
-            .iter()
-            .filter(|call| call.name != "vcsnd_update");
-        let bounds = calls.map(|call| {
-            constant(
-                call.name.replacen("vcsnd_", "vcsnd_cycles_", 1),
-                call.worst.0 as usize,
-                "",
-            )
-        });
-        groups.push((
-            "The most cycles that each other call takes, with JSR and RTS.",
-            bounds.collect(),
-        ));
+        let calls = costs.calls.iter().filter(|call| call.name != "vcsnd_update");
+        let bounds =
+            calls.map(|call| constant(call.name.replacen("vcsnd_", "vcsnd_cycles_", 1), call.worst.0 as usize, ""));
+        groups.push(("The most cycles that each other call takes, with JSR and RTS.", bounds.collect()));
         groups
     }
 }
@@ -191,21 +138,9 @@ impl Exporter<'_> {
 /// Refuses names that would become the same symbol.
 pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
     let kinds: [Vec<(&str, Span)>; 3] = [
-        module
-            .sounds
-            .iter()
-            .map(|sound| (&*sound.name, sound.span))
-            .collect(),
-        module
-            .inputs
-            .iter()
-            .map(|input| (&*input.name, input.span))
-            .collect(),
-        module
-            .outputs
-            .iter()
-            .map(|output| (&*output.name, output.span))
-            .collect(),
+        module.sounds.iter().map(|sound| (&*sound.name, sound.span)).collect(),
+        module.inputs.iter().map(|input| (&*input.name, input.span)).collect(),
+        module.outputs.iter().map(|output| (&*output.name, output.span)).collect(),
     ];
     let mut errors = Diagnostics::default();
     for names in kinds {
@@ -221,9 +156,5 @@ pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
             }
         }
     }
-    if errors.is_empty() {
-        Ok(())
-    } else {
-        Err(errors)
-    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

@@ -19,9 +19,7 @@ fn time(cycles: Cycles) -> String {
 }
 
 fn with_budget(error: Diagnostic, span: Option<Span>) -> Diagnostic {
-    span.into_iter().fold(error, |error, span| {
-        error.related(span, "the budget is stated here")
-    })
+    span.into_iter().fold(error, |error, span| error.related(span, "the budget is stated here"))
 }
 
 impl Plan {
@@ -30,35 +28,17 @@ impl Plan {
         let mut errors = Diagnostics::default();
         let worst = self.worst_frame();
         if let Some(budget) = module.settings.budget.filter(|budget| worst > *budget) {
-            let error = self.late(
-                module,
-                format!(
-                    "the worst frame takes {}, but the budget is {budget}",
-                    time(worst)
-                ),
-            );
-            errors.push(
-                with_budget(error, module.budget_span)
-                    .help(format!("{FASTEST}, or raise the budget")),
-            );
+            let error = self.late(module, format!("the worst frame takes {}, but the budget is {budget}", time(worst)));
+            errors.push(with_budget(error, module.budget_span).help(format!("{FASTEST}, or raise the budget")));
         } else if let Some(left) = host.time_left(&self.timings()).filter(|left| worst > *left) {
-            let message = format!(
-                "the worst frame takes {}, but the cartridge's blanking time leaves {left}",
-                time(worst)
-            );
+            let message =
+                format!("the worst frame takes {}, but the cartridge's blanking time leaves {left}", time(worst));
             errors.push(self.late(module, message).help(FASTEST));
         }
 
         let ram = self.memory.size();
-        if let Some(budget) = module
-            .settings
-            .ram_budget
-            .filter(|budget| ram > usize::from(*budget))
-        {
-            let message = format!(
-                "the driver needs {} of RAM, but the budget is {budget}",
-                bytes(ram)
-            );
+        if let Some(budget) = module.settings.ram_budget.filter(|budget| ram > usize::from(*budget)) {
+            let message = format!("the driver needs {} of RAM, but the budget is {budget}", bytes(ram));
             errors.push(self.ram_error(module.ram_budget_span, message));
         }
         let needed = ram + self.temp_size() + self.stack();
@@ -70,49 +50,26 @@ impl Plan {
         for sound in module.sound_ids() {
             self.check_own_budgets(program, host, sound, &mut errors);
         }
-        if errors.is_empty() {
-            Ok(())
-        } else {
-            Err(errors)
-        }
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
-    fn check_own_budgets(
-        &self,
-        program: &Program,
-        host: &dyn Host,
-        sound: SoundId,
-        errors: &mut Diagnostics,
-    ) {
+    fn check_own_budgets(&self, program: &Program, host: &dyn Host, sound: SoundId, errors: &mut Diagnostics) {
         let module = program.module();
         let name = &module[sound].name;
         let alone = self.alone(sound);
         if let Some(budget) = module[sound].budget.filter(|budget| alone > budget.value) {
-            let message = format!(
-                "the worst frame of `{name}` takes {}, but its budget is {}",
-                time(alone),
-                budget.value
-            );
+            let message =
+                format!("the worst frame of `{name}` takes {}, but its budget is {}", time(alone), budget.value);
             let error = self.explain(module, sound, message);
-            errors.push(
-                with_budget(error, Some(budget.span))
-                    .help(format!("{FASTEST}, or raise the budget")),
-            );
+            errors.push(with_budget(error, Some(budget.span)).help(format!("{FASTEST}, or raise the budget")));
         }
         if let Some(budget) = module[sound].ram_budget
-            && let Some(ram) = self
-                .ram_alone(program, host, sound)
-                .filter(|ram| *ram > usize::from(budget.value))
+            && let Some(ram) = self.ram_alone(program, host, sound).filter(|ram| *ram > usize::from(budget.value))
         {
-            let message = format!(
-                "`{name}` needs {} of RAM, but its budget is {}",
-                bytes(ram),
-                budget.value
-            );
+            let message = format!("`{name}` needs {} of RAM, but its budget is {}", bytes(ram), budget.value);
             errors.push(match module.sounds.len() {
                 1 => self.ram_error(Some(budget.span), message),
-                _ => Diagnostic::error(budget.span, message)
-                    .help("use fewer registers, or raise the budget"),
+                _ => Diagnostic::error(budget.span, message).help("use fewer registers, or raise the budget"),
             });
         }
     }
@@ -123,16 +80,10 @@ impl Plan {
         if module.sounds.len() == 1 {
             return Some(self.memory.size());
         }
-        let unit = module
-            .units()
-            .into_iter()
-            .find(|unit| unit.sounds.contains(&sound))?;
+        let unit = module.units().into_iter().find(|unit| unit.sounds.contains(&sound))?;
         let chooser = Chooser::for_sounds(program, &unit.sounds, host, false);
         let contents = Contents::new(module, Bank(0), [unit]);
-        backends(module)
-            .into_iter()
-            .filter_map(|backend| Some(chooser.least(&contents, backend)?.1))
-            .min()
+        backends(module).into_iter().filter_map(|backend| Some(chooser.least(&contents, backend)?.1)).min()
     }
 
     fn ram_error(&self, span: Option<Span>, message: String) -> Diagnostic {
@@ -148,24 +99,20 @@ impl Plan {
     /// An error about the worst frame of the whole program.
     fn late(&self, module: &Module, message: String) -> Diagnostic {
         let dearest = |is_song: bool| {
-            let sounds = module
-                .sound_ids()
-                .filter(|sound| module[*sound].song().is_some() == is_song);
+            let sounds = module.sound_ids().filter(|sound| module[*sound].song().is_some() == is_song);
             sounds.min_by_key(|sound| std::cmp::Reverse(self.alone(*sound)))
         };
         let name = |sound: SoundId| &module[sound].name;
         let (sound, playing) = match (dearest(false), dearest(true)) {
-            (Some(script), Some(song)) => (
-                script,
-                format!("`{}` on both channels, over `{}`", name(script), name(song)),
-            ),
+            (Some(script), Some(song)) => {
+                (script, format!("`{}` on both channels, over `{}`", name(script), name(song)))
+            }
             (Some(script), None) => (script, format!("`{}` on both channels", name(script))),
             (None, song) => {
                 return self.explain(module, song.expect("a plan has a sound"), message);
             }
         };
-        self.explain(module, sound, message)
-            .note(format!("the bound allows for {playing}"))
+        self.explain(module, sound, message).note(format!("the bound allows for {playing}"))
     }
 
     /// The instructions of a script's worst frame.
@@ -189,40 +136,21 @@ impl Plan {
                 None => {}
             }
         }
-        let when = frame.frame.map_or("its worst frame".to_owned(), |frame| {
-            format!("frame {frame}")
-        });
+        let when = frame.frame.map_or("its worst frame".to_owned(), |frame| format!("frame {frame}"));
         let mut table = format!("in {when}, `{}` spends these cycles:", module[sound].name);
         for (pc, times, sum) in &rows {
-            let repeats = if *times > 1 {
-                format!("  ({times} times)")
-            } else {
-                String::new()
-            };
-            _ = write!(
-                table,
-                "\n{:5}  {}{repeats}",
-                sum.0,
-                syntax::show(module, *pc)
-            );
+            let repeats = if *times > 1 { format!("  ({times} times)") } else { String::new() };
+            _ = write!(table, "\n{:5}  {}{repeats}", sum.0, syntax::show(module, *pc));
         }
         let listed: Cycles = rows.iter().map(|(.., sum)| *sum).sum();
         let all: Cycles = frame.steps.iter().map(|(_, cycles)| *cycles).sum();
         if all > listed {
             _ = write!(table, "\n{:5}  further instructions", (all - listed).0);
         }
-        _ = write!(
-            table,
-            "\n{:5}  the rest of the update",
-            (self.alone(sound) - all).0
-        );
+        _ = write!(table, "\n{:5}  the rest of the update", (self.alone(sound) - all).0);
 
         let written = rows.iter().filter(|(pc, ..)| !module[*pc].implicit);
         let dearest = written.min_by_key(|(.., sum)| std::cmp::Reverse(*sum));
-        Diagnostic::error(
-            dearest.map_or(module[sound].span, |(pc, ..)| module[*pc].span),
-            message,
-        )
-        .note(table)
+        Diagnostic::error(dearest.map_or(module[sound].span, |(pc, ..)| module[*pc].span), message).note(table)
     }
 }

@@ -26,32 +26,18 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Engines<'a> {
     pub(super) fn variables(self) -> [&'a [Variable]; 2] {
-        [
-            self.scripts.map(|engine| &engine.variables),
-            self.songs.map(|engine| &engine.variables),
-        ]
-        .map(|variables| variables.map_or(&[][..], Vec::as_slice))
+        [self.scripts.map(|engine| &engine.variables), self.songs.map(|engine| &engine.variables)]
+            .map(|variables| variables.map_or(&[][..], Vec::as_slice))
     }
 
     pub(super) fn temp_size(self) -> usize {
-        let sizes = [
-            self.scripts.map(|engine| engine.temp_size),
-            self.songs.map(|engine| engine.temp_size),
-        ];
+        let sizes = [self.scripts.map(|engine| engine.temp_size), self.songs.map(|engine| engine.temp_size)];
         sizes.into_iter().flatten().max().unwrap_or(0)
     }
 
     pub(super) fn layout(self) -> String {
-        let layouts = [
-            self.scripts.map(|engine| &engine.layout),
-            self.songs.map(|engine| &engine.layout),
-        ];
-        layouts
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect::<Vec<_>>()
-            .join("; ")
+        let layouts = [self.scripts.map(|engine| &engine.layout), self.songs.map(|engine| &engine.layout)];
+        layouts.into_iter().flatten().cloned().collect::<Vec<_>>().join("; ")
     }
 }
 
@@ -66,69 +52,35 @@ impl Chooser<'_> {
         let [for_scripts, for_songs] = self.runtime.contexts(contents, optimize, wants_all);
         let scripts = match backend {
             _ if contents.scripts.is_empty() => vec![None],
-            Backend::Bytecode => bytecode::scripts::layouts(&for_scripts)
-                .into_iter()
-                .map(Some)
-                .collect(),
+            Backend::Bytecode => bytecode::scripts::layouts(&for_scripts).into_iter().map(Some).collect(),
             _ => {
-                let layouts = native::effects::layouts(&for_scripts)
-                    .into_iter()
-                    .chain(native::scripts::layouts(&for_scripts));
+                let layouts =
+                    native::effects::layouts(&for_scripts).into_iter().chain(native::scripts::layouts(&for_scripts));
                 layouts.map(Some).collect()
             }
         };
         let songs = match backend {
             _ if contents.songs.is_empty() => vec![None],
-            Backend::Bytecode => bytecode::songs::layouts(&for_songs)
-                .into_iter()
-                .map(Some)
-                .collect(),
-            _ => native::songs::layouts(&for_songs)
-                .into_iter()
-                .map(Some)
-                .collect(),
+            Backend::Bytecode => bytecode::songs::layouts(&for_songs).into_iter().map(Some).collect(),
+            _ => native::songs::layouts(&for_songs).into_iter().map(Some).collect(),
         };
-        Offer {
-            backend,
-            scripts,
-            songs,
-        }
+        Offer { backend, scripts, songs }
     }
 
-    pub fn candidate<'b>(
-        &self,
-        contents: &Contents,
-        backend: Backend,
-        engines: Engines<'b>,
-    ) -> Candidate<'b> {
+    pub fn candidate<'b>(&self, contents: &Contents, backend: Backend, engines: Engines<'b>) -> Candidate<'b> {
         let code = self.runtime.code(contents, engines);
         let memory = Memory::new(&self.runtime, &[engines.variables()]);
-        Candidate {
-            backend,
-            engines,
-            size: code.size(),
-            code,
-            memory,
-        }
+        Candidate { backend, engines, size: code.size(), code, memory }
     }
 
     /// Each script engine with each song engine, smallest first.
-    pub fn candidates<'b>(
-        &self,
-        contents: &Contents,
-        offers: &'b [Offer<'b>],
-    ) -> Vec<Candidate<'b>> {
+    pub fn candidates<'b>(&self, contents: &Contents, offers: &'b [Offer<'b>]) -> Vec<Candidate<'b>> {
         let mut candidates = Vec::new();
         for offer in offers {
-            for (scripts, songs) in offer
-                .scripts
-                .iter()
-                .flat_map(|scripts| offer.songs.iter().map(move |songs| (scripts, songs)))
+            for (scripts, songs) in
+                offer.scripts.iter().flat_map(|scripts| offer.songs.iter().map(move |songs| (scripts, songs)))
             {
-                let engines = Engines {
-                    scripts: scripts.as_ref(),
-                    songs: songs.as_ref(),
-                };
+                let engines = Engines { scripts: scripts.as_ref(), songs: songs.as_ref() };
                 candidates.push(self.candidate(contents, offer.backend, engines));
             }
         }
@@ -140,13 +92,7 @@ impl Chooser<'_> {
     pub fn least(&self, contents: &Contents, backend: Backend) -> Option<(usize, usize)> {
         let offers = [self.offer(contents, backend, Optimize::Size, true)];
         let candidates = self.candidates(contents, &offers);
-        Some((
-            candidates.first()?.size,
-            candidates
-                .iter()
-                .map(|candidate| candidate.memory.size())
-                .min()?,
-        ))
+        Some((candidates.first()?.size, candidates.iter().map(|candidate| candidate.memory.size()).min()?))
     }
 
     pub fn that_fit<'b>(
@@ -158,28 +104,16 @@ impl Chooser<'_> {
         let least_rom = candidates.first().map(|candidate| candidate.size);
         candidates.retain(|candidate| candidate.size <= site.capacity);
 
-        let ram =
-            |candidate: &Candidate<'_>| candidate.memory.size() + candidate.engines.temp_size();
-        let least_ram = candidates
-            .iter()
-            .map(ram)
-            .min()
-            .ok_or_else(|| Overflow::rom(contents, least_rom, site))?;
+        let ram = |candidate: &Candidate<'_>| candidate.memory.size() + candidate.engines.temp_size();
+        let least_ram = candidates.iter().map(ram).min().ok_or_else(|| Overflow::rom(contents, least_rom, site))?;
         let free_ram = 0x100 - usize::from(self.host.ram()) - self.host.stack();
         if least_ram > free_ram {
-            return Err(Overflow::Ram {
-                needed: least_ram,
-                capacity: free_ram,
-            });
+            return Err(Overflow::Ram { needed: least_ram, capacity: free_ram });
         }
         candidates.retain(|candidate| ram(candidate) <= free_ram);
 
         // If nothing keeps to the budget, the error is about what comes closest.
-        let closest = candidates
-            .iter()
-            .map(|candidate| candidate.memory.size())
-            .min()
-            .unwrap_or(0);
+        let closest = candidates.iter().map(|candidate| candidate.memory.size()).min().unwrap_or(0);
         if let Some(budget) = self.ram_budget() {
             candidates.retain(|candidate| candidate.memory.size() <= closest.max(budget.into()));
         }
@@ -191,9 +125,6 @@ impl Chooser<'_> {
             [sound] => sound.ram_budget.map(|budget| budget.value),
             _ => None,
         };
-        lone_sound
-            .into_iter()
-            .chain(self.module.settings.ram_budget)
-            .min()
+        lone_sound.into_iter().chain(self.module.settings.ram_budget).min()
     }
 }

@@ -83,23 +83,16 @@ pub(crate) fn pin(module: &Module, unit: &Unit) -> Option<Stated<Bank>> {
 }
 
 fn backends(module: &Module) -> Vec<Backend> {
-    module
-        .settings
-        .backend
-        .map_or_else(|| Backend::ALL.to_vec(), |backend| vec![backend])
+    module.settings.backend.map_or_else(|| Backend::ALL.to_vec(), |backend| vec![backend])
 }
 
 fn check_count(module: &Module) -> Result<(), Diagnostic> {
     if module.sounds.is_empty() {
-        return Err(Diagnostic::error(None, "there is no sound to build")
-            .help("add a `script` or a `song`"));
+        return Err(Diagnostic::error(None, "there is no sound to build").help("add a `script` or a `song`"));
     }
     match module.sounds.get(MAX_SOUNDS) {
-        Some(extra) => Err(Diagnostic::error(
-            extra.span,
-            format!("a driver holds at most {MAX_SOUNDS} sounds"),
-        )
-        .note(format!("this program has {}", module.sounds.len()))),
+        Some(extra) => Err(Diagnostic::error(extra.span, format!("a driver holds at most {MAX_SOUNDS} sounds"))
+            .note(format!("this program has {}", module.sounds.len()))),
         None => Ok(()),
     }
 }
@@ -110,10 +103,7 @@ impl Plan {
         let module = program.module();
         check_count(module)?;
         let units = module.units();
-        let mut pinned: Vec<Bank> = units
-            .iter()
-            .filter_map(|unit| Some(pin(module, unit)?.value))
-            .collect();
+        let mut pinned: Vec<Bank> = units.iter().filter_map(|unit| Some(pin(module, unit)?.value)).collect();
         pinned.arrange();
         pinned.dedup();
 
@@ -123,9 +113,7 @@ impl Plan {
             [] | [_] => {
                 let bank = pinned.first().copied().unwrap_or(host.lone_bank());
                 match Plan::in_one_bank(program, host, Contents::new(module, bank, units.clone())) {
-                    Err(overflow) if can_split && overflow.is_of_rom() => {
-                        Plan::in_banks(program, host, &units)
-                    }
+                    Err(overflow) if can_split && overflow.is_of_rom() => Plan::in_banks(program, host, &units),
                     result => result,
                 }
             }
@@ -134,11 +122,7 @@ impl Plan {
         plan.map_err(|overflow| overflow.report(module, host).into())
     }
 
-    fn in_one_bank(
-        program: &Program,
-        host: &dyn Host,
-        contents: Contents,
-    ) -> Result<Plan, Overflow> {
+    fn in_one_bank(program: &Program, host: &dyn Host, contents: Contents) -> Result<Plan, Overflow> {
         let chooser = Chooser::new(program, host, false);
         let bank = chooser.choose(&contents, &backends(program.module()), chooser.optimize)?;
         Ok(Plan::of(&chooser.runtime, vec![bank]))
@@ -150,27 +134,16 @@ impl Plan {
         let with_backend = |backend| {
             let contents = pack::pack(&chooser, units, backend)?;
             let build = |optimize| {
-                let banks = contents
-                    .iter()
-                    .map(|contents| chooser.choose(contents, &[backend], optimize));
-                Ok(Plan::of(
-                    &chooser.runtime,
-                    banks.collect::<Result<_, Overflow>>()?,
-                ))
+                let banks = contents.iter().map(|contents| chooser.choose(contents, &[backend], optimize));
+                Ok(Plan::of(&chooser.runtime, banks.collect::<Result<_, Overflow>>()?))
             };
             let plan = build(chooser.optimize)?;
             // Banks that each keep to the budget may pass it together.
-            if plan.check_budgets(program, host).is_ok() {
-                Ok(plan)
-            } else {
-                build(Optimize::Speed)
-            }
+            if plan.check_budgets(program, host).is_ok() { Ok(plan) } else { build(Optimize::Speed) }
         };
         let results = backends(program.module()).into_iter().map(with_backend);
         let best = results.min_by_key(|result: &Result<Plan, Overflow>| match result {
-            Ok(plan) if plan.check_budgets(program, host).is_err() => {
-                (1, plan.worst_frame().0 as usize)
-            }
+            Ok(plan) if plan.check_budgets(program, host).is_err() => (1, plan.worst_frame().0 as usize),
             Ok(plan) if chooser.optimize == Optimize::Speed => (0, plan.worst_frame().0 as usize),
             Ok(plan) => (0, plan.banks.iter().map(|bank| bank.code.size()).sum()),
             Err(overflow) => (2, overflow.excess()),
@@ -183,38 +156,18 @@ impl Plan {
         let module = program.module();
         let units = module.units();
         let bank_of = |unit: &Unit| pin(module, unit).map_or(Bank(0), |pin| pin.value);
-        let in_bank = |bank| {
-            Contents::new(
-                module,
-                bank,
-                units.iter().filter(|unit| bank_of(unit) == bank).cloned(),
-            )
-        };
-        let contents: Vec<Contents> = host
-            .banks()
-            .into_iter()
-            .map(in_bank)
-            .filter(|bank| !bank.sounds().is_empty())
-            .collect();
+        let in_bank = |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).cloned());
+        let contents: Vec<Contents> =
+            host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect();
         let chooser = Chooser::new(program, host, contents.len() > 1);
         let mut plans = Vec::new();
         for backend in backends(module) {
-            let layouts: Vec<Vec<BuiltBank>> = contents
-                .iter()
-                .map(|bank| chooser.every_layout(bank, backend))
-                .collect();
+            let layouts: Vec<Vec<BuiltBank>> =
+                contents.iter().map(|bank| chooser.every_layout(bank, backend)).collect();
             if layouts.iter().all(|bank| !bank.is_empty()) {
-                plans.extend(
-                    (0..layouts.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| {
-                        Plan::of(
-                            &chooser.runtime,
-                            layouts
-                                .iter()
-                                .map(|bank| bank[nth % bank.len()].clone())
-                                .collect(),
-                        )
-                    }),
-                );
+                plans.extend((0..layouts.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| {
+                    Plan::of(&chooser.runtime, layouts.iter().map(|bank| bank[nth % bank.len()].clone()).collect())
+                }));
             }
         }
         plans
@@ -222,17 +175,9 @@ impl Plan {
 
     fn of(runtime: &Runtime<'_>, mut banks: Vec<BuiltBank>) -> Plan {
         banks.arrange_by_key(|bank| bank.contents.bank);
-        let variables: Vec<_> = banks
-            .iter()
-            .map(|bank| bank.variables.each_ref().map(Vec::as_slice))
-            .collect();
+        let variables: Vec<_> = banks.iter().map(|bank| bank.variables.each_ref().map(Vec::as_slice)).collect();
         let memory = Memory::new(runtime, &variables);
-        Plan {
-            banks,
-            is_banked: runtime.is_banked,
-            memory,
-            entry_points: runtime.entry_points(),
-        }
+        Plan { banks, is_banked: runtime.is_banked, memory, entry_points: runtime.entry_points() }
     }
 
     fn timings(&self) -> Vec<&BankTiming> {
@@ -245,27 +190,16 @@ impl Plan {
     }
 
     pub fn temp_size(&self) -> usize {
-        self.banks
-            .iter()
-            .map(|bank| bank.temp_size)
-            .max()
-            .unwrap_or(0)
+        self.banks.iter().map(|bank| bank.temp_size).max().unwrap_or(0)
     }
 
     pub fn stack(&self) -> usize {
-        self.banks
-            .iter()
-            .map(|bank| bank.timing.stack)
-            .max()
-            .unwrap_or(0)
+        self.banks.iter().map(|bank| bank.timing.stack).max().unwrap_or(0)
     }
 
     /// The position in `banks` of the bank that holds `sound`.
     pub fn position_of(&self, sound: SoundId) -> usize {
-        let position = self
-            .banks
-            .iter()
-            .position(|bank| bank.contents.holds(sound));
+        let position = self.banks.iter().position(|bank| bank.contents.holds(sound));
         position.expect("each of the program's sounds is in a bank")
     }
 
@@ -277,11 +211,7 @@ impl Plan {
 
     /// The bank at `position`, assembled.
     pub fn image(&self, position: usize, origin: u16, ram: u8, temp: u8) -> Image {
-        Image::assemble(
-            &self.banks[position].code,
-            origin,
-            self.memory.symbols(position, ram, temp),
-        )
+        Image::assemble(&self.banks[position].code, origin, self.memory.symbols(position, ram, temp))
     }
 
     /// The bank at `position`, assembled where `host` has it.

@@ -28,11 +28,7 @@ pub(super) fn bytes(count: usize) -> String {
 }
 
 fn list(module: &Module, sounds: &[SoundId]) -> String {
-    let names: Vec<String> = sounds
-        .iter()
-        .take(MAX_NAMED)
-        .map(|sound| format!("`{}`", module[*sound].name))
-        .collect();
+    let names: Vec<String> = sounds.iter().take(MAX_NAMED).map(|sound| format!("`{}`", module[*sound].name)).collect();
     match sounds.len() - names.len() {
         0 => names.join(", "),
         more => format!("{} and {more} more", names.join(", ")),
@@ -41,12 +37,7 @@ fn list(module: &Module, sounds: &[SoundId]) -> String {
 
 impl Overflow {
     pub fn rom(contents: &Contents, needed: Option<usize>, site: Site) -> Overflow {
-        Overflow::Rom {
-            bank: contents.bank,
-            sounds: contents.sounds(),
-            needed,
-            capacity: site.capacity,
-        }
+        Overflow::Rom { bank: contents.bank, sounds: contents.sounds(), needed, capacity: site.capacity }
     }
 
     pub fn is_of_rom(&self) -> bool {
@@ -55,9 +46,7 @@ impl Overflow {
 
     pub fn excess(&self) -> usize {
         match *self {
-            Overflow::Rom {
-                needed, capacity, ..
-            } => needed.map_or(usize::MAX, |needed| needed - capacity),
+            Overflow::Rom { needed, capacity, .. } => needed.map_or(usize::MAX, |needed| needed - capacity),
             Overflow::Ram { needed, capacity } => needed - capacity,
         }
     }
@@ -67,17 +56,10 @@ impl Overflow {
         match self {
             Overflow::Ram { needed, capacity } => {
                 Diagnostic::error(None, format!("the driver needs {excess} of RAM too many"))
-                    .note(format!(
-                        "it needs {needed}, and the console has {capacity} to give it"
-                    ))
+                    .note(format!("it needs {needed}, and the console has {capacity} to give it"))
                     .help("use fewer registers or inputs, or nest routines less deeply")
             }
-            Overflow::Rom {
-                bank,
-                sounds,
-                needed,
-                capacity,
-            } => {
+            Overflow::Rom { bank, sounds, needed, capacity } => {
                 let span = sounds.last().map(|sound| module[*sound].span);
                 let sounds = list(module, sounds);
                 let error = match needed {
@@ -96,28 +78,12 @@ impl Overflow {
 fn ways_out(module: &Module, host: &dyn Host) -> String {
     let is_pinned = module.sounds.iter().any(|sound| sound.bank.is_some());
     let ways = [
-        (
-            module.settings.size == Some(CartridgeSize::K4),
-            "allow a size of 8k",
-        ),
-        (
-            is_pinned && host.banks().len() > 1,
-            "move a sound out of its `bank` block",
-        ),
-        (
-            module.settings.backend == Some(Backend::Bytecode),
-            "try the native back end",
-        ),
-        (
-            module.settings.backend == Some(Backend::Native),
-            "try the bytecode back end",
-        ),
+        (module.settings.size == Some(CartridgeSize::K4), "allow a size of 8k"),
+        (is_pinned && host.banks().len() > 1, "move a sound out of its `bank` block"),
+        (module.settings.backend == Some(Backend::Bytecode), "try the native back end"),
+        (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
         (true, "shorten or remove a sound"),
     ];
-    let ways: Vec<&str> = ways
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, way)| way)
-        .collect();
+    let ways: Vec<&str> = ways.into_iter().filter(|(applies, _)| *applies).map(|(_, way)| way).collect();
     ways.join(", or ")
 }

@@ -36,30 +36,18 @@ fn weight(module: &Module, unit: &Unit) -> usize {
 }
 
 /// The contents of each bank that gets any.
-pub(super) fn pack(
-    chooser: &Chooser<'_>,
-    units: &[Unit],
-    backend: Backend,
-) -> Result<Vec<Contents>, Overflow> {
+pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> Result<Vec<Contents>, Overflow> {
     let module = chooser.module;
     let mut packer = Packer {
         chooser,
         backend,
         units,
-        weights: units
-            .iter()
-            .map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT))
-            .collect(),
-        pins: units
-            .iter()
-            .map(|unit| Some(pin(module, unit)?.value))
-            .collect(),
+        weights: units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect(),
+        pins: units.iter().map(|unit| Some(pin(module, unit)?.value)).collect(),
         tried: HashMap::new(),
     };
     let banks = chooser.host.banks();
-    let mut loose: Vec<usize> = (0..units.len())
-        .filter(|unit| packer.pins[*unit].is_none())
-        .collect();
+    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect();
     let mut packed = Vec::new();
     for (position, bank) in banks.iter().enumerate() {
         let share = match banks[position + 1..] {
@@ -83,18 +71,12 @@ pub(super) fn pack(
 
 impl Packer<'_> {
     fn pinned(&self, bank: Bank) -> Vec<usize> {
-        (0..self.units.len())
-            .filter(|unit| self.pins[*unit] == Some(bank))
-            .collect()
+        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect()
     }
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
         let members = self.pinned(bank).into_iter().chain(loose.iter().copied());
-        Contents::new(
-            self.chooser.module,
-            bank,
-            members.map(|unit| self.units[unit].clone()),
-        )
+        Contents::new(self.chooser.module, bank, members.map(|unit| self.units[unit].clone()))
     }
 
     fn weight(&self, units: &[usize]) -> usize {
@@ -122,25 +104,17 @@ impl Packer<'_> {
     fn share(&mut self, bank: Bank, loose: &[usize], last: Option<Bank>) -> Vec<usize> {
         let total = self.weight(loose);
         let (mut low, mut high) = (0, total.min(MAX_BANK_WEIGHT));
-        let even = |last| {
-            (total + self.weight(&self.pinned(last)))
-                .saturating_sub(self.weight(&self.pinned(bank)))
-                / 2
-        };
+        let even = |last| (total + self.weight(&self.pinned(last))).saturating_sub(self.weight(&self.pinned(bank))) / 2;
         let mut target = last.map_or(high, even).min(high);
         let mut fullest = Vec::new();
         loop {
             let share = self.heaviest_within(loose, target);
             if self.fits(bank, &share).is_ok() {
-                let rest: Vec<usize> = loose
-                    .iter()
-                    .copied()
-                    .filter(|unit| !share.contains(unit))
-                    .collect();
+                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect();
                 (fullest, low) = (share, target + 1);
-                if last.map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| {
-                    self.fits(last, &rest).is_ok()
-                }) {
+                if last
+                    .map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| self.fits(last, &rest).is_ok())
+                {
                     return fullest;
                 }
             } else if let Some(lighter) = self.weight(&share).checked_sub(1) {
@@ -161,9 +135,7 @@ impl Packer<'_> {
         for unit in units {
             let weight = self.weights[*unit];
             for sum in (weight..=target).rev() {
-                if completed_by[sum].is_none()
-                    && (sum == weight || completed_by[sum - weight].is_some())
-                {
+                if completed_by[sum].is_none() && (sum == weight || completed_by[sum - weight].is_some()) {
                     completed_by[sum] = Some(*unit);
                 }
             }

@@ -1,8 +1,8 @@
 //! Starting up, stopping, pausing, asking, and setting inputs.
 
 use super::{
-    Engines, INIT, IS_PLAYING, PAUSE, PAUSED, RESUME, Runtime, SCRIPT_NUMBER, SONG_BANK,
-    SONG_NUMBER, SONG_REGISTERS, STOP, STOP_ALL, STOP_SONG, TIA_AUDV, setter,
+    Engines, INIT, IS_PLAYING, PAUSE, PAUSED, RESUME, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS,
+    STOP, STOP_ALL, STOP_SONG, TIA_AUDV, setter,
 };
 use crate::asm::{Code, Label, Ram, imm};
 use crate::engine::{ACTIVE, AUDV, SONG_STOP, input, output};
@@ -14,18 +14,13 @@ pub(super) const STAY_PAUSED: Label = Label::new("entry_stay_paused");
 impl Runtime<'_> {
     /// Everywhere that silence must be written to take effect at once and to last.
     fn volumes(&self) -> Vec<Ram> {
-        if self.restores_volume() {
-            vec![AUDV, TIA_AUDV]
-        } else {
-            vec![AUDV]
-        }
+        if self.restores_volume() { vec![AUDV, TIA_AUDV] } else { vec![AUDV] }
     }
 
     /// `vcsnd_init` runs on into `vcsnd_stop_all`, and that into `vcsnd_stop_song`.
     pub(super) fn emit_init(&self, code: &mut Code, engines: Engines<'_>) {
         let module = self.module();
-        code.heading("Call once, with any RAM contents. Both channels fall silent.")
-            .label(INIT);
+        code.heading("Call once, with any RAM contents. Both channels fall silent.").label(INIT);
         let mut in_a = None;
         let mut load = |code: &mut Code, value: u8| {
             if in_a.replace(value) != Some(value) {
@@ -47,9 +42,7 @@ impl Runtime<'_> {
         }
 
         if self.has(Call::StopAll) {
-            code.heading("Stops both scripts and the song.")
-                .label(STOP_ALL)
-                .lda(imm(0));
+            code.heading("Stops both scripts and the song.").label(STOP_ALL).lda(imm(0));
         }
         if let Some(reset) = engines.scripts.and_then(|scripts| scripts.reset.as_ref()) {
             code.append(reset);
@@ -62,17 +55,12 @@ impl Runtime<'_> {
     fn emit_stop_song(&self, code: &mut Code, engines: Engines<'_>) {
         let is_entry = self.has(Call::StopSong) && self.has_songs;
         if is_entry {
-            code.heading("Stops the song, and leaves the scripts running.")
-                .label(STOP_SONG)
-                .lda(imm(0));
+            code.heading("Stops the song, and leaves the scripts running.").label(STOP_SONG).lda(imm(0));
         }
         for channel in 0..2 {
-            let covered =
-                (is_entry && self.has_scripts).then_some(Label::new("entry_covered").nth(channel));
+            let covered = (is_entry && self.has_scripts).then_some(Label::new("entry_covered").nth(channel));
             if let Some(covered) = covered {
-                code.ldx(ACTIVE + channel)
-                    .bne(covered)
-                    .note("a script has this channel");
+                code.ldx(ACTIVE + channel).bne(covered).note("a script has this channel");
             }
             for volume in self.volumes() {
                 code.sta(volume + channel);
@@ -110,24 +98,10 @@ impl Runtime<'_> {
             self.emit_setter(code, number);
         }
         if self.has(Call::Pause) {
-            let volume = if self.restores_volume() {
-                TIA_AUDV
-            } else {
-                AUDV
-            };
-            code.heading("Silences both channels and stops time.")
-                .label(PAUSE);
-            code.ldx(imm(0))
-                .stx(volume)
-                .stx(volume + 1)
-                .inx()
-                .stx(PAUSED)
-                .rts();
-            code.heading("Ends a pause.")
-                .label(RESUME)
-                .lsr(PAUSED)
-                .label(STAY_PAUSED)
-                .rts();
+            let volume = if self.restores_volume() { TIA_AUDV } else { AUDV };
+            code.heading("Silences both channels and stops time.").label(PAUSE);
+            code.ldx(imm(0)).stx(volume).stx(volume + 1).inx().stx(PAUSED).rts();
+            code.heading("Ends a pause.").label(RESUME).lsr(PAUSED).label(STAY_PAUSED).rts();
         }
     }
 
@@ -145,17 +119,11 @@ impl Runtime<'_> {
     }
 
     fn emit_is_playing(&self, code: &mut Code, engines: Engines<'_>) {
-        let [yes, no, channel, other] =
-            ["entry_yes", "entry_no", "entry_ask", "entry_other"].map(Label::new);
-        code.heading("Returns A = 1 if sound A is playing, else 0, with the Z flag to match.")
-            .label(IS_PLAYING);
+        let [yes, no, channel, other] = ["entry_yes", "entry_no", "entry_ask", "entry_other"].map(Label::new);
+        code.heading("Returns A = 1 if sound A is playing, else 0, with the Z flag to match.").label(IS_PLAYING);
         if self.has_scripts {
             code.ldx(imm(1)).label(channel).ldy(ACTIVE.x()).beq(other);
-            code.cmp(SCRIPT_NUMBER.x())
-                .beq(yes)
-                .label(other)
-                .dex()
-                .bpl(channel);
+            code.cmp(SCRIPT_NUMBER.x()).beq(yes).label(other).dex().bpl(channel);
         }
         if self.has_songs {
             code.cmp(SONG_NUMBER).bne(no);
@@ -165,35 +133,21 @@ impl Runtime<'_> {
             };
             code.bne(yes);
         }
-        code.label(no)
-            .lda(imm(0))
-            .rts()
-            .label(yes)
-            .lda(imm(1))
-            .rts();
+        code.label(no).lda(imm(0)).rts().label(yes).lda(imm(1)).rts();
     }
 
     fn emit_setter(&self, code: &mut Code, number: InputId) {
         let declared = &self.module()[number];
         let (least, most) = declared.range.clone().into_inner();
-        code.heading(format!(
-            "Sets the input {} to A, clamped from {least} to {most}.",
-            declared.name
-        ));
+        code.heading(format!("Sets the input {} to A, clamped from {least} to {most}.", declared.name));
         code.label(setter(number));
         if least > 0 {
             let high_enough = Label::new("entry_high_enough").nth(number.0);
-            code.cmp(imm(least))
-                .bcs(high_enough)
-                .lda(imm(least))
-                .label(high_enough);
+            code.cmp(imm(least)).bcs(high_enough).lda(imm(least)).label(high_enough);
         }
         if most < u8::MAX {
             let low_enough = Label::new("entry_low_enough").nth(number.0);
-            code.cmp(imm(most))
-                .bcc(low_enough)
-                .lda(imm(most))
-                .label(low_enough);
+            code.cmp(imm(most)).bcc(low_enough).lda(imm(most)).label(low_enough);
         }
         code.sta(input(number)).rts();
     }

@@ -1,9 +1,6 @@
 //! The driver's RAM.
 
-use super::{
-    Caller, PAUSED, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS,
-    TIA_AUDV,
-};
+use super::{Caller, PAUSED, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS, TIA_AUDV};
 use crate::asm::{Name, Ram, Variable};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER, TEMP, input, output};
 use std::collections::HashMap;
@@ -13,14 +10,8 @@ use vcsnd_core::{Call, InputId, OutputId};
 pub(crate) const TIA_AUDIO: [u8; 3] = [0x15, 0x17, 0x19];
 
 const SHARED: [(Ram, &str); 2] = [
-    (
-        Ram::new("entry_script_state"),
-        "the scripts, laid out by the bank that plays each",
-    ),
-    (
-        Ram::new("entry_song_state"),
-        "the song, laid out by the bank that plays it",
-    ),
+    (Ram::new("entry_script_state"), "the scripts, laid out by the bank that plays each"),
+    (Ram::new("entry_song_state"), "the song, laid out by the bank that plays it"),
 ];
 
 /// What a program declares on page zero.
@@ -55,11 +46,7 @@ impl Memory {
                 let places = (0..).map(|count| shared + total_size(&bank[kind][..count]));
                 aliases.extend(bank[kind].iter().cloned().zip(places));
             }
-            let size = banks
-                .iter()
-                .map(|bank| total_size(bank[kind]))
-                .max()
-                .unwrap_or(0);
+            let size = banks.iter().map(|bank| total_size(bank[kind])).max().unwrap_or(0);
             variables.extend((size > 0).then(|| shared.holds(size, purpose)));
         }
         variables.extend(runtime.own_variables());
@@ -71,11 +58,7 @@ impl Memory {
             Caller::Game => (AUDV.name, audv),
         };
         let registers = vec![(AUDC.name, audc), (AUDF.name, audf), volume];
-        Memory {
-            variables,
-            aliases,
-            registers,
-        }
+        Memory { variables, aliases, registers }
     }
 
     pub fn size(&self) -> usize {
@@ -93,19 +76,10 @@ impl Memory {
     /// The addresses that the code of the `bank`-th bank uses.
     pub fn symbols(&self, bank: usize, ram: u8, temp: u8) -> HashMap<Name, u16> {
         let mut symbols = HashMap::from([(TEMP.name, u16::from(temp))]);
-        symbols.extend(
-            self.registers
-                .iter()
-                .map(|(name, address)| (*name, u16::from(*address))),
-        );
-        symbols.extend(
-            self.placed()
-                .map(|(offset, variable)| (variable.name, u16::from(ram) + offset as u16)),
-        );
+        symbols.extend(self.registers.iter().map(|(name, address)| (*name, u16::from(*address))));
+        symbols.extend(self.placed().map(|(offset, variable)| (variable.name, u16::from(ram) + offset as u16)));
         for (variable, place) in &self.aliases[bank] {
-            let address = symbols
-                .get(&place.name)
-                .map_or(0, |base| base + place.offset as u16);
+            let address = symbols.get(&place.name).map_or(0, |base| base + place.offset as u16);
             symbols.insert(variable.name, address);
         }
         symbols
@@ -117,36 +91,11 @@ impl Runtime<'_> {
         let is_asked = self.has(Call::IsPlaying);
         let [audc, audf, audv] = SONG_REGISTERS;
         let optional = [
-            (
-                self.has_priorities,
-                PRIORITY,
-                2,
-                "the priority of each channel's script",
-            ),
-            (
-                is_asked && self.has_scripts,
-                SCRIPT_NUMBER,
-                2,
-                "the number of each channel's script",
-            ),
-            (
-                is_asked && self.has_songs,
-                SONG_NUMBER,
-                1,
-                "the number of the song",
-            ),
-            (
-                self.is_banked && self.has_scripts,
-                OWNER,
-                2,
-                "the bank of each channel's script",
-            ),
-            (
-                self.has_song_bank(),
-                SONG_BANK,
-                1,
-                "the bank of the song plus 1, or 0",
-            ),
+            (self.has_priorities, PRIORITY, 2, "the priority of each channel's script"),
+            (is_asked && self.has_scripts, SCRIPT_NUMBER, 2, "the number of each channel's script"),
+            (is_asked && self.has_songs, SONG_NUMBER, 1, "the number of the song"),
+            (self.is_banked && self.has_scripts, OWNER, 2, "the bank of each channel's script"),
+            (self.has_song_bank(), SONG_BANK, 1, "the bank of the song plus 1, or 0"),
             (self.relays_song(), audc, 2, "the song's waveforms"),
             (self.relays_song(), audf, 2, "the song's pitches"),
             (self.relays_song(), audv, 2, "the song's volumes"),
@@ -154,22 +103,16 @@ impl Runtime<'_> {
             (self.has(Call::Pause), PAUSED, 1, "1 during a pause"),
         ];
         let wanted = optional.into_iter().filter(|(is_wanted, ..)| *is_wanted);
-        let mut variables: Vec<Variable> = wanted
-            .map(|(_, ram, size, purpose)| ram.holds(size, purpose))
-            .collect();
+        let mut variables: Vec<Variable> = wanted.map(|(_, ram, size, purpose)| ram.holds(size, purpose)).collect();
         let module = self.module();
         for (number, declared) in module.inputs.iter().enumerate() {
             let (least, most) = declared.range.clone().into_inner();
-            variables.push(input(InputId(number)).holds(
-                1,
-                format!("the input {}, from {least} to {most}", declared.name),
-            ));
+            variables
+                .push(input(InputId(number)).holds(1, format!("the input {}, from {least} to {most}", declared.name)));
         }
         for (number, declared) in module.outputs.iter().enumerate() {
-            variables.push(output(OutputId(number)).holds(
-                2,
-                format!("{}, as published on each channel", declared.name),
-            ));
+            variables
+                .push(output(OutputId(number)).holds(2, format!("{}, as published on each channel", declared.name)));
         }
         variables
     }

@@ -9,7 +9,6 @@ pub(crate) use memory::{Memory, TIA_AUDIO};
 
 use crate::asm::{Code, Label, Ram};
 use crate::engine::{Context, Leave, ScriptEngine, SongEngine, SongOutput};
-use std::collections::BTreeSet;
 use vcsnd_core::ir::{Bank, Module, Unit};
 use vcsnd_core::lean::Arrange;
 use vcsnd_core::{Call, InputId, Optimize, Program, SoundId};
@@ -45,11 +44,7 @@ const SONG_NUMBER: Ram = Ram::new("music_sound");
 const SONG_BANK: Ram = Ram::new("music_bank");
 const PAUSED: Ram = Ram::new("entry_paused");
 /// `AUDC`, `AUDF` and `AUDV` of a song that another bank's script may cover.
-const SONG_REGISTERS: [Ram; 3] = [
-    Ram::new("music_audc"),
-    Ram::new("music_audf"),
-    Ram::new("music_audv"),
-];
+const SONG_REGISTERS: [Ram; 3] = [Ram::new("music_audc"), Ram::new("music_audf"), Ram::new("music_audv")];
 /// The TIA's own `AUDV0`, for when the engines' is a byte of RAM.
 pub(crate) const TIA_AUDV: Ram = Ram::new("entry_tia_audv");
 
@@ -78,25 +73,14 @@ impl Contents {
     pub fn new(module: &Module, bank: Bank, units: impl IntoIterator<Item = Unit>) -> Contents {
         let mut units: Vec<Unit> = units.into_iter().collect();
         units.arrange_by_key(|unit| unit.sounds[0]);
-        let (song_units, script_units): (Vec<Unit>, Vec<Unit>) = units
-            .into_iter()
-            .partition(|unit| module[unit.sounds[0]].song().is_some());
+        let (song_units, script_units): (Vec<Unit>, Vec<Unit>) =
+            units.into_iter().partition(|unit| module[unit.sounds[0]].song().is_some());
         let [scripts, songs] = [&script_units, &song_units].map(|units| {
-            let mut sounds: Vec<SoundId> = units
-                .iter()
-                .flat_map(|unit| &unit.sounds)
-                .copied()
-                .collect();
+            let mut sounds: Vec<SoundId> = units.iter().flat_map(|unit| &unit.sounds).copied().collect();
             sounds.arrange();
             sounds
         });
-        Contents {
-            bank,
-            script_units,
-            song_units,
-            scripts,
-            songs,
-        }
+        Contents { bank, script_units, song_units, scripts, songs }
     }
 
     pub fn holds(&self, sound: SoundId) -> bool {
@@ -124,7 +108,7 @@ pub(crate) struct Runtime<'a> {
     pub program: &'a Program,
     pub caller: Caller,
     pub is_banked: bool,
-    calls: BTreeSet<Call>,
+    calls: Vec<Call>,
     has_scripts: bool,
     has_songs: bool,
     has_priorities: bool,
@@ -132,28 +116,16 @@ pub(crate) struct Runtime<'a> {
 
 impl<'a> Runtime<'a> {
     /// For a driver that holds `sounds`.
-    pub fn new(
-        program: &'a Program,
-        sounds: &[SoundId],
-        caller: Caller,
-        is_banked: bool,
-    ) -> Runtime<'a> {
+    pub fn new(program: &'a Program, sounds: &[SoundId], caller: Caller, is_banked: bool) -> Runtime<'a> {
         let module = program.module();
-        let scripts = sounds
-            .iter()
-            .map(|sound| &module[*sound])
-            .filter(|sound| sound.song().is_none());
+        let scripts = sounds.iter().map(|sound| &module[*sound]).filter(|sound| sound.song().is_none());
         let priorities: Vec<u8> = scripts.map(|script| script.priority).collect();
         let is_game = caller == Caller::Game;
         Runtime {
             program,
             caller,
             is_banked,
-            calls: if is_game {
-                module.settings.calls.clone()
-            } else {
-                BTreeSet::new()
-            },
+            calls: if is_game { module.settings.calls.iter().copied().collect() } else { Vec::new() },
             has_scripts: !priorities.is_empty(),
             has_songs: priorities.len() < sounds.len(),
             has_priorities: is_game && priorities.iter().any(|priority| *priority != priorities[0]),
@@ -169,9 +141,7 @@ impl<'a> Runtime<'a> {
     }
 
     fn is_watched(&self) -> bool {
-        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying]
-            .into_iter()
-            .any(|call| self.has(call));
+        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying].into_iter().any(|call| self.has(call));
         is_asked || self.has_songs || self.is_banked || self.has_priorities
     }
 
@@ -194,28 +164,15 @@ impl<'a> Runtime<'a> {
     }
 
     pub fn scripts_leave(&self, contents: &Contents) -> Leave {
-        if self.update_has_ending() || !contents.songs.is_empty() {
-            Leave::To(SCRIPTS_DONE)
-        } else {
-            Leave::Return
-        }
+        if self.update_has_ending() || !contents.songs.is_empty() { Leave::To(SCRIPTS_DONE) } else { Leave::Return }
     }
 
     pub fn song_leave(&self) -> Leave {
-        if self.update_has_ending() || self.is_banked {
-            Leave::To(SONG_DONE)
-        } else {
-            Leave::Return
-        }
+        if self.update_has_ending() || self.is_banked { Leave::To(SONG_DONE) } else { Leave::Return }
     }
 
     /// What the script engine and the song engine of a bank are built for.
-    pub fn contexts<'b>(
-        &self,
-        contents: &'b Contents,
-        optimize: Optimize,
-        has_budget: bool,
-    ) -> [Context<'b>; 2]
+    pub fn contexts<'b>(&self, contents: &'b Contents, optimize: Optimize, has_budget: bool) -> [Context<'b>; 2]
     where
         'a: 'b,
     {
@@ -236,12 +193,8 @@ impl<'a> Runtime<'a> {
             },
             asks_if_playing: self.has(Call::IsPlaying),
         };
-        let songs = Context {
-            units: &contents.song_units,
-            sounds: &contents.songs,
-            leave: self.song_leave(),
-            ..scripts
-        };
+        let songs =
+            Context { units: &contents.song_units, sounds: &contents.songs, leave: self.song_leave(), ..scripts };
         [scripts, songs]
     }
 
@@ -257,31 +210,19 @@ impl<'a> Runtime<'a> {
             (Call::Pause, RESUME),
             (Call::IsPlaying, IS_PLAYING),
         ];
-        entries.extend(
-            optional
-                .iter()
-                .filter(|(call, _)| self.has(*call))
-                .map(|(_, label)| *label),
-        );
+        entries.extend(optional.iter().filter(|(call, _)| self.has(*call)).map(|(_, label)| *label));
         entries.extend(self.settable_inputs().map(setter));
         entries
     }
 
     fn settable_inputs(&self) -> impl Iterator<Item = InputId> + use<> {
-        let count = if self.caller == Caller::Game {
-            self.module().inputs.len()
-        } else {
-            0
-        };
+        let count = if self.caller == Caller::Game { self.module().inputs.len() } else { 0 };
         (0..count).map(InputId)
     }
 
     /// All the code and data of one bank, settled.
     pub fn code(&self, contents: &Contents, engines: Engines<'_>) -> Code {
-        let mut code = engines
-            .scripts
-            .map(|scripts| scripts.prelude.clone())
-            .unwrap_or_default();
+        let mut code = engines.scripts.map(|scripts| scripts.prelude.clone()).unwrap_or_default();
         let mut tables = Code::new();
         self.emit_init(&mut code, engines);
         self.emit_play(&mut code, &mut tables, contents, engines);

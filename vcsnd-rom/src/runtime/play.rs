@@ -1,8 +1,7 @@
 //! Starting a sound: from its number to the engine that plays it, past the priorities.
 
 use super::{
-    Contents, Engines, PLAY, PLAY_ANY, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER,
-    song_bank_mark,
+    Contents, Engines, PLAY, PLAY_ANY, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, song_bank_mark,
 };
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, OWNER, SCRIPT_START, SONG_START, ScriptEngine, SongEngine};
@@ -48,46 +47,25 @@ fn subtract_first(code: &mut Code, sounds: &[SoundId], is_in_y: bool) {
 }
 
 impl Runtime<'_> {
-    pub(super) fn emit_play(
-        &self,
-        code: &mut Code,
-        tables: &mut Code,
-        contents: &Contents,
-        engines: Engines<'_>,
-    ) {
+    pub(super) fn emit_play(&self, code: &mut Code, tables: &mut Code, contents: &Contents, engines: Engines<'_>) {
         let Contents { scripts, songs, .. } = contents;
         if self.has(Call::PlayAny) {
             self.emit_play_any(code, !scripts.is_empty());
         }
-        code.heading("Starts sound A: a script on channel X, or a song on both.")
-            .label(PLAY);
+        code.heading("Starts sound A: a script on channel X, or a song on both.").label(PLAY);
 
-        let numbering = if is_run(scripts) && is_run(songs) {
-            Numbering::Runs
-        } else {
-            Numbering::Slots
-        };
+        let numbering = if is_run(scripts) && is_run(songs) { Numbering::Runs } else { Numbering::Slots };
         if numbering == Numbering::Slots {
             let slots = [&scripts[..], songs].concat();
-            let slot = |number| {
-                slots
-                    .iter()
-                    .position(|sound| sound.0 == number)
-                    .unwrap_or(0) as u8
-            };
+            let slot = |number| slots.iter().position(|sound| sound.0 == number).unwrap_or(0) as u8;
             let last = slots.iter().map(|sound| sound.0).max().unwrap_or(0);
             tables.comment("Each sound's place among this bank's scripts and songs.");
             tables.label(SLOTS).data((0..=last).map(slot));
             code.tay();
         }
         match (scripts.first(), songs.first(), numbering) {
-            (Some(_), Some(_), Numbering::Slots) => code
-                .lda(SLOTS.y())
-                .cmp(imm(scripts.len() as u8))
-                .bcs(PLAY_SONG),
-            (Some(script), Some(song), _) if script < song => {
-                code.cmp(imm(song.0 as u8)).bcs(PLAY_SONG)
-            }
+            (Some(_), Some(_), Numbering::Slots) => code.lda(SLOTS.y()).cmp(imm(scripts.len() as u8)).bcs(PLAY_SONG),
+            (Some(script), Some(song), _) if script < song => code.cmp(imm(song.0 as u8)).bcs(PLAY_SONG),
             (Some(script), Some(_), _) => code.cmp(imm(script.0 as u8)).bcc(PLAY_SONG),
             (None, _, Numbering::Slots) => code.lda(SLOTS.y()),
             _ => code,
@@ -101,17 +79,12 @@ impl Runtime<'_> {
     }
 
     fn emit_play_any(&self, code: &mut Code, has_scripts: bool) {
-        code.heading("Starts sound A on a free channel, or else on the one of lower priority.")
-            .label(PLAY_ANY);
+        code.heading("Starts sound A on a free channel, or else on the one of lower priority.").label(PLAY_ANY);
         if has_scripts {
             let zero = Label::new("entry_channel_zero");
             code.ldx(imm(1)).ldy(ACTIVE + 1).beq(PLAY).ldy(ACTIVE);
             if self.has_priorities {
-                code.beq(zero)
-                    .ldy(PRIORITY)
-                    .cpy(PRIORITY + 1)
-                    .bcs(PLAY)
-                    .label(zero);
+                code.beq(zero).ldy(PRIORITY).cpy(PRIORITY + 1).bcs(PLAY).label(zero);
             } else {
                 code.bne(PLAY);
             }
@@ -134,23 +107,11 @@ impl Runtime<'_> {
         }
         if self.has_priorities {
             let last = contents.scripts.last().map_or(0, |sound| sound.0);
-            let priorities = self.module().sounds[..=last]
-                .iter()
-                .map(|sound| sound.priority);
-            tables
-                .comment("Each sound's priority.")
-                .label(PRIORITIES)
-                .data(priorities);
-            code.lda(ACTIVE.x())
-                .beq(PLAY_SCRIPT)
-                .note("the channel is free");
-            code.lda(PRIORITIES.y())
-                .cmp(PRIORITY.x())
-                .bcc(refused)
-                .note("its script has a higher priority");
-            code.label(PLAY_SCRIPT)
-                .lda(PRIORITIES.y())
-                .sta(PRIORITY.x());
+            let priorities = self.module().sounds[..=last].iter().map(|sound| sound.priority);
+            tables.comment("Each sound's priority.").label(PRIORITIES).data(priorities);
+            code.lda(ACTIVE.x()).beq(PLAY_SCRIPT).note("the channel is free");
+            code.lda(PRIORITIES.y()).cmp(PRIORITY.x()).bcc(refused).note("its script has a higher priority");
+            code.label(PLAY_SCRIPT).lda(PRIORITIES.y()).sta(PRIORITY.x());
         }
         if self.has(Call::IsPlaying) {
             code.sty(SCRIPT_NUMBER.x());
@@ -162,20 +123,11 @@ impl Runtime<'_> {
         if self.is_banked {
             code.lda(imm(contents.bank.0)).sta(OWNER.x());
         }
-        code.label(SCRIPT_START)
-            .append(&engine.start)
-            .label(refused)
-            .rts();
+        code.label(SCRIPT_START).append(&engine.start).label(refused).rts();
     }
 
     /// With slots, A holds the song's.
-    fn emit_play_song(
-        &self,
-        code: &mut Code,
-        contents: &Contents,
-        engine: &SongEngine,
-        numbering: Numbering,
-    ) {
+    fn emit_play_song(&self, code: &mut Code, contents: &Contents, engine: &SongEngine, numbering: Numbering) {
         code.label(PLAY_SONG);
         if self.has(Call::IsPlaying) {
             match numbering {
@@ -183,19 +135,8 @@ impl Runtime<'_> {
                 Numbering::Slots => code.sty(SONG_NUMBER),
             };
         }
-        let slots: Vec<SoundId> = (contents.scripts.len()..)
-            .map(SoundId)
-            .take(contents.songs.len())
-            .collect();
-        subtract_first(
-            code,
-            if numbering == Numbering::Runs {
-                &contents.songs
-            } else {
-                &slots
-            },
-            false,
-        );
+        let slots: Vec<SoundId> = (contents.scripts.len()..).map(SoundId).take(contents.songs.len()).collect();
+        subtract_first(code, if numbering == Numbering::Runs { &contents.songs } else { &slots }, false);
         if self.is_banked {
             code.lda(imm(song_bank_mark(contents.bank))).sta(SONG_BANK);
         }

@@ -2,8 +2,8 @@
 
 use super::calls::STAY_PAUSED;
 use super::{
-    Contents, Engines, PAUSED, Runtime, SCRIPTS_DONE, SONG_BANK, SONG_DONE, SONG_REGISTERS,
-    TIA_AUDV, UPDATE, song_bank_mark,
+    Contents, Engines, PAUSED, Runtime, SCRIPTS_DONE, SONG_BANK, SONG_DONE, SONG_REGISTERS, TIA_AUDV, UPDATE,
+    song_bank_mark,
 };
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Leave, SCRIPT_UPDATE, SONG_UPDATE, SongEngine};
@@ -17,9 +17,7 @@ impl Runtime<'_> {
         }
         let mut leave = Leave::Return;
         if let Some(scripts) = engines.scripts {
-            code.label(SCRIPT_UPDATE)
-                .append(&scripts.update)
-                .label(SCRIPTS_DONE);
+            code.label(SCRIPT_UPDATE).append(&scripts.update).label(SCRIPTS_DONE);
             leave = self.scripts_leave(contents);
         }
         if let Some(songs) = engines.songs {
@@ -37,15 +35,11 @@ impl Runtime<'_> {
             code.lda(SONG_BANK).cmp(imm(song_bank_mark(contents.bank)));
             code.bne(elsewhere).note("no song of this bank plays");
         }
-        code.label(SONG_UPDATE)
-            .append(&engine.update)
-            .label(SONG_DONE);
+        code.label(SONG_UPDATE).append(&engine.update).label(SONG_DONE);
         if self.is_banked {
             if self.has(Call::IsPlaying) {
                 code.append(&engine.is_playing).bne(elsewhere);
-                code.lda(imm(0))
-                    .sta(SONG_BANK)
-                    .note("tell the other banks that it is over");
+                code.lda(imm(0)).sta(SONG_BANK).note("tell the other banks that it is over");
             }
             code.label(elsewhere);
         }

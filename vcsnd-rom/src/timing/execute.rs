@@ -16,12 +16,8 @@ pub(super) enum Outcome {
 
 fn branch_condition(mnemonic: Mnemonic) -> (Flag, bool) {
     match mnemonic {
-        Mnemonic::Bpl | Mnemonic::Bmi => {
-            (|machine| &mut machine.negative, mnemonic == Mnemonic::Bmi)
-        }
-        Mnemonic::Bvc | Mnemonic::Bvs => {
-            (|machine| &mut machine.overflow, mnemonic == Mnemonic::Bvs)
-        }
+        Mnemonic::Bpl | Mnemonic::Bmi => (|machine| &mut machine.negative, mnemonic == Mnemonic::Bmi),
+        Mnemonic::Bvc | Mnemonic::Bvs => (|machine| &mut machine.overflow, mnemonic == Mnemonic::Bvs),
         Mnemonic::Bcc | Mnemonic::Bcs => (|machine| &mut machine.carry, mnemonic == Mnemonic::Bcs),
         _ => (|machine| &mut machine.zero, mnemonic == Mnemonic::Beq),
     }
@@ -46,9 +42,7 @@ impl Machine {
     fn add(&mut self, value: Option<u8>) {
         let known = self.a.zip(value).zip(self.carry);
         let sum = known.map(|((a, value), carry)| a.carrying_add(value, carry));
-        self.overflow = known
-            .zip(sum)
-            .map(|(((a, value), _), (sum, _))| (a ^ sum) & (value ^ sum) >= 0x80);
+        self.overflow = known.zip(sum).map(|(((a, value), _), (sum, _))| (a ^ sum) & (value ^ sum) >= 0x80);
         self.carry = sum.map(|(_, carry)| carry);
         self.a = self.set_sign_and_zero(sum.map(|(sum, _)| sum));
     }
@@ -68,11 +62,7 @@ impl Machine {
     }
 
     fn shift(&mut self, mnemonic: Mnemonic, value: Option<u8>) -> Option<u8> {
-        let entering = if matches!(mnemonic, Mnemonic::Rol | Mnemonic::Ror) {
-            self.carry
-        } else {
-            Some(false)
-        };
+        let entering = if matches!(mnemonic, Mnemonic::Rol | Mnemonic::Ror) { self.carry } else { Some(false) };
         let known = value.zip(entering.map(u8::from));
         if matches!(mnemonic, Mnemonic::Asl | Mnemonic::Rol) {
             self.carry = value.map(|value| value >= 0x80);
@@ -89,17 +79,8 @@ impl Stopwatch<'_> {
     fn rom(&self, address: u16) -> Option<u8> {
         // The 6507 has 13 address lines.
         let offset = usize::from(address.wrapping_sub(self.image.origin) & 0x1FFF);
-        let is_patched = self.doubts_patches
-            && self
-                .image
-                .patches
-                .iter()
-                .any(|patch| patch.offset == offset);
-        self.image
-            .bytes
-            .get(offset)
-            .copied()
-            .filter(|_| !is_patched)
+        let is_patched = self.doubts_patches && self.image.patches.iter().any(|patch| patch.offset == offset);
+        self.image.bytes.get(offset).copied().filter(|_| !is_patched)
     }
 
     fn load(&self, machine: &Machine, address: Option<u16>) -> Option<u8> {
@@ -113,16 +94,10 @@ impl Stopwatch<'_> {
     fn indexed(&self, base: Option<u16>, index: Option<u8>) -> (Option<u16>, bool) {
         let may_cross = match (base, self.placement) {
             (Some(..=0xFF), _) => false,
-            (Some(base), Placement::Fixed) => {
-                (base as u8).checked_add(index.unwrap_or(u8::MAX)).is_none()
-            }
+            (Some(base), Placement::Fixed) => (base as u8).checked_add(index.unwrap_or(u8::MAX)).is_none(),
             _ => index != Some(0),
         };
-        (
-            base.zip(index)
-                .map(|(base, index)| base.wrapping_add(index.into())),
-            may_cross,
-        )
+        (base.zip(index).map(|(base, index)| base.wrapping_add(index.into())), may_cross)
     }
 
     fn operand_address(&self, machine: &Machine, mode: Mode) -> (Option<u16>, bool) {
@@ -149,24 +124,12 @@ impl Stopwatch<'_> {
     pub(super) fn execute(&self, machine: &mut Machine, cycles: &mut Cycles) -> Outcome {
         use Mnemonic::*;
         let at = machine.pc;
-        let Some(Opcode {
-            mnemonic,
-            mode,
-            cycles: base_cycles,
-            ..
-        }) = self.rom(at).and_then(Opcode::decode)
-        else {
+        let Some(Opcode { mnemonic, mode, cycles: base_cycles, .. }) = self.rom(at).and_then(Opcode::decode) else {
             panic!("no instruction at ${at:04X}");
         };
         let (address, may_cross) = self.operand_address(machine, mode);
-        let value = if mode == Mode::Implied {
-            machine.a
-        } else {
-            self.load(machine, address)
-        };
-        let jump = |target: Option<u16>| {
-            target.unwrap_or_else(|| panic!("the jump at ${at:04X} has no known target"))
-        };
+        let value = if mode == Mode::Implied { machine.a } else { self.load(machine, address) };
+        let jump = |target: Option<u16>| target.unwrap_or_else(|| panic!("the jump at ${at:04X} has no known target"));
         let mut next = at.wrapping_add(mode.size() as u16);
         let mut extra = u8::from(may_cross && mnemonic != Sta);
         let mut outcome = Outcome::Ran;
@@ -177,29 +140,18 @@ impl Stopwatch<'_> {
                     return Outcome::Undecided(flag);
                 };
                 if is_set == wanted {
-                    let target =
-                        jump(value.map(|distance| next.wrapping_add(distance as i8 as u16)));
-                    extra = 1 + u8::from(
-                        self.placement == Placement::Anywhere || target >> 8 != next >> 8,
-                    );
+                    let target = jump(value.map(|distance| next.wrapping_add(distance as i8 as u16)));
+                    extra = 1 + u8::from(self.placement == Placement::Anywhere || target >> 8 != next >> 8);
                     next = target;
                 }
             }
             Jmp => next = jump(address),
             Jsr => {
-                machine
-                    .stack
-                    .extend(next.wrapping_sub(1).to_be_bytes().map(Some));
+                machine.stack.extend(next.wrapping_sub(1).to_be_bytes().map(Some));
                 next = jump(address);
             }
             Rts if machine.stack.is_empty() => outcome = Outcome::Returned,
-            Rts => {
-                next = jump(word(
-                    machine.stack.pop().flatten(),
-                    machine.stack.pop().flatten(),
-                ))
-                .wrapping_add(1)
-            }
+            Rts => next = jump(word(machine.stack.pop().flatten(), machine.stack.pop().flatten())).wrapping_add(1),
             Pha => machine.stack.push(machine.a),
             Pla => {
                 let pulled = machine.stack.pop().flatten();
@@ -228,11 +180,7 @@ impl Stopwatch<'_> {
             }
             Asl | Lsr | Rol | Ror => {
                 let result = machine.shift(mnemonic, value);
-                if mode == Mode::Implied {
-                    machine.a = result
-                } else {
-                    machine.store(address, result)
-                }
+                if mode == Mode::Implied { machine.a = result } else { machine.store(address, result) }
             }
             Inc | Dec => {
                 let result = machine.count(value, if mnemonic == Inc { 1 } else { -1 });

@@ -37,10 +37,7 @@ impl Machine {
 
     /// A new call of the routine at `pc`, with only the RAM kept.
     pub fn called_at(&self, pc: u16) -> Machine {
-        Machine {
-            ram: self.ram,
-            ..Machine::at(pc)
-        }
+        Machine { ram: self.ram, ..Machine::at(pc) }
     }
 
     pub fn with_a(self, a: u8) -> Machine {

@@ -41,43 +41,18 @@ impl SongTiming {
         limit: Cycles,
     ) -> Option<SongTiming> {
         // A 16-bit clock would multiply the states by thousands. Leaving it out covers every order of ticks.
-        let forgotten = engine
-            .clock
-            .iter()
-            .flat_map(|clock| clock.iter().chain(&engine.phases));
+        let forgotten = engine.clock.iter().flat_map(|clock| clock.iter().chain(&engine.phases));
         let forgotten: Vec<u8> = forgotten.map(|ram| watch.image.zero_page(*ram)).collect();
         let bytes = engine.variables.iter().flat_map(|variable| {
-            (0..variable.size).map(|offset| {
-                watch.image.zero_page(
-                    Ram {
-                        name: variable.name,
-                        offset: 0,
-                    } + offset,
-                )
-            })
+            (0..variable.size).map(|offset| watch.image.zero_page(Ram { name: variable.name, offset: 0 } + offset))
         });
-        let followed = bytes
-            .filter(|address| !forgotten.contains(address))
-            .collect();
-        let mut search = Search {
-            watch,
-            engine,
-            end,
-            limit,
-            followed,
-            stack: 0,
-        };
+        let followed = bytes.filter(|address| !forgotten.contains(address)).collect();
+        let mut search = Search { watch, engine, end, limit, followed, stack: 0 };
 
         let idle = search.worst_after(watch.at(SONG_STOP).with_a(0))?;
         let starts = (0..songs).map(|song| watch.at(SONG_START).with_y(song as u8));
-        let songs = starts
-            .map(|start| search.worst_after(start))
-            .collect::<Option<_>>()?;
-        Some(SongTiming {
-            idle,
-            songs,
-            stack: search.stack,
-        })
+        let songs = starts.map(|start| search.worst_after(start)).collect::<Option<_>>()?;
+        Some(SongTiming { idle, songs, stack: search.stack })
     }
 
     pub fn worst(&self) -> Cycles {
@@ -89,28 +64,18 @@ impl Search<'_> {
     /// The longest of all the frames that can follow the call that `start` is in.
     fn worst_after(&mut self, start: Machine) -> Option<Cycles> {
         let update = self.watch.at(SONG_UPDATE);
-        let clocks: &[Option<u8>] = if self.engine.clock.is_some() {
-            &[Some(0xFF), Some(0)]
-        } else {
-            &[None]
-        };
+        let clocks: &[Option<u8>] = if self.engine.clock.is_some() { &[Some(0xFF), Some(0)] } else { &[None] };
         let mut pending: Vec<State> = Vec::new();
         self.run(start, None, &mut pending);
         let mut seen: HashSet<Vec<u16>> = HashSet::new();
         let mut worst = Cycles(0);
         while let Some(state) = pending.pop() {
             // As plain numbers, a state is hashed in one piece.
-            if !seen.insert(
-                state
-                    .iter()
-                    .map(|byte| byte.map_or(u16::MAX, u16::from))
-                    .collect(),
-            ) {
+            if !seen.insert(state.iter().map(|byte| byte.map_or(u16::MAX, u16::from)).collect()) {
                 continue;
             }
             if seen.len() > MAX_STATES {
-                return Some(self.run(update, self.end, &mut pending))
-                    .filter(|bound| *bound <= self.limit);
+                return Some(self.run(update, self.end, &mut pending)).filter(|bound| *bound <= self.limit);
             }
             for clock in clocks {
                 let mut machine = update.clone();
@@ -135,11 +100,7 @@ impl Search<'_> {
         for path in self.watch.paths_to(start, end) {
             longest = longest.max(path.cycles);
             self.stack = self.stack.max(path.deepest);
-            let state: State = self
-                .followed
-                .iter()
-                .map(|address| path.machine.read(*address))
-                .collect();
+            let state: State = self.followed.iter().map(|address| path.machine.read(*address)).collect();
             if states.last() != Some(&state) {
                 states.push(state);
             }

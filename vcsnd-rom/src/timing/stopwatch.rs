@@ -43,19 +43,12 @@ impl<'a> Stopwatch<'a> {
     pub const ENDLESS: Cycles = Cycles(100_000);
 
     pub fn new(image: &'a Image, placement: Placement) -> Stopwatch<'a> {
-        Stopwatch {
-            image,
-            placement,
-            doubts_patches: true,
-        }
+        Stopwatch { image, placement, doubts_patches: true }
     }
 
     /// For code whose path is the same for every value that a const expression may add to a byte.
     pub fn ignoring_patches(self) -> Stopwatch<'a> {
-        Stopwatch {
-            doubts_patches: false,
-            ..self
-        }
+        Stopwatch { doubts_patches: false, ..self }
     }
 
     pub fn address(&self, label: Label) -> u16 {
@@ -77,22 +70,14 @@ impl<'a> Stopwatch<'a> {
 
     /// Runs from `start` until it returns or until `stop`, which is asked after each instruction, gives a value.
     /// Of paths that meet in the same state, a shorter one may be left out.
-    pub fn paths<K>(
-        &self,
-        start: Machine,
-        mut stop: impl FnMut(&Machine) -> Option<K>,
-    ) -> Vec<Path<K>> {
+    pub fn paths<K>(&self, start: Machine, mut stop: impl FnMut(&Machine) -> Option<K>) -> Vec<Path<K>> {
         let mut paths = Vec::new();
         let mut beaten_below: HashMap<Machine, Cycles> = HashMap::new();
         let mut forks = 0;
         let mut pending = vec![(start, Cycles(0), 0)];
         while let Some((mut machine, mut cycles, mut deepest)) = pending.pop() {
             loop {
-                assert!(
-                    cycles < Self::ENDLESS,
-                    "the code at ${:04X} loops on an unknown value",
-                    machine.pc
-                );
+                assert!(cycles < Self::ENDLESS, "the code at ${:04X} loops on an unknown value", machine.pc);
                 let stop = match self.execute(&mut machine, &mut cycles) {
                     Outcome::Ran => {
                         deepest = machine.stack.len().max(deepest);
@@ -115,12 +100,7 @@ impl<'a> Stopwatch<'a> {
                         continue;
                     }
                 };
-                paths.push(Path {
-                    stop,
-                    cycles,
-                    machine,
-                    deepest,
-                });
+                paths.push(Path { stop, cycles, machine, deepest });
                 break;
             }
         }
@@ -131,22 +111,13 @@ impl<'a> Stopwatch<'a> {
     pub fn paths_to(&self, start: Machine, end: Option<Label>) -> Vec<Path<()>> {
         let end = end.map(|label| self.address(label));
         if end == Some(start.pc) {
-            return vec![Path {
-                stop: Some(()),
-                cycles: Cycles(0),
-                machine: start,
-                deepest: 0,
-            }];
+            return vec![Path { stop: Some(()), cycles: Cycles(0), machine: start, deepest: 0 }];
         }
         self.paths(start, |machine| (Some(machine.pc) == end).then_some(()))
     }
 
     /// The cycles of the longest of [`paths_to`](Self::paths_to).
     pub fn longest(&self, start: Machine, end: Option<Label>) -> Cycles {
-        self.paths_to(start, end)
-            .iter()
-            .map(|path| path.cycles)
-            .max()
-            .unwrap_or_default()
+        self.paths_to(start, end).iter().map(|path| path.cycles).max().unwrap_or_default()
     }
 }

@@ -76,9 +76,7 @@ fn any_instruction_may_end_a_page() {
 #[test]
 fn a_chain_of_tests_may_be_longer_than_a_page() {
     let chain = "CMPI R0, 1  CMPI R0, 2, LT  DECT R1\n".repeat(60);
-    plays_through(&format!(
-        "MOVI R0, 3  again: {chain} MOVI AUDV, 3  MOVR AUDF, R1  DONE  DECT R0  GO again"
-    ));
+    plays_through(&format!("MOVI R0, 3  again: {chain} MOVI AUDV, 3  MOVR AUDF, R1  DONE  DECT R0  GO again"));
 }
 
 #[test]
@@ -86,8 +84,7 @@ fn ongo_reaches_each_of_256_choices() {
     let jumps = (0..256).map(|choice| format!("GO pitch_{}\n", choice % 29));
     let pitches = (0..29).map(|n| format!("pitch_{n}: MOVI AUDF, {n}  GO next\n"));
     let (jumps, pitches) = (String::from_iter(jumps), String::from_iter(pitches));
-    let text =
-        format!("MOVI AUDV, 9  again: ONGO R0 {jumps} {pitches} next: DONE DECT R0 GO again");
+    let text = format!("MOVI AUDV, 9  again: ONGO R0 {jumps} {pitches} next: DONE DECT R0 GO again");
     assert_eq!(plays_through(&text), 257);
 }
 

@@ -76,9 +76,8 @@ fn a_frame_that_repeats_one_instruction_is_within_15_percent_too() {
     for instruction in instructions {
         let copy = |number| instruction.replace('@', &format!("label_{number}")) + "\n";
         let repeated: String = (0..24).map(copy).collect();
-        let program = compile(&format!(
-            "{repeated} DONE {others} end: STOP  table one {{ 1 }}  routine nothing() {{ RET }}"
-        ));
+        let program =
+            compile(&format!("{repeated} DONE {others} end: STOP  table one {{ 1 }}  routine nothing() {{ RET }}"));
         let excess = excess_anywhere(&program).unwrap();
         println!("{instruction}: {excess:.3} over");
         assert!(excess <= 0.15, "{instruction}: {excess:.3} over");

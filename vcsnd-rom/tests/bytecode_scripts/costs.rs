@@ -48,14 +48,7 @@ fn listing(text: &str) -> String {
 #[test]
 fn without_routines_or_flgt_there_is_no_trace_of_them() {
     let plain = "script a { MOVI R0, 9  again: TRUNC AUDF, R0  DURD R1  DECT R0  GO again }";
-    let traces = [
-        "window",
-        "return_index",
-        "return_page",
-        "store_flag",
-        "; CALL",
-        "; RET",
-    ];
+    let traces = ["window", "return_index", "return_page", "store_flag", "; CALL", "; RET"];
     let without = listing(plain);
     let with = listing(&format!(
         "{plain} script b {{ CALL r, 1  CALL q  FLGT  DONE }}
@@ -82,9 +75,6 @@ fn only_what_can_run_has_a_handler() {
 #[test]
 fn a_chunk_of_an_effect_takes_a_byte_for_each_change() {
     let size = |text| bytecode::portable(&compile(text)).unwrap().bytes.len();
-    assert_eq!(
-        size("MOVI AUDC, 4  MOVI AUDF, 9  MOVI AUDV, 8  DONE"),
-        3 + 1
-    );
+    assert_eq!(size("MOVI AUDC, 4  MOVI AUDF, 9  MOVI AUDV, 8  DONE"), 3 + 1);
     assert_eq!(size("MOVI AUDF, 9  MOVI AUDV, 8  WAIT 8"), 3 + 1);
 }

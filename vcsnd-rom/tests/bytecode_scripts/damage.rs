@@ -39,10 +39,7 @@ fn other_files_are_told_apart() {
     assert!(complaint(&longer).ends_with("there are bytes after the end"));
     for text in [&b""[..], GOLDEN_SOURCE.as_bytes()] {
         assert!(!is_stored(text));
-        assert_eq!(
-            complaint(text),
-            "it does not start as vcsnd's bytecode does"
-        );
+        assert_eq!(complaint(text), "it does not start as vcsnd's bytecode does");
     }
 }
 
@@ -69,21 +66,13 @@ fn the_decoder_survives_fuzzing() {
         };
         let whole = portable(&compile(&text, &Settings::default())).unwrap();
         for round in 0..200 {
-            let Portable {
-                mut header,
-                mut bytes,
-                ..
-            } = whole.clone();
+            let Portable { mut header, mut bytes, .. } = whole.clone();
             for _ in 0..rng.usize(1..4) {
                 let in_header = rng.u8(..4) == 0;
                 mutate(if in_header { &mut header } else { &mut bytes }, &mut rng);
             }
             let (name, header, bytes) = ("sound", &header[..], &bytes[..]);
-            let Ok(source) = link(&[Part {
-                name,
-                header,
-                bytes,
-            }]) else {
+            let Ok(source) = link(&[Part { name, header, bytes }]) else {
                 refused += 1;
                 continue;
             };

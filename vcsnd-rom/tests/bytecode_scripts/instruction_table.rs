@@ -28,15 +28,9 @@ const BASE: &[Row] = &[
     ("`TRUNC AUDF, s`", "TRUNC AUDF, <s>  STOP"),
     ("`TRUNC AUDV, s`", "TRUNC AUDV, <s>  STOP"),
     ("`DIV2 r`", "DIV2 <r>  STOP"),
-    (
-        "`LKUP r, table, s`",
-        "LKUP <r>, t, <s>  STOP  table t { 1, 2 }",
-    ),
+    ("`LKUP r, table, s`", "LKUP <r>, t, <s>  STOP  table t { 1, 2 }"),
     ("`GO label`", "GO end  end: STOP"),
-    (
-        "`ONGO s`, without its `GO`",
-        "ONGO <s>  GO end  GO end  end: STOP",
-    ),
+    ("`ONGO s`, without its `GO`", "ONGO <s>  GO end  GO end  end: STOP"),
     ("`DECT r`, skipping", "DECT <r>  STOP  STOP"),
     ("`ZERT s`, skipping", "ZERT <s>  STOP  STOP"),
     ("`CMPI s, n`, skipping", "CMPI <s>, 0  STOP  STOP"),
@@ -46,13 +40,8 @@ const BASE: &[Row] = &[
 ];
 
 /// In the base driver, though not among the 19.
-const OTHER_ENDINGS: &[Row] = &[
-    (
-        "`MOVI AUDV, n` and `DONE`, with the turn",
-        "MOVI AUDV, 4  DONE",
-    ),
-    ("`STOP`, with the turn", "STOP"),
-];
+const OTHER_ENDINGS: &[Row] =
+    &[("`MOVI AUDV, n` and `DONE`, with the turn", "MOVI AUDV, 4  DONE"), ("`STOP`, with the turn", "STOP")];
 
 const ADDITIONS: &[Row] = &[
     ("`WAIT 8`, with the turn", "WAIT 8"),
@@ -65,10 +54,7 @@ const ADDITIONS: &[Row] = &[
     ("`CALL` and `RET`", "CALL plain  STOP"),
     ("`CALL` and `RETF`", "CALL test  STOP"),
     ("`CALL` with a value, and `RET`", "CALL with_value, 1  STOP"),
-    (
-        "`CALL` with a register, and `RET`",
-        "CALL with_register, <s>  STOP",
-    ),
+    ("`CALL` with a register, and `RET`", "CALL with_register, <s>  STOP"),
 ];
 
 const FOR_ADDITIONS: &str = "input level in 0..=15 = 0  publish beat
@@ -204,10 +190,7 @@ fn the_manual_lists_every_opcode() {
         let operands = form.operands().iter().map(|kind| format!("{kind:?}"));
         let operands = operands.map(|kind| kind.split(' ').next().unwrap().to_owned());
         let (last, operands) = (last.unwrap_or_default(), Vec::from_iter(operands));
-        format!(
-            "| `{first:02X}{last}` | {form} | {} |\n",
-            operands.join(", ")
-        )
+        format!("| `{first:02X}{last}` | {form} | {} |\n", operands.join(", "))
     });
     assert_in_manual(&String::from_iter(lines));
 }

@@ -136,11 +136,7 @@ fn the_golden_file_has_every_form() {
 }
 
 fn rom(program: &Program) -> Vec<u8> {
-    let addresses = Addresses {
-        rom: 0xF123,
-        ram: 0x80,
-        temp: None,
-    };
+    let addresses = Addresses { rom: 0xF123, ram: 0x80, temp: None };
     build(program).link(addresses).unwrap().remove(0).bytes
 }
 
@@ -156,11 +152,7 @@ fn linked_sounds_keep_their_bytes() {
     ];
     let sounds = sounds.map(|text| portable(&plain(text)).unwrap());
     let parts = sounds.iter().zip(["hold", "t"]);
-    let parts = parts.map(|(Portable { header, bytes, .. }, name)| Part {
-        name,
-        header,
-        bytes,
-    });
+    let parts = parts.map(|(Portable { header, bytes, .. }, name)| Part { name, header, bytes });
     let program = compile(&link(&Vec::from_iter(parts)).unwrap());
     assert_eq!(program.module().inputs.len(), 3);
     let rom = rom(&program);

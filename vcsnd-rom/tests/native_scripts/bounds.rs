@@ -9,22 +9,14 @@ use vcsnd_testkit::{Console, Joystick, agrees_with_model, compile, settings};
 
 /// One script that always plays the same.
 fn lone_script(rng: &mut Rng) -> String {
-    let features = Features {
-        scripts: 1,
-        inputs: 0,
-        long_waits: false,
-        ..Features::random(rng)
-    };
+    let features = Features { scripts: 1, inputs: 0, long_waits: false, ..Features::random(rng) };
     random::scripts_with(rng, &features)
 }
 
 #[track_caller]
 fn assert_within(percent: u32, costs: &Costs, measured: Cycles) {
     let (bound, layout) = (costs.worst_frame, &costs.banks[0].layout);
-    assert!(
-        measured <= bound && bound * 100 <= measured * (100 + percent),
-        "{layout}: {bound} for {measured}"
-    );
+    assert!(measured <= bound && bound * 100 <= measured * (100 + percent), "{layout}: {bound} for {measured}");
 }
 
 #[test]
@@ -39,18 +31,11 @@ fn the_worst_frame_takes_at_most_two_fifths_of_the_interpreters() {
             [promised, agrees_with_model(&program, seed, 300)].map(|cycles| f64::from(cycles.0))
         });
         let [promised, measured] = [0, 1].map(|kind| native[kind] / bytecode[kind]);
-        assert!(
-            promised.max(measured) <= 0.4,
-            "seed {seed}: {native:?} against {bytecode:?}"
-        );
+        assert!(promised.max(measured) <= 0.4, "seed {seed}: {native:?} against {bytecode:?}");
         ratios.push(promised);
     }
     ratios.sort_by(f64::total_cmp);
-    println!(
-        "median {:.2}, highest {:.2}",
-        ratios[ratios.len() / 2],
-        ratios[ratios.len() - 1]
-    );
+    println!("median {:.2}, highest {:.2}", ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
 }
 
 #[test]
@@ -79,23 +64,14 @@ fn a_cartridges_bound_is_within_5_percent_of_a_frame_that_occurs() {
     for (seed, mut rng) in seeds(16) {
         let source = lone_script(&mut rng);
         let _witness = Witness(&source);
-        let cartridge =
-            Cartridge::build(&native(&source, Optimize::ALL[seed as usize % 2])).unwrap();
+        let cartridge = Cartridge::build(&native(&source, Optimize::ALL[seed as usize % 2])).unwrap();
         let costs = cartridge.costs();
-        let Some(frame @ ..100) = costs.sounds[0].frame.as_ref().and_then(|worst| worst.frame)
-        else {
+        let Some(frame @ ..100) = costs.sounds[0].frame.as_ref().and_then(|worst| worst.frame) else {
             continue;
         };
         let mut console = Console::new(&cartridge, seed);
-        let on_both_channels = Joystick {
-            up: true,
-            fire: true,
-            ..Joystick::default()
-        };
-        let measured = (0..frame + 20)
-            .map(|_| console.frame(on_both_channels).update_cycles)
-            .max()
-            .unwrap();
+        let on_both_channels = Joystick { up: true, fire: true, ..Joystick::default() };
+        let measured = (0..frame + 20).map(|_| console.frame(on_both_channels).update_cycles).max().unwrap();
         assert_within(5, costs, measured);
         tried += 1;
     }

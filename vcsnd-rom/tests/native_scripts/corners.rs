@@ -18,9 +18,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn waits_on_each_side_of_a_whole_round() {
     let waits = [1, 2, 3, 4, 255, 256, 257, 511, 512, 513, 65535];
-    let source = lines(waits.len(), |number| {
-        format!("MOVI AUDV, {} WAIT {}", number + 1, waits[number])
-    });
+    let source = lines(waits.len(), |number| format!("MOVI AUDV, {} WAIT {}", number + 1, waits[number]));
     let program = native(&source, Optimize::Size);
     for driver in Driver::every_layout(&program) {
         let (mut game, mut model) = (Game::new(&driver, 0), Model::new(&program));
@@ -44,26 +42,16 @@ fn held_pitches_whose_bytes_would_read_as_a_stop_or_as_code() {
 
 #[test]
 fn choices_among_many_and_among_scattered_ones() {
-    for index in [
-        "MOVR REG0, pick",
-        "MOVR REG0, pick ANDI REG0, 42",
-        "MOVR REG0, pick ANDI REG0, 7 ADDI REG0, 50",
-    ] {
+    for index in ["MOVR REG0, pick", "MOVR REG0, pick ANDI REG0, 42", "MOVR REG0, pick ANDI REG0, 7 ADDI REG0, 50"] {
         let list = lines(64, |choice| format!("GO choice{choice}"));
-        let choices = lines(64, |choice| {
-            format!("choice{choice}: MOVI AUDF, {} GO next", choice % 32)
-        });
-        plays(&format!(
-            "input pick in 0..=63 = 0  MOVI AUDV, 8 next: DONE {index} ONGO REG0 {list} {choices}"
-        ));
+        let choices = lines(64, |choice| format!("choice{choice}: MOVI AUDF, {} GO next", choice % 32));
+        plays(&format!("input pick in 0..=63 = 0  MOVI AUDV, 8 next: DONE {index} ONGO REG0 {list} {choices}"));
     }
 }
 
 #[test]
 fn a_routine_that_sleeps_returns_to_each_of_many_callers_at_two_depths() {
-    let calls = lines(9, |pitch| {
-        format!("CALL note, {pitch} CALL twice, {}, 2", pitch + 9)
-    });
+    let calls = lines(9, |pitch| format!("CALL note, {pitch} CALL twice, {}, 2", pitch + 9));
     plays(&format!(
         "script tune {{ MOVI AUDC, 4 MOVI REG0, 15 {calls} }}
         routine twice(pitch, gap) {{ CALL note, pitch DURD gap CALL note, pitch MOVI AUDV, 0 DIV2 REG2 }}
@@ -74,18 +62,13 @@ fn a_routine_that_sleeps_returns_to_each_of_many_callers_at_two_depths() {
 #[test]
 fn more_places_to_wake_than_a_byte_can_number() {
     let source = |frames| {
-        format!(
-            "input step in 1..=9 = 1 {}",
-            lines(frames, |_| "ADDR REG0, step MOVR AUDV, REG0 DONE".into())
-        )
+        format!("input step in 1..=9 = 1 {}", lines(frames, |_| "ADDR REG0, step MOVR AUDV, REG0 DONE".into()))
     };
     let layouts = |frames| {
         let program = native(&source(frames), Optimize::Size);
         every_layout_agrees(&program, 1, 600);
         let drivers = Driver::every_layout(&program);
-        drivers
-            .iter()
-            .any(|driver| driver.costs().banks[0].layout == "state machine")
+        drivers.iter().any(|driver| driver.costs().banks[0].layout == "state machine")
     };
     assert!(layouts(200));
     assert!(!layouts(256));
@@ -93,15 +76,9 @@ fn more_places_to_wake_than_a_byte_can_number() {
 
 #[test]
 fn routines_that_each_call_the_next_twice_are_compiled_once_each() {
-    let routines = lines(10, |level| {
-        format!(
-            "routine level{level} {{ CALL level{0} CALL level{0} }}",
-            level + 1
-        )
-    });
-    let source = format!(
-        "script deep {{ CALL level0 }} {routines} routine level10 {{ ADDI REG0, 1 MOVR AUDV, REG0 DONE }}"
-    );
+    let routines = lines(10, |level| format!("routine level{level} {{ CALL level{0} CALL level{0} }}", level + 1));
+    let source =
+        format!("script deep {{ CALL level0 }} {routines} routine level10 {{ ADDI REG0, 1 MOVR AUDV, REG0 DONE }}");
     plays(&source);
     let program = native(&source, Optimize::Size);
     assert!(Driver::build(&program).unwrap().costs().banks[0].used < 350);
@@ -109,18 +86,10 @@ fn routines_that_each_call_the_next_twice_are_compiled_once_each() {
 
 #[test]
 fn scripts_that_do_next_to_nothing() {
-    for source in [
-        "STOP",
-        "DONE",
-        "again: DONE GO again",
-        "MOVI AUDV, 5 again: WAIT 3 GO again",
-        "DURD REG0",
-    ] {
+    for source in ["STOP", "DONE", "again: DONE GO again", "MOVI AUDV, 5 again: WAIT 3 GO again", "DURD REG0"] {
         for setting in ["", "calls stop, is_playing"] {
             plays(&format!("{setting} script first {{ {source} }}"));
-            plays(&format!(
-                "{setting} script first {{ {source} }} script second {{ GO first }}"
-            ));
+            plays(&format!("{setting} script first {{ {source} }} script second {{ GO first }}"));
         }
     }
 }
@@ -128,13 +97,7 @@ fn scripts_that_do_next_to_nothing() {
 #[test]
 fn effects_with_more_frames_than_one_table_holds() {
     let effect = |number: usize| {
-        let frames = lines(21, |step| {
-            format!(
-                "MOVI AUDF, {} MOVI AUDV, {} WAIT 6",
-                number + step,
-                step % 16
-            )
-        });
+        let frames = lines(21, |step| format!("MOVI AUDF, {} MOVI AUDV, {} WAIT 6", number + step, step % 16));
         format!("script effect{number} {{ MOVI AUDC, {number} {frames} }}")
     };
     for setting in ["", "calls is_playing"] {
@@ -159,26 +122,16 @@ fn each_use_of_a_const_expression_is_left_for_the_macro_to_patch() {
         | Instr::Compare(_, Operand::Value(value), _) => Some(value),
         _ => None,
     });
-    for value in operands
-        .chain(&mut module.tables[0].entries)
-        .filter(|value| **value == STAND_IN)
-    {
+    for value in operands.chain(&mut module.tables[0].entries).filter(|value| **value == STAND_IN) {
         *value = Value::Extern(ExternId(module.externs.len()));
-        module.externs.push(Extern {
-            span: Span::default(),
-            range: 0..=3,
-        });
+        module.externs.push(Extern { span: Span::default(), range: 0..=3 });
     }
     let program = Program::prove(module, Diagnostics::default()).unwrap();
 
     // Unpatched, each stands for 0, which is also what the model takes it for.
     every_layout_agrees(&program, 1, 100);
     for driver in Driver::every_layout(&program) {
-        let addresses = Addresses {
-            rom: 0xF000,
-            ram: 0x80,
-            temp: None,
-        };
+        let addresses = Addresses { rom: 0xF000, ram: 0x80, temp: None };
         let patches = &driver.link(addresses).unwrap()[0].patches;
         let is_patched = |value| patches.iter().any(|patch| patch.value == ExternId(value));
         assert!((0..5).all(is_patched), "{patches:?}");

@@ -19,10 +19,7 @@ fn costs(source: &str) -> Vec<String> {
     let program = native(source, Optimize::Size);
     let line = |driver: &Driver<'_>| {
         let (costs, bank) = (driver.costs(), &driver.costs().banks[0]);
-        format!(
-            "{} {}+{}+{} {} {}",
-            bank.used, costs.ram, costs.scratch, costs.stack, costs.worst_frame, bank.layout
-        )
+        format!("{} {}+{}+{} {} {}", bank.used, costs.ram, costs.scratch, costs.stack, costs.worst_frame, bank.layout)
     };
     let mut lines: Vec<String> = Driver::every_layout(&program).iter().map(line).collect();
     lines.sort();
@@ -34,12 +31,7 @@ fn costs(source: &str) -> Vec<String> {
 fn instructions(source: &str) -> Vec<(usize, u32)> {
     let program = native(source, Optimize::Speed);
     let driver = Driver::build(&program).unwrap();
-    driver
-        .costs()
-        .instructions
-        .values()
-        .map(|cost| (cost.bytes, cost.cycles.0))
-        .collect()
+    driver.costs().instructions.values().map(|cost| (cost.bytes, cost.cycles.0)).collect()
 }
 
 #[test]
@@ -91,13 +83,9 @@ fn a_loop_keeps_its_value_in_a_register() {
 
 #[test]
 fn work_that_nobody_hears_takes_no_code_and_no_ram() {
-    let heard =
-        "input pitch in 0..=31 = 8  MOVI AUDV, 8 again: MOVR AUDF, pitch WORK DONE GO again";
+    let heard = "input pitch in 0..=31 = 8  MOVI AUDV, 8 again: MOVR AUDF, pitch WORK DONE GO again";
     let unheard = "ADDR REG1, pitch  CMPI REG1, 9  XORR REG2, REG1  MOVI AUDV, 8";
-    assert_eq!(
-        costs(&heard.replace("WORK", unheard)),
-        costs(&heard.replace("WORK", ""))
-    );
+    assert_eq!(costs(&heard.replace("WORK", unheard)), costs(&heard.replace("WORK", "")));
 }
 
 #[test]
@@ -116,12 +104,7 @@ fn the_worst_frame_names_its_instructions() {
             let sound = &driver.costs().sounds[0];
             let frame = sound.frame.as_ref().unwrap();
             assert!(!frame.steps.is_empty() && frame.cycles < sound.worst_frame);
-            assert!(
-                driver
-                    .profile(SoundId(0), 20)
-                    .into_iter()
-                    .all(|cycles| cycles <= sound.worst_frame)
-            );
+            assert!(driver.profile(SoundId(0), 20).into_iter().all(|cycles| cycles <= sound.worst_frame));
         }
     }
 }

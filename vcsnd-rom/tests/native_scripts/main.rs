@@ -43,9 +43,7 @@ impl Drop for Witness<'_> {
 /// The longest update with `sound` on both channels, in a driver that starts on a page.
 fn longest_update(driver: &Driver<'_>, sound: SoundId, frames: usize) -> Cycles {
     let mut game = Game::at(driver, 0, 0);
-    Channel::BOTH
-        .into_iter()
-        .for_each(|channel| game.play(sound, channel));
+    Channel::BOTH.into_iter().for_each(|channel| game.play(sound, channel));
     let update = |_| {
         game.update();
         game.cycles

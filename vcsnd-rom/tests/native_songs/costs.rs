@@ -8,13 +8,7 @@ use vcsnd_core::{Cycles, Optimize};
 use vcsnd_rom::{Driver, Format};
 
 const JSR_AND_RTS: u32 = 12;
-const TUNE: Recipe = Recipe {
-    lengths: &[4, 8, 12],
-    stock: 4,
-    bars: 16,
-    bar_events: 12,
-    ..Recipe::SMALL
-};
+const TUNE: Recipe = Recipe { lengths: &[4, 8, 12], stock: 4, bars: 16, bar_events: 12, ..Recipe::SMALL };
 
 fn rom_and_cycles(driver: &Driver<'_>) -> (usize, u32) {
     (driver.costs().banks[0].used, driver.costs().worst_frame.0)
@@ -27,27 +21,20 @@ fn rom(text: &str) -> usize {
 #[test]
 fn a_tune_costs_what_it_did() {
     let text = TUNE.song("tune", 0);
-    let costs = [Optimize::Size, Optimize::Speed]
-        .map(|optimize| rom_and_cycles(&build(&native(&text, optimize))));
+    let costs = [Optimize::Size, Optimize::Speed].map(|optimize| rom_and_cycles(&build(&native(&text, optimize))));
     assert_eq!(costs, [(381, 367), (581, 189)]);
 }
 
 #[test]
 fn the_promise_is_within_15_percent_of_a_real_frame() {
     for seed in 0..24 {
-        let recipe = Recipe {
-            lengths: &[1, 2, 3, 6],
-            ..Recipe::random(&mut Rng::with_seed(seed))
-        };
+        let recipe = Recipe { lengths: &[1, 2, 3, 6], ..Recipe::random(&mut Rng::with_seed(seed)) };
         for optimize in [Optimize::Size, Optimize::Speed] {
             let program = native(&recipe.song("tune", seed), optimize);
             let driver = build(&program);
-            let [promised, measured] = [driver.costs().worst_frame, play_through(&driver, 3000)]
-                .map(|cycles| cycles.0 - JSR_AND_RTS);
-            assert!(
-                promised * 100 <= measured * 115,
-                "seed {seed}, {optimize}: {promised} against {measured}"
-            );
+            let [promised, measured] =
+                [driver.costs().worst_frame, play_through(&driver, 3000)].map(|cycles| cycles.0 - JSR_AND_RTS);
+            assert!(promised * 100 <= measured * 115, "seed {seed}, {optimize}: {promised} against {measured}");
         }
     }
 }
@@ -56,29 +43,19 @@ fn the_promise_is_within_15_percent_of_a_real_frame() {
 fn a_budget_gets_the_smallest_layout_that_meets_it() {
     let text = TUNE.song("tune", 0);
     let program = native(&text, Optimize::Size);
-    let layouts: Vec<_> = Driver::every_layout(&program)
-        .iter()
-        .map(rom_and_cycles)
-        .collect();
+    let layouts: Vec<_> = Driver::every_layout(&program).iter().map(rom_and_cycles).collect();
     let mut sizes = Vec::new();
     for (_, budget) in &layouts {
         let program = native(&format!("budget {budget} cycles\n{text}"), Optimize::Size);
         let driver = build(&program);
-        let smallest = layouts
-            .iter()
-            .filter(|(_, cycles)| cycles <= budget)
-            .map(|(rom, _)| *rom)
-            .min();
+        let smallest = layouts.iter().filter(|(_, cycles)| cycles <= budget).map(|(rom, _)| *rom).min();
         assert!(driver.costs().worst_frame <= Cycles(*budget));
         assert_eq!(Some(rom_and_cycles(&driver).0), smallest);
         sizes.push(smallest);
     }
     sizes.sort();
     sizes.dedup();
-    assert!(
-        sizes.len() >= 5,
-        "a budget has only {sizes:?} to choose from"
-    );
+    assert!(sizes.len() >= 5, "a budget has only {sizes:?} to choose from");
 }
 
 #[test]
@@ -101,22 +78,14 @@ fn cells_that_are_never_reached_are_not_stored() {
             "song tune {{ envelope lead {{ volume {volumes} }} track 0 {{ LOOP NOTE lead, 4, 9, 3 }} track 1 {{ LOOP REST 3 }} }}"
         )
     };
-    assert_eq!(
-        rom(&song("15 14 13 12 11 10 [9 8]")),
-        rom(&song("15 14 [13]"))
-    );
+    assert_eq!(rom(&song("15 14 13 12 11 10 [9 8]")), rom(&song("15 14 [13]")));
 }
 
 #[test]
 fn the_same_song_gives_the_same_listing() {
     let listing = || {
         let program = native(&TUNE.song("tune", 1), Optimize::Size);
-        build(&program)
-            .export(Format::Dasm)
-            .unwrap()
-            .into_iter()
-            .map(|file| file.bytes)
-            .collect::<Vec<_>>()
+        build(&program).export(Format::Dasm).unwrap().into_iter().map(|file| file.bytes).collect::<Vec<_>>()
     };
     assert!(listing() == listing());
 }

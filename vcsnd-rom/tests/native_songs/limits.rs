@@ -9,30 +9,16 @@ use vcsnd_rom::{Driver, Format};
 fn tables_and_ram(text: &str, stem: &str) -> (usize, usize) {
     let program = native(text, Optimize::Size);
     let driver = build(&program);
-    let listing: Vec<u8> = driver
-        .export(Format::Dasm)
-        .unwrap()
-        .into_iter()
-        .flat_map(|file| file.bytes)
-        .collect();
+    let listing: Vec<u8> = driver.export(Format::Dasm).unwrap().into_iter().flat_map(|file| file.bytes).collect();
     let listing = String::from_utf8(listing).unwrap();
-    let tables = listing
-        .lines()
-        .filter(|line| line.starts_with("vcsnd_") && line.contains(stem));
+    let tables = listing.lines().filter(|line| line.starts_with("vcsnd_") && line.contains(stem));
     (tables.count(), driver.costs().ram)
 }
 
 #[test]
 fn phrases_on_several_pages_take_no_more_ram() {
-    let text = Recipe {
-        stock: 24,
-        bars: 40,
-        bar_events: 16,
-        lengths: &[1, 2],
-        dividers: 4,
-        ..Recipe::SMALL
-    }
-    .song("tune", 1);
+    let text =
+        Recipe { stock: 24, bars: 40, bar_events: 16, lengths: &[1, 2], dividers: 4, ..Recipe::SMALL }.song("tune", 1);
     assert_eq!(tables_and_ram(&text, "song_phrases"), (3, 10));
     play_every_layout(&text, 2200);
 }
@@ -40,13 +26,7 @@ fn phrases_on_several_pages_take_no_more_ram() {
 #[test]
 fn a_dictionary_of_hundreds_of_notes_takes_no_more_ram() {
     for (stock, dictionaries) in [(9, 1), (28, 2)] {
-        let recipe = Recipe {
-            stock,
-            bars: stock,
-            bar_events: 14,
-            dividers: 32,
-            ..Recipe::SMALL
-        };
+        let recipe = Recipe { stock, bars: stock, bar_events: 14, dividers: 32, ..Recipe::SMALL };
         let text = recipe.song("tune", 2);
         assert_eq!(tables_and_ram(&text, "song_pitches"), (dictionaries, 10));
         play_every_layout(&text, 1800);
@@ -56,21 +36,10 @@ fn a_dictionary_of_hundreds_of_notes_takes_no_more_ram() {
 #[test]
 fn a_long_order_list_goes_on_in_another_book() {
     for (rates, ends, ram) in [(&[65536][..], true, 12), (&[65536, 60000], false, 15)] {
-        let text = Recipe {
-            stock: 40,
-            bars: 500,
-            bar_events: 3,
-            lengths: &[1, 2],
-            rates,
-            ends,
-            ..Recipe::SMALL
-        }
-        .song("tune", 3);
+        let text = Recipe { stock: 40, bars: 500, bar_events: 3, lengths: &[1, 2], rates, ends, ..Recipe::SMALL }
+            .song("tune", 3);
         let (lists, found_ram) = tables_and_ram(&text, "song_order");
-        assert!(
-            lists > 2 && found_ram == ram,
-            "{lists} lists in {found_ram} bytes"
-        );
+        assert!(lists > 2 && found_ram == ram, "{lists} lists in {found_ram} bytes");
         for optimize in [Optimize::Size, Optimize::Speed] {
             play_through(&build(&native(&text, optimize)), 5000);
         }
@@ -80,42 +49,19 @@ fn a_long_order_list_goes_on_in_another_book() {
 #[test]
 fn hundreds_of_cells_take_no_more_ram() {
     for (rates, ram) in [(&[65536][..], 10), (&[50000], 12)] {
-        let text = Recipe {
-            envelopes: 12,
-            most_cells: 50,
-            lengths: &[2, 60],
-            stock: 6,
-            rates,
-            ..Recipe::SMALL
-        }
-        .song("tune", 4);
+        let text = Recipe { envelopes: 12, most_cells: 50, lengths: &[2, 60], stock: 6, rates, ..Recipe::SMALL }
+            .song("tune", 4);
         let (sheets, found_ram) = tables_and_ram(&text, "song_volumes");
-        assert!(
-            sheets > 1 && found_ram == ram,
-            "{sheets} sheets in {found_ram} bytes"
-        );
+        assert!(sheets > 1 && found_ram == ram, "{sheets} sheets in {found_ram} bytes");
         play_every_layout(&text, 2000);
     }
 }
 
 #[test]
 fn eight_songs_share_one_player() {
-    let recipe = Recipe {
-        stock: 6,
-        bars: 12,
-        bar_events: 8,
-        dividers: 20,
-        ..Recipe::SMALL
-    };
-    let text: String = (0..8)
-        .map(|song| {
-            Recipe {
-                ends: song % 3 == 0,
-                ..recipe
-            }
-            .song(&format!("tune{song}"), song)
-        })
-        .collect();
+    let recipe = Recipe { stock: 6, bars: 12, bar_events: 8, dividers: 20, ..Recipe::SMALL };
+    let text: String =
+        (0..8).map(|song| Recipe { ends: song % 3 == 0, ..recipe }.song(&format!("tune{song}"), song)).collect();
     assert!(tables_and_ram(&text, "song_order").0 > 1);
     assert_eq!(tables_and_ram(&text, "song_channel").0, 1);
     play_through(&build(&native(&text, Optimize::Size)), 700);
@@ -137,13 +83,6 @@ fn a_loop_with_no_note_keeps_its_envelope_going() {
 
 #[test]
 fn a_song_that_is_far_too_large_is_refused() {
-    let recipe = Recipe {
-        envelopes: 60,
-        most_cells: 100,
-        lengths: &[120],
-        stock: 40,
-        bars: 40,
-        ..Recipe::SMALL
-    };
+    let recipe = Recipe { envelopes: 60, most_cells: 100, lengths: &[120], stock: 40, bars: 40, ..Recipe::SMALL };
     assert!(Driver::build(&native(&recipe.song("tune", 5), Optimize::Size)).is_err());
 }

@@ -27,11 +27,7 @@ fn play_through(driver: &Driver<'_>, frames: usize) -> Cycles {
         model.play(song, Channel::Zero);
         for frame in 0..frames {
             let layout = &driver.costs().banks[0].layout;
-            assert_eq!(
-                audible(game.update()),
-                audible(model.update()),
-                "frame {frame} of {name}, {layout}"
-            );
+            assert_eq!(audible(game.update()), audible(model.update()), "frame {frame} of {name}, {layout}");
             longest = longest.max(game.cycles);
         }
     }

@@ -31,14 +31,9 @@ fn awkward_songs_play_as_the_model_does() {
 #[test]
 fn several_songs_follow_random_calls() {
     for seed in 0..8 {
-        let songs: String = (0..2 + seed % 3)
-            .map(|song| awkward_song(&format!("tune{song}"), 100 * seed + song))
-            .collect();
-        every_layout_agrees(
-            &native(&format!("{CALLS}{songs}"), Optimize::Size),
-            seed,
-            600,
-        );
+        let songs: String =
+            (0..2 + seed % 3).map(|song| awkward_song(&format!("tune{song}"), 100 * seed + song)).collect();
+        every_layout_agrees(&native(&format!("{CALLS}{songs}"), Optimize::Size), seed, 600);
     }
 }
 
@@ -46,11 +41,7 @@ fn several_songs_follow_random_calls() {
 fn a_song_comes_back_from_under_effects() {
     for seed in 0..8 {
         let calls = if seed % 2 == 0 { CALLS } else { "" };
-        let recipe = Recipe {
-            lengths: Recipe::SMALL.lengths,
-            bars: 3,
-            ..Recipe::random(&mut Rng::with_seed(seed))
-        };
+        let recipe = Recipe { lengths: Recipe::SMALL.lengths, bars: 3, ..Recipe::random(&mut Rng::with_seed(seed)) };
         let text = format!("{calls}{}{EFFECT}", recipe.song("tune", seed));
         every_layout_agrees(&native(&text, Optimize::Size), seed, 400);
     }
@@ -59,11 +50,7 @@ fn a_song_comes_back_from_under_effects() {
 #[test]
 fn songs_play_in_a_cartridge() {
     for (seed, optimize) in [(1, Optimize::Size), (2, Optimize::Speed)] {
-        let text = format!(
-            "{}bank 1 {{ {} }}{EFFECT}",
-            awkward_song("near", seed),
-            awkward_song("far", !seed)
-        );
+        let text = format!("{}bank 1 {{ {} }}{EFFECT}", awkward_song("near", seed), awkward_song("far", !seed));
         cartridge_agrees_with_model(&native(&format!("size 8k\n{text}"), optimize), seed, 120);
     }
 }

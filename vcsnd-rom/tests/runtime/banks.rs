@@ -6,14 +6,8 @@ use vcsnd_rom::{Cartridge, Costs, Driver};
 use vcsnd_testkit::{agrees_with_model, cartridge_agrees_with_model};
 
 fn of_sizes(preamble: &str, sizes: &[usize]) -> Program {
-    let scripts = sizes
-        .iter()
-        .enumerate()
-        .map(|(number, size)| bulky(&format!("s{number}"), *size));
-    program(&format!(
-        "{STEP} {preamble} {}",
-        scripts.collect::<String>()
-    ))
+    let scripts = sizes.iter().enumerate().map(|(number, size)| bulky(&format!("s{number}"), *size));
+    program(&format!("{STEP} {preamble} {}", scripts.collect::<String>()))
 }
 
 fn homes(costs: &Costs) -> Vec<u8> {
@@ -22,11 +16,9 @@ fn homes(costs: &Costs) -> Vec<u8> {
 
 #[test]
 fn a_cartridge_is_the_smallest_that_holds_everything() {
-    for (preamble, sizes, bytes) in [
-        ("", [1000, 1000], 4096),
-        ("size 8k", [1000, 1000], 8192),
-        ("", [2000, 2000], 8192),
-    ] {
+    for (preamble, sizes, bytes) in
+        [("", [1000, 1000], 4096), ("size 8k", [1000, 1000], 8192), ("", [2000, 2000], 8192)]
+    {
         let program = of_sizes(preamble, &sizes);
         assert_eq!(Cartridge::build(&program).unwrap().bytes().len(), bytes);
         cartridge_agrees_with_model(&program, 1, 100);
@@ -37,10 +29,7 @@ fn a_cartridge_is_the_smallest_that_holds_everything() {
 fn a_split_is_found_where_taking_the_largest_first_fails() {
     let program = of_sizes("backend bytecode", &[1500, 1500, 1000, 1000, 1000]);
     let homes = homes(Cartridge::build(&program).unwrap().costs());
-    assert!(
-        homes[0] == homes[1] && homes[2..].iter().all(|bank| *bank != homes[0]),
-        "{homes:?}"
-    );
+    assert!(homes[0] == homes[1] && homes[2..].iter().all(|bank| *bank != homes[0]), "{homes:?}");
     cartridge_agrees_with_model(&program, 2, 200);
     agrees_with_model(&program, 2, 200);
 }
@@ -53,14 +42,8 @@ fn pins_hold_and_take_connected_sounds_along() {
          bank 0 { script near { MOVI AUDV, 5  DONE } }
          script reader { LKUP AUDV, far, R0  DONE }",
     );
-    assert_eq!(
-        homes(Cartridge::build(&program).unwrap().costs()),
-        [1, 1, 0, 1]
-    );
-    assert_eq!(
-        homes(Driver::build(&program).unwrap().costs()),
-        [1, 1, 0, 1]
-    );
+    assert_eq!(homes(Cartridge::build(&program).unwrap().costs()), [1, 1, 0, 1]);
+    assert_eq!(homes(Driver::build(&program).unwrap().costs()), [1, 1, 0, 1]);
     cartridge_agrees_with_model(&program, 3, 200);
 }
 
@@ -68,12 +51,7 @@ fn pins_hold_and_take_connected_sounds_along() {
 fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
     for (size, last_bank) in [("4k", 0), ("8k", 1)] {
         let source = |tail: usize| {
-            let table = |part| {
-                format!(
-                    "table t{part} {{ {} }}",
-                    vec!["9"; (tail + part) / 4].join(",")
-                )
-            };
+            let table = |part| format!("table t{part} {{ {} }}", vec!["9"; (tail + part) / 4].join(","));
             let tables: String = (0..4).map(table).collect();
             let tail = format!(
                 "script tail {{ LKUP AUDV, t0, R0 LKUP AUDF, t1, R0 LKUP AUDC, t2, R0 DONE LKUP AUDF, t3, R0 DONE {tables} }}"
@@ -83,20 +61,11 @@ fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
                 bulky("bulk", 2816)
             ))
         };
-        let free = |tail| {
-            Cartridge::build(&source(tail)).map(|cartridge| cartridge.costs().banks[last_bank].free)
-        };
-        let fullest = (4..1024)
-            .rev()
-            .step_by(100)
-            .find_map(|tail| Some(tail + free(tail).ok()?))
-            .unwrap();
+        let free = |tail| Cartridge::build(&source(tail)).map(|cartridge| cartridge.costs().banks[last_bank].free);
+        let fullest = (4..1024).rev().step_by(100).find_map(|tail| Some(tail + free(tail).ok()?)).unwrap();
         assert_eq!(free(fullest), Ok(0));
         let error = only_error(free(fullest + 1));
-        assert_eq!(
-            error.message,
-            format!("bank {last_bank} is full: 1 byte too many")
-        );
+        assert_eq!(error.message, format!("bank {last_bank} is full: 1 byte too many"));
         assert_eq!(error.notes[0], "it holds `bulk`, `tail`");
         cartridge_agrees_with_model(&source(fullest), 4, 60);
     }
@@ -105,16 +74,8 @@ fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
 #[test]
 fn a_library_that_fits_no_cartridge_can_be_surveyed() {
     let program = of_sizes("budget 2000 cycles", &[2000; 7]);
-    assert!(
-        only_error(Cartridge::build(&program))
-            .message
-            .contains("is full")
-    );
-    assert!(
-        only_error(Driver::build(&program))
-            .message
-            .contains("is full")
-    );
+    assert!(only_error(Cartridge::build(&program)).message.contains("is full"));
+    assert!(only_error(Driver::build(&program)).message.contains("is full"));
     assert!(Driver::survey(&program).unwrap().costs().banks.len() >= 4);
     assert_eq!(vcsnd_rom::check(&program), Ok(()));
 }
@@ -127,29 +88,17 @@ fn a_sound_that_fits_no_bank_is_named() {
 
 #[test]
 fn only_an_export_has_banks_past_the_second() {
-    let program = program(
-        "bank 0 { script a { MOVI AUDV, 1 DONE } } bank 5 { script b { MOVI AUDV, 2 DONE } }",
-    );
-    assert_eq!(
-        only_error(Cartridge::build(&program)).message,
-        "a cartridge has no bank 5"
-    );
+    let program = program("bank 0 { script a { MOVI AUDV, 1 DONE } } bank 5 { script b { MOVI AUDV, 2 DONE } }");
+    assert_eq!(only_error(Cartridge::build(&program)).message, "a cartridge has no bank 5");
     assert_eq!(homes(Driver::build(&program).unwrap().costs()), [0, 5]);
 }
 
 #[test]
 fn a_sound_number_is_one_byte() {
     let many = |count| {
-        program(
-            &(0..count)
-                .map(|n| format!("script s{n} {{ MOVI AUDV, {} DONE }}", 1 + n % 15))
-                .collect::<String>(),
-        )
+        program(&(0..count).map(|n| format!("script s{n} {{ MOVI AUDV, {} DONE }}", 1 + n % 15)).collect::<String>())
     };
     agrees_with_model(&many(256), 5, 300);
     cartridge_agrees_with_model(&many(256), 5, 300);
-    assert_eq!(
-        only_error(Driver::build(&many(257))).message,
-        "a driver holds at most 256 sounds"
-    );
+    assert_eq!(only_error(Driver::build(&many(257))).message, "a driver holds at most 256 sounds");
 }

@@ -32,12 +32,7 @@ impl Both<'_> {
 
     fn frames(&mut self, count: usize) -> Vec<Frame> {
         let frames: Vec<Frame> = (0..count).map(|_| audible(self.game.update())).collect();
-        assert_eq!(
-            frames,
-            (0..count)
-                .map(|_| audible(self.model.update()))
-                .collect::<Vec<_>>()
-        );
+        assert_eq!(frames, (0..count).map(|_| audible(self.model.update())).collect::<Vec<_>>());
         frames
     }
 
@@ -51,11 +46,7 @@ fn in_every_layout(source: &str, test: impl Fn(&mut Both<'_>)) {
     let drivers = Driver::every_layout(&program);
     assert!(!drivers.is_empty());
     for (seed, driver) in (0..).zip(&drivers) {
-        test(&mut Both {
-            program: &program,
-            model: Model::new(&program),
-            game: Game::new(driver, seed),
-        });
+        test(&mut Both { program: &program, model: Model::new(&program), game: Game::new(driver, seed) });
     }
 }
 
@@ -114,11 +105,7 @@ fn a_pause_is_silent_and_loses_no_frame() {
         let mut frames = both.play("drone", Zero).play("blip", Zero).frames(2);
         both.model.pause();
         both.game.call("vcsnd_pause", None, None);
-        assert_eq!(
-            audible(both.game.audio()),
-            Frame::default(),
-            "silence does not wait for an update"
-        );
+        assert_eq!(audible(both.game.audio()), Frame::default(), "silence does not wait for an update");
         assert_eq!(both.frames(30), [Frame::default(); 30]);
         both.model.resume();
         both.game.call("vcsnd_resume", None, None);
@@ -129,30 +116,14 @@ fn a_pause_is_silent_and_loses_no_frame() {
 
 #[test]
 fn the_song_is_back_in_the_frame_in_which_an_effect_stops() {
-    let note = Registers {
-        audc: 12,
-        audf: 20,
-        audv: 6,
-    };
-    let blip = Registers {
-        audc: 8,
-        audf: 3,
-        audv: 15,
-    };
-    let in_two_banks = format!(
-        "bank 0 {{ {} }} bank 1 {{ {} }}",
-        include_str!("songs.vcsnd"),
-        MUSIC.replace("SONGS", "")
-    );
+    let note = Registers { audc: 12, audf: 20, audv: 6 };
+    let blip = Registers { audc: 8, audf: 3, audv: 15 };
+    let in_two_banks =
+        format!("bank 0 {{ {} }} bank 1 {{ {} }}", include_str!("songs.vcsnd"), MUSIC.replace("SONGS", ""));
     for source in [with_songs(""), in_two_banks] {
         in_every_layout(&source, |both| {
             both.play("drone", Zero).frames(40);
-            let heard: Vec<Registers> = both
-                .play("blip", Zero)
-                .frames(7)
-                .iter()
-                .map(|frame| frame[0])
-                .collect();
+            let heard: Vec<Registers> = both.play("blip", Zero).frames(7).iter().map(|frame| frame[0]).collect();
             assert_eq!(heard, [blip, blip, blip, blip, blip, note, note]);
         });
     }
@@ -172,8 +143,7 @@ fn an_input_is_clamped_and_outlives_sounds() {
     in_every_layout(source, |both| {
         assert_eq!(both.play("hum", One).volumes(), [0, 5]);
         for (value, clamped) in [(0, 3), (3, 3), (8, 8), (9, 9), (10, 9), (255, 9)] {
-            both.model
-                .set_input(both.program.input("level").unwrap(), value);
+            both.model.set_input(both.program.input("level").unwrap(), value);
             both.game.call("vcsnd_set_level", Some(value), None);
             assert_eq!(both.play("hum", One).volumes(), [0, clamped]);
         }
@@ -189,17 +159,8 @@ fn what_is_not_asked_for_is_left_out() {
     for call in Call::ALL {
         let asking = program(&with_songs(&format!("calls {call}")));
         let costs = Driver::build(&asking).unwrap().costs().clone();
-        assert!(
-            costs.banks[0].used > plain.banks[0].used || *call == Call::StopAll,
-            "{call}"
-        );
-        assert!(
-            costs
-                .calls
-                .iter()
-                .any(|entry| entry.name == format!("vcsnd_{call}")),
-            "{call}"
-        );
+        assert!(costs.banks[0].used > plain.banks[0].used || *call == Call::StopAll, "{call}");
+        assert!(costs.calls.iter().any(|entry| entry.name == format!("vcsnd_{call}")), "{call}");
     }
 }
 
@@ -211,9 +172,7 @@ fn equal_priorities_cost_nothing() {
         (costs.banks[0].used, costs.ram)
     };
     let pair = |first: u8, second: u8| {
-        format!(
-            "script a {{ priority {first} MOVI AUDV, 1 DONE }} script b {{ priority {second} MOVI AUDV, 2 DONE }}"
-        )
+        format!("script a {{ priority {first} MOVI AUDV, 1 DONE }} script b {{ priority {second} MOVI AUDV, 2 DONE }}")
     };
     assert_eq!(size(&pair(9, 9)), size(&pair(0, 0)));
     assert_eq!(size(&pair(0, 9)).1, size(&pair(0, 0)).1 + 2);

@@ -12,8 +12,8 @@ const THREE: &str = "
 fn push(console: &mut Console, set: impl Fn(&mut Joystick)) -> [u8; 2] {
     let mut joystick = Joystick::default();
     set(&mut joystick);
-    let volumes = [joystick, joystick, Joystick::default()]
-        .map(|held| console.frame(held).audio.map(|channel| channel.audv));
+    let volumes =
+        [joystick, joystick, Joystick::default()].map(|held| console.frame(held).audio.map(|channel| channel.audv));
     assert_eq!(volumes, [volumes[0]; 3], "holding is one push");
     volumes[0]
 }
@@ -21,10 +21,7 @@ fn push(console: &mut Console, set: impl Fn(&mut Joystick)) -> [u8; 2] {
 #[test]
 fn the_joystick_chooses_silently_and_plays_whatever_the_priorities() {
     for (seed, size) in (0..).zip(["4k", "8k", "8k", "8k", "8k"]) {
-        let mut console = Console::new(
-            &Cartridge::build(&program(&format!("size {size} {THREE}"))).unwrap(),
-            seed,
-        );
+        let mut console = Console::new(&Cartridge::build(&program(&format!("size {size} {THREE}"))).unwrap(), seed);
         assert_eq!(push(&mut console, |_| ()), [1, 0]);
         assert_eq!(push(&mut console, |stick| stick.right = true), [1, 0]);
         assert_eq!(push(&mut console, |stick| stick.fire = true), [2, 0]);
@@ -57,21 +54,10 @@ fn with_table(preamble: &str, entries: &str) -> Cartridge {
 fn bytes_that_mislead_stella_are_named_with_the_remedy() {
     let cartridge = with_table("size 8k", "$85, $3F, 0, $85, $3F");
     let warning = cartridge.warnings().iter().next().unwrap();
-    assert_eq!(
-        warning.message,
-        "Stella may take this cartridge for the 3F bank-switching scheme"
-    );
+    assert_eq!(warning.message, "Stella may take this cartridge for the 3F bank-switching scheme");
     assert!(warning.notes[0].starts_with("it holds the bytes $85, $3F at offset"));
     assert!(warning.help.as_ref().unwrap().contains("`.F8`"));
-    assert!(
-        with_table("", "$A5, $08, $10, 0, 0")
-            .warnings()
-            .iter()
-            .next()
-            .unwrap()
-            .message
-            .contains("paddle")
-    );
+    assert!(with_table("", "$A5, $08, $10, 0, 0").warnings().iter().next().unwrap().message.contains("paddle"));
 }
 
 #[test]
@@ -81,31 +67,18 @@ fn harmless_or_allowed_bytes_give_no_warning() {
         ("size 8k", "$85, $3F, $85, $3F, 0"),
         ("size 8k allow misdetected", "$85, $3F, 0, $85, $3F"),
     ] {
-        assert!(
-            with_table(preamble, entries).warnings().is_empty(),
-            "{preamble}"
-        );
+        assert!(with_table(preamble, entries).warnings().is_empty(), "{preamble}");
     }
 }
 
 #[test]
 fn the_map_of_each_bank_accounts_for_every_byte() {
     let cartridge = Cartridge::build(&program(&format!("size 8k {THREE}"))).unwrap();
-    for (bank, bytes) in cartridge
-        .costs()
-        .banks
-        .iter()
-        .zip(cartridge.bytes().chunks(4096))
-    {
+    for (bank, bytes) in cartridge.costs().banks.iter().zip(cartridge.bytes().chunks(4096)) {
         let is_mapped = |offset: &usize| {
-            bank.map
-                .iter()
-                .any(|region| (region.offset..region.offset + region.size).contains(offset))
+            bank.map.iter().any(|region| (region.offset..region.offset + region.size).contains(offset))
         };
-        let unmapped: Vec<u8> = (0..4096)
-            .filter(|offset| !is_mapped(offset))
-            .map(|offset| bytes[offset])
-            .collect();
+        let unmapped: Vec<u8> = (0..4096).filter(|offset| !is_mapped(offset)).map(|offset| bytes[offset]).collect();
         assert_eq!(unmapped, vec![0xFF; bank.free]);
     }
 }

@@ -4,24 +4,14 @@ use crate::{only_error, program};
 use vcsnd_core::Diagnostics;
 use vcsnd_rom::{Addresses, Driver, Format};
 
-const AT: Addresses = Addresses {
-    rom: 0xF400,
-    ram: 0x90,
-    temp: None,
-};
+const AT: Addresses = Addresses { rom: 0xF400, ram: 0x90, temp: None };
 const TEXT_FORMATS: [Format; 3] = [Format::Dasm, Format::Ca65, Format::BatariBasic];
 const BEEP: &str = "script beep { MOVI AUDV, 1  DONE }";
-const BANKED: &str =
-    "bank 0 { script low { MOVI AUDV, 1 DONE } } bank 1 { script high { MOVI AUDV, 2 DONE } }";
+const BANKED: &str = "bank 0 { script low { MOVI AUDV, 1 DONE } } bank 1 { script high { MOVI AUDV, 2 DONE } }";
 
 fn export(source: &str, format: Format) -> Result<Vec<(String, String)>, Diagnostics> {
-    let files = Driver::build(&program(source))
-        .unwrap()
-        .export(format)?
-        .into_iter();
-    Ok(files
-        .map(|file| (file.name, String::from_utf8_lossy(&file.bytes).into_owned()))
-        .collect())
+    let files = Driver::build(&program(source)).unwrap().export(format)?.into_iter();
+    Ok(files.map(|file| (file.name, String::from_utf8_lossy(&file.bytes).into_owned())).collect())
 }
 
 /// What a dasm file defines.
@@ -35,27 +25,13 @@ fn symbols(text: &str) -> Vec<&str> {
 #[test]
 fn files_have_their_promised_names() {
     let names = |source, format| {
-        export(source, format)
-            .unwrap()
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect::<Vec<_>>()
-            .join(" ")
+        export(source, format).unwrap().into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(names(BEEP, Format::Dasm), "vcsnd_vars.asm vcsnd_code.asm");
-    assert_eq!(
-        names(BANKED, Format::Dasm),
-        "vcsnd_vars.asm vcsnd_code_0.asm vcsnd_code_1.asm"
-    );
-    assert_eq!(
-        names(BEEP, Format::Ca65),
-        "vcsnd.s vcsnd.inc vcsnd.h vcsnd_cc65.s"
-    );
+    assert_eq!(names(BANKED, Format::Dasm), "vcsnd_vars.asm vcsnd_code_0.asm vcsnd_code_1.asm");
+    assert_eq!(names(BEEP, Format::Ca65), "vcsnd.s vcsnd.inc vcsnd.h vcsnd_cc65.s");
     assert_eq!(names(BEEP, Format::BatariBasic), "vcsnd.asm");
-    assert_eq!(
-        names(BANKED, Format::Bin(AT)),
-        "vcsnd_0.bin vcsnd_1.bin vcsnd.inc"
-    );
+    assert_eq!(names(BANKED, Format::Bin(AT)), "vcsnd_0.bin vcsnd_1.bin vcsnd.inc");
 }
 
 #[test]
@@ -63,11 +39,7 @@ fn public_symbols_have_their_promised_names() {
     let source = format!(
         "calls play_any, stop, stop_song, stop_all, pause, is_playing  input pitch in 0..=9 = 0  publish beat {BEEP}"
     );
-    let text: String = export(&source, Format::Dasm)
-        .unwrap()
-        .into_iter()
-        .map(|(_, text)| text)
-        .collect();
+    let text: String = export(&source, Format::Dasm).unwrap().into_iter().map(|(_, text)| text).collect();
     let mut public: Vec<&str> = symbols(&text)
         .into_iter()
         .filter(|symbol| !symbol.starts_with("vcsnd__") && !symbol.starts_with("vcsnd_cycles_"))
@@ -82,23 +54,10 @@ fn public_symbols_have_their_promised_names() {
 
 #[test]
 fn banks_define_no_symbol_twice() {
-    let text: String = export(BANKED, Format::Dasm)
-        .unwrap()
-        .into_iter()
-        .map(|(_, text)| text)
-        .collect();
+    let text: String = export(BANKED, Format::Dasm).unwrap().into_iter().map(|(_, text)| text).collect();
     let all = symbols(&text);
-    assert_eq!(
-        all.iter().collect::<std::collections::HashSet<_>>().len(),
-        all.len()
-    );
-    for wanted in [
-        "vcsnd_update_0",
-        "vcsnd_play_1",
-        "vcsnd_init_1",
-        "VCSND_WORST_CYCLES_1",
-        "vcsnd_bank_of_high",
-    ] {
+    assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), all.len());
+    for wanted in ["vcsnd_update_0", "vcsnd_play_1", "vcsnd_init_1", "VCSND_WORST_CYCLES_1", "vcsnd_bank_of_high"] {
         assert!(all.contains(&wanted), "{wanted}");
     }
 }
@@ -106,10 +65,7 @@ fn banks_define_no_symbol_twice() {
 #[test]
 fn names_that_differ_only_in_case_are_refused() {
     for format in TEXT_FORMATS {
-        let error = only_error(export(
-            &format!("{BEEP} script Beep {{ MOVI AUDV, 2 DONE }}"),
-            format,
-        ));
+        let error = only_error(export(&format!("{BEEP} script Beep {{ MOVI AUDV, 2 DONE }}"), format));
         assert_eq!(error.message, "`Beep` and `beep` differ only in case");
     }
 }
@@ -117,27 +73,11 @@ fn names_that_differ_only_in_case_are_refused() {
 #[test]
 fn a_title_stays_in_its_comment() {
     let source = r#"script beep { title "\"a\n INJECTED */ INJECTED\r INJECTED"  author "/*\\"  MOVI AUDV, 1  DONE }"#;
-    for (name, text) in TEXT_FORMATS
-        .into_iter()
-        .flat_map(|format| export(source, format).unwrap())
-    {
-        let lines: Vec<&str> = text
-            .split(['\n', '\r'])
-            .filter(|line| line.contains("INJECTED"))
-            .collect();
-        assert!(
-            lines
-                .iter()
-                .all(|line| line.starts_with([';', ' ']) && !line.contains("*/")),
-            "{name}"
-        );
+    for (name, text) in TEXT_FORMATS.into_iter().flat_map(|format| export(source, format).unwrap()) {
+        let lines: Vec<&str> = text.split(['\n', '\r']).filter(|line| line.contains("INJECTED")).collect();
+        assert!(lines.iter().all(|line| line.starts_with([';', ' ']) && !line.contains("*/")), "{name}");
         assert_eq!(lines.is_empty(), name == "vcsnd_cc65.s");
-        assert!(
-            lines
-                .iter()
-                .all(|line| line.starts_with(if name == "vcsnd.h" { " * " } else { "; " })),
-            "{name}"
-        );
+        assert!(lines.iter().all(|line| line.starts_with(if name == "vcsnd.h" { " * " } else { "; " })), "{name}");
     }
 }
 
@@ -149,23 +89,13 @@ fn addresses_must_leave_room() {
     assert!(refusal(Addresses { rom: 0xFFF0, ..AT }).contains("there is room for 12"));
     assert!(refusal(Addresses { ram: 0x7F, ..AT }).contains("outside the RAM"));
     assert!(refusal(Addresses { ram: 0xFF, ..AT }).contains("outside the RAM"));
-    assert!(
-        refusal(Addresses {
-            temp: Some(0x91),
-            ..AT
-        })
-        .contains("overlap")
-    );
+    assert!(refusal(Addresses { temp: Some(0x91), ..AT }).contains("overlap"));
 }
 
 #[test]
 fn batari_basic_has_only_26_letters() {
-    let outputs: String = (0..13)
-        .map(|number| format!("publish p{number} "))
-        .collect();
+    let outputs: String = (0..13).map(|number| format!("publish p{number} ")).collect();
     assert!(
-        only_error(export(&format!("{outputs} {BEEP}"), Format::BatariBasic))
-            .message
-            .contains("26 letter variables")
+        only_error(export(&format!("{outputs} {BEEP}"), Format::BatariBasic)).message.contains("26 letter variables")
     );
 }

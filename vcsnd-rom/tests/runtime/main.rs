@@ -24,17 +24,9 @@ fn only_error<T>(result: Result<T, Diagnostics>) -> Diagnostic {
 fn bulky(name: &str, bytes: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(name.bytes().map(u64::from).sum());
     let mut source = format!("script {name} {{\n MOVI AUDV, 9\n again: ADDR R0, step\n");
-    for (number, size) in (0..bytes)
-        .step_by(256)
-        .map(|start| (bytes - start).min(256))
-        .enumerate()
-    {
+    for (number, size) in (0..bytes).step_by(256).map(|start| (bytes - start).min(256)).enumerate() {
         let entries: Vec<String> = (0..size).map(|_| rng.u8(0x40..0x80).to_string()).collect();
-        let mask = if size == 256 {
-            255
-        } else {
-            size.next_power_of_two() / 2 - 1
-        };
+        let mask = if size == 256 { 255 } else { size.next_power_of_two() / 2 - 1 };
         source += &format!(
             " MOVR R1, R0\n ANDI R1, {mask}\n LKUP R1, t{number}, R1\n MOVR AUDF, R1\n TRUNC AUDV, R1\n DONE\n table t{number} {{ {} }}\n",
             entries.join(", ")

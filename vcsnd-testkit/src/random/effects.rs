@@ -7,9 +7,7 @@ use fastrand::Rng;
 pub fn effects(rng: &mut Rng) -> String {
     let has_priorities = rng.bool();
     let count = rng.usize(1..=6);
-    (0..count)
-        .map(|number| effect(rng, &format!("effect{number}"), has_priorities))
-        .collect()
+    (0..count).map(|number| effect(rng, &format!("effect{number}"), has_priorities)).collect()
 }
 
 pub fn effect(rng: &mut Rng, name: &str, has_priority: bool) -> String {
@@ -17,27 +15,16 @@ pub fn effect(rng: &mut Rng, name: &str, has_priority: bool) -> String {
     if has_priority {
         lines.push(format!("priority {}", pick(rng, &[0, 1, 2, 128, 255])));
     }
-    let steps = if once_in(rng, 12) {
-        rng.usize(60..140)
-    } else {
-        rng.usize(1..16)
-    };
+    let steps = if once_in(rng, 12) { rng.usize(60..140) } else { rng.usize(1..16) };
     let loop_start = once_in(rng, 5).then(|| rng.usize(..steps));
     // Some effects give every step the same length, or keep one waveform, and back ends make use of that.
     let rhythm = rng.bool().then(|| rng.u16(1..5));
-    let change_odds = [
-        pick(rng, &[2, 6, 1000]),
-        pick(rng, &[1, 1, 3]),
-        pick(rng, &[1, 2, 8]),
-    ];
+    let change_odds = [pick(rng, &[2, 6, 1000]), pick(rng, &[1, 1, 3]), pick(rng, &[1, 2, 8])];
     for step in 0..steps {
         if loop_start == Some(step) {
             lines.push("again:".to_owned());
         }
-        for ((register, values), odds) in [("AUDC", 16), ("AUDF", 32), ("AUDV", 16)]
-            .into_iter()
-            .zip(change_odds)
-        {
+        for ((register, values), odds) in [("AUDC", 16), ("AUDF", 32), ("AUDV", 16)].into_iter().zip(change_odds) {
             if once_in(rng, odds) || step == 0 && !once_in(rng, 12) {
                 lines.push(format!("MOVI {register}, {}", rng.u8(..values)));
             }

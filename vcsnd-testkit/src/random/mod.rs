@@ -33,10 +33,7 @@ fn block(head: &str, lines: &[String]) -> String {
         true => format!("{line}\n"),
         false => format!("    {line}\n"),
     };
-    format!(
-        "{head} {{\n{}}}\n",
-        lines.iter().map(indented).collect::<String>()
-    )
+    format!("{head} {{\n{}}}\n", lines.iter().map(indented).collect::<String>())
 }
 
 fn table(name: &str, entries: impl Iterator<Item = u8>) -> String {

@@ -16,11 +16,7 @@ pub fn program(rng: &mut Rng) -> String {
         source += &format!("tv {}\n", pick(rng, Tv::ALL));
     }
     let odds = pick(rng, &[1, 2, 6]);
-    let calls: Vec<&str> = Call::ALL
-        .iter()
-        .filter(|_| once_in(rng, odds))
-        .map(|call| call.name())
-        .collect();
+    let calls: Vec<&str> = Call::ALL.iter().filter(|_| once_in(rng, odds)).map(|call| call.name()).collect();
     if !calls.is_empty() {
         source += &format!("calls {}\n", calls.join(", "));
     }

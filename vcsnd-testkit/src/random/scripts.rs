@@ -27,11 +27,7 @@ pub struct Features {
 impl Features {
     pub fn random(rng: &mut Rng) -> Features {
         let mut some = |most| {
-            if once_in(rng, 3) {
-                0
-            } else {
-                rng.usize(1..=most)
-            }
+            if once_in(rng, 3) { 0 } else { rng.usize(1..=most) }
         };
         Features {
             routines: some(4),
@@ -73,36 +69,15 @@ impl Scope {
     pub fn declare(rng: &mut Rng, features: &Features) -> (Scope, String) {
         let mut source = String::new();
         let input = |number| {
-            let range = pick(
-                rng,
-                &[
-                    0..=1,
-                    0..=3,
-                    0..=3,
-                    1..=4,
-                    2..=7,
-                    0..=15,
-                    0..=31,
-                    100..=200,
-                    0..=255,
-                ],
-            );
+            let range = pick(rng, &[0..=1, 0..=3, 0..=3, 1..=4, 2..=7, 0..=15, 0..=31, 100..=200, 0..=255]);
             let (name, first) = (format!("knob{number}"), rng.u8(range.clone()));
             source += &format!("input {name} in {range:?} = {first}\n");
             (name, range)
         };
         let inputs = (0..features.inputs).map(input).collect();
-        let outputs: Vec<String> = (0..features.outputs)
-            .map(|number| format!("cue{number}"))
-            .collect();
+        let outputs: Vec<String> = (0..features.outputs).map(|number| format!("cue{number}")).collect();
         source.extend(outputs.iter().map(|name| format!("publish {name}\n")));
-        let scope = Scope {
-            features: features.clone(),
-            inputs,
-            outputs,
-            tables: Vec::new(),
-            routines: Vec::new(),
-        };
+        let scope = Scope { features: features.clone(), inputs, outputs, tables: Vec::new(), routines: Vec::new() };
         (scope, source)
     }
 
@@ -112,15 +87,8 @@ impl Scope {
         self.tables.clear();
         self.routines.clear();
         for number in 0..self.features.tables {
-            let length = if once_in(rng, 30) {
-                256
-            } else {
-                pick(rng, &[1, 2, 3, 4, 4, 5, 8, 8, 11, 16, 32])
-            };
-            let (name, greatest) = (
-                format!("steps{number}{suffix}"),
-                pick(rng, &[3, 15, 31, 255]),
-            );
+            let length = if once_in(rng, 30) { 256 } else { pick(rng, &[1, 2, 3, 4, 4, 5, 8, 8, 11, 16, 32]) };
+            let (name, greatest) = (format!("steps{number}{suffix}"), pick(rng, &[3, 15, 31, 255]));
             source += &table(&name, (0..length).map(|_| rng.u8(..=greatest)));
             self.tables.push((name, length));
         }
@@ -129,16 +97,11 @@ impl Scope {
             source += &text;
             self.routines.push(routine);
         }
-        let names: Vec<String> = (0..self.features.scripts)
-            .map(|number| format!("sound{number}{suffix}"))
-            .collect();
+        let names: Vec<String> = (0..self.features.scripts).map(|number| format!("sound{number}{suffix}")).collect();
         for name in &names {
             let mut lines = Body::script(rng, self, &names);
             if self.features.priorities && !once_in(rng, 3) {
-                lines.insert(
-                    0,
-                    format!("priority {}", pick(rng, &[0, 1, 1, 2, 127, 128, 255])),
-                );
+                lines.insert(0, format!("priority {}", pick(rng, &[0, 1, 1, 2, 127, 128, 255])));
             }
             source += &block(&format!("script {name}"), &lines);
         }

@@ -44,79 +44,38 @@ pub fn song_with(rng: &mut Rng, name: &str, features: SongFeatures) -> String {
     let mut composer = Composer {
         envelopes: &envelopes[..rng.usize(1..=envelopes.len())],
         tones: (0..rng.usize(1..12)).map(|_| tone(rng)).collect(),
-        bar_ticks: if once_in(rng, 10) {
-            300
-        } else {
-            rng.u32(4..40)
-        },
+        bar_ticks: if once_in(rng, 10) { 300 } else { rng.u32(4..40) },
         features,
         rng,
     };
     let bars = composer.rng.usize(1..10);
     let loop_bar = features.loops.then(|| composer.rng.usize(..bars));
     let tracks = [true, false].map(|leads| composer.track(bars, loop_bar, leads));
-    let rate = if features.clock {
-        rate(rng)
-    } else {
-        Rate::EVERY_FRAME
-    };
-    format!(
-        "song {name} {{\n{}}}\n",
-        listing(&without_unused_envelopes(Song {
-            rate,
-            envelopes,
-            tracks
-        }))
-    )
+    let rate = if features.clock { rate(rng) } else { Rate::EVERY_FRAME };
+    format!("song {name} {{\n{}}}\n", listing(&without_unused_envelopes(Song { rate, envelopes, tracks })))
 }
 
 fn tone(rng: &mut Rng) -> Tone {
-    Tone {
-        audc: pick(rng, &[1, 4, 4, 6, 7, 8, 12, 12, 15]),
-        audf: rng.u8(..32),
-    }
+    Tone { audc: pick(rng, &[1, 4, 4, 6, 7, 8, 12, 12, 15]), audf: rng.u8(..32) }
 }
 
 fn rate(rng: &mut Rng) -> Rate {
-    Rate(if once_in(rng, 3) {
-        pick(rng, &[0x3FFF, 0x7FFF, 0xBFFF, 0xFFFE])
-    } else {
-        rng.u16(0x3000..u16::MAX)
-    })
+    Rate(if once_in(rng, 3) { pick(rng, &[0x3FFF, 0x7FFF, 0xBFFF, 0xFFFE]) } else { rng.u16(0x3000..u16::MAX) })
 }
 
 fn envelope(rng: &mut Rng, number: usize, is_drum: bool) -> Envelope {
-    let length = if once_in(rng, 15) {
-        rng.usize(20..Envelope::MAX_CELLS)
-    } else {
-        rng.usize(1..9)
-    };
+    let length = if once_in(rng, 15) { rng.usize(20..Envelope::MAX_CELLS) } else { rng.usize(1..9) };
     let bends = rng.bool();
     let cell = |_| Cell {
-        pitch: if is_drum {
-            Pitch::Fixed(tone(rng))
-        } else {
-            Pitch::Offset(if bends { rng.i8(-8..8) } else { 0 })
-        },
+        pitch: if is_drum { Pitch::Fixed(tone(rng)) } else { Pitch::Offset(if bends { rng.i8(-8..8) } else { 0 }) },
         volume: rng.u8(1..16),
     };
     let mut cells: Vec<Cell> = (0..length).map(cell).collect();
     let dies_away = is_drum && !once_in(rng, 5) || once_in(rng, 3);
     if dies_away {
-        cells.push(Cell {
-            volume: 0,
-            ..cells[length - 1]
-        });
+        cells.push(Cell { volume: 0, ..cells[length - 1] });
     }
-    Envelope {
-        name: format!("voice{number}"),
-        loop_start: if dies_away {
-            length
-        } else {
-            rng.usize(..length)
-        },
-        cells,
-    }
+    Envelope { name: format!("voice{number}"), loop_start: if dies_away { length } else { rng.usize(..length) }, cells }
 }
 
 fn without_unused_envelopes(mut song: Song) -> Song {
@@ -124,19 +83,13 @@ fn without_unused_envelopes(mut song: Song) -> Song {
     for event in song.tracks.iter_mut().flat_map(|track| &mut track.events) {
         if let Event::Note { envelope, .. } = event {
             let wanted = &song.envelopes[envelope.0];
-            envelope.0 = used
-                .iter()
-                .position(|other| other == wanted)
-                .unwrap_or_else(|| {
-                    used.push(wanted.clone());
-                    used.len() - 1
-                });
+            envelope.0 = used.iter().position(|other| other == wanted).unwrap_or_else(|| {
+                used.push(wanted.clone());
+                used.len() - 1
+            });
         }
     }
-    Song {
-        envelopes: used,
-        ..song
-    }
+    Song { envelopes: used, ..song }
 }
 
 struct Composer<'a> {
@@ -151,9 +104,7 @@ impl Composer<'_> {
     /// Bars come back, as in real music, so that a back end has repetition to find.
     fn track(&mut self, bars: usize, loop_bar: Option<usize>, leads: bool) -> Track {
         let is_tacet = !leads && once_in(self.rng, 8);
-        let stock: Vec<Vec<Event>> = (0..self.rng.usize(1..5))
-            .map(|_| self.bar(is_tacet))
-            .collect();
+        let stock: Vec<Vec<Event>> = (0..self.rng.usize(1..5)).map(|_| self.bar(is_tacet)).collect();
         let (mut events, mut loop_start) = (Vec::new(), None);
         for bar in 0..bars {
             if loop_bar == Some(bar) {
@@ -164,23 +115,14 @@ impl Composer<'_> {
             }
             events.extend(pick(self.rng, &stock));
         }
-        Track {
-            spans: vec![Default::default(); events.len()],
-            cents: vec![None; events.len()],
-            events,
-            loop_start,
-        }
+        Track { spans: vec![Default::default(); events.len()], cents: vec![None; events.len()], events, loop_start }
     }
 
     fn bar(&mut self, is_tacet: bool) -> Vec<Event> {
         let mut events = Vec::new();
         let (mut ticks_left, mut may_slur) = (self.bar_ticks, false);
         while ticks_left > 0 {
-            let longest = if self.bar_ticks > 255 {
-                255
-            } else {
-                pick(self.rng, &[1, 2, 4, 8, 16])
-            };
+            let longest = if self.bar_ticks > 255 { 255 } else { pick(self.rng, &[1, 2, 4, 8, 16]) };
             let length = self.rng.u32(1..=longest).min(ticks_left);
             let ticks = Ticks::new(length as u8).expect("a length is from 1 to 255");
             let tone = pick(self.rng, &self.tones);
@@ -193,11 +135,7 @@ impl Composer<'_> {
                     let envelope = EnvelopeId(self.rng.usize(..self.envelopes.len()));
                     let is_drum = self.envelopes[envelope.0].is_fixed();
                     may_slur = self.features.slurs && !is_drum;
-                    Event::Note {
-                        envelope,
-                        tone: if is_drum { Tone::default() } else { tone },
-                        ticks,
-                    }
+                    Event::Note { envelope, tone: if is_drum { Tone::default() } else { tone }, ticks }
                 }
             });
             ticks_left -= length;

@@ -14,25 +14,15 @@ pub fn wild(rng: &mut Rng) -> String {
     let inputs = pick(rng, &[0, 0, 1, 1, 2]);
     for number in 0..inputs {
         let least = rng.u8(..2);
-        source += &format!(
-            "input knob{number} in {least}..={} = {least}\n",
-            least + rng.u8(1..4)
-        );
+        source += &format!("input knob{number} in {least}..={} = {least}\n", least + rng.u8(1..4));
     }
     for (number, length) in TABLE_LENGTHS.into_iter().enumerate() {
         source += &table(&format!("steps{number}"), (0..length).map(|_| rng.u8(..6)));
     }
-    let mut writer = Writer {
-        rng,
-        inputs,
-        routines: Vec::new(),
-    };
+    let mut writer = Writer { rng, inputs, routines: Vec::new() };
     for number in 0..writer.rng.usize(..3) {
         let (parameters, length) = (writer.rng.usize(..3), writer.rng.usize(1..6));
-        let head = format!(
-            "routine part{number}({})",
-            ["a", "b"][..parameters].join(", ")
-        );
+        let head = format!("routine part{number}({})", ["a", "b"][..parameters].join(", "));
         source += &block(&head, &writer.lines(length, true));
         writer.routines.push(parameters);
     }
@@ -59,14 +49,7 @@ impl Writer<'_> {
             lines.extend(self.instructions(length, is_routine));
         }
         lines.push(format!("at{length}:"));
-        lines.push(
-            if is_routine {
-                pick(self.rng, &["RET", "RETF"])
-            } else {
-                "DONE"
-            }
-            .to_owned(),
-        );
+        lines.push(if is_routine { pick(self.rng, &["RET", "RETF"]) } else { "DONE" }.to_owned());
         lines
     }
 
@@ -102,24 +85,15 @@ impl Writer<'_> {
             15 => "WAIT 2".to_owned(),
             16 | 17 => {
                 let target = pick(self.rng, &[register.as_str(), "AUDV"]);
-                format!(
-                    "LKUP {target}, steps{}, {source}",
-                    self.rng.usize(..TABLE_LENGTHS.len())
-                )
+                format!("LKUP {target}, steps{}, {source}", self.rng.usize(..TABLE_LENGTHS.len()))
             }
             18 => {
-                return [format!("ONGO {source}")]
-                    .into_iter()
-                    .chain((0..4).map(|_| go(self.rng)))
-                    .collect();
+                return [format!("ONGO {source}")].into_iter().chain((0..4).map(|_| go(self.rng))).collect();
             }
             19 | 20 if !self.routines.is_empty() => {
                 let routine = self.rng.usize(..self.routines.len());
                 let arguments = [format!(", {source}"), format!(", {value}")];
-                format!(
-                    "CALL part{routine}{}",
-                    arguments[..self.routines[routine]].concat()
-                )
+                format!("CALL part{routine}{}", arguments[..self.routines[routine]].concat())
             }
             21 => return vec![test, if is_routine { "RETF" } else { "STOP" }.to_owned()],
             22 => format!("MOVR AUDV, {source}"),

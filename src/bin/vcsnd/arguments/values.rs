@@ -49,11 +49,7 @@ impl FromStr for Play {
             (sound, "1") => (sound, Channel::One),
             _ => return Err("the channel after `:` must be 0 or 1".to_owned()),
         };
-        Ok(Play {
-            sound: sound.to_owned(),
-            channel,
-            frame,
-        })
+        Ok(Play { sound: sound.to_owned(), channel, frame })
     }
 }
 
@@ -62,14 +58,8 @@ impl FromStr for Set {
 
     fn from_str(text: &str) -> Result<Set, String> {
         let (text, frame) = split_frame(text)?;
-        let (input, value) = text
-            .split_once('=')
-            .ok_or("expected an input's name and a value, as in speed=12@60")?;
-        Ok(Set {
-            input: input.to_owned(),
-            value: number(value)?,
-            frame,
-        })
+        let (input, value) = text.split_once('=').ok_or("expected an input's name and a value, as in speed=12@60")?;
+        Ok(Set { input: input.to_owned(), value: number(value)?, frame })
     }
 }
 
@@ -85,9 +75,7 @@ pub fn frame(text: &str) -> Result<u32, String> {
 
 /// An unsigned number, in decimal or hexadecimal.
 pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
-    let hexadecimal = ["0x", "0X", "$"]
-        .iter()
-        .find_map(|prefix| text.strip_prefix(prefix));
+    let hexadecimal = ["0x", "0X", "$"].iter().find_map(|prefix| text.strip_prefix(prefix));
     let value = hexadecimal.map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
     let greatest = u64::MAX >> (64 - 8 * size_of::<T>());
     value

@@ -15,9 +15,7 @@ pub fn run(arguments: &Export) -> Outcome {
     let compiled = Compiled::load(&arguments.program, arguments.driver.settings())?;
     let program = &compiled.program;
     // Only songs depend on it, and an imported one may have chosen it unnoticed.
-    let has_song = program
-        .sounds()
-        .any(|(sound, _)| program.module()[sound].song().is_some());
+    let has_song = program.sounds().any(|(sound, _)| program.module()[sound].song().is_some());
     let standard = match has_song {
         true => format!(", for {}", program.tv().name().to_uppercase()),
         false => String::new(),
@@ -37,29 +35,18 @@ pub fn run(arguments: &Export) -> Outcome {
     } else {
         compiled.explain(vcsnd_rom::check(program))?;
         let stored = compiled.explain(bytecode::store(program))?;
-        let (sounds, size) = (
-            count(program.sounds().count(), "sound"),
-            count(stored.len(), "byte"),
-        );
-        format!(
-            "{}: {sounds} in {size}\n",
-            write(&[(BYTECODE_FILE.to_owned(), stored)])?
-        )
+        let (sounds, size) = (count(program.sounds().count(), "sound"), count(stored.len(), "byte"));
+        format!("{}: {sounds} in {size}\n", write(&[(BYTECODE_FILE.to_owned(), stored)])?)
     };
     terminal::print(|stdout| stdout.write_all(summary.as_bytes()))
 }
 
 /// `None` for bytecode, which holds no driver.
-fn driver_format(
-    format: ExportFormat,
-    &Placement { rom, ram, temp }: &Placement,
-) -> Outcome<Option<Format>> {
+fn driver_format(format: ExportFormat, &Placement { rom, ram, temp }: &Placement) -> Outcome<Option<Format>> {
     Ok(match format {
-        ExportFormat::Bin => Some(Format::Bin(Addresses {
-            rom: rom.unwrap_or(0xF000),
-            ram: ram.unwrap_or(0x80),
-            temp,
-        })),
+        ExportFormat::Bin => {
+            Some(Format::Bin(Addresses { rom: rom.unwrap_or(0xF000), ram: ram.unwrap_or(0x80), temp }))
+        }
         _ if rom.is_some() || ram.or(temp).is_some() => {
             let failure = Failure::wrong_call("--rom, --ram and --temp apply only to --format bin");
             return Err(failure.note("the other formats work at any address"));

@@ -43,14 +43,9 @@ pub fn run(arguments: &Listen) -> Outcome {
 }
 
 fn play(arguments: &Listen, is_outdated: &mut dyn FnMut() -> bool) -> Result<(), Trouble> {
-    let compiled =
-        Compiled::load(&arguments.program, Settings::default()).map_err(Trouble::Program)?;
-    let Schedule {
-        performance,
-        frames,
-        sounds,
-    } = Schedule::new(&compiled.program, &arguments.cues, Loops::Audibly)
-        .map_err(Trouble::Program)?;
+    let compiled = Compiled::load(&arguments.program, Settings::default()).map_err(Trouble::Program)?;
+    let Schedule { performance, frames, sounds } =
+        Schedule::new(&compiled.program, &arguments.cues, Loops::Audibly).map_err(Trouble::Program)?;
     let (from, tv) = (arguments.from, compiled.program.tv());
     if from > 0 && from >= frames {
         let message = format!("--from {from} is past the end: there are {frames} frames");
@@ -63,8 +58,6 @@ fn play(arguments: &Listen, is_outdated: &mut dyn FnMut() -> bool) -> Result<(),
     vcsnd_speaker::play(record, is_outdated).map_err(|silence| {
         let attempts = silence.attempts.iter();
         let failure = attempts.fold(Failure::new(&silence), Failure::note);
-        Trouble::Device(
-            failure.help("`vcsnd render FILE -o OUT.wav` writes the sound to a file instead"),
-        )
+        Trouble::Device(failure.help("`vcsnd render FILE -o OUT.wav` writes the sound to a file instead"))
     })
 }

@@ -11,14 +11,7 @@ pub fn run(arguments: &Render) -> Outcome {
     let output = Output::new(&arguments.output, &arguments.program.files)?;
     let compiled = Compiled::load(&arguments.program, Settings::default())?;
     let schedule = Schedule::new(&compiled.program, &arguments.cues, Loops::Once)?;
-    let (frames, tv) = (
-        schedule.performance.frames(schedule.frames),
-        compiled.program.tv(),
-    );
-    let recording = if arguments.raw {
-        Recording::raw(frames, tv)
-    } else {
-        Recording::new(frames, tv, arguments.rate)
-    };
+    let (frames, tv) = (schedule.performance.frames(schedule.frames), compiled.program.tv());
+    let recording = if arguments.raw { Recording::raw(frames, tv) } else { Recording::new(frames, tv, arguments.rate) };
     output.write(|file| recording.write_wav(file))
 }

@@ -14,15 +14,8 @@ pub fn run(arguments: &Report) -> Outcome {
     let driver = compiled.explain(Driver::survey(&compiled.program))?;
     let study = Study::new(&compiled, &driver);
     if !study.misses.is_empty() {
-        terminal::warn(
-            study.misses.join("; "),
-            "`vcsnd check` explains this as an error",
-        );
+        terminal::warn(study.misses.join("; "), "`vcsnd check` explains this as an error");
     }
-    let text = if arguments.json {
-        format!("{:#}\n", report::figures(&study))
-    } else {
-        report::page(&study)
-    };
+    let text = if arguments.json { format!("{:#}\n", report::figures(&study)) } else { report::page(&study) };
     output.write_bytes(text.as_bytes())
 }

@@ -41,10 +41,7 @@ pub fn import(file: &InputFile, reading: &Reading) -> Outcome<String> {
     options.tv = reading.tv;
     options.columns.clone_from(&reading.columns);
     let describe = |style, label, remark: &Remark| {
-        let help = remark
-            .help
-            .iter()
-            .map(|help| terminal::footer("help", help));
+        let help = remark.help.iter().map(|help| terminal::footer("help", help));
         let heading = terminal::heading(style, label, &remark.message);
         let place = remark.location(&file.name);
         format!("{heading} --> {place}\n{}", help.collect::<String>())
@@ -78,8 +75,7 @@ impl Compiled {
                 return Err(Failure::rendered(render(&errors, &sources)));
             }
         }
-        let program = compile(&sources, &settings)
-            .map_err(|errors| Failure::rendered(render(&errors, &sources)))?;
+        let program = compile(&sources, &settings).map_err(|errors| Failure::rendered(render(&errors, &sources)))?;
         let compiled = Compiled { program, sources };
         compiled.warn(compiled.program.warnings());
         Ok(compiled)

@@ -17,7 +17,5 @@ pub fn is_standard_stream(path: &Path) -> bool {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
-    extensions
-        .iter()
-        .any(|other| own.eq_ignore_ascii_case(other))
+    extensions.iter().any(|other| own.eq_ignore_ascii_case(other))
 }

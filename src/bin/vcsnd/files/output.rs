@@ -70,8 +70,7 @@ impl Output {
 
     fn draft(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Draft> {
         // A symbolic link stays, and the file that it names is replaced.
-        let destination =
-            fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
+        let destination = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
         // A rename would replace a read-only file, and would fail too late on a folder.
         let permissions = match File::options().write(true).open(&destination) {
             Ok(earlier) => Some(earlier.metadata()?.permissions()),
@@ -79,17 +78,12 @@ impl Output {
             Err(error) => return Err(error),
         };
         let folder = destination.parent().unwrap_or(&destination);
-        let contents = tempfile::Builder::new()
-            .prefix(".vcsnd")
-            .make_in(folder, |path| File::create_new(path))?;
+        let contents = tempfile::Builder::new().prefix(".vcsnd").make_in(folder, |path| File::create_new(path))?;
         if let Some(permissions) = permissions {
             contents.as_file().set_permissions(permissions)?;
         }
         fill(contents.as_file(), write)?;
-        Ok(Draft {
-            contents,
-            destination,
-        })
+        Ok(Draft { contents, destination })
     }
 
     fn failure(&self, error: &io::Error) -> Failure {
@@ -117,11 +111,7 @@ fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
 fn is_among(path: &Path, others: &[PathBuf]) -> bool {
     let real = |path: &Path| fs::canonicalize(path).ok().filter(|real| real.is_file());
     !is_standard_stream(path)
-        && real(path).is_some_and(|path| {
-            others
-                .iter()
-                .any(|other| real(other).as_ref() == Some(&path))
-        })
+        && real(path).is_some_and(|path| others.iter().any(|other| real(other).as_ref() == Some(&path)))
 }
 
 /// Writes all of an export's files, or none. Then it removes those of an earlier export with other banks,
@@ -135,12 +125,8 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
         let failure = Failure::new(format!("`{}` is a file", folder.display()));
         return Err(failure.help("give -o a folder: an export names its own files"));
     }
-    fs::create_dir_all(folder).map_err(|error| {
-        Failure::new(format!(
-            "cannot make the folder `{}`: {error}",
-            folder.display()
-        ))
-    })?;
+    fs::create_dir_all(folder)
+        .map_err(|error| Failure::new(format!("cannot make the folder `{}`: {error}", folder.display())))?;
     let mut drafts = Vec::new();
     for (name, bytes) in files {
         let output = Output::new(folder.join(name), inputs)?;
@@ -155,19 +141,12 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
     }
 
     let is_current = |name: &String| files.iter().any(|(current, _)| current == name);
-    let others = files
-        .iter()
-        .flat_map(|(name, _)| names_in_other_banks(name));
-    for path in others
-        .filter(|name| !is_current(name))
-        .map(|name| folder.join(name))
-    {
+    let others = files.iter().flat_map(|(name, _)| names_in_other_banks(name));
+    for path in others.filter(|name| !is_current(name)).map(|name| folder.join(name)) {
         if path.is_file() && !is_among(&path, inputs) {
             let name = path.display();
             match fs::remove_file(&path) {
-                Ok(()) => {
-                    terminal::announce("Removed", format!("{name}, which an earlier export left"))
-                }
+                Ok(()) => terminal::announce("Removed", format!("{name}, which an earlier export left")),
                 Err(error) => terminal::warn(
                     format!("cannot remove `{name}`: {error}"),
                     "an earlier export left it, and the game must no longer include it",
@@ -181,14 +160,7 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
 /// `vcsnd_code.asm`, `vcsnd_code_0.asm` and so on, from any one of them. A file that no bank has to itself has none.
 fn names_in_other_banks(name: &str) -> Vec<String> {
     let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let bare = BANK_SUFFIXES
-        .iter()
-        .rev()
-        .find_map(|suffix| stem.strip_suffix(suffix));
-    let names = bare
-        .filter(|bare| bare.ends_with("_code") || extension == "bin")
-        .into_iter();
-    names
-        .flat_map(|bare| BANK_SUFFIXES.map(|suffix| format!("{bare}{suffix}.{extension}")))
-        .collect()
+    let bare = BANK_SUFFIXES.iter().rev().find_map(|suffix| stem.strip_suffix(suffix));
+    let names = bare.filter(|bare| bare.ends_with("_code") || extension == "bin").into_iter();
+    names.flat_map(|bare| BANK_SUFFIXES.map(|suffix| format!("{bare}{suffix}.{extension}"))).collect()
 }

@@ -22,10 +22,7 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(paths: &'a [PathBuf]) -> Watch<'a> {
-        Watch {
-            paths,
-            seen: stamps(paths),
-        }
+        Watch { paths, seen: stamps(paths) }
     }
 
     pub fn has_changed(&self) -> bool {

@@ -47,14 +47,7 @@ fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
         }
         Kind::Noise(name) => json!({ "name": name, "cents": 0, "pitch": null }),
     };
-    let channel = |channel: Channel| {
-        runs(
-            sound
-                .frames
-                .iter()
-                .map(|frame| pack(frame[channel.index()])),
-        )
-    };
+    let channel = |channel: Channel| runs(sound.frames.iter().map(|frame| pack(frame[channel.index()])));
     json!({
         "frames": sound.frames.len(),
         "channels": Channel::BOTH.map(channel),
@@ -79,8 +72,5 @@ fn pack(Registers { audc, audf, audv }: Registers) -> u32 {
 /// Each value, followed by how often it stands in a row.
 fn runs(values: impl Iterator<Item = u32>) -> Vec<u32> {
     let values: Vec<u32> = values.collect();
-    values
-        .chunk_by(u32::eq)
-        .flat_map(|run| [run[0], run.len() as u32])
-        .collect()
+    values.chunk_by(u32::eq).flat_map(|run| [run[0], run.len() as u32]).collect()
 }

@@ -8,10 +8,7 @@ use vcsnd_rom::{BankCosts, Region};
 
 pub fn figures(study: &Study<'_>) -> Value {
     let Study { program, costs, .. } = study;
-    let calls = costs
-        .calls
-        .iter()
-        .map(|call| json!({ "name": call.name, "worst_cycles": call.worst.0 }));
+    let calls = costs.calls.iter().map(|call| json!({ "name": call.name, "worst_cycles": call.worst.0 }));
     let lines = study.line_costs.iter().map(|(place, cost)| {
         json!({
             "file": study.sources.name(place.file),
@@ -55,19 +52,16 @@ fn map(regions: &[Region]) -> Value {
 }
 
 fn sound(study: &SoundStudy<'_>) -> Value {
-    let notes = study
-        .tally()
-        .into_iter()
-        .filter_map(|(kind, count)| match kind {
-            Kind::Pitched { name, cents, tone } => Some(json!({
-                "note": name.to_string(),
-                "cents": cents,
-                "audc": tone.audc,
-                "audf": tone.audf,
-                "count": count,
-            })),
-            Kind::Noise(_) => None,
-        });
+    let notes = study.tally().into_iter().filter_map(|(kind, count)| match kind {
+        Kind::Pitched { name, cents, tone } => Some(json!({
+            "note": name.to_string(),
+            "cents": cents,
+            "audc": tone.audc,
+            "audf": tone.audf,
+            "count": count,
+        })),
+        Kind::Noise(_) => None,
+    });
     json!({
         "number": study.id.index(),
         "name": study.sound.name,

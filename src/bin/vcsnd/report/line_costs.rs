@@ -35,18 +35,13 @@ type Lines = BTreeMap<Place, LineCost>;
 pub fn all(module: &Module, sources: &Sources, costs: &Costs, sounds: &[SoundStudy<'_>]) -> Lines {
     let mut lines = Lines::new();
     for (pc, cost) in &costs.instructions {
-        let line = lines
-            .entry(Place::of(module[*pc].span, sources))
-            .or_default();
+        let line = lines.entry(Place::of(module[*pc].span, sources)).or_default();
         line.bytes += cost.bytes;
         *line.cycles.get_or_insert_default() += cost.cycles;
     }
     for table in module.units().iter().flat_map(|unit| &unit.tables) {
         let table = &module[*table];
-        lines
-            .entry(Place::of(table.span, sources))
-            .or_default()
-            .bytes += table.entries.len();
+        lines.entry(Place::of(table.span, sources)).or_default().bytes += table.entries.len();
     }
     let declarations = song_bytes::declarations(sources);
     for sound in sounds {
@@ -56,9 +51,7 @@ pub fn all(module: &Module, sources: &Sources, costs: &Costs, sounds: &[SoundStu
         }
         if let Some(song) = sound.sound.song() {
             time_song(&mut lines, song, sound, sources);
-            for (span, bytes) in
-                song_bytes::of_parts(song, sound.sound.span, sound.bytes, &declarations)
-            {
+            for (span, bytes) in song_bytes::of_parts(song, sound.sound.span, sound.bytes, &declarations) {
                 let line = lines.entry(Place::of(span, sources)).or_default();
                 line.bytes += bytes;
                 line.is_share = true;

@@ -16,16 +16,8 @@ pub fn row_id(place: Place) -> String {
 pub fn listing(study: &Study<'_>, lines: &[&Line<'_>]) -> Html {
     let (shown, cut) = lines.split_at(lines.len().min(MAX_ROWS));
     let files = shown.chunk_by(|one, next| one.place.file == next.place.file);
-    let rest = (!cut.is_empty()).then(|| {
-        html!(
-            "<p class=faint>{lines} more</p>",
-            lines = count(cut.len(), "line")
-        )
-    });
-    files
-        .filter_map(|lines| table(study, lines))
-        .chain(rest)
-        .collect()
+    let rest = (!cut.is_empty()).then(|| html!("<p class=faint>{lines} more</p>", lines = count(cut.len(), "line")));
+    files.filter_map(|lines| table(study, lines)).chain(rest).collect()
 }
 
 fn table(study: &Study<'_>, lines: &[&Line<'_>]) -> Option<Html> {
@@ -34,10 +26,7 @@ fn table(study: &Study<'_>, lines: &[&Line<'_>]) -> Option<Html> {
     let passages = passages.filter_map(|lines| {
         let first = lines.iter().position(|line| !line.is_blank())?;
         let last = lines.iter().rposition(|line| !line.is_blank())?;
-        let rows: Html = lines[first..=last]
-            .iter()
-            .map(|line| row(study, line))
-            .collect();
+        let rows: Html = lines[first..=last].iter().map(|line| row(study, line)).collect();
         Some(html!("<tbody>{rows}", rows = rows))
     });
     Some(html!(
@@ -50,9 +39,7 @@ fn table(study: &Study<'_>, lines: &[&Line<'_>]) -> Option<Html> {
 fn row(study: &Study<'_>, line: &Line<'_>) -> Html {
     let cost = study.line_costs.get(&line.place);
     let bytes = cost.map(|cost| format!("{}{}", if cost.is_share { "≈" } else { "" }, cost.bytes));
-    let cycles = cost
-        .and_then(|cost| cost.cycles)
-        .map(|cycles| cycles.to_string());
+    let cycles = cost.and_then(|cost| cost.cycles).map(|cycles| cycles.to_string());
     let is_worst = cost.is_some_and(|cost| cost.is_in_worst_frame);
     html!(
         "<tr id={id}{class}><td>{number}<td>{bytes}<td>{cycles}<td>{code}{comment}</tr>\n",

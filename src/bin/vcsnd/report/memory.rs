@@ -15,11 +15,7 @@ struct Part<'a> {
 
 fn parts<'a>(regions: impl Iterator<Item = (&'a str, usize)>) -> Vec<Part<'a>> {
     let regions = regions.filter(|(_, size)| *size > 0).enumerate();
-    let part = |(number, (name, size))| Part {
-        name,
-        size,
-        hue: (212 + number * 137) % 360,
-    };
+    let part = |(number, (name, size))| Part { name, size, hue: (212 + number * 137) % 360 };
     regions.map(part).collect()
 }
 
@@ -36,10 +32,7 @@ fn legend(parts: &[Part<'_>]) -> Html {
             size = count(part.size, "byte"),
         )
     });
-    html!(
-        "<ul class=legend>{items}</ul>",
-        items = items.collect::<Html>()
-    )
+    html!("<ul class=legend>{items}</ul>", items = items.collect::<Html>())
 }
 
 pub fn maps(costs: &Costs) -> Html {
@@ -69,21 +62,11 @@ fn bank(bank: &BankCosts) -> Html {
 }
 
 fn ram(costs: &Costs) -> Html {
-    let borrowed = [
-        ("scratch, during a call", costs.scratch),
-        ("stack, during a call", costs.stack),
-    ];
+    let borrowed = [("scratch, during a call", costs.scratch), ("stack, during a call", costs.stack)];
     let parts = parts(costs.ram_map.iter().map(named).chain(borrowed));
-    let bytes = parts
-        .iter()
-        .flat_map(|part| std::iter::repeat_n(part, part.size));
-    let used = bytes.map(|part| {
-        html!(
-            r#"<span style="--hue:{hue}" title="{name}"></span>"#,
-            hue = part.hue,
-            name = part.name
-        )
-    });
+    let bytes = parts.iter().flat_map(|part| std::iter::repeat_n(part, part.size));
+    let used = bytes
+        .map(|part| html!(r#"<span style="--hue:{hue}" title="{name}"></span>"#, hue = part.hue, name = part.name));
     let cells = used.chain(std::iter::repeat_with(|| html!("<span></span>")));
     html!(
         "<h3>RAM <small>{own} of {all} bytes are the driver's own</small></h3><div class=ram>{cells}</div>{legend}",

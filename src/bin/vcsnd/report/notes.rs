@@ -17,11 +17,7 @@ pub struct Note {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// `cents` says how sharp `tone` is of `name`.
-    Pitched {
-        name: music::Note,
-        cents: i16,
-        tone: Tone,
-    },
+    Pitched { name: music::Note, cents: i16, tone: Tone },
     /// A drum's name, or a waveform that has no pitch.
     Noise(String),
 }
@@ -33,9 +29,7 @@ impl Kind {
             return Kind::Noise(format!("AUDC {}", tone.audc));
         };
         let cents = cents.unwrap_or(nearest.cents.round() as i16);
-        let name = music::Note::nearest(
-            f64::from(nearest.note.pitch()) + nearest.cents - f64::from(cents),
-        );
+        let name = music::Note::nearest(f64::from(nearest.note.pitch()) + nearest.cents - f64::from(cents));
         Kind::Pitched { name, cents, tone }
     }
 
@@ -47,9 +41,7 @@ impl Kind {
             cells.find_map(|cell| tone_of(cell.registers(Tone::default())))
         };
         match first_tone(0) {
-            Some(tone) if is_named || first_tone(envelope.loop_start).is_some() => {
-                Kind::of(tone, None, tv)
-            }
+            Some(tone) if is_named || first_tone(envelope.loop_start).is_some() => Kind::of(tone, None, tv),
             _ => Kind::Noise(envelope.name.clone()),
         }
     }
@@ -61,10 +53,8 @@ fn tone_of(Registers { audc, audf, audv }: Registers) -> Option<Tone> {
 
 /// A script's note lasts while one tone is heard. A noise lasts while its waveform is.
 pub fn of_script(frames: &[Frame], tv: Tv) -> Vec<Note> {
-    let kinds: Vec<Option<Kind>> = frames
-        .iter()
-        .map(|frame| tone_of(frame[0]).map(|tone| Kind::of(tone, None, tv)))
-        .collect();
+    let kinds: Vec<Option<Kind>> =
+        frames.iter().map(|frame| tone_of(frame[0]).map(|tone| Kind::of(tone, None, tv))).collect();
     let (mut notes, mut start) = (Vec::new(), 0);
     for run in kinds.chunk_by(Option::eq) {
         notes.extend(run[0].clone().map(|kind| Note {
@@ -96,11 +86,7 @@ pub fn onsets(song: &Song, frames: usize) -> Vec<Onset> {
         }
         for (channel, event) in Channel::BOTH.into_iter().zip(state.events()) {
             if sounding[channel.index()].replace(event) != Some(event) {
-                onsets.push(Onset {
-                    frame,
-                    channel,
-                    event,
-                });
+                onsets.push(Onset { frame, channel, event });
             }
         }
     }
@@ -113,34 +99,24 @@ pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
     let mut notes: Vec<Note> = Vec::new();
     let mut sounding: [Option<usize>; 2] = [None; 2];
     for (frame, registers) in frames.iter().enumerate() {
-        while let Some(Onset { channel, event, .. }) = onsets.next_if(|onset| onset.frame == frame)
-        {
+        while let Some(Onset { channel, event, .. }) = onsets.next_if(|onset| onset.frame == frame) {
             let track = &song.tracks[channel.index()];
             let kind = match track.events[event] {
                 Event::Note { envelope, .. } if song.envelopes[envelope.0].is_fixed() => {
                     let is_named = track.cents[event].is_some();
                     Kind::of_fixed(&song.envelopes[envelope.0], is_named, tv)
                 }
-                Event::Note { tone, .. } | Event::Slur { tone, .. } => {
-                    Kind::of(tone, track.cents[event], tv)
-                }
+                Event::Note { tone, .. } | Event::Slur { tone, .. } => Kind::of(tone, track.cents[event], tv),
                 Event::Hold { .. } | Event::Rest { .. } | Event::Tempo(_) => continue,
             };
             let is_release = matches!(track.events[event], Event::Note { envelope, .. }
                 if song.envelopes[envelope.0].name.ends_with("_release"));
-            if is_release && sounding[channel.index()].is_some_and(|note| notes[note].kind == kind)
-            {
+            if is_release && sounding[channel.index()].is_some_and(|note| notes[note].kind == kind) {
                 continue;
             }
             let span = Some(track.spans[event]);
             sounding[channel.index()] = Some(notes.len());
-            notes.push(Note {
-                channel,
-                start: frame,
-                frames: 0,
-                kind,
-                span,
-            });
+            notes.push(Note { channel, start: frame, frames: 0, kind, span });
         }
         for (note, registers) in sounding.into_iter().zip(registers) {
             if let Some(note) = note.filter(|_| registers.audv > 0) {

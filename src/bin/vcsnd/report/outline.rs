@@ -16,10 +16,7 @@ pub struct Place {
 impl Place {
     pub fn of(span: Span, sources: &Sources) -> Place {
         let line = sources.line(span).map_or(1, |(line, _)| line);
-        Place {
-            file: span.file,
-            line,
-        }
+        Place { file: span.file, line }
     }
 }
 
@@ -42,14 +39,10 @@ impl Line<'_> {
 
 /// Every line of every file, in order.
 pub fn lines<'a>(module: &Module, sources: &'a Sources) -> Vec<Line<'a>> {
-    let mut lines: Vec<Line<'a>> = sources
-        .files()
-        .flat_map(|file| lines_of(file, sources))
-        .collect();
+    let mut lines: Vec<Line<'a>> = sources.files().flat_map(|file| lines_of(file, sources)).collect();
     let mut users: BTreeMap<Place, Option<SoundId>> = BTreeMap::new();
     for (span, user) in uses(module) {
-        if let Ok(found) = lines.binary_search_by_key(&Place::of(span, sources), |line| line.place)
-        {
+        if let Ok(found) = lines.binary_search_by_key(&Place::of(span, sources), |line| line.place) {
             note_user(&mut users, lines[found].item, user);
         }
     }
@@ -67,10 +60,7 @@ pub fn lines<'a>(module: &Module, sources: &'a Sources) -> Vec<Line<'a>> {
 
 /// Keeps the one user of `key`, or `None` once there are two.
 fn note_user<K: Ord>(users: &mut BTreeMap<K, Option<SoundId>>, key: K, user: SoundId) {
-    users
-        .entry(key)
-        .or_insert(Some(user))
-        .take_if(|known| *known != user);
+    users.entry(key).or_insert(Some(user)).take_if(|known| *known != user);
 }
 
 /// The places that the program's code and notes come from, each with the one sound that it serves.
@@ -79,21 +69,10 @@ fn uses(module: &Module) -> Vec<(Span, SoundId)> {
     for unit in module.units() {
         for sound in &unit.sounds {
             let spans: Vec<Span> = match &module[*sound].kind {
-                SoundKind::Script(block) => {
-                    module[*block].pcs().map(|pc| module[pc].span).collect()
-                }
-                SoundKind::Song(song) => song
-                    .tracks
-                    .iter()
-                    .flat_map(|track| track.spans.clone())
-                    .collect(),
+                SoundKind::Script(block) => module[*block].pcs().map(|pc| module[pc].span).collect(),
+                SoundKind::Song(song) => song.tracks.iter().flat_map(|track| track.spans.clone()).collect(),
             };
-            uses.extend(
-                spans
-                    .into_iter()
-                    .chain([module[*sound].span])
-                    .map(|span| (span, *sound)),
-            );
+            uses.extend(spans.into_iter().chain([module[*sound].span]).map(|span| (span, *sound)));
         }
         // Where several sounds are linked, what lies outside their own blocks stays with nobody.
         if let [sound] = unit.sounds[..] {
@@ -114,21 +93,13 @@ fn lines_of(file: FileId, sources: &Sources) -> Vec<Line<'_>> {
         let ends = std::iter::from_fn(|| token_ends.next_if(|end| *end <= start + text.len()));
         let (code, comment) = text.split_at(ends.last().map_or(0, |end| end - start));
         let place = Place { file, line };
-        lines.push(Line {
-            place,
-            code,
-            comment,
-            owner: None,
-            item: place,
-        });
+        lines.push(Line { place, code, comment, owner: None, item: place });
         start += text.len() + 1;
     }
 
     for block in blocks(&tokens, |token| Place::of(token.span, sources).line) {
         let above = lines[..block.start() - 1].iter().rev();
-        let comments = above
-            .take_while(|line| line.code.is_empty() && !line.is_blank())
-            .count();
+        let comments = above.take_while(|line| line.code.is_empty() && !line.is_blank()).count();
         let block = &mut lines[block.start() - 1 - comments..*block.end()];
         let item = block[0].item;
         block.iter_mut().for_each(|line| line.item = item);
@@ -137,10 +108,7 @@ fn lines_of(file: FileId, sources: &Sources) -> Vec<Line<'_>> {
 }
 
 /// The lines of each outermost pair of braces, with its heading. A `bank` only groups others, and is not one.
-fn blocks(
-    tokens: &[Token<'_>],
-    line_of: impl Fn(&Token<'_>) -> usize,
-) -> Vec<RangeInclusive<usize>> {
+fn blocks(tokens: &[Token<'_>], line_of: impl Fn(&Token<'_>) -> usize) -> Vec<RangeInclusive<usize>> {
     let (mut blocks, mut first, mut depth) = (Vec::new(), 0, 0_usize);
     for (index, token) in tokens.iter().enumerate() {
         match (token.kind, &tokens[..index]) {

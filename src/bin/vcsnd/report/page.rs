@@ -13,11 +13,8 @@ use vcsnd_audio::Length;
 use vcsnd_core::SoundId;
 
 const STYLE: &str = include_str!("assets/page.css");
-const SCRIPT: &str = concat!(
-    include_str!("assets/tia.js"),
-    include_str!("assets/chart.js"),
-    include_str!("assets/page.js")
-);
+const SCRIPT: &str =
+    concat!(include_str!("assets/tia.js"), include_str!("assets/chart.js"), include_str!("assets/page.js"));
 
 pub fn page(study: &Study<'_>) -> String {
     let mut owned: BTreeMap<Option<SoundId>, Vec<&Line<'_>>> = BTreeMap::new();
@@ -25,26 +22,12 @@ pub fn page(study: &Study<'_>) -> String {
         owned.entry(line.owner).or_default().push(line);
     }
     let source_of = |owner| listing(study, owned.get(&owner).map_or(&[], Vec::as_slice));
-    let sounds = study
-        .sounds
-        .iter()
-        .map(|sound| section(study, sound, source_of(Some(sound.id))));
+    let sounds = study.sounds.iter().map(|sound| section(study, sound, source_of(Some(sound.id))));
     let shared = Some(source_of(None)).filter(|source| !source.0.is_empty());
-    let shared = shared.map(|source| {
-        html!(
-            "<section><h2>Shared source</h2>{source}</section>",
-            source = source
-        )
-    });
-    let misses = study
-        .misses
-        .iter()
-        .map(|miss| html!("<p class=over>Over budget: {miss}.</p>", miss = miss));
+    let shared = shared.map(|source| html!("<section><h2>Shared source</h2>{source}</section>", source = source));
+    let misses = study.misses.iter().map(|miss| html!("<p class=over>Over budget: {miss}.</p>", miss = miss));
 
-    let memory = html!(
-        "<section><h2>Memory</h2>{maps}</section>",
-        maps = memory::maps(study.costs)
-    );
+    let memory = html!("<section><h2>Memory</h2>{maps}</section>", maps = memory::maps(study.costs));
     let sections: Html = match study.sounds.len() {
         1 => sounds.chain([memory]).collect(),
         _ => [index(study), memory].into_iter().chain(sounds).collect(),
@@ -106,38 +89,15 @@ fn totals(study: &Study<'_>) -> Html {
     let rom = costs.banks.iter().map(|bank| bank.used).sum();
     let worst = costs.worst_frame;
     let mut totals = vec![
-        total(
-            "ROM",
-            count(rom, "byte"),
-            format!("driver and sounds, in {}", count(costs.banks.len(), "bank")),
-        ),
-        total(
-            "RAM",
-            count(costs.ram, "byte"),
-            format!("and {} scratch, {} stack", costs.scratch, costs.stack),
-        ),
-        total(
-            "Worst frame",
-            format!("{worst} cycles"),
-            format!("{:.1} scanlines, proven", worst.scanlines()),
-        ),
+        total("ROM", count(rom, "byte"), format!("driver and sounds, in {}", count(costs.banks.len(), "bank"))),
+        total("RAM", count(costs.ram, "byte"), format!("and {} scratch, {} stack", costs.scratch, costs.stack)),
+        total("Worst frame", format!("{worst} cycles"), format!("{:.1} scanlines, proven", worst.scanlines())),
     ];
     totals.extend(study.program.module().settings.budget.map(|budget| {
-        let margin = if worst > budget {
-            "too few"
-        } else {
-            "to spare"
-        };
-        total(
-            "Budget",
-            format!("{budget} cycles"),
-            format!("{} {margin}", budget.0.abs_diff(worst.0)),
-        )
+        let margin = if worst > budget { "too few" } else { "to spare" };
+        total("Budget", format!("{budget} cycles"), format!("{} {margin}", budget.0.abs_diff(worst.0)))
     }));
-    html!(
-        "<dl class=totals>{totals}</dl>",
-        totals = totals.into_iter().collect::<Html>()
-    )
+    html!("<dl class=totals>{totals}</dl>", totals = totals.into_iter().collect::<Html>())
 }
 
 fn play_button(sound: &SoundStudy<'_>) -> Html {
@@ -161,11 +121,7 @@ fn length(study: &Study<'_>, sound: &SoundStudy<'_>) -> String {
 }
 
 fn index(study: &Study<'_>) -> Html {
-    let longest = study
-        .sounds
-        .iter()
-        .map(|sound| sound.costs.worst_frame.0)
-        .fold(1, u32::max);
+    let longest = study.sounds.iter().map(|sound| sound.costs.worst_frame.0).fold(1, u32::max);
     let rows = study.sounds.iter().map(|sound| {
         html!(
             r##"<tr><td>{button}<td class=number>{number}<td><a href="#sound-{number}">{name}</a><td>{kind}<td>{length}
@@ -189,27 +145,15 @@ fn index(study: &Study<'_>) -> Html {
 }
 
 fn section(study: &Study<'_>, sound: &SoundStudy<'_>, source: Html) -> Html {
-    let credit = sound
-        .sound
-        .author
-        .iter()
-        .map(|author| format!("by {author}"));
+    let credit = sound.sound.author.iter().map(|author| format!("by {author}"));
     let subtitle: Vec<String> = sound.sound.title.iter().cloned().chain(credit).collect();
     let mut facts = vec![sound.kind().to_owned(), length(study, sound)];
-    if sound
-        .length
-        .frames()
-        .is_none_or(|all| all as usize > sound.frames.len())
-    {
+    if sound.length.frames().is_none_or(|all| all as usize > sound.frames.len()) {
         facts.push(format!("the first {} frames are shown", sound.frames.len()));
     }
     facts.extend((sound.sound.priority > 0).then(|| format!("priority {}", sound.sound.priority)));
     facts.push(count(sound.bytes, "byte"));
-    facts.push(format!(
-        "at most {}, mean {:.0}",
-        time(sound.costs.worst_frame),
-        sound.mean_cycles()
-    ));
+    facts.push(format!("at most {}, mean {:.0}", time(sound.costs.worst_frame), sound.mean_cycles()));
 
     html!(
         r#"<section class=sound id=sound-{number}>
@@ -234,20 +178,12 @@ fn section(study: &Study<'_>, sound: &SoundStudy<'_>, source: Html) -> Html {
 
 /// A table of the pitches that a sound uses, from the highest down.
 fn tuning(sound: &SoundStudy<'_>) -> Html {
-    let pitched = sound
-        .tally()
-        .into_iter()
-        .rev()
-        .filter_map(|(kind, times)| match kind {
-            Kind::Pitched { name, cents, tone } => Some((name, *cents, tone, times)),
-            Kind::Noise(_) => None,
-        });
+    let pitched = sound.tally().into_iter().rev().filter_map(|(kind, times)| match kind {
+        Kind::Pitched { name, cents, tone } => Some((name, *cents, tone, times)),
+        Kind::Noise(_) => None,
+    });
     let pitched: Vec<_> = pitched.collect();
-    let Some(furthest) = pitched
-        .iter()
-        .map(|(_, cents, ..)| cents.unsigned_abs())
-        .max()
-    else {
+    let Some(furthest) = pitched.iter().map(|(_, cents, ..)| cents.unsigned_abs()).max() else {
         return Html::default();
     };
     let rows = pitched.iter().map(|(name, cents, tone, times)| {

@@ -13,10 +13,7 @@ use vcsnd_rom::Costs;
 const SONG_DATA: &str = "songs";
 
 fn written_notes(song: &Song) -> BTreeSet<Span> {
-    song.tracks
-        .iter()
-        .flat_map(|track| track.spans.iter().copied())
-        .collect()
+    song.tracks.iter().flat_map(|track| track.spans.iter().copied()).collect()
 }
 
 fn envelope_weight(envelope: &Envelope) -> usize {
@@ -38,49 +35,22 @@ pub fn of_song(module: &Module, costs: &Costs, id: SoundId, song: &Song) -> usiz
 
 /// Each place where an instrument, a drum or an envelope gets its name.
 pub fn declarations(sources: &Sources) -> Vec<Token<'_>> {
-    let tokens = || {
-        sources
-            .files()
-            .flat_map(|file| syntax::tokens(sources, file))
-    };
-    let declares = |token: &Token<'_>| {
-        ["instrument", "drum", "envelope"]
-            .iter()
-            .any(|word| token.is_keyword(word))
-    };
+    let tokens = || sources.files().flat_map(|file| syntax::tokens(sources, file));
+    let declares = |token: &Token<'_>| ["instrument", "drum", "envelope"].iter().any(|word| token.is_keyword(word));
     let pairs = tokens().zip(tokens().skip(1));
-    pairs
-        .filter(|(keyword, _)| declares(keyword))
-        .map(|(_, name)| name)
-        .collect()
+    pairs.filter(|(keyword, _)| declares(keyword)).map(|(_, name)| name).collect()
 }
 
 /// The share of each note and instrument of the song whose name stands at `name`. They add up to `bytes` exactly.
-pub fn of_parts(
-    song: &Song,
-    name: Span,
-    bytes: usize,
-    declarations: &[Token<'_>],
-) -> Vec<(Span, usize)> {
-    let (before, after) =
-        declarations.split_at(declarations.partition_point(|other| other.span < name));
+pub fn of_parts(song: &Song, name: Span, bytes: usize, declarations: &[Token<'_>]) -> Vec<(Span, usize)> {
+    let (before, after) = declarations.split_at(declarations.partition_point(|other| other.span < name));
     let declaration = |envelope: &Envelope| {
         // An instrument's envelopes have its name, some with a suffix such as `_release`.
         let stem = envelope.name.rsplit_once('_').map(|(stem, _)| stem);
-        let find = |wanted| {
-            after
-                .iter()
-                .chain(before)
-                .find(|other| Some(other.text) == wanted)
-        };
-        find(Some(&envelope.name))
-            .or_else(|| find(stem))
-            .map_or(name, |found| found.span)
+        let find = |wanted| after.iter().chain(before).find(|other| Some(other.text) == wanted);
+        find(Some(&envelope.name)).or_else(|| find(stem)).map_or(name, |found| found.span)
     };
-    let envelopes = song
-        .envelopes
-        .iter()
-        .map(|envelope| (declaration(envelope), envelope_weight(envelope)));
+    let envelopes = song.envelopes.iter().map(|envelope| (declaration(envelope), envelope_weight(envelope)));
     let parts = envelopes.chain(written_notes(song).into_iter().map(|span| (span, 1)));
 
     let (whole, mut so_far) = (weight(song), 0);

@@ -44,10 +44,7 @@ pub struct SoundStudy<'a> {
 impl<'a> Study<'a> {
     pub fn new(Compiled { program, sources }: &'a Compiled, driver: &'a Driver<'_>) -> Study<'a> {
         let (module, costs) = (program.module(), driver.costs());
-        let sounds: Vec<_> = module
-            .sound_ids()
-            .map(|id| SoundStudy::new(program, driver, id))
-            .collect();
+        let sounds: Vec<_> = module.sound_ids().map(|id| SoundStudy::new(program, driver, id)).collect();
         let misses = vcsnd_rom::check(program).err().unwrap_or_default();
         Study {
             program,
@@ -73,10 +70,7 @@ impl<'a> SoundStudy<'a> {
             id,
             sound,
             costs: &driver.costs().sounds[id.index()],
-            budget: sound
-                .budget
-                .map(|budget| budget.value)
-                .or(module.settings.budget),
+            budget: sound.budget.map(|budget| budget.value).or(module.settings.budget),
             bytes: line_costs::bytes_of(module, driver.costs(), id),
             length,
             cycles: driver.profile(id, frames.len()),
@@ -89,11 +83,7 @@ impl<'a> SoundStudy<'a> {
     }
 
     pub fn kind(&self) -> &'static str {
-        if self.sound.song().is_some() {
-            "song"
-        } else {
-            "script"
-        }
+        if self.sound.song().is_some() { "song" } else { "script" }
     }
 
     /// The first of the frames that take longest.

@@ -38,10 +38,7 @@ impl Raw {
 /// Reads the instruction at `*offset`, and steps over it.
 fn read(code: &[u8], offset: &mut usize, block: BlockId) -> Decoded<Raw> {
     let start = *offset;
-    let damage = |cause| Damage {
-        offset: start,
-        cause,
-    };
+    let damage = |cause| Damage { offset: start, cause };
     let mut next = || {
         *offset += 1;
         let byte = code.get(*offset - 1).copied();
@@ -60,12 +57,7 @@ fn read(code: &[u8], offset: &mut usize, block: BlockId) -> Decoded<Raw> {
         };
         operands.push(u16::from_le_bytes([low, high]).into());
     }
-    Ok(Raw {
-        form,
-        operands,
-        offset: start,
-        block,
-    })
+    Ok(Raw { form, operands, offset: start, block })
 }
 
 struct Decoder<'a> {
@@ -142,13 +134,9 @@ impl Decoder<'_> {
             Form::CompareSource(condition) => Instr::Compare(source(0)?, read(1)?, condition),
             Form::Flgt => Instr::Flgt,
             Form::Go | Form::GoFar => Instr::Go(Pc(raw.operands[0] as u32)),
-            Form::Ongo | Form::OngoFar => Instr::Ongo {
-                index: source(0)?,
-                choices: 0,
-            },
+            Form::Ongo | Form::OngoFar => Instr::Ongo { index: source(0)?, choices: 0 },
             Form::Call => {
-                let routine =
-                    raw.check(self.blocks.get(&raw.operands[2]), "a CALL names nothing")?;
+                let routine = raw.check(self.blocks.get(&raw.operands[2]), "a CALL names nothing")?;
                 Instr::Call(*routine, std::mem::take(arguments))
             }
             Form::Ret => Instr::Ret,
@@ -183,11 +171,7 @@ fn value(raw: &Raw, operand: usize) -> Operand {
 ///
 /// Whatever the checker refuses, such as an index past a table's end, is left for it to find.
 pub fn decode(bytes: &[u8], layout: &Layout, module: &mut Module) -> Decoded<()> {
-    let mut decoder = Decoder {
-        layout,
-        links: HashMap::new(),
-        blocks: HashMap::new(),
-    };
+    let mut decoder = Decoder { layout, links: HashMap::new(), blocks: HashMap::new() };
     let mut raws = Vec::new();
     for (block, range) in &layout.blocks {
         decoder.blocks.insert(range.start, *block);
@@ -227,22 +211,11 @@ fn push(module: &mut Module, block: BlockId, instr: Instr) {
     let code = &mut module.blocks[block.0].code;
     let start = if code.is_empty() { pc } else { code.start };
     *code = start..pc.plus(1);
-    module.code.push(ir::Op {
-        instr,
-        block,
-        span: Default::default(),
-        label: None,
-        implicit: false,
-    });
+    module.code.push(ir::Op { instr, block, span: Default::default(), label: None, implicit: false });
 }
 
 /// Turns offsets into instructions and counts each `ONGO`'s list, from instruction `first` on.
-fn resolve(
-    module: &mut Module,
-    first: usize,
-    origins: &[&Raw],
-    pcs: &HashMap<usize, Pc>,
-) -> Decoded<()> {
+fn resolve(module: &mut Module, first: usize, origins: &[&Raw], pcs: &HashMap<usize, Pc>) -> Decoded<()> {
     let mut jumps_after = 0;
     for (index, raw) in origins.iter().enumerate().rev() {
         let mut instr = module.code[first + index].instr.clone();

@@ -5,7 +5,8 @@ use super::pages::{NEAR_CHOICES, Pages};
 use super::select::Selector;
 use super::{Field, Form, Links, Placed, Windows};
 use crate::ir::{BlockId, BlockKind, ExternId, Instr, Module, Pc, TableId, Unit, Value};
-use std::collections::{BTreeMap, HashSet};
+use crate::lean::{Arrange, SortedMap};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// A jump that grows can push others out of reach. After this many rounds of that, every jump is made far.
@@ -16,13 +17,13 @@ const MAX_ROUNDS: usize = 16;
 pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The bytes to which a const expression is still to be added.
-    pub patches: BTreeMap<usize, ExternId>,
+    pub patches: SortedMap<usize, ExternId>,
     pub blocks: Vec<BlockId>,
     pub ops: Vec<Placed>,
     /// Where each source instruction starts. One that is fused with the one before has no place of its own.
-    pub starts: BTreeMap<Pc, usize>,
+    pub starts: SortedMap<Pc, usize>,
     pub tables: Vec<TableId>,
-    pub table_places: BTreeMap<TableId, Range<usize>>,
+    pub table_places: SortedMap<TableId, Range<usize>>,
     pub links: Links,
     pub windows: Windows,
 }
@@ -30,16 +31,10 @@ pub struct Encoded {
 /// Encodes a unit of scripts from a checked program. The bytes depend on nothing outside the unit.
 pub fn encode_unit(module: &Module, unit: &Unit) -> Encoded {
     let mut blocks = unit.blocks.clone();
-    blocks.sort_by_key(|block| matches!(module[*block].kind, BlockKind::Routine { .. }));
+    blocks.arrange_by_key(|block| matches!(module[*block].kind, BlockKind::Routine { .. }));
     let windows = Windows::of(module, unit);
     let (pages, links) = lay_out(module, &blocks, &windows);
-    let mut encoded = Encoded {
-        blocks,
-        starts: pages.starts,
-        links,
-        windows,
-        ..Encoded::default()
-    };
+    let mut encoded = Encoded { blocks, starts: pages.starts, links, windows, ..Encoded::default() };
     let mut end = pages.end;
     for field in pages.ops.iter().flat_map(|placed| &placed.op.fields) {
         if let Field::Table(table) = *field
@@ -64,13 +59,8 @@ pub fn encode_unit(module: &Module, unit: &Unit) -> Encoded {
 }
 
 fn lay_out(module: &Module, blocks: &[BlockId], windows: &Windows) -> (Pages, Links) {
-    let mut selector = Selector {
-        module,
-        windows,
-        links: Links::default(),
-        labelled: HashSet::new(),
-        far: HashSet::new(),
-    };
+    let mut selector =
+        Selector { module, windows, links: Links::default(), labelled: HashSet::new(), far: HashSet::new() };
     let (mut jumps, mut lists) = (Vec::new(), Vec::new());
     for pc in blocks.iter().flat_map(|block| module[*block].pcs()) {
         match module[pc].instr {
@@ -100,11 +90,7 @@ fn lay_out(module: &Module, blocks: &[BlockId], windows: &Windows) -> (Pages, Li
             return (pages, selector.links);
         }
         rounds += 1;
-        let grown = if rounds < MAX_ROUNDS {
-            &too_far
-        } else {
-            &jumps
-        };
+        let grown = if rounds < MAX_ROUNDS { &too_far } else { &jumps };
         selector.far.extend(grown);
     }
 }
@@ -150,8 +136,7 @@ impl Encoded {
                 (Kind::Near, Field::Code(target)) if self.starts[&target] / PAGE != page => {
                     let is_link = |to: &&Placed| to.op.form == Form::Link && to.at == target;
                     let link = ops.iter().find(is_link);
-                    link.expect("a page ends with the links that it needs")
-                        .offset
+                    link.expect("a page ends with the links that it needs").offset
                 }
                 (_, Field::Code(target)) => self.starts[&target],
             };

@@ -234,19 +234,13 @@ impl Form {
 
     pub const fn is_test(self) -> bool {
         use Form::*;
-        matches!(
-            self,
-            Dect | Zert | CompareValue(_) | CompareSource(_) | Flgt
-        )
+        matches!(self, Dect | Zert | CompareValue(_) | CompareSource(_) | Flgt)
     }
 }
 
 impl Op {
     pub fn new(form: Form, fields: impl IntoIterator<Item = Field>) -> Op {
-        Op {
-            form,
-            fields: fields.into_iter().collect(),
-        }
+        Op { form, fields: fields.into_iter().collect() }
     }
 
     pub fn operands(&self) -> impl Iterator<Item = (Kind, Field)> {

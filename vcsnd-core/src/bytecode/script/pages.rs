@@ -4,7 +4,7 @@ use super::format::{FAR_STRIDE, PAGE};
 use super::select::Atom;
 use super::{Field, Form, Op};
 use crate::ir::{Instr, Module, Pc};
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 
 const LINK_SIZE: usize = 3;
 /// The most `GO`s that a near `ONGO` has. With its own two bytes they fit in a page.
@@ -25,7 +25,7 @@ pub struct Placed {
 pub(super) struct Pages {
     pub ops: Vec<Placed>,
     /// Where each source instruction starts, unless it is fused with the one before.
-    pub starts: BTreeMap<Pc, usize>,
+    pub starts: SortedMap<Pc, usize>,
     pub end: usize,
 }
 
@@ -48,9 +48,7 @@ impl Pages {
                 let skipped_to = index.checked_sub(1).and_then(|last| atoms[last].skips_to());
                 pages.turn(atom.is_continued.then_some(atom.at), skipped_to);
             }
-            if let (Form::OngoFar, Instr::Ongo { choices, .. }) =
-                (atom.ops[0].form, &module[atom.at].instr)
-            {
+            if let (Form::OngoFar, Instr::Ongo { choices, .. }) = (atom.ops[0].form, &module[atom.at].instr) {
                 far_choices = *choices;
             }
             pages.starts.insert(atom.at, pages.end);
@@ -64,12 +62,7 @@ impl Pages {
     fn push(&mut self, op: Op, at: Pc, is_fused: bool) {
         let offset = self.end;
         self.end += op.size();
-        self.ops.push(Placed {
-            op,
-            offset,
-            at,
-            is_fused,
-        });
+        self.ops.push(Placed { op, offset, at, is_fused });
     }
 
     fn page_end(&self) -> usize {

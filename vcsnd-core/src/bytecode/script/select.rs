@@ -55,12 +55,7 @@ impl Selector<'_> {
             let fused = self.fuse(at);
             let is_fused = fused.is_some();
             if is_reached || !module[at].implicit {
-                atoms.push(Atom {
-                    at,
-                    ops: fused.map_or_else(|| self.ops(at), |op| vec![op]),
-                    is_fused,
-                    is_continued,
-                });
+                atoms.push(Atom { at, ops: fused.map_or_else(|| self.ops(at), |op| vec![op]), is_fused, is_continued });
             }
             at = at.plus(1 + u32::from(is_fused));
         }
@@ -69,16 +64,11 @@ impl Selector<'_> {
     /// One instruction for this one and the next, if there is one and nothing else leads to the next.
     fn fuse(&mut self, at: Pc) -> Option<Op> {
         let (module, next) = (self.module, at.plus(1));
-        if module[at].implicit
-            || self.labelled.contains(&next)
-            || follows(module, at, 1, Instr::is_test)
-        {
+        if module[at].implicit || self.labelled.contains(&next) || follows(module, at, 1, Instr::is_test) {
             return None;
         }
         match (&module[at].instr, &module[next].instr) {
-            (Instr::Move(Target::Tia(TiaReg::Audv), Operand::Value(volume)), _)
-                if self.wait(next) == Some(1) =>
-            {
+            (Instr::Move(Target::Tia(TiaReg::Audv), Operand::Value(volume)), _) if self.wait(next) == Some(1) => {
                 Some(Op::new(Form::SetVolumeAndDone, [Field::Value(*volume)]))
             }
             (test, Instr::Go(target)) if test.is_test() && !self.far.contains(&next) => {

@@ -1,7 +1,7 @@
 //! How deep a unit's stack grows, and which of its cells are in use.
 
 use crate::ir::{BlockId, Instr, Module, Operand, Reg, Source, Target, Unit};
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 
 /// Where a block's registers may lie on the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Window {
 
 #[derive(Clone, Debug, Default)]
 pub struct Windows {
-    blocks: BTreeMap<BlockId, Window>,
+    blocks: SortedMap<BlockId, Window>,
     /// A bit for each cell of the script that is left out, so that those above it move down.
     dropped: u8,
     /// The script's cells that remain.
@@ -25,12 +25,7 @@ pub struct Windows {
 }
 
 impl Window {
-    const SCRIPT: Window = Window {
-        shallowest: 0,
-        deepest: 0,
-        calls: 0,
-        depths: 1,
-    };
+    const SCRIPT: Window = Window { shallowest: 0, deepest: 0, calls: 0, depths: 1 };
 
     fn after_call(self, arguments: usize) -> Window {
         Window {
@@ -87,22 +82,20 @@ fn registers(instr: &Instr) -> Vec<Reg> {
 }
 
 /// Visits callers before the routines that they call, which the checker's ban on recursion allows.
-fn windows(module: &Module, unit: &Unit) -> BTreeMap<BlockId, Window> {
+fn windows(module: &Module, unit: &Unit) -> SortedMap<BlockId, Window> {
     let calls = |block: BlockId| {
-        module[block]
-            .pcs()
-            .filter_map(|pc| match &module[pc].instr {
-                Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
-                _ => None,
-            })
+        module[block].pcs().filter_map(|pc| match &module[pc].instr {
+            Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
+            _ => None,
+        })
     };
-    let mut unseen_calls: BTreeMap<BlockId, usize> = BTreeMap::new();
+    let mut unseen_calls: SortedMap<BlockId, usize> = SortedMap::new();
     for (routine, _) in unit.blocks.iter().flat_map(|block| calls(*block)) {
         *unseen_calls.entry(routine).or_default() += 1;
     }
     let mut ready = unit.blocks.clone();
     ready.retain(|block| !unseen_calls.contains_key(block));
-    let mut windows: BTreeMap<_, _> = ready.iter().map(|id| (*id, Window::SCRIPT)).collect();
+    let mut windows: SortedMap<_, _> = ready.iter().map(|id| (*id, Window::SCRIPT)).collect();
     while let Some(caller) = ready.pop() {
         for (routine, arguments) in calls(caller) {
             let window = windows[&caller].after_call(arguments);
@@ -128,11 +121,7 @@ impl Windows {
                 pinned |= nearer(register, window.shallowest) ^ nearer(register, window.deepest);
             }
         }
-        Windows {
-            blocks,
-            dropped: !(used | pinned),
-            cells: (used | pinned).count_ones() as usize,
-        }
+        Windows { blocks, dropped: !(used | pinned), cells: (used | pinned).count_ones() as usize }
     }
 
     pub fn window(&self, block: BlockId) -> Window {

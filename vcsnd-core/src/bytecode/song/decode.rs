@@ -3,7 +3,7 @@
 use super::format::*;
 use crate::Span;
 use crate::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 use std::fmt;
 
 /// Why some bytes are no song.
@@ -16,11 +16,7 @@ pub struct Damage {
 
 impl fmt::Display for Damage {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{} (at byte {} of the song)",
-            self.cause, self.offset
-        )
+        write!(formatter, "{} (at byte {} of the song)", self.cause, self.offset)
     }
 }
 
@@ -31,12 +27,7 @@ pub fn decode(bytes: &[u8], span: Span) -> Result<Song, Damage> {
         return Err(Reader::at(bytes, MAX_BYTES).damage("the song is larger than a bank"));
     }
     let rate = header.rate()?;
-    let mut decoder = Decoder {
-        bytes,
-        span,
-        envelopes: Vec::new(),
-        known: BTreeMap::new(),
-    };
+    let mut decoder = Decoder { bytes, span, envelopes: Vec::new(), known: SortedMap::new() };
     let tracks = [decoder.track(0)?, decoder.track(1)?];
     let end = |track: &Track| {
         let ticks = track.events.iter().map(|event| event.ticks());
@@ -45,11 +36,7 @@ pub fn decode(bytes: &[u8], span: Span) -> Result<Song, Damage> {
     if end(&tracks[0]) != end(&tracks[1]) {
         return Err(header.damage("the tracks do not end together"));
     }
-    Ok(Song {
-        rate,
-        envelopes: decoder.envelopes,
-        tracks,
-    })
+    Ok(Song { rate, envelopes: decoder.envelopes, tracks })
 }
 
 /// Reads on from an address, as far as the end of its page.
@@ -62,18 +49,11 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn at(bytes: &'a [u8], offset: usize) -> Reader<'a> {
-        Reader {
-            bytes,
-            offset,
-            page_end: (offset / PAGE + 1) * PAGE,
-        }
+        Reader { bytes, offset, page_end: (offset / PAGE + 1) * PAGE }
     }
 
     fn damage(self, cause: &'static str) -> Damage {
-        Damage {
-            offset: self.offset,
-            cause,
-        }
+        Damage { offset: self.offset, cause }
     }
 
     fn take<const N: usize>(&mut self) -> Result<[u8; N], Damage> {
@@ -107,18 +87,10 @@ impl<'a> Reader<'a> {
             let here = self;
             let (pitch, volume) = match self.take()? {
                 [REPEAT] => break,
-                [first] if !is_fixed => {
-                    (Pitch::Offset((first >> 4) as i8 - OFFSET_BIAS), first & 15)
-                }
+                [first] if !is_fixed => (Pitch::Offset((first >> 4) as i8 - OFFSET_BIAS), first & 15),
                 [first] if first & kind::MASK == FIXED => {
                     let [second] = self.take()?;
-                    (
-                        Pitch::Fixed(Tone {
-                            audc: second >> 4,
-                            audf: first & 31,
-                        }),
-                        second & 15,
-                    )
+                    (Pitch::Fixed(Tone { audc: second >> 4, audf: first & 31 }), second & 15)
                 }
                 _ => return Err(here.damage("this is no cell of a drum")),
             };
@@ -130,10 +102,7 @@ impl<'a> Reader<'a> {
         }
         let stray = self.damage("an envelope repeats from outside itself");
         let [next] = self.take()?;
-        let loop_start = indices
-            .iter()
-            .position(|index| *index == next)
-            .ok_or(stray)?;
+        let loop_start = indices.iter().position(|index| *index == next).ok_or(stray)?;
         Ok((cells, loop_start))
     }
 }
@@ -143,7 +112,7 @@ struct Decoder<'a> {
     span: Span,
     envelopes: Vec<Envelope>,
     /// The envelopes by their address and by whether they are fixed.
-    known: BTreeMap<(usize, bool), EnvelopeId>,
+    known: SortedMap<(usize, bool), EnvelopeId>,
 }
 
 impl<'a> Decoder<'a> {
@@ -155,32 +124,22 @@ impl<'a> Decoder<'a> {
         }
         list.offset += 1;
         let mut events = Vec::new();
-        let mut first_event_of = BTreeMap::new();
+        let mut first_event_of = SortedMap::new();
         let loop_start = loop {
             list.follow_link()?;
             if let Some(first) = first_event_of.insert(list.offset, events.len()) {
                 break Some(first);
             }
             let [page, first, end] = list.take()?;
-            if !self.phrase(
-                Reader::at(self.bytes, address(page, first)),
-                end,
-                &mut events,
-            )? {
+            if !self.phrase(Reader::at(self.bytes, address(page, first)), end, &mut events)? {
                 break None;
             }
             if events.len() > Track::MAX_EVENTS {
                 break None;
             }
         };
-        let track = Track {
-            spans: vec![self.span; events.len()],
-            cents: vec![None; events.len()],
-            events,
-            loop_start,
-        };
-        self.flaw(&track, number)
-            .map_or(Ok(track), |cause| Err(start.damage(cause)))
+        let track = Track { spans: vec![self.span; events.len()], cents: vec![None; events.len()], events, loop_start };
+        self.flaw(&track, number).map_or(Ok(track), |cause| Err(start.damage(cause)))
     }
 
     /// The first rule of a [`Track`] that this one breaks.
@@ -194,10 +153,7 @@ impl<'a> Decoder<'a> {
             return Some("a track starts with neither a note nor a rest");
         }
         let mut is_drum = false;
-        for event in events
-            .iter()
-            .chain(&events[track.loop_start.unwrap_or(events.len())..])
-        {
+        for event in events.iter().chain(&events[track.loop_start.unwrap_or(events.len())..]) {
             match event {
                 Event::Note { envelope, .. } => is_drum = self.envelopes[envelope.0].is_fixed(),
                 Event::Rest { .. } => is_drum = false,
@@ -210,12 +166,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Adds the events up to the index `end`, and returns whether the song goes on.
-    fn phrase(
-        &mut self,
-        mut codes: Reader<'a>,
-        end: u8,
-        events: &mut Vec<Event>,
-    ) -> Result<bool, Damage> {
+    fn phrase(&mut self, mut codes: Reader<'a>, end: u8, events: &mut Vec<Event>) -> Result<bool, Damage> {
         loop {
             let step = codes;
             let [mut code] = codes.take()?;
@@ -245,32 +196,19 @@ impl<'a> Decoder<'a> {
         let unknown = reader.damage("this is no event");
         let [ticks, second, third, index] = reader.take()?;
         let (kind, page) = (second & kind::MASK, third >> 4);
-        let tone = Tone {
-            audc: third & 15,
-            audf: second & !kind::MASK,
-        };
+        let tone = Tone { audc: third & 15, audf: second & !kind::MASK };
         let has_tone = tone != Tone::default();
         let envelope = address(page, index);
         let ticks = Ticks::new(ticks);
         if kind == kind::REST && !has_tone {
             let (cells, _) = Reader::at(self.bytes, envelope).cells(false)?;
             let is_silent = cells.iter().all(|cell| cell.volume == 0);
-            return is_silent
-                .then_some(ticks.map(|ticks| Event::Rest { ticks }))
-                .ok_or(unknown);
+            return is_silent.then_some(ticks.map(|ticks| Event::Rest { ticks })).ok_or(unknown);
         }
         let ticks = ticks.ok_or(unknown)?;
         Ok(Some(match kind {
-            kind::NOTE => Event::Note {
-                envelope: self.envelope(envelope, false)?,
-                tone,
-                ticks,
-            },
-            kind::DRUM if !has_tone => Event::Note {
-                envelope: self.envelope(envelope, true)?,
-                tone,
-                ticks,
-            },
+            kind::NOTE => Event::Note { envelope: self.envelope(envelope, false)?, tone, ticks },
+            kind::DRUM if !has_tone => Event::Note { envelope: self.envelope(envelope, true)?, tone, ticks },
             kind::SLUR if envelope == 0 => Event::Slur { tone, ticks },
             kind::HOLD if envelope == 0 && !has_tone => Event::Hold { ticks },
             _ => return Err(unknown),
@@ -286,11 +224,7 @@ impl<'a> Decoder<'a> {
         let number = self.envelopes.iter().position(is_same).unwrap_or_else(|| {
             let stem = if is_fixed { "drum" } else { "voice" };
             let name = format!("{stem}_{}", self.envelopes.len());
-            self.envelopes.push(Envelope {
-                name,
-                cells: cells.clone(),
-                loop_start,
-            });
+            self.envelopes.push(Envelope { name, cells: cells.clone(), loop_start });
             self.envelopes.len() - 1
         });
         self.known.insert((address, is_fixed), EnvelopeId(number));

@@ -4,7 +4,7 @@ use super::format::MAX_BYTES;
 use super::phrases;
 use super::write::write;
 use crate::ir::{EnvelopeId, Event, Rate, Song, Track};
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 use std::fmt;
 
 /// Each is tried as the length of the shortest repeat that is worth an entry.
@@ -19,10 +19,7 @@ pub struct TooLarge {
 impl fmt::Display for TooLarge {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bytes = self.bytes;
-        write!(
-            formatter,
-            "takes {bytes} bytes as bytecode, and the limit is {MAX_BYTES}"
-        )
+        write!(formatter, "takes {bytes} bytes as bytecode, and the limit is {MAX_BYTES}")
     }
 }
 
@@ -61,7 +58,7 @@ pub fn encode(song: &Song) -> Result<Vec<u8>, TooLarge> {
 /// Like [`encode`], for a back end.
 pub fn lay_out(song: &Song) -> Encoded {
     let mut steps = Vec::new();
-    let mut numbers = BTreeMap::new();
+    let mut numbers = SortedMap::new();
     let mut number = |step: &Step| {
         *numbers.entry(*step).or_insert_with(|| {
             steps.push(*step);
@@ -69,14 +66,9 @@ pub fn lay_out(song: &Song) -> Encoded {
         })
     };
     let parts = song.tracks.iter().flat_map(intro_and_loop);
-    let parts: Vec<Vec<usize>> = parts
-        .map(|part| part.iter().map(&mut number).collect())
-        .collect();
-    let attempts =
-        SHORTEST_REPEATS.map(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
-    let smallest = attempts
-        .into_iter()
-        .min_by_key(|attempt| attempt.bytes.len());
+    let parts: Vec<Vec<usize>> = parts.map(|part| part.iter().map(&mut number).collect()).collect();
+    let attempts = SHORTEST_REPEATS.map(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
+    let smallest = attempts.into_iter().min_by_key(|attempt| attempt.bytes.len());
     smallest.unwrap_or_default()
 }
 
@@ -94,10 +86,7 @@ fn steps(events: &[Event]) -> Vec<Step> {
     for event in events {
         match *event {
             Event::Tempo(rate) => tempo = Some(rate),
-            event => steps.push(Step {
-                tempo: tempo.take(),
-                event: Some(event),
-            }),
+            event => steps.push(Step { tempo: tempo.take(), event: Some(event) }),
         }
     }
     steps
@@ -108,10 +97,7 @@ fn intro_and_loop(track: &Track) -> [Vec<Step>; 2] {
     let events = &track.events[..];
     let Some(start) = track.loop_start else {
         let mut whole = steps(events);
-        whole.push(Step {
-            tempo: None,
-            event: None,
-        });
+        whole.push(Step { tempo: None, event: None });
         return [whole, Vec::new()];
     };
     if let [.., Event::Tempo(_)] = events[..start] {

@@ -1,6 +1,6 @@
 //! Finds the repetition in sequences of symbols: each becomes a list of ranges of one shared pool.
 
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 use std::ops::Range;
 
 pub(super) struct Phrases {
@@ -54,7 +54,7 @@ struct State {
     first_end: usize,
     /// The state of the longest suffix that ends in more places.
     suffix: Option<usize>,
-    next: BTreeMap<usize, usize>,
+    next: SortedMap<usize, usize>,
 }
 
 /// Symbols with their suffix automaton, which finds a run in time that depends only on the run's length.
@@ -69,11 +69,7 @@ impl Pool {
     const EMPTY_RUN: usize = 0;
 
     fn new() -> Pool {
-        Pool {
-            symbols: Vec::new(),
-            states: vec![State::default()],
-            whole: Pool::EMPTY_RUN,
-        }
+        Pool { symbols: Vec::new(), states: vec![State::default()], whole: Pool::EMPTY_RUN }
     }
 
     fn push(&mut self, symbol: usize) {
@@ -83,7 +79,7 @@ impl Pool {
             longest: self.symbols.len(),
             first_end: self.symbols.len(),
             suffix: Some(Pool::EMPTY_RUN),
-            next: BTreeMap::new(),
+            next: SortedMap::new(),
         });
         let mut suffix = Some(std::mem::replace(&mut self.whole, new));
         while let Some(state) = suffix {
@@ -103,10 +99,7 @@ impl Pool {
             return target;
         }
         let shorter = self.states.len();
-        self.states.push(State {
-            longest,
-            ..self.states[target].clone()
-        });
+        self.states.push(State { longest, ..self.states[target].clone() });
         self.states[target].suffix = Some(shorter);
         let mut suffix = Some(from);
         while let Some(state) = suffix.map(|state| &mut self.states[state])

@@ -4,19 +4,15 @@ use super::encode::{Encoded, Section, Step};
 use super::format::*;
 use super::phrases::Phrases;
 use crate::ir::{Cell, EnvelopeId, Event, Pitch, Rate, Song, Tone};
+use crate::lean::{Arrange, SortedMap};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The symbols of `phrases` are positions in `steps`, and it has two lists for each track: the intro and the loop.
 pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
     let pool: Vec<Step> = phrases.pool.iter().map(|step| steps[*step]).collect();
     let mut events = by_frequency(&pool);
-    let mut writer = Writer {
-        song,
-        out: Encoded::default(),
-        envelopes: BTreeMap::new(),
-    };
+    let mut writer = Writer { song, out: Encoded::default(), envelopes: SortedMap::new() };
     writer.begin(Section::Header);
     writer.put(&[0; HEADER_BYTES]);
     writer.patch(RATE_AT.into(), &song.rate.0.to_le_bytes());
@@ -27,42 +23,35 @@ pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
     writer.envelopes(&events);
 
     events.truncate(MAX_NAMED_EVENTS);
-    let mut codes = BTreeMap::new();
-    for (event, address) in events
-        .into_iter()
-        .zip((HEADER_BYTES..).step_by(EVENT_BYTES))
-    {
+    let mut codes = SortedMap::new();
+    for (event, address) in events.into_iter().zip((HEADER_BYTES..).step_by(EVENT_BYTES)) {
         writer.patch(address, &writer.event(event));
         codes.insert(event, code_of(address));
     }
     writer.begin(Section::Phrases);
     let places: Vec<_> = pool.iter().map(|step| writer.step(*step, &codes)).collect();
     for (track, parts) in phrases.lists.chunks(2).enumerate() {
-        writer.track(
-            track,
-            entries(&parts[0], &places),
-            entries(&parts[1], &places),
-        );
+        writer.track(track, entries(&parts[0], &places), entries(&parts[1], &places));
     }
     writer.out
 }
 
 /// The pool's distinct events, the commonest first, and else in the order in which they come.
 fn by_frequency(pool: &[Step]) -> Vec<Option<Event>> {
-    let mut uses = BTreeMap::new();
+    let mut uses = SortedMap::new();
     for (position, step) in pool.iter().enumerate() {
         uses.entry(step.event).or_insert((0, position)).0 += 1_usize;
     }
     let mut events: Vec<_> = uses.into_iter().collect();
-    events.sort_by_key(|(_, (count, first))| (Reverse(*count), *first));
+    events.arrange_by_key(|(_, (count, first))| (Reverse(*count), *first));
     events.into_iter().map(|(event, _)| event).collect()
 }
 
 /// An entry for each page of each phrase. `places` holds the addresses of each step of the pool.
 fn entries(phrases: &[Range<usize>], places: &[Range<usize>]) -> Vec<[u8; ENTRY_BYTES]> {
-    let runs = phrases.iter().flat_map(|phrase| {
-        places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE)
-    });
+    let runs = phrases
+        .iter()
+        .flat_map(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE));
     runs.map(|run| {
         let [page, first] = page_and_index(run[0].start);
         [page, first, run[run.len() - 1].end as u8]
@@ -91,11 +80,7 @@ fn cell_bytes(cells: &[Cell]) -> Vec<u8> {
             Pitch::Fixed(tone) => bytes.extend([FIXED | tone.audf, tone.audc << 4 | volume]),
             Pitch::Offset(offset) => {
                 // The lowest offset with no volume would read as `REPEAT`, and silence has no pitch to lose.
-                let offset = if *volume == 0 && offset == -OFFSET_BIAS {
-                    0
-                } else {
-                    offset
-                };
+                let offset = if *volume == 0 && offset == -OFFSET_BIAS { 0 } else { offset };
                 bytes.push(((offset + OFFSET_BIAS) as u8) << 4 | volume);
             }
         }
@@ -107,7 +92,7 @@ struct Writer<'a> {
     song: &'a Song,
     out: Encoded,
     /// Their addresses.
-    envelopes: BTreeMap<Option<EnvelopeId>, usize>,
+    envelopes: SortedMap<Option<EnvelopeId>, usize>,
 }
 
 impl Writer<'_> {
@@ -140,30 +125,19 @@ impl Writer<'_> {
 
     /// Writes the envelopes that `events` start: each time, the longest that the page has room for.
     fn envelopes(&mut self, events: &[Option<Event>]) {
-        const SILENCE: [Cell; 1] = [Cell {
-            pitch: Pitch::Offset(0),
-            volume: 0,
-        }];
-        let mut pending = BTreeMap::new();
-        for (order, id) in events
-            .iter()
-            .filter_map(|event| envelope_of(*event))
-            .enumerate()
-        {
+        const SILENCE: [Cell; 1] = [Cell { pitch: Pitch::Offset(0), volume: 0 }];
+        let mut pending = SortedMap::new();
+        for (order, id) in events.iter().filter_map(|event| envelope_of(*event)).enumerate() {
             if self.envelopes.insert(id, 0).is_none() {
                 let envelope = id.map(|id| &self.song.envelopes[id.0]);
-                let (cells, loop_start) =
-                    envelope.map_or((&SILENCE[..], 0), |it| (&it.cells, it.loop_start));
+                let (cells, loop_start) = envelope.map_or((&SILENCE[..], 0), |it| (&it.cells, it.loop_start));
                 let bytes = [cell_bytes(cells), vec![REPEAT, 0]].concat();
                 let repeated = cell_bytes(&cells[..loop_start]).len();
                 pending.insert((bytes.len(), order), (id, bytes, repeated));
             }
         }
         while !pending.is_empty() {
-            let fitting = pending
-                .range(..(self.room() + 1, 0))
-                .next_back()
-                .map(|(key, _)| *key);
+            let fitting = pending.range(..(self.room() + 1, 0)).next_back().map(|(key, _)| *key);
             let Some((id, bytes, repeated)) = fitting.and_then(|key| pending.remove(&key)) else {
                 self.make_room(PAGE);
                 continue;
@@ -192,7 +166,7 @@ impl Writer<'_> {
     }
 
     /// Writes the codes of one step, and returns their addresses.
-    fn step(&mut self, step: Step, codes: &BTreeMap<Option<Event>, u8>) -> Range<usize> {
+    fn step(&mut self, step: Step, codes: &SortedMap<Option<Event>, u8>) -> Range<usize> {
         let mut bytes = Vec::new();
         if let Some(Rate(rate)) = step.tempo {
             bytes.push(TEMPO);
@@ -207,12 +181,7 @@ impl Writer<'_> {
         self.here() - bytes.len()..self.here()
     }
 
-    fn track(
-        &mut self,
-        track: usize,
-        intro: Vec<[u8; ENTRY_BYTES]>,
-        repeated: Vec<[u8; ENTRY_BYTES]>,
-    ) {
+    fn track(&mut self, track: usize, intro: Vec<[u8; ENTRY_BYTES]>, repeated: Vec<[u8; ENTRY_BYTES]>) {
         self.make_room(ENTRY_BYTES + LINK_BYTES);
         self.begin(Section::Track(track));
         self.patch(usize::from(TRACK_AT[track]) + 1, &link(self.here()));

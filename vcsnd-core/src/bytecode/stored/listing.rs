@@ -4,9 +4,9 @@ use super::names::Names;
 use crate::bytecode::script::is_continued;
 use crate::ir::{Block, BlockKind, Instr, Module, Pc, Sound, SoundKind, Table, Value};
 use crate::ir::{BlockId, TableId};
+use crate::lean::{SortedMap, SortedSet};
 use crate::syntax::{quote, show};
 use crate::{Cycles, music};
-use std::collections::{BTreeMap, BTreeSet};
 
 const INDENT: &str = "    ";
 const ENTRIES_A_LINE: usize = 16;
@@ -35,12 +35,8 @@ pub fn declarations(module: &Module) -> Vec<String> {
     let calls = module.settings.calls.iter().map(|it| format!("calls {it}"));
     let allowed = module.allowed.iter();
     let allowed = allowed.map(|allow| format!("allow {}", allow.lint.name()));
-    let inputs = module.inputs.iter().map(|input| {
-        format!(
-            "input {} in {:?} = {}",
-            input.name, input.range, input.first
-        )
-    });
+    let inputs =
+        module.inputs.iter().map(|input| format!("input {} in {:?} = {}", input.name, input.range, input.first));
     let outputs = module.outputs.iter();
     let outputs = outputs.map(|output| format!("publish {}", output.name));
     let settings = tv.into_iter().chain(calls).chain(allowed);
@@ -66,7 +62,7 @@ pub fn source(declarations: &[String], modules: &mut [Module], names: &Names) ->
 }
 
 /// The blocks that read each table.
-type Readers = BTreeMap<TableId, BTreeSet<BlockId>>;
+type Readers = SortedMap<TableId, SortedSet<BlockId>>;
 
 fn readers(module: &Module) -> Readers {
     let mut readers = Readers::new();
@@ -90,7 +86,7 @@ fn label(module: &mut Module, names: &Names) {
             Instr::Go(target) if block.code.contains(&target) => Some(target),
             _ => None,
         });
-        let targets: BTreeSet<Pc> = targets.collect();
+        let targets: SortedSet<Pc> = targets.collect();
         let labels = (1..).map(|number| format!("label_{number}"));
         let labels = labels.filter(|label| !names.is_taken(label));
         for (target, label) in targets.into_iter().zip(labels) {
@@ -107,10 +103,7 @@ fn sound(sound: &Sound, body: impl Fn(BlockId) -> String) -> String {
     let texts = [("title", &sound.title), ("author", &sound.author)];
     let texts = texts.map(|(key, text)| Some(format!("{key} {}", quote(text.as_ref()?))));
     let priority = (sound.priority > 0).then(|| format!("priority {}", sound.priority));
-    let budgets = budgets(
-        sound.budget.map(|budget| budget.value),
-        sound.ram_budget.map(|budget| budget.value),
-    );
+    let budgets = budgets(sound.budget.map(|budget| budget.value), sound.ram_budget.map(|budget| budget.value));
     let mut text = format!("{keyword} {} {{\n", sound.name);
     for line in texts.into_iter().flatten().chain(priority).chain(budgets) {
         text += &format!("{INDENT}{line}\n");
@@ -148,7 +141,7 @@ fn is_implied(module: &Module, block: &Block, pc: Pc) -> bool {
 /// A table that only this block reads stands inside it, where its name cannot clash with another file's.
 fn instructions(module: &Module, block: BlockId, readers: &Readers) -> String {
     let block = &module[block];
-    let (mut text, mut own_tables) = (String::new(), BTreeSet::new());
+    let (mut text, mut own_tables) = (String::new(), SortedSet::new());
     for pc in block.pcs().filter(|pc| !is_implied(module, block, *pc)) {
         if let Some(label) = &module[pc].label {
             text += &format!("{label}:\n");

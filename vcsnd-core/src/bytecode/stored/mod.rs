@@ -60,10 +60,7 @@ fn open(file: &[u8]) -> Result<Module, Unreadable> {
         return Err(Unreadable::Checksum);
     }
     Reader::new(extra, file.len() - extra.len()).finish()?;
-    read::module(
-        Reader::new(header, start),
-        Reader::new(bytes, start + header_size),
-    )
+    read::module(Reader::new(header, start), Reader::new(bytes, start + header_size))
 }
 
 /// Source that compiles to a bytecode file.

@@ -89,12 +89,7 @@ pub fn module(mut header: Reader<'_>, bytes: Reader<'_>) -> Read<Module> {
         sounds: header.list(MAX_SOUNDS, sound)?,
         ..Module::default()
     };
-    let mut loader = Loader {
-        is_held: vec![false; module.sounds.len()],
-        module,
-        bytes,
-        events: 0,
-    };
+    let mut loader = Loader { is_held: vec![false; module.sounds.len()], module, bytes, events: 0 };
     header.list(MAX_SOUNDS, |header| loader.unit(header))?;
     if loader.is_held.contains(&false) {
         return Err(header.damaged("a sound has no bytes"));

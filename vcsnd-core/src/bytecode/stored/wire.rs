@@ -20,9 +20,7 @@ impl Unreadable {
     pub fn help(&self) -> &'static str {
         match self {
             Unreadable::NotBytecode => "`vcsnd export --format bytecode` writes such files",
-            Unreadable::Version(VERSION..) => {
-                "install a newer vcsnd, or export it again with this one"
-            }
+            Unreadable::Version(VERSION..) => "install a newer vcsnd, or export it again with this one",
             _ => "export it again from its source, and copy it as a binary file, not as text",
         }
     }
@@ -32,10 +30,9 @@ impl fmt::Display for Unreadable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Unreadable::NotBytecode => write!(out, "it does not start as vcsnd's bytecode does"),
-            Unreadable::Version(version) => write!(
-                out,
-                "the bytecode has format version {version}, and this vcsnd reads version {VERSION}"
-            ),
+            Unreadable::Version(version) => {
+                write!(out, "the bytecode has format version {version}, and this vcsnd reads version {VERSION}")
+            }
             Unreadable::CutOff { size } => write!(out, "the bytecode is cut off at byte {size}"),
             Unreadable::Checksum => write!(out, "the bytecode is damaged: its checksum is wrong"),
             Unreadable::Damaged { offset, cause } => {
@@ -70,11 +67,7 @@ impl Writer {
     }
 
     /// A count, then the items. What may be absent is a list of at most one.
-    pub fn list<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut write: impl FnMut(&mut Writer, T),
-    ) {
+    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Writer, T)) {
         let items: Vec<T> = items.into_iter().collect();
         self.number(items.len());
         items.into_iter().for_each(|item| write(self, item));
@@ -149,11 +142,7 @@ impl<'a> Reader<'a> {
         self.word("a name is not valid", name)
     }
 
-    pub fn list<T>(
-        &mut self,
-        most: usize,
-        mut read: impl FnMut(&mut Self) -> Read<T>,
-    ) -> Read<Vec<T>> {
+    pub fn list<T>(&mut self, most: usize, mut read: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<T>> {
         let too_long = self.damaged("a list is longer than its limit");
         let count: usize = self.number()?;
         if count > most {

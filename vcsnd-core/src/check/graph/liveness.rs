@@ -34,11 +34,8 @@ impl Liveness {
     ) -> Result<Liveness, Exhausted> {
         let count = graph.nodes.len();
         effort.spend(count)?;
-        let mut live = Liveness {
-            before: vec![Vars::NONE; count],
-            after: vec![Vars::NONE; count],
-            is_needed: vec![false; count],
-        };
+        let mut live =
+            Liveness { before: vec![Vars::NONE; count], after: vec![Vars::NONE; count], is_needed: vec![false; count] };
         let heard = match reads {
             Reads::ControlAndVolume => Vars::only(Var::VOLUME),
             Reads::Control | Reads::Effects | Reads::All => Vars::NONE,
@@ -57,18 +54,10 @@ impl Liveness {
             let mut after = Vars::NONE;
             for edge in graph.edges_of(node) {
                 let there = edge.to.map_or(Vars::NONE, |to| live.before[to as usize]);
-                after |= if edge.pauses() {
-                    there & !forgotten | heard
-                } else {
-                    there
-                };
+                after |= if edge.pauses() { there & !forgotten | heard } else { there };
             }
             let is_needed = matters(node) || after & node.written() != Vars::NONE;
-            let read = if is_needed {
-                node.reads() & tracked
-            } else {
-                Vars::NONE
-            };
+            let read = if is_needed { node.reads() & tracked } else { Vars::NONE };
             let before = after & !node.written() | read;
             (live.after[index], live.is_needed[index]) = (after, is_needed);
             if before != live.before[index] {

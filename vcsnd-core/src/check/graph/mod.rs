@@ -116,11 +116,7 @@ impl Node<'_> {
 
     pub fn reads(&self) -> Vars {
         let of = |arg| {
-            if let Arg::Var(var) = arg {
-                Vars::only(var)
-            } else {
-                Vars::NONE
-            }
+            if let Arg::Var(var) = arg { Vars::only(var) } else { Vars::NONE }
         };
         of(self.args[0]) | of(self.args[1])
     }
@@ -153,13 +149,7 @@ impl Edge {
 
     pub fn back_jump(&self) -> BackJump {
         match (self.loop_depth, self.step) {
-            (
-                Some(depth),
-                Some(Step {
-                    at,
-                    exit: Exit::To(to),
-                }),
-            ) => BackJump(depth, to, Reverse(at)),
+            (Some(depth), Some(Step { at, exit: Exit::To(to) })) => BackJump(depth, to, Reverse(at)),
             _ => BackJump::NONE,
         }
     }

@@ -6,7 +6,7 @@ use super::{EXACT_EFFORT, Finding};
 use crate::check::byte_set::ByteSet;
 use crate::check::effort::Effort;
 use crate::check::graph::{Action, Arg, Graph, Unknown};
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 
 /// The most replays of one script.
 const MAX_REPLAYS: usize = 4;
@@ -24,19 +24,17 @@ pub fn with_unknowns(graph: &Graph<'_>, effort: &mut Effort) -> Vec<Finding> {
     // This reaches fewer frames than a replay, but lets the inputs change.
     let domain = |unknown, _| samples[&unknown].iter().copied().collect();
     let limit = effort.spare(EXACT_EFFORT);
-    effort.within(limit, |effort| {
-        explore_exactly(graph, &domain, effort).findings()
-    })
+    effort.within(limit, |effort| explore_exactly(graph, &domain, effort).findings())
 }
 
 /// For each unknown, the ends of its range, and the values between them that it is compared with.
-fn samples(graph: &Graph<'_>) -> BTreeMap<Unknown, Vec<u8>> {
+fn samples(graph: &Graph<'_>) -> SortedMap<Unknown, Vec<u8>> {
     let ends = |&(unknown, range): &(Unknown, ByteSet)| {
         let mut ends = Vec::from_iter(range.greatest().into_iter().chain(range.least()));
         ends.dedup();
         (unknown, ends)
     };
-    let mut samples: BTreeMap<Unknown, Vec<u8>> = graph.unknowns.iter().map(ends).collect();
+    let mut samples: SortedMap<Unknown, Vec<u8>> = graph.unknowns.iter().map(ends).collect();
     for node in &graph.nodes {
         if let (Action::Test(_), [left, Arg::Known(value)]) = (node.action, node.args)
             && let Some((unknown, range)) = graph.unknown(left)

@@ -36,21 +36,8 @@ impl<'a> Forks<'a> {
     /// The one outcome of a node that reads nothing open.
     pub const NO_FORK: Range<u32> = 0..1;
 
-    pub fn new(
-        graph: &'a Graph<'a>,
-        live: &'a Liveness,
-        domains: Domains<'a>,
-        may_leave_open: bool,
-    ) -> Forks<'a> {
-        Forks {
-            graph,
-            live,
-            domains,
-            may_leave_open,
-            forks: Interner::new(),
-            ranges: Vec::new(),
-            outcomes: vec![None],
-        }
+    pub fn new(graph: &'a Graph<'a>, live: &'a Liveness, domains: Domains<'a>, may_leave_open: bool) -> Forks<'a> {
+        Forks { graph, live, domains, may_leave_open, forks: Interner::new(), ranges: Vec::new(), outcomes: vec![None] }
     }
 
     pub fn outcome(&self, number: u32) -> Option<Outcome> {
@@ -58,12 +45,7 @@ impl<'a> Forks<'a> {
     }
 
     /// The numbers of enough values for the open `args` to lead to every state that any can.
-    pub fn outcomes(
-        &mut self,
-        id: NodeId,
-        args: [u16; 2],
-        effort: &mut Effort,
-    ) -> Result<Range<u32>, Exhausted> {
+    pub fn outcomes(&mut self, id: NodeId, args: [u16; 2], effort: &mut Effort) -> Result<Range<u32>, Exhausted> {
         effort.spend(6)?;
         let (fork, is_new) = self.forks.intern(&[id, args[0].into(), args[1].into()]);
         if is_new {
@@ -74,21 +56,14 @@ impl<'a> Forks<'a> {
         Ok(self.ranges[fork as usize].clone())
     }
 
-    fn add_outcomes(
-        &mut self,
-        id: NodeId,
-        args: [u16; 2],
-        effort: &mut Effort,
-    ) -> Result<(), Exhausted> {
+    fn add_outcomes(&mut self, id: NodeId, args: [u16; 2], effort: &mut Effort) -> Result<(), Exhausted> {
         let node = self.graph.node(id);
         let was_open = args.map(|arg| arg == OPEN);
-        let [lefts, rights] = [0, 1].map(|side| {
-            u8::try_from(args[side]).map_or_else(|_| (self.domains)(id, side), ByteSet::only)
-        });
+        let [lefts, rights] =
+            [0, 1].map(|side| u8::try_from(args[side]).map_or_else(|_| (self.domains)(id, side), ByteSet::only));
         let live = self.live.after[id as usize];
         let [keeps_left, keeps_right] = [0, 1].map(|side| {
-            was_open[side]
-                && matches!(node.args[side], Arg::Var(var) if (live & !node.written()).has(var))
+            was_open[side] && matches!(node.args[side], Arg::Var(var) if (live & !node.written()).has(var))
         });
         let result_matters = node.branches() || node.writes.is_some_and(|var| live.has(var));
         let is_one_variable = matches!(node.args[0], Arg::Var(_)) && node.args[0] == node.args[1];
@@ -99,11 +74,7 @@ impl<'a> Forks<'a> {
         let first = self.outcomes.len();
         let only_result_matters = !keeps_left && !keeps_right && node.entries().is_none();
         for left in lefts.values() {
-            let rights = if is_one_variable {
-                ByteSet::only(left)
-            } else {
-                rights
-            };
+            let rights = if is_one_variable { ByteSet::only(left) } else { rights };
             effort.spend(rights.len())?;
             if keeps_left {
                 seen.fill(ByteSet::EMPTY);
@@ -115,11 +86,7 @@ impl<'a> Forks<'a> {
                     None => !std::mem::replace(&mut has_failed, true),
                 };
                 if is_new {
-                    self.outcomes.push(Some(Outcome {
-                        args: [left, right],
-                        was_open,
-                        leaves_open: false,
-                    }));
+                    self.outcomes.push(Some(Outcome { args: [left, right], was_open, leaves_open: false }));
                 }
             }
             if only_result_matters && seen[0] == ByteSet::ALL {

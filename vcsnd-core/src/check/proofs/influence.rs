@@ -3,7 +3,8 @@
 use super::explore::Slice;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Graph, NodeId, Var, Vars};
-use std::collections::{BTreeSet, VecDeque};
+use crate::lean::{Arrange, SortedSet};
+use std::collections::VecDeque;
 
 pub struct Influence<'a> {
     pub graph: &'a Graph<'a>,
@@ -39,14 +40,10 @@ impl Influence<'_> {
         for reads in self.outside_reads(slice, in_doubt, effort)? {
             effort.spend(Var::COUNT)?;
             let singles = reads.map(Vars::only);
-            let additions = singles.chain([
-                reads,
-                with_feeders(reads),
-                with_feeders(reads | slice.tracked),
-            ]);
+            let additions = singles.chain([reads, with_feeders(reads), with_feeders(reads | slice.tracked)]);
             larger.extend(additions.map(|addition| slice.tracked | addition));
         }
-        larger.sort_unstable_by_key(|vars| (vars.len(), *vars));
+        larger.arrange_by_key(|vars| (vars.len(), *vars));
         larger.dedup();
         Ok(larger)
     }
@@ -57,46 +54,32 @@ impl Influence<'_> {
         slice: Slice,
         in_doubt: &[NodeId],
         effort: &mut Effort,
-    ) -> Result<BTreeSet<Vars>, Exhausted> {
+    ) -> Result<SortedSet<Vars>, Exhausted> {
         let graph = self.graph;
         let live = slice.liveness(graph, effort)?;
-        let writes_slice =
-            |id: NodeId| graph.node(id).written() & live.after[id as usize] != Vars::NONE;
+        let writes_slice = |id: NodeId| graph.node(id).written() & live.after[id as usize] != Vars::NONE;
         let mut matters: Vec<bool> = graph.ids().map(writes_slice).collect();
         for id in in_doubt {
             matters[*id as usize] = true;
         }
         let outside = |id: NodeId| graph.node(id).reads() & !slice.tracked;
-        let mut reads: BTreeSet<Vars> = graph
-            .ids()
-            .filter(|id| matters[*id as usize])
-            .map(outside)
-            .collect();
+        let mut reads: SortedSet<Vars> = graph.ids().filter(|id| matters[*id as usize]).map(outside).collect();
         loop {
             effort.spend(8 * graph.nodes.len())?;
-            let (inside, others): (Vec<NodeId>, _) = self
-                .deciders(&matters)
-                .partition(|id| outside(*id) == Vars::NONE);
+            let (inside, others): (Vec<NodeId>, _) = self.deciders(&matters).partition(|id| outside(*id) == Vars::NONE);
             reads.extend(others.into_iter().map(outside));
             if inside.is_empty() {
                 reads.remove(&Vars::NONE);
                 return Ok(reads);
             }
             // What decides whether a test of the slice runs matters too.
-            inside
-                .into_iter()
-                .for_each(|id| matters[id as usize] = true);
+            inside.into_iter().for_each(|id| matters[id as usize] = true);
         }
     }
 
     /// Where each possible edge of a node leads, with `None` for an end.
     fn exits(&self, id: NodeId) -> impl Iterator<Item = Option<NodeId>> {
-        let possible = self
-            .graph
-            .node(id)
-            .edges
-            .clone()
-            .filter(|edge| self.is_possible[*edge as usize]);
+        let possible = self.graph.node(id).edges.clone().filter(|edge| self.is_possible[*edge as usize]);
         let edges = possible.map(|edge| self.graph.edges[edge as usize]);
         edges.map(|edge| edge.to.filter(|_| !(self.pauses_end && edge.pauses())))
     }
@@ -111,29 +94,18 @@ impl Influence<'_> {
             false => None,
         };
         let mut nearest: Vec<Option<NodeId>> = graph.ids().map(start).collect();
-        let mut pending: VecDeque<NodeId> = graph
-            .ids()
-            .filter(|id| nearest[*id as usize].is_some())
-            .collect();
+        let mut pending: VecDeque<NodeId> = graph.ids().filter(|id| nearest[*id as usize].is_some()).collect();
         while let Some(id) = pending.pop_front() {
             for &earlier in graph.predecessors.get(id) {
-                if nearest[earlier as usize].is_none()
-                    && self.exits(earlier).any(|to| to == Some(id))
-                {
+                if nearest[earlier as usize].is_none() && self.exits(earlier).any(|to| to == Some(id)) {
                     nearest[earlier as usize] = nearest[id as usize];
                     pending.push_back(earlier);
                 }
             }
         }
-        graph
-            .ids()
-            .filter(|id| !matters[*id as usize])
-            .filter(move |id| {
-                let mut ends = self
-                    .exits(*id)
-                    .map(|to| to.and_then(|to| nearest[to as usize]).or(AN_END));
-                ends.next()
-                    .is_some_and(|first| ends.any(|end| end != first))
-            })
+        graph.ids().filter(|id| !matters[*id as usize]).filter(move |id| {
+            let mut ends = self.exits(*id).map(|to| to.and_then(|to| nearest[to as usize]).or(AN_END));
+            ends.next().is_some_and(|first| ends.any(|end| end != first))
+        })
     }
 }

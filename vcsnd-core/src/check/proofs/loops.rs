@@ -35,46 +35,28 @@ impl Search<'_> {
             }
         }
         let is_small = |var: &Var| sets[usize::from(var.0)].len() <= FEW_VALUES;
-        let small = Vars::ALL
-            .filter(is_small)
-            .fold(Vars::NONE, |small, var| small | Vars::only(var));
+        let small = Vars::ALL.filter(is_small).fold(Vars::NONE, |small, var| small | Vars::only(var));
         let slices = [(Vars::ALL, small), (Vars::ALL, Vars::NONE), (small, small)];
         slices.into_iter().find_map(|(tracked, remembered)| {
-            let attempt = self.attempt(
-                Slice {
-                    tracked,
-                    remembered,
-                },
-                effort.spare(POLISH_EFFORT),
-                effort,
-            );
+            let attempt = self.attempt(Slice { tracked, remembered }, effort.spare(POLISH_EFFORT), effort);
             attempt.filter(|attempt| attempt.exploration.endless_loops.is_empty())
         })
     }
 
     /// Tracks just what each loop needs to end.
     fn least_view(&mut self, effort: &mut Effort) -> Result<Attempt, Exhausted> {
-        let nothing = Slice {
-            tracked: Vars::NONE,
-            remembered: Vars::NONE,
-        };
-        let mut view = self
-            .attempt(nothing, effort.left(), effort)
-            .ok_or(Exhausted)?;
+        let nothing = Slice { tracked: Vars::NONE, remembered: Vars::NONE };
+        let mut view = self.attempt(nothing, effort.left(), effort).ok_or(Exhausted)?;
         while let Some(&id) = view.exploration.endless_loops.keys().next() {
             effort.spend(8 * self.graph.nodes.len())?;
             let doubt = Doubt::Loop(&circuit(self.graph, id));
             let limit = DOUBT_EFFORT + 256 * self.graph.nodes.len();
             let proof = effort.within(limit, |effort| self.settle(doubt, effort));
             let proof = proof.filter(|attempt| doubt.is_settled_by(attempt));
-            match proof
-                .and_then(|proof| self.attempt(view.slice.with(proof.slice), DOUBT_EFFORT, effort))
-            {
+            match proof.and_then(|proof| self.attempt(view.slice.with(proof.slice), DOUBT_EFFORT, effort)) {
                 Some(larger) => view = larger,
                 None => {
-                    view.exploration
-                        .endless_loops
-                        .retain(|other, _| *other == id);
+                    view.exploration.endless_loops.retain(|other, _| *other == id);
                     break;
                 }
             }
@@ -84,30 +66,19 @@ impl Search<'_> {
 
     /// Rules out edges that lead only to what other slices have shown to be impossible, so that a back end never meets
     /// a step to an instruction that has no step.
-    fn without_dead_ends(
-        &mut self,
-        mut attempt: Attempt,
-        effort: &mut Effort,
-    ) -> Result<Exploration, Exhausted> {
+    fn without_dead_ends(&mut self, mut attempt: Attempt, effort: &mut Effort) -> Result<Exploration, Exhausted> {
         let graph = self.graph;
         loop {
             let is_possible = &mut self.values.is_possible;
             let mut pending: Vec<NodeId> = graph.ids().collect();
             while let Some(id) = pending.pop() {
-                if graph
-                    .node(id)
-                    .edges
-                    .clone()
-                    .any(|edge| is_possible[edge as usize])
-                {
+                if graph.node(id).edges.clone().any(|edge| is_possible[edge as usize]) {
                     continue;
                 }
                 for &earlier in graph.predecessors.get(id) {
                     effort.spend(graph.node(earlier).edges.len())?;
                     for edge in graph.node(earlier).edges.clone().map(|edge| edge as usize) {
-                        if graph.edges[edge].to == Some(id)
-                            && std::mem::take(&mut is_possible[edge])
-                        {
+                        if graph.edges[edge].to == Some(id) && std::mem::take(&mut is_possible[edge]) {
                             pending.push(earlier);
                         }
                     }
@@ -116,9 +87,7 @@ impl Search<'_> {
             if *is_possible == attempt.exploration.is_taken {
                 return Ok(attempt.exploration);
             }
-            attempt = self
-                .attempt(attempt.slice, effort.left(), effort)
-                .ok_or(Exhausted)?;
+            attempt = self.attempt(attempt.slice, effort.left(), effort).ok_or(Exhausted)?;
         }
     }
 }
@@ -127,9 +96,7 @@ impl Search<'_> {
 fn circuit(graph: &Graph<'_>, id: NodeId) -> Vec<bool> {
     let followers = |id: NodeId| {
         let edges = graph.edges_of(graph.node(id)).iter();
-        edges
-            .filter(|edge| !edge.pauses())
-            .filter_map(|edge| edge.to)
+        edges.filter(|edge| !edge.pauses()).filter_map(|edge| edge.to)
     };
     let mut is_after = vec![false; graph.nodes.len()];
     let mut pending = vec![id];

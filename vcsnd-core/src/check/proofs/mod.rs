@@ -80,15 +80,10 @@ pub enum Verdict {
 }
 
 /// `exact_effort` is [`EXACT_EFFORT`], except in tests of the other analyses.
-pub fn prove(
-    graph: &Graph<'_>,
-    exact_effort: usize,
-    effort: &mut Effort,
-) -> Result<Verdict, Exhausted> {
+pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Result<Verdict, Exhausted> {
     let least = exact_effort.min(2000 + 64 * graph.nodes.len());
-    let exact = effort.within(least + effort.spare(exact_effort), |effort| {
-        explore_exactly(graph, &|_, range| range, effort)
-    });
+    let exact =
+        effort.within(least + effort.spare(exact_effort), |effort| explore_exactly(graph, &|_, range| range, effort));
     let findings = exact.findings();
     if !findings.is_empty() {
         return Ok(Verdict::Refused(findings));
@@ -120,11 +115,7 @@ pub fn prove(
         cases::with_unknowns(graph, effort)
     };
     if findings.is_empty() {
-        findings.extend(
-            doubts
-                .into_iter()
-                .map(|fault| Finding { fault, case: None }),
-        );
+        findings.extend(doubts.into_iter().map(|fault| Finding { fault, case: None }));
     }
     Ok(Verdict::Refused(findings))
 }
@@ -140,14 +131,8 @@ fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
     {
         let at = graph.node(id).pc;
         // A script that is refused anyway is not worth a long search.
-        let limit = if undecided.is_empty() {
-            DOUBT_EFFORT
-        } else {
-            POLISH_EFFORT
-        };
-        if let Some(attempt) =
-            effort.within(limit, |effort| search.settle(Doubt::Index(id), effort))
-        {
+        let limit = if undecided.is_empty() { DOUBT_EFFORT } else { POLISH_EFFORT };
+        if let Some(attempt) = effort.within(limit, |effort| search.settle(Doubt::Index(id), effort)) {
             let bad_indexes = &attempt.exploration.bad_indexes;
             pending.retain(|(other, _)| bad_indexes.contains_key(other));
             match bad_indexes.get(&id).map(|finding| &finding.fault) {

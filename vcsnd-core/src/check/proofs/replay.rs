@@ -6,11 +6,9 @@
 
 use super::{Case, Choice, Fault, Finding};
 use crate::check::effort::{Effort, Exhausted};
-use crate::check::graph::{
-    Arg, BackJump, Graph, Liveness, NodeId, Pause, Reads, Unknown, Var, Vars,
-};
+use crate::check::graph::{Arg, BackJump, Graph, Liveness, NodeId, Pause, Reads, Unknown, Var, Vars};
 use crate::check::lists::Interner;
-use std::collections::BTreeMap;
+use crate::lean::SortedMap;
 
 /// The effort of each round. A round ranks the variables afresh, since a script's opening sets them in any order.
 const ROUNDS: [usize; 4] = [20_000, 100_000, 500_000, 2_500_000];
@@ -39,7 +37,7 @@ pub fn replay(graph: &Graph<'_>, hold: Hold<'_>, effort: &mut Effort) -> Ending 
         graph,
         is_needed: live.is_needed,
         hold,
-        held: BTreeMap::new(),
+        held: SortedMap::new(),
         node: 0,
         values: [0; Var::COUNT],
         frame: 0,
@@ -57,7 +55,7 @@ struct Player<'a> {
     is_needed: Vec<bool>,
     hold: Hold<'a>,
     /// The unknowns that have been read.
-    held: BTreeMap<Unknown, u8>,
+    held: SortedMap<Unknown, u8>,
     node: NodeId,
     values: [u8; Var::COUNT],
     frame: u64,
@@ -87,9 +85,7 @@ impl Player<'_> {
         let mut way = 0;
         if self.is_needed[self.node as usize] {
             let (index, right) = (self.read(node.args[0]), self.read(node.args[1]));
-            let result = node
-                .result(index, right)
-                .ok_or_else(|| self.fails(Fault::Index { at: node.pc, index }))?;
+            let result = node.result(index, right).ok_or_else(|| self.fails(Fault::Index { at: node.pc, index }))?;
             match node.writes {
                 Some(var) => self.values[usize::from(var.0)] = result,
                 None if node.branches() => way = usize::from(result),
@@ -112,15 +108,8 @@ impl Player<'_> {
     }
 
     fn fails(&self, fault: Fault) -> Ending {
-        let choice = |(&unknown, &value)| Choice {
-            unknown,
-            value,
-            frame: 0,
-        };
-        let case = Some(Case {
-            frame: self.frame,
-            choices: self.held.iter().rev().map(choice).collect(),
-        });
+        let choice = |(&unknown, &value)| Choice { unknown, value, frame: 0 };
+        let case = Some(Case { frame: self.frame, choices: self.held.iter().rev().map(choice).collect() });
         Ending::Faulty(Finding { fault, case })
     }
 }
@@ -207,11 +196,7 @@ impl<'a, 'g> Round<'a, 'g> {
         }
         let start = self.player.frame;
         let outermost = self.walk(level)?;
-        self.leaps[from] = Some(Leap {
-            to: self.store(level)?,
-            frames: self.player.frame - start,
-            outermost,
-        });
+        self.leaps[from] = Some(Leap { to: self.store(level)?, frames: self.player.frame - start, outermost });
         Ok(outermost)
     }
 

@@ -23,18 +23,10 @@ pub enum Doubt<'a> {
 impl Doubt<'_> {
     /// The nodes at which `attempt` leaves it open.
     pub fn remains(self, attempt: &Attempt) -> Vec<NodeId> {
-        let Exploration {
-            bad_indexes,
-            endless_loops,
-            ..
-        } = &attempt.exploration;
+        let Exploration { bad_indexes, endless_loops, .. } = &attempt.exploration;
         match self {
             Doubt::Index(id) => Vec::from_iter(bad_indexes.contains_key(&id).then_some(id)),
-            Doubt::Loop(nodes) => endless_loops
-                .keys()
-                .copied()
-                .filter(|id| nodes[*id as usize])
-                .collect(),
+            Doubt::Loop(nodes) => endless_loops.keys().copied().filter(|id| nodes[*id as usize]).collect(),
         }
     }
 
@@ -59,26 +51,14 @@ pub struct Attempt {
 impl Search<'_> {
     /// Explores `slice`, unless that takes more than `limit` besides a few passes over the graph.
     pub fn attempt(&mut self, slice: Slice, limit: usize, effort: &mut Effort) -> Option<Attempt> {
-        let Values {
-            args, is_possible, ..
-        } = &mut self.values;
+        let Values { args, is_possible, .. } = &mut self.values;
         let before = effort.left();
         let exploration = effort.within(limit + 64 * self.graph.nodes.len(), |effort| {
-            explore(
-                self.graph,
-                slice,
-                &|id, side| args[id as usize][side],
-                is_possible,
-                effort,
-            )
+            explore(self.graph, slice, &|id, side| args[id as usize][side], is_possible, effort)
         });
         exploration.is_complete.then(|| {
             is_possible.clone_from(&exploration.is_taken);
-            Attempt {
-                slice,
-                exploration,
-                cost: before - effort.left(),
-            }
+            Attempt { slice, exploration, cost: before - effort.left() }
         })
     }
 
@@ -92,15 +72,7 @@ impl Search<'_> {
         let mut best = None;
         for limit in ROUNDS {
             for &remembered in memories {
-                let Some((attempt, is_whole)) = self.grow(
-                    doubt,
-                    Slice {
-                        tracked,
-                        remembered,
-                    },
-                    limit,
-                    effort,
-                ) else {
+                let Some((attempt, is_whole)) = self.grow(doubt, Slice { tracked, remembered }, limit, effort) else {
                     continue;
                 };
                 if doubt.is_settled_by(&attempt) || is_whole && remembered == Vars::ALL {
@@ -113,13 +85,7 @@ impl Search<'_> {
     }
 
     /// Returns the last attempt that fitted `limit`, and whether it has every variable that could matter.
-    fn grow(
-        &mut self,
-        doubt: Doubt<'_>,
-        slice: Slice,
-        limit: usize,
-        effort: &mut Effort,
-    ) -> Option<(Attempt, bool)> {
+    fn grow(&mut self, doubt: Doubt<'_>, slice: Slice, limit: usize, effort: &mut Effort) -> Option<(Attempt, bool)> {
         let mut current = self.attempt(slice, limit, effort)?;
         let mut too_large: Vec<Vars> = Vec::new();
         while !doubt.is_settled_by(&current) {
@@ -128,9 +94,7 @@ impl Search<'_> {
                 is_possible: &self.values.is_possible,
                 pauses_end: matches!(doubt, Doubt::Loop(_)),
             };
-            let Ok(larger) =
-                influence.larger_slices(current.slice, &doubt.remains(&current), effort)
-            else {
+            let Ok(larger) = influence.larger_slices(current.slice, &doubt.remains(&current), effort) else {
                 break;
             };
             if larger.is_empty() {
@@ -145,12 +109,7 @@ impl Search<'_> {
                     Some(attempt) if doubt.is_settled_by(&attempt) => {
                         return Some((attempt, false));
                     }
-                    Some(attempt) => {
-                        best = best
-                            .into_iter()
-                            .chain([attempt])
-                            .min_by_key(|attempt| attempt.cost)
-                    }
+                    Some(attempt) => best = best.into_iter().chain([attempt]).min_by_key(|attempt| attempt.cost),
                     None => too_large.push(tracked),
                 }
             }

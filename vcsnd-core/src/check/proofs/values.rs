@@ -34,9 +34,7 @@ struct Analysis<'a> {
 
 impl Values {
     pub fn of(graph: &Graph<'_>, reads: Reads, effort: &mut Effort) -> Result<Values, Exhausted> {
-        let Liveness {
-            before, is_needed, ..
-        } = Liveness::of(graph, reads, Vars::ALL, graph.inputs, effort)?;
+        let Liveness { before, is_needed, .. } = Liveness::of(graph, reads, Vars::ALL, graph.inputs, effort)?;
         let mut starts = vec![0];
         for live in &before {
             starts.push(starts[starts.len() - 1] + live.len());
@@ -82,9 +80,7 @@ impl Values {
             for (choice, edge) in graph.edges_of(node).iter().enumerate() {
                 effort.spend(8 + 2 * analysis.live[index].len())?;
                 analysis.load(&mut state, id);
-                if is_needed[index]
-                    && !pass(node, choice, values.args[index], results[index], &mut state)
-                {
+                if is_needed[index] && !pass(node, choice, values.args[index], results[index], &mut state) {
                     continue;
                 }
                 values.is_possible[node.edges.start as usize + choice] = true;
@@ -93,9 +89,7 @@ impl Values {
                     values.volume = values.volume | state[usize::from(Var::VOLUME.0)];
                     analysis.reset(&mut state, analysis.live[to as usize] & graph.inputs);
                 }
-                if analysis.merge(&state, to)
-                    && !std::mem::replace(&mut is_pending[to as usize], true)
-                {
+                if analysis.merge(&state, to) && !std::mem::replace(&mut is_pending[to as usize], true) {
                     pending.push(Reverse((ranks[to as usize], to)));
                 }
             }
@@ -106,9 +100,7 @@ impl Values {
     /// The greatest index that node `id` may use, if that is past the end.
     pub fn excess(&self, graph: &Graph<'_>, id: NodeId) -> Option<u8> {
         let entries = graph.node(id).entries()?;
-        self.args[id as usize][0]
-            .greatest()
-            .filter(|index| usize::from(*index) >= entries)
+        self.args[id as usize][0].greatest().filter(|index| usize::from(*index) >= entries)
     }
 }
 
@@ -138,11 +130,7 @@ impl Analysis<'_> {
         for (place, var) in self.live[index].enumerate() {
             let merged = sets[place] | state[var.0 as usize];
             if merged != sets[place] {
-                sets[place] = if widens && var.unknown().is_none() {
-                    ByteSet::ALL
-                } else {
-                    merged
-                };
+                sets[place] = if widens && var.unknown().is_none() { ByteSet::ALL } else { merged };
                 has_grown = true;
             }
         }
@@ -185,20 +173,10 @@ fn pass(
     let [left, right] = args;
     let narrowed = match node.action {
         Action::Test(condition) => {
-            let condition = if choice == 1 {
-                condition
-            } else {
-                opposite(condition)
-            };
-            [
-                left & satisfying(condition, right),
-                right & satisfying(mirrored(condition), left),
-            ]
+            let condition = if choice == 1 { condition } else { opposite(condition) };
+            [left & satisfying(condition, right), right & satisfying(mirrored(condition), left)]
         }
-        Action::Switch => [
-            left & u8::try_from(choice).map_or(ByteSet::EMPTY, ByteSet::only),
-            right,
-        ],
+        Action::Switch => [left & u8::try_from(choice).map_or(ByteSet::EMPTY, ByteSet::only), right],
         Action::Lookup(entries) => [left & ByteSet::below(entries.len()), right],
         Action::Copy | Action::Alu(_) | Action::ShiftRight => args,
     };
@@ -252,50 +230,32 @@ fn satisfying(condition: Cond, right: ByteSet) -> ByteSet {
     }
 }
 
-fn results_of(
-    node: &Node<'_>,
-    [left, right]: [ByteSet; 2],
-    effort: &mut Effort,
-) -> Result<ByteSet, Exhausted> {
+fn results_of(node: &Node<'_>, [left, right]: [ByteSet; 2], effort: &mut Effort) -> Result<ByteSet, Exhausted> {
     if let Action::Copy = node.action {
         return Ok(left);
     }
     if node.args[0] == node.args[1] {
         effort.spend(left.len())?;
-        return Ok(left
-            .values()
-            .filter_map(|value| node.result(value, value))
-            .collect());
+        return Ok(left.values().filter_map(|value| node.result(value, value)).collect());
     }
     let pairs = left.len() * right.len();
     match node.action {
         Action::Alu(AluOp::Add) => {
             effort.spend(right.len())?;
-            Ok(right
-                .values()
-                .fold(ByteSet::EMPTY, |sums, addend| sums | left.plus(addend)))
+            Ok(right.values().fold(ByteSet::EMPTY, |sums, addend| sums | left.plus(addend)))
         }
         Action::Alu(operation) if pairs > MAX_PAIRS => {
             effort.spend(left.len() + right.len() + 256)?;
-            let [left_bits, right_bits] =
-                [left, right].map(|set| set.values().fold(0, |bits, value| bits | value));
+            let [left_bits, right_bits] = [left, right].map(|set| set.values().fold(0, |bits, value| bits | value));
             let (bits, greatest) = match operation {
-                AluOp::And => (
-                    left_bits & right_bits,
-                    left.greatest().min(right.greatest()),
-                ),
+                AluOp::And => (left_bits & right_bits, left.greatest().min(right.greatest())),
                 _ => (left_bits | right_bits, None),
             };
-            Ok((0..=greatest.unwrap_or(u8::MAX))
-                .filter(|value| value & !bits == 0)
-                .collect())
+            Ok((0..=greatest.unwrap_or(u8::MAX)).filter(|value| value & !bits == 0).collect())
         }
         _ => {
             effort.spend(pairs)?;
-            let results_with = |right| {
-                left.values()
-                    .filter_map(move |left| node.result(left, right))
-            };
+            let results_with = |right| left.values().filter_map(move |left| node.result(left, right));
             Ok(right.values().flat_map(results_with).collect())
         }
     }

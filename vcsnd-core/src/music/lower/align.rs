@@ -27,20 +27,11 @@ fn uneven(parts: [&Part<'_>; 2], what: &str, outcome: &str, report: &mut Report<
     let (Some(span), Some(other)) = (shorter.span, longer.span) else {
         return;
     };
-    let message = format!(
-        "channel {short} has {} {what}, but channel {} has {}",
-        rows(shorter.rows),
-        1 - short,
-        longer.rows
-    );
+    let message =
+        format!("channel {short} has {} {what}, but channel {} has {}", rows(shorter.rows), 1 - short, longer.rows);
     let help = format!("add {} to it", rows(longer.rows - shorter.rows));
     let warning = Diagnostic::warning(Lint::UnevenChannels, span, message);
-    report.push(
-        warning
-            .related(other, "the longer")
-            .note(outcome)
-            .help(help),
-    );
+    report.push(warning.related(other, "the longer").note(outcome).help(help));
 }
 
 /// Gives rests to a channel that is left out or that ends early, and warns of lengths that look like a slip.
@@ -49,8 +40,7 @@ pub fn align(piece: &Piece, lines: &mut [Line<'_>; 2], report: &mut Report<'_>) 
     let intros = [&mut first.intro, &mut second.intro];
     let longest = intros[0].rows.max(intros[1].rows);
     let looks_uneven = intros[0].rows != intros[1].rows;
-    let (Some(first_loop), Some(second_loop), Some(stated)) =
-        (&mut first.looped, &mut second.looped, &piece.looped)
+    let (Some(first_loop), Some(second_loop), Some(stated)) = (&mut first.looped, &mut second.looped, &piece.looped)
     else {
         if longest == 0 {
             let message = format!("the song `{}` has no notes", piece.name.value);
@@ -62,10 +52,7 @@ pub fn align(piece: &Piece, lines: &mut [Line<'_>; 2], report: &mut Report<'_>) 
             uneven([intros[0], intros[1]], "in all", outcome, report);
         }
         for intro in intros {
-            intro.rest_until(
-                piece.end.unwrap_or(longest),
-                intro.span.unwrap_or(piece.name.span),
-            );
+            intro.rest_until(piece.end.unwrap_or(longest), intro.span.unwrap_or(piece.name.span));
         }
         return Some(());
     };

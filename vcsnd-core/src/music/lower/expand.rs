@@ -110,8 +110,7 @@ impl<'p> Expander<'_, 'p, '_> {
         };
         match &node.kind {
             NodeKind::Pattern(_) | NodeKind::Group(_) if inner.depth > MAX_DEPTH => {
-                let message =
-                    format!("patterns and groups nest deeper than the limit of {MAX_DEPTH}");
+                let message = format!("patterns and groups nest deeper than the limit of {MAX_DEPTH}");
                 return self.report.stop(Diagnostic::error(span, message));
             }
             NodeKind::Step(action, length) => self.step(*action, *length, span, inner)?,
@@ -142,9 +141,7 @@ impl<'p> Expander<'_, 'p, '_> {
         if self.playing.contains(&number) {
             let message = format!("the pattern `{}` plays itself", pattern.name);
             let help = "`*4` repeats a pattern, and `loop { }` repeats the channels for ever";
-            return self
-                .report
-                .stop(Diagnostic::error(span, message).help(help));
+            return self.report.stop(Diagnostic::error(span, message).help(help));
         }
         self.playing.push(number);
         let outer_bar = std::mem::replace(&mut self.bar_start, self.part.rows);
@@ -154,13 +151,7 @@ impl<'p> Expander<'_, 'p, '_> {
         self.playing.pop().map(drop)
     }
 
-    fn step(
-        &mut self,
-        mut action: Action,
-        length: Option<Stated<Length>>,
-        span: Span,
-        context: Context,
-    ) -> Option<()> {
+    fn step(&mut self, mut action: Action, length: Option<Stated<Length>>, span: Span, context: Context) -> Option<()> {
         if let Action::Note(Pitch::Named(cents))
         | Action::Slur(Pitch::Named(cents))
         | Action::Slide(Pitch::Named(cents)) = &mut action
@@ -182,9 +173,7 @@ impl<'p> Expander<'_, 'p, '_> {
         if self.part.rows > MAX_ROWS {
             let message = format!("the channel passes the limit of {MAX_ROWS} rows here");
             let help = "use `loop { }` for music that repeats for ever";
-            return self
-                .report
-                .stop(Diagnostic::error(site, message).help(help));
+            return self.report.stop(Diagnostic::error(site, message).help(help));
         }
         Some(())
     }
@@ -212,45 +201,24 @@ impl<'p> Expander<'_, 'p, '_> {
         let found = self.part.rows - std::mem::replace(&mut self.bar_start, self.part.rows);
         let (extra, missing) = (found % bar, bar - found % bar);
         if extra > 0 {
-            let message = format!(
-                "this bar line comes after {}, but a bar has {bar}",
-                rows(found)
-            );
+            let message = format!("this bar line comes after {}, but a bar has {bar}", rows(found));
             let fix = match found > bar && extra < missing {
                 true => format!("take out {}", rows(extra)),
                 false => format!("add {}", rows(missing)),
             };
             let help = format!("{fix} before it, or state another `meter`");
-            self.report
-                .push(Diagnostic::error(span, message).help(help));
+            self.report.push(Diagnostic::error(span, message).help(help));
         }
         Some(())
     }
 }
 
-pub fn score<'p>(
-    piece: &'p Piece,
-    library: &'p Library,
-    report: &mut Report<'_>,
-) -> Option<Score<'p>> {
+pub fn score<'p>(piece: &'p Piece, library: &'p Library, report: &mut Report<'_>) -> Option<Score<'p>> {
     let [first, second] = Channel::BOTH.map(|channel| {
-        let mut expander = Expander {
-            piece,
-            library,
-            report,
-            channel,
-            part: Part::default(),
-            bar_start: 0,
-            playing: Vec::new(),
-        };
-        let context = &mut Context {
-            instrument: None,
-            shift: 0,
-            step: piece.step,
-            meter: piece.meter,
-            site: None,
-            depth: 0,
-        };
+        let mut expander =
+            Expander { piece, library, report, channel, part: Part::default(), bar_start: 0, playing: Vec::new() };
+        let context =
+            &mut Context { instrument: None, shift: 0, step: piece.step, meter: piece.meter, site: None, depth: 0 };
         let intro = expander.part(&piece.intro[channel.index()], context)?;
         let looped = match &piece.looped {
             Some(looped) => Some(expander.part(&looped.value[channel.index()], context)?),

@@ -3,10 +3,10 @@
 use super::expand::Score;
 use super::report::{MAX_WARNINGS, Origin, Report};
 use crate::ir::Tone;
+use crate::lean::{Arrange, SortedMap, SortedSet};
 use crate::music::piece::{Action, Library, Piece, Pitch};
 use crate::music::{Note, Scale, Tuning};
 use crate::{Diagnostic, Lint, Tv};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// An instrument's number, and a pitch in cents.
 type Played = (usize, i32);
@@ -17,16 +17,12 @@ pub struct Intonation {
     /// In cents.
     pub shift: i32,
     /// Each named pitch that was played, with its tone, its error and its first place.
-    heard: BTreeMap<Played, (Tone, f64, Origin)>,
+    heard: SortedMap<Played, (Tone, f64, Origin)>,
 }
 
 /// For how many rows each pitch sounds.
-fn weights(
-    library: &Library,
-    score: &Score<'_>,
-    report: &mut Report<'_>,
-) -> Option<BTreeMap<Played, f64>> {
-    let mut roots = BTreeMap::new();
+fn weights(library: &Library, score: &Score<'_>, report: &mut Report<'_>) -> Option<SortedMap<Played, f64>> {
+    let mut roots = SortedMap::new();
     for part in score.parts() {
         for (index, step) in part.steps.iter().enumerate() {
             if let Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch) = step.action
@@ -37,7 +33,7 @@ fn weights(
             }
         }
     }
-    let mut weights = BTreeMap::new();
+    let mut weights = SortedMap::new();
     for ((instrument, cents), rows) in roots {
         let arpeggio = &library.instruments[instrument].arpeggio.sustain;
         report.spend(arpeggio.len())?;
@@ -57,7 +53,7 @@ pub fn choose(
     report: &mut Report<'_>,
 ) -> Option<Intonation> {
     let mut shifts: Vec<i32> = piece.shifts.clone().collect();
-    shifts.sort_by_key(|shift| shift.abs());
+    shifts.arrange_by_key(|shift| shift.abs());
     let references = match piece.reference {
         Some(hertz) => vec![hertz],
         None => Tuning::references().collect(),
@@ -68,22 +64,15 @@ pub fn choose(
         report.spend(weights.len() * shifts.len() * references.len() / 4)?;
         let errors = |shift: i32, reference: f64| {
             let tuning = Tuning::new(tv, reference);
-            weights
-                .iter()
-                .filter_map(move |(&(instrument, cents), rows)| {
-                    let scale = library.instruments[instrument].scale.as_ref()?;
-                    Some((
-                        scale.nearest(f64::from(cents + 100 * shift), tuning).1,
-                        rows,
-                    ))
-                })
+            weights.iter().filter_map(move |(&(instrument, cents), rows)| {
+                let scale = library.instruments[instrument].scale.as_ref()?;
+                Some((scale.nearest(f64::from(cents + 100 * shift), tuning).1, rows))
+            })
         };
         let mut least = f64::INFINITY;
         for &candidate in &shifts {
             for &hertz in &references {
-                let cost = errors(candidate, hertz)
-                    .map(|(cents, rows)| cents * cents * rows)
-                    .sum();
+                let cost = errors(candidate, hertz).map(|(cents, rows)| cents * cents * rows).sum();
                 // An octave often fits exactly as well, and rounding must not decide that.
                 if cost < least * (1.0 - 1e-9) {
                     (least, shift, reference) = (cost, candidate, hertz);
@@ -102,12 +91,7 @@ pub fn choose(
                 .help("state those to keep them, or `allow best_fit` to have each build choose"),
         );
     }
-    Some(Intonation {
-        tv,
-        tuning: Tuning::new(tv, reference),
-        shift: 100 * shift,
-        heard: BTreeMap::new(),
-    })
+    Some(Intonation { tv, tuning: Tuning::new(tv, reference), shift: 100 * shift, heard: SortedMap::new() })
 }
 
 impl Intonation {
@@ -123,23 +107,16 @@ impl Intonation {
     /// Warns once of each of the worst pitches.
     pub fn warn(&self, piece: &Piece, library: &Library, report: &mut Report<'_>) {
         let tolerance = f64::from(piece.tolerance);
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         let mut bad: Vec<_> = self.heard.iter().collect();
-        bad.retain(|((_, pitch), (tone, cents, _))| {
-            cents.abs().round() > tolerance && seen.insert((*pitch, *tone))
-        });
-        bad.sort_by(|(_, (_, a, _)), (_, (_, b, _))| b.abs().total_cmp(&a.abs()));
+        bad.retain(|((_, pitch), (tone, cents, _))| cents.abs().round() > tolerance && seen.insert((*pitch, *tone)));
+        bad.arrange_by(|(_, (_, a, _)), (_, (_, b, _))| b.abs().total_cmp(&a.abs()));
         let mut others = Some(bad.len().saturating_sub(MAX_WARNINGS)).filter(|count| *count > 0);
-        let worst = bad
-            .first()
-            .map_or(0.0, |(_, (_, cents, _))| cents.abs().round());
+        let worst = bad.first().map_or(0.0, |(_, (_, cents, _))| cents.abs().round());
         for (&(instrument, pitch), &(tone, cents, origin)) in bad {
             let instrument = &library.instruments[instrument];
             let pitch = f64::from(pitch);
-            let range = instrument
-                .scale
-                .as_ref()
-                .map(|scale| scale.range(self.tuning));
+            let range = instrument.scale.as_ref().map(|scale| scale.range(self.tuning));
             let help = match range {
                 Some((low, high)) if !(low - 50.0..=high + 50.0).contains(&pitch) => format!(
                     "`{}` reaches from {} to {}: move the note by an octave, or add a waveform",
@@ -150,9 +127,7 @@ impl Intonation {
                 _ if piece.best.is_some() => {
                     format!("change the note, or state `tolerance {worst} cents`")
                 }
-                _ => format!(
-                    "try `transpose best` and `tuning best`, or state `tolerance {worst} cents`"
-                ),
+                _ => format!("try `transpose best` and `tuning best`, or state `tolerance {worst} cents`"),
             };
             let message = format!(
                 "{} is {:.0} cents {} on {}",
@@ -161,10 +136,8 @@ impl Intonation {
                 if cents > 0.0 { "sharp" } else { "flat" },
                 self.tv.name().to_uppercase()
             );
-            let nearest = format!(
-                "the nearest that `{}` has is AUDC {}, AUDF {}",
-                instrument.name, tone.audc, tone.audf
-            );
+            let nearest =
+                format!("the nearest that `{}` has is AUDC {}, AUDF {}", instrument.name, tone.audc, tone.audf);
             report.step(origin, Lint::OutOfTune, |span| {
                 let mut warning = Diagnostic::warning(Lint::OutOfTune, span, message).note(nearest);
                 warning.notes.extend(others.take().map(|count| {

@@ -48,9 +48,5 @@ pub fn song(
     let mut tracks = [first?, second?];
     report.is_sound().then_some(())?;
     voices.intonation.warn(piece, library, report);
-    Some(Song {
-        rate: timeline.rate(0),
-        envelopes: voices.envelopes.used_by(&mut tracks),
-        tracks,
-    })
+    Some(Song { rate: timeline.rate(0), envelopes: voices.envelopes.used_by(&mut tracks), tracks })
 }

@@ -38,14 +38,7 @@ pub struct Report<'r> {
 
 impl<'r> Report<'r> {
     pub fn new(piece: &'r Piece, effort: &'r mut Effort, diagnostics: &'r mut Diagnostics) -> Self {
-        Report {
-            piece,
-            effort,
-            diagnostics,
-            places: HashSet::new(),
-            warned: Vec::new(),
-            has_failed: false,
-        }
+        Report { piece, effort, diagnostics, places: HashSet::new(), warned: Vec::new(), has_failed: false }
     }
 
     /// The song's name in the source.
@@ -82,11 +75,10 @@ impl<'r> Report<'r> {
             return;
         }
         self.warned.push(lint);
-        self.diagnostics
-            .push(match self.piece.span.contains(origin.span) {
-                true => describe(origin.span),
-                false => describe(origin.site).related(origin.span, "the note is here"),
-            });
+        self.diagnostics.push(match self.piece.span.contains(origin.span) {
+            true => describe(origin.span),
+            false => describe(origin.site).related(origin.span, "the note is here"),
+        });
     }
 
     /// `None` once the program's songs have taken too much work.
@@ -100,13 +92,8 @@ impl<'r> Report<'r> {
         if was_within {
             let message = format!("`{}` is too long to write out", self.piece.name.value);
             let note = format!("the songs of a program may take {MAX_EFFORT} steps of work in all");
-            let help =
-                "look for nested repeats, or for two loops that meet only after very many turns";
-            self.push(
-                Diagnostic::error(self.song(), message)
-                    .note(note)
-                    .help(help),
-            );
+            let help = "look for nested repeats, or for two loops that meet only after very many turns";
+            self.push(Diagnostic::error(self.song(), message).note(note).help(help));
         }
         None
     }

@@ -69,19 +69,10 @@ fn groove_of(tempo: &Tempo, piece: &Piece, tv: Tv, fine: bool) -> Option<Groove>
     }
 }
 
-fn playable(
-    tempo: Stated<&Tempo>,
-    piece: &Piece,
-    tv: Tv,
-    fine: bool,
-    report: &mut Report<'_>,
-) -> Groove {
+fn playable(tempo: Stated<&Tempo>, piece: &Piece, tv: Tv, fine: bool, report: &mut Report<'_>) -> Groove {
     groove_of(tempo.value, piece, tv, fine).unwrap_or_else(|| {
         let site = piece.name.span;
-        let origin = Origin {
-            site,
-            ..Origin::at(tempo.span)
-        };
+        let origin = Origin { site, ..Origin::at(tempo.span) };
         report.step(origin, Lint::TempoLimit, |span| {
             let tv = tv.name().to_uppercase();
             let message = format!("at this tempo a row is shorter than a frame on {tv}");
@@ -102,18 +93,9 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(
-        piece: &Piece,
-        score: &Score<'_>,
-        tv: Tv,
-        fine: bool,
-        report: &mut Report<'_>,
-    ) -> Option<Timeline> {
+    pub fn new(piece: &Piece, score: &Score<'_>, tv: Tv, fine: bool, report: &mut Report<'_>) -> Option<Timeline> {
         let line = &score.lines[0];
-        let first = Stated {
-            value: &piece.tempo.value,
-            span: piece.tempo.span,
-        };
+        let first = Stated { value: &piece.tempo.value, span: piece.tempo.span };
         let mut changes = vec![(0, first)];
         changes.extend(&line.intro.tempos);
         // A loop that changes the tempo starts each turn as it started the first.
@@ -144,11 +126,7 @@ impl Timeline {
         for (index, row) in rows.iter().enumerate() {
             starts.push(starts[index] + u64::from(row.ticks));
         }
-        Some(Timeline {
-            rows,
-            loop_start,
-            starts,
-        })
+        Some(Timeline { rows, loop_start, starts })
     }
 
     /// The whole turns of the loop before `row`, and the first row that has the same future.

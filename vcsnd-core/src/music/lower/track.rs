@@ -24,13 +24,7 @@ pub struct Change {
 
 impl Change {
     pub fn new(tick: u64, span: Span) -> Change {
-        Change {
-            tick,
-            sound: Sound::Unchanged,
-            rate: None,
-            span,
-            cents: None,
-        }
+        Change { tick, sound: Sound::Unchanged, rate: None, span, cents: None }
     }
 }
 
@@ -54,29 +48,16 @@ const LONGEST: u64 = u8::MAX as u64;
 
 /// Each change with the ticks for which it lasts, and the start of the loop.
 fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<usize>) {
-    let Performance {
-        mut changes,
-        ending,
-    } = performance;
+    let Performance { mut changes, ending } = performance;
     let starts_late = changes.first().is_none_or(|first| first.tick > 0);
     if starts_late {
         let sound = Sound::Rest;
-        changes.insert(
-            0,
-            Change {
-                sound,
-                ..Change::new(0, song)
-            },
-        );
+        changes.insert(0, Change { sound, ..Change::new(0, song) });
     }
     let last = changes[changes.len() - 1];
     let (end, mut looped) = match ending {
         Ending::At(tick) => (tick, None),
-        Ending::Loop {
-            intro,
-            start,
-            ticks,
-        } => {
+        Ending::Loop { intro, start, ticks } => {
             let [intro, start] = [intro, start].map(|index| index + usize::from(starts_late));
             match changes.get(start) {
                 Some(first) => (first.tick + ticks, Some((intro, start))),
@@ -94,9 +75,7 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
     };
     let ends = changes.iter().skip(1).map(|next| next.tick).chain([end]);
     let timed = changes.iter().zip(ends);
-    let mut timed: Vec<_> = timed
-        .map(|(change, end)| (*change, end - change.tick))
-        .collect();
+    let mut timed: Vec<_> = timed.map(|(change, end)| (*change, end - change.tick)).collect();
     if let Some((intro, start)) = &mut looped {
         *start = shorten(&mut timed, *start, *intro, |(a, a_ticks), (b, b_ticks)| {
             (a.sound, a.rate, a_ticks) == (b.sound, b.rate, b_ticks)
@@ -107,12 +86,7 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
 
 pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>) -> Option<Track> {
     let (timed, loop_start) = lengths(performance, report.song());
-    let mut track = Track {
-        events: Vec::new(),
-        loop_start: None,
-        spans: Vec::new(),
-        cents: Vec::new(),
-    };
+    let mut track = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
     for (index, (change, mut left)) in timed.into_iter().enumerate() {
         if loop_start == Some(index) {
             track.loop_start = Some(track.events.len());
@@ -129,18 +103,12 @@ pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>
                 let help = "use `loop { }` for music that repeats, or split the song";
                 return report.stop(Diagnostic::error(report.song(), message).help(help));
             }
-            track
-                .events
-                .push(match std::mem::replace(&mut sound, Sound::Unchanged) {
-                    Sound::Note(envelope, tone) => Event::Note {
-                        envelope,
-                        tone,
-                        ticks,
-                    },
-                    Sound::Slur(tone) => Event::Slur { tone, ticks },
-                    Sound::Rest => Event::Rest { ticks },
-                    Sound::Unchanged => Event::Hold { ticks },
-                });
+            track.events.push(match std::mem::replace(&mut sound, Sound::Unchanged) {
+                Sound::Note(envelope, tone) => Event::Note { envelope, tone, ticks },
+                Sound::Slur(tone) => Event::Slur { tone, ticks },
+                Sound::Rest => Event::Rest { ticks },
+                Sound::Unchanged => Event::Hold { ticks },
+            });
             left -= u64::from(ticks.get());
         }
         track.spans.resize(track.events.len(), change.span);

@@ -56,11 +56,7 @@ impl<'v> Voices<'v> {
     /// `None` if it is silent, here and below.
     fn add(&mut self, name: String, cells: Vec<Cell>, loop_start: usize) -> Option<EnvelopeId> {
         let is_audible = cells.iter().any(|cell| cell.volume > 0);
-        let envelope = Envelope {
-            name,
-            cells,
-            loop_start,
-        };
+        let envelope = Envelope { name, cells, loop_start };
         is_audible.then(|| self.envelopes.add(minimal(envelope)))
     }
 
@@ -86,12 +82,7 @@ impl<'v> Voices<'v> {
         self.tails[&(whole, skipped)]
     }
 
-    pub fn note(
-        &mut self,
-        voice: Voice,
-        origin: Origin,
-        report: &mut Report<'_>,
-    ) -> Option<EnvelopeId> {
+    pub fn note(&mut self, voice: Voice, origin: Origin, report: &mut Report<'_>) -> Option<EnvelopeId> {
         if !self.notes.contains_key(&voice) {
             let envelope = self.shape(voice, origin, report);
             self.notes.insert(voice, envelope);
@@ -106,22 +97,13 @@ impl<'v> Voices<'v> {
         };
         let (cents, tuning) = (100 * i32::from(semitones), self.intonation.tuning);
         match (voice.named, tuning.pitch(voice.tone)) {
-            (Some(named), _) => {
-                self.intonation
-                    .tone((voice.instrument, named + cents), scale, origin)
-                    .0
-            }
+            (Some(named), _) => self.intonation.tone((voice.instrument, named + cents), scale, origin).0,
             (None, Some(pitch)) => scale.nearest(pitch + f64::from(cents), tuning).0,
             (None, None) => voice.tone,
         }
     }
 
-    fn shape(
-        &mut self,
-        voice: Voice,
-        origin: Origin,
-        report: &mut Report<'_>,
-    ) -> Option<EnvelopeId> {
+    fn shape(&mut self, voice: Voice, origin: Origin, report: &mut Report<'_>) -> Option<EnvelopeId> {
         let instrument = &self.library.instruments[voice.instrument];
         let value = |curve: &Curve, frame: usize| match voice.stage {
             Stage::Held => curve.held(frame),
@@ -147,11 +129,7 @@ impl<'v> Voices<'v> {
             let tone = self.arpeggio(voice, value(&instrument.arpeggio, frame), origin);
             let bend = value(&instrument.pitch, frame) + value(&instrument.vibrato, frame);
             let wanted = tone.audf.cast_signed() + bend;
-            let audf = if instrument.wrap {
-                wanted & 31
-            } else {
-                wanted.clamp(0, 31)
-            };
+            let audf = if instrument.wrap { wanted & 31 } else { wanted.clamp(0, 31) };
             if audf != wanted && !instrument.wrap {
                 report.step(origin, Lint::PitchLimit, |span| {
                     let message = format!("`{}` bends this note to AUDF {wanted}", instrument.name);
@@ -168,9 +146,7 @@ impl<'v> Voices<'v> {
             sounds.len() - 1
         });
 
-        let is_near = sounds
-            .iter()
-            .all(|(tone, _)| offset(voice.tone, *tone).is_some());
+        let is_near = sounds.iter().all(|(tone, _)| offset(voice.tone, *tone).is_some());
         let cells = sounds.into_iter().map(|(tone, volume)| {
             let near = offset(voice.tone, tone).filter(|_| is_near);
             let pitch = near.map_or(Pitch::Fixed(tone), Pitch::Offset);
@@ -181,10 +157,6 @@ impl<'v> Voices<'v> {
             Stage::AfterDrum => "_sustain",
             Stage::Released => "_release",
         };
-        self.add(
-            format!("{}{suffix}", instrument.name),
-            cells.collect(),
-            loop_start,
-        )
+        self.add(format!("{}{suffix}", instrument.name), cells.collect(), loop_start)
     }
 }

@@ -10,10 +10,7 @@ use crate::syntax::{Cursor, Expr, Kind, Parsed, Token};
 
 pub fn block<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<Item<'a>>> {
     let mut items = Vec::new();
-    cursor.block(
-        |_| false,
-        |cursor| item(cursor).map(|item| items.push(item)),
-    )?;
+    cursor.block(|_| false, |cursor| item(cursor).map(|item| items.push(item)))?;
     Ok(items)
 }
 
@@ -33,11 +30,7 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Parsed<Item<'a>> {
         ItemKind::Bar | ItemKind::Step(_) | ItemKind::Meter(_) | ItemKind::Tempo(_) => None,
         _ => suffixes(cursor)?,
     };
-    Ok(Item {
-        span: first.span.to(cursor.previous().span),
-        kind,
-        suffixes,
-    })
+    Ok(Item { span: first.span.to(cursor.previous().span), kind, suffixes })
 }
 
 fn kind<'a>(cursor: &mut Cursor<'a>) -> Parsed<ItemKind<'a>> {
@@ -86,8 +79,7 @@ fn pitch<'a>(cursor: &mut Cursor<'a>) -> Parsed<Pitch<'a>> {
         let name = cursor.advance();
         // No expression goes on like `(C4 E4` or `(C4:`, so that is meant as a group.
         let third = cursor.peek_at(2);
-        let is_group =
-            cursor.peek_at(1).kind == Kind::Word && (third.kind == Kind::Word || third.is(':'));
+        let is_group = cursor.peek_at(1).kind == Kind::Word && (third.kind == Kind::Word || third.is(':'));
         let has_cents = cursor.peek().is('(') && !is_group;
         let cents = has_cents.then(|| cursor.atom()).transpose()?;
         return Ok(Pitch::Named { name, cents });
@@ -148,22 +140,14 @@ fn length_suffix<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
         let help = "a dotted quarter is `:3/8`; for a rest, put a space before the `.`";
         return Err(cursor.report(error.help(help)));
     }
-    Ok(Length {
-        span: sign.span.to(per.span),
-        count: None,
-        per: Some(per),
-    })
+    Ok(Length { span: sign.span.to(per.span), count: None, per: Some(per) })
 }
 
 /// `3` or `3/8`.
 pub fn length<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
     let count = cursor.atom()?;
     let per = cursor.eat('/').then(|| cursor.atom()).transpose()?;
-    Ok(Length {
-        span: count.span.to(cursor.previous().span),
-        count: Some(count),
-        per,
-    })
+    Ok(Length { span: count.span.to(cursor.previous().span), count: Some(count), per })
 }
 
 pub fn meter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
@@ -200,10 +184,7 @@ pub fn tempo<'a>(cursor: &mut Cursor<'a>, word: Token<'a>) -> Parsed<Tempo<'a>> 
             let kind = TempoKind::Frames(more);
             return Ok(Tempo { span, kind });
         }
-        _ if is_bpm => (
-            "a tempo in BPM is one number",
-            "for swing, write `tempo 120 bpm swing 60`",
-        ),
+        _ if is_bpm => ("a tempo in BPM is one number", "for swing, write `tempo 120 bpm swing 60`"),
         _ => (
             "a tempo in frames is a list of whole numbers",
             "for swing or an average of 5.5, let rows take turns: `tempo 6, 5 frames`",

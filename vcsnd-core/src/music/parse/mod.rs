@@ -5,9 +5,7 @@ mod shape;
 pub(super) mod slips;
 mod track;
 
-use super::tree::{
-    Amount, Body, Definition, Lowered, Reference, Sheet, Song, SongBody, Staff, Transpose,
-};
+use super::tree::{Amount, Body, Definition, Lowered, Reference, Sheet, Song, SongBody, Staff, Transpose};
 use crate::ir::Stated;
 use crate::syntax::{Attributes, Cursor, Kind, Parsed, Token};
 use crate::{Channel, Diagnostic, Tv};
@@ -68,10 +66,7 @@ fn channel(cursor: &mut Cursor<'_>) -> Parsed<Channel> {
 }
 
 /// Reads an instrument, a drum or a pattern, from its keyword on.
-pub fn definition<'a>(
-    cursor: &mut Cursor<'a>,
-    definitions: &mut Vec<Definition<'a>>,
-) -> Parsed<()> {
+pub fn definition<'a>(cursor: &mut Cursor<'a>, definitions: &mut Vec<Definition<'a>>) -> Parsed<()> {
     let faults = cursor.faults();
     let kind = keyword(cursor, "a definition", super::Score::KEYWORDS)?;
     let name = cursor.name(&format!("the {kind}'s name"))?;
@@ -95,25 +90,14 @@ struct Statements<'a> {
     first_lowered: Option<Token<'a>>,
 }
 
-pub fn song<'a>(
-    name: Token<'a>,
-    cursor: &mut Cursor<'a>,
-    attributes: &mut Attributes<'a>,
-) -> Song<'a> {
+pub fn song<'a>(name: Token<'a>, cursor: &mut Cursor<'a>, attributes: &mut Attributes<'a>) -> Song<'a> {
     let faults = cursor.faults();
     let mut statements = Statements::default();
     let starts = |cursor: &Cursor<'_>| {
-        Attributes::starts(cursor)
-            || at_keyword(cursor, SHEET_WORDS)
-            || at_keyword(cursor, LOWERED_WORDS)
+        Attributes::starts(cursor) || at_keyword(cursor, SHEET_WORDS) || at_keyword(cursor, LOWERED_WORDS)
     };
-    let braces = cursor.block(starts, |cursor| {
-        if attributes.accept(cursor)? {
-            Ok(())
-        } else {
-            statements.read(cursor)
-        }
-    });
+    let braces =
+        cursor.block(starts, |cursor| if attributes.accept(cursor)? { Ok(()) } else { statements.read(cursor) });
     if let (Some(sheet), Some(lowered)) = (statements.first_in_sheet, statements.first_lowered) {
         let message = format!("`{}` cannot share a song with notation", lowered.text);
         cursor.report(
@@ -241,9 +225,5 @@ fn sheet_statement<'a>(cursor: &mut Cursor<'a>, sheet: &mut Sheet<'a>) -> Parsed
 }
 
 fn staff<'a>(cursor: &mut Cursor<'a>, word: Token<'a>) -> Parsed<Staff<'a>> {
-    Ok(Staff {
-        channel: channel(cursor)?,
-        span: word.span.to(cursor.previous().span),
-        items: items::block(cursor)?,
-    })
+    Ok(Staff { channel: channel(cursor)?, span: word.span.to(cursor.previous().span), items: items::block(cursor)? })
 }

@@ -8,10 +8,8 @@ use crate::syntax::{Cursor, Kind, Parsed};
 /// What a field is called in messages, and the words for it.
 type Fields = (&'static str, &'static [&'static str]);
 
-pub const INSTRUMENT: Fields = (
-    "a field of an instrument",
-    &["wave", "volume", "pitch", "arpeggio", "vibrato", "wrap"],
-);
+pub const INSTRUMENT: Fields =
+    ("a field of an instrument", &["wave", "volume", "pitch", "arpeggio", "vibrato", "wrap"]);
 pub const DRUM: Fields = ("a field of a drum", &["wave", "volume", "pitch", "overlay"]);
 pub const ENVELOPE: Fields = ("a field of an envelope", &["wave", "volume", "pitch"]);
 
@@ -44,11 +42,7 @@ pub fn read<'a>(cursor: &mut Cursor<'a>, (what, words): Fields) -> Parsed<Shape<
 }
 
 fn vibrato<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vibrato<'a>> {
-    let mut vibrato = Vibrato {
-        depth: cursor.atom()?,
-        period: None,
-        delay: None,
-    };
+    let mut vibrato = Vibrato { depth: cursor.atom()?, period: None, delay: None };
     loop {
         let word = cursor.peek();
         let slot = if cursor.eat_keyword("period") {
@@ -98,11 +92,7 @@ fn list<'a>(cursor: &mut Cursor<'a>) -> Parsed<List<'a>> {
             }
         }
         if !(after_comma || at_entry(cursor) || cursor.peek().is('[')) {
-            return Ok(List {
-                span,
-                entries,
-                sustain,
-            });
+            return Ok(List { span, entries, sustain });
         }
     }
 }
@@ -115,9 +105,7 @@ fn entry<'a>(cursor: &mut Cursor<'a>) -> Parsed<Entry<'a>> {
     let mut last = None;
     if cursor.eat('.') {
         if !(cursor.eat('.') && cursor.eat('=')) {
-            return Err(
-                cursor.expected_with("`..=`", "a ramp includes both its ends, as in `15..=8`")
-            );
+            return Err(cursor.expected_with("`..=`", "a ramp includes both its ends, as in `15..=8`"));
         }
         last = Some(cursor.atom()?);
     }

@@ -6,11 +6,9 @@ use crate::syntax::{Cursor, Kind, Parsed, Reported};
 
 const UNITS: &[&str] = &["bpm", "frames", "frame", "rows", "row", "hz", "cents"];
 
-pub const LOOP_HELP: &str =
-    "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`";
+pub const LOOP_HELP: &str = "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`";
 pub const REPEAT_HELP: &str = "repeat a pattern or a group like this: `verse*4`, `[C4 E4]*2`";
-const SHARP_HELP: &str =
-    "a note has one `#`, `s` or `b`, before its octave: `C#4`, `Bb2`; a comment starts with `//`";
+const SHARP_HELP: &str = "a note has one `#`, `s` or `b`, before its octave: `C#4`, `Bb2`; a comment starts with `//`";
 
 /// Reports the token that stands next, and passes it.
 pub fn refuse(cursor: &mut Cursor<'_>, fault: &str, help: impl Into<String>) -> Reported {
@@ -26,16 +24,10 @@ pub fn among_notes(cursor: &mut Cursor<'_>) -> Reported {
     let number = token.text;
     let help = match (token.kind, word.as_str()) {
         (Kind::Punct('{'), "loop") => LOOP_HELP,
-        (Kind::Number, "transpose") => {
-            "transpose a pattern or a group like this: `verse+5`, `[C4 E4]-2`"
-        }
+        (Kind::Number, "transpose") => "transpose a pattern or a group like this: `verse+5`, `[C4 E4]-2`",
         (Kind::Number, "repeat" | "]") | (Kind::Punct(':'), "|") => REPEAT_HELP,
-        (Kind::Number, "volume" | "wave") => {
-            "an instrument has that: define another one, and name it here"
-        }
-        (Kind::Number, _) => {
-            &format!("write `:{number}` for a length in rows, or `@{number}` for a raw AUDF")
-        }
+        (Kind::Number, "volume" | "wave") => "an instrument has that: define another one, and name it here",
+        (Kind::Number, _) => &format!("write `:{number}` for a length in rows, or `@{number}` for a raw AUDF"),
         (Kind::Punct('{' | '('), _) => "group notes with `[ ]`",
         (Kind::Punct(','), _) => "leave out the comma",
         _ if matches!(token.text, "#" | "♯" | "♭") => SHARP_HELP,
@@ -48,9 +40,8 @@ pub fn among_notes(cursor: &mut Cursor<'_>) -> Reported {
 /// Refuses notes where a statement or a channel should start, with or without an instrument before them.
 pub fn notes_in_no_channel(cursor: &mut Cursor<'_>) -> Parsed<()> {
     // Before a `{` it is the name of a definition whose keyword is misspelled.
-    let is_note = |ahead: &usize| {
-        Note::parse(cursor.peek_at(*ahead).text).is_some() && !cursor.peek_at(ahead + 1).is('{')
-    };
+    let is_note =
+        |ahead: &usize| Note::parse(cursor.peek_at(*ahead).text).is_some() && !cursor.peek_at(ahead + 1).is('{');
     let Some(ahead) = (0..2).find(is_note) else {
         return Ok(());
     };
@@ -76,11 +67,7 @@ pub fn foreign_statement(cursor: &mut Cursor<'_>) -> Parsed<()> {
 pub fn before_value(cursor: &mut Cursor<'_>) -> Parsed<()> {
     let token = cursor.peek();
     if token.is('=') || token.is(':') {
-        return Err(refuse(
-            cursor,
-            "cannot stand before a value",
-            "leave it out",
-        ));
+        return Err(refuse(cursor, "cannot stand before a value", "leave it out"));
     }
     let number = token.text.trim_end_matches(char::is_alphabetic);
     let unit = token.text[number.len()..].to_ascii_lowercase();

@@ -15,12 +15,7 @@ const MAX_GROOVE_ROWS: usize = 32;
 impl<'a> Resolver<'_, 'a> {
     pub(super) fn nodes(&mut self, items: &[Item<'a>]) -> Vec<Node> {
         let node = |item: &Item<'a>| {
-            self.node(item).unwrap_or(Node {
-                span: item.span,
-                kind: NodeKind::Damaged,
-                shift: 0,
-                times: 1,
-            })
+            self.node(item).unwrap_or(Node { span: item.span, kind: NodeKind::Damaged, shift: 0, times: 1 })
         };
         items.iter().map(node).collect()
     }
@@ -47,9 +42,7 @@ impl<'a> Resolver<'_, 'a> {
             NodeKind::Pattern(_)
                 | NodeKind::Group(_)
                 | NodeKind::Step(
-                    Action::Note(Pitch::Named(_))
-                        | Action::Slur(Pitch::Named(_))
-                        | Action::Slide(Pitch::Named(_)),
+                    Action::Note(Pitch::Named(_)) | Action::Slur(Pitch::Named(_)) | Action::Slide(Pitch::Named(_)),
                     _
                 )
         );
@@ -58,12 +51,7 @@ impl<'a> Resolver<'_, 'a> {
             let help = "a tie of several rows is written `-:4`";
             return self.fail(Diagnostic::error(shift.span, message).help(help));
         }
-        Some(Node {
-            span: item.span,
-            kind,
-            shift: shift?,
-            times: times?,
-        })
+        Some(Node { span: item.span, kind, shift: shift?, times: times? })
     }
 
     fn kind(&mut self, kind: &ItemKind<'a>) -> Option<NodeKind> {
@@ -133,9 +121,9 @@ impl<'a> Resolver<'_, 'a> {
         let names = self.scopes.iter().flat_map(|scope| scope.keys().copied());
         let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
         let help = match stem.to_ascii_lowercase().as_str() {
-            _ if Note::parse(&format!("{word}4")).is_some() => &format!(
-                "a note needs its octave right after it: `{word}4` is in the octave of middle C"
-            ),
+            _ if Note::parse(&format!("{word}4")).is_some() => {
+                &format!("a note needs its octave right after it: `{word}4` is in the octave of middle C")
+            }
             "tempo" | "step" | "meter" if stem == word => {
                 &format!("among notes, `{word}` needs a number after it, or a constant in `( )`")
             }
@@ -143,9 +131,8 @@ impl<'a> Resolver<'_, 'a> {
             "x" if stem != word => REPEAT_HELP,
             "h" if stem != word => "the notes have their English names: H is `B`, and B is `Bb`",
             "loop" => LOOP_HELP,
-            _ => &did_you_mean(word, names).unwrap_or_else(|| {
-                "define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`".to_owned()
-            }),
+            _ => &did_you_mean(word, names)
+                .unwrap_or_else(|| "define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`".to_owned()),
         };
         error.help(help)
     }

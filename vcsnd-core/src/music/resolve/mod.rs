@@ -12,7 +12,6 @@ use super::{DEFAULT_TOLERANCE, Tuning};
 use crate::ir::Stated;
 use crate::syntax::{Constants, Expr, Token};
 use crate::{Diagnostic, Diagnostics, Span};
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 const SEMITONES: RangeInclusive<i64> = -48..=48;
@@ -25,7 +24,8 @@ enum Meaning {
     Damaged,
 }
 
-type Scope<'a> = BTreeMap<&'a str, Stated<Meaning>>;
+#[allow(clippy::disallowed_types, reason = "a source may hold many names, in any order")]
+type Scope<'a> = std::collections::BTreeMap<&'a str, Stated<Meaning>>;
 
 pub struct Resolver<'r, 'a> {
     constants: &'r Constants<'a>,
@@ -48,12 +48,7 @@ fn defined_twice(name: Token<'_>, first: Span) -> Diagnostic {
 
 impl<'r, 'a> Resolver<'r, 'a> {
     pub fn new(constants: &'r Constants<'a>, diagnostics: &'r mut Diagnostics) -> Self {
-        Resolver {
-            constants,
-            diagnostics,
-            library: Library::default(),
-            scopes: Vec::new(),
-        }
+        Resolver { constants, diagnostics, library: Library::default(), scopes: Vec::new() }
     }
 
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -61,12 +56,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         None
     }
 
-    fn number<T: TryFrom<i64>>(
-        &mut self,
-        expr: &Expr<'a>,
-        range: RangeInclusive<i64>,
-        what: &str,
-    ) -> Option<T> {
+    fn number<T: TryFrom<i64>>(&mut self, expr: &Expr<'a>, range: RangeInclusive<i64>, what: &str) -> Option<T> {
         let value = self.constants.within(expr, range, what, self.diagnostics)?;
         T::try_from(value).ok()
     }
@@ -86,9 +76,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     fn amount(&mut self, amount: &Amount<'a>, low: u16, high: u16, what: &str) -> Option<f64> {
         match amount {
-            Amount::Whole(expr) => self
-                .number::<u16>(expr, low.into()..=high.into(), what)
-                .map(f64::from),
+            Amount::Whole(expr) => self.number::<u16>(expr, low.into()..=high.into(), what).map(f64::from),
             Amount::Decimal(Stated { value, span }) => {
                 if (f64::from(low)..=f64::from(high)).contains(value) {
                     return Some(*value);
@@ -120,10 +108,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 }
                 None => None,
             };
-            let meaning = Stated {
-                value: meaning.unwrap_or(Meaning::Damaged),
-                span: name.span,
-            };
+            let meaning = Stated { value: meaning.unwrap_or(Meaning::Damaged), span: name.span };
             let first = scope.entry(name.text).or_insert(meaning).span;
             if first != name.span {
                 self.diagnostics.push(defined_twice(*name, first));
@@ -131,10 +116,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
         self.scopes.push(scope);
         for (name, items) in patterns {
-            let pattern = Pattern {
-                name: name.text.to_owned(),
-                nodes: self.nodes(items),
-            };
+            let pattern = Pattern { name: name.text.to_owned(), nodes: self.nodes(items) };
             self.library.patterns.push(pattern);
         }
     }
@@ -142,10 +124,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
     pub fn piece(&mut self, song: &tree::Song<'a>, sheet: &Sheet<'a>) -> Option<Piece> {
         self.define(&sheet.definitions);
         let intro = self.section(&sheet.intro);
-        let looped = sheet.looped.as_ref().map(|looped| Stated {
-            value: self.section(&looped.value),
-            span: looped.span,
-        });
+        let looped =
+            sheet.looped.as_ref().map(|looped| Stated { value: self.section(&looped.value), span: looped.span });
         self.scopes.pop();
 
         let span = song.name.span;
@@ -154,14 +134,12 @@ impl<'r, 'a> Resolver<'r, 'a> {
             None => Some((Tempo::Bpm(120.0, 50), span)),
         };
         let beat = self.number_or(&sheet.beat, 4, 1..=96, "a beat");
-        let [meter, step] = [
-            (&sheet.meter, Length::Fraction(4, 4)),
-            (&sheet.step, Length::Rows(1)),
-        ]
-        .map(|(stated, value)| match stated {
-            Some(length) => self.length(length),
-            None => Some(Stated { value, span }),
-        });
+        let [meter, step] = [(&sheet.meter, Length::Fraction(4, 4)), (&sheet.step, Length::Rows(1))].map(
+            |(stated, value)| match stated {
+                Some(length) => self.length(length),
+                None => Some(Stated { value, span }),
+            },
+        );
         let shifts = self.shifts(&sheet.transpose);
         let reference = match &sheet.tuning {
             Some(Reference::Hertz(hertz)) => self.amount(hertz, 220, 880, "`tuning`").map(Some),
@@ -172,19 +150,13 @@ impl<'r, 'a> Resolver<'r, 'a> {
             (Some(Transpose::Best(span, _)), _) | (_, Some(Reference::Best(span))) => Some(*span),
             _ => None,
         };
-        let tolerance =
-            self.number_or(&sheet.tolerance, DEFAULT_TOLERANCE, 0..=1200, "`tolerance`");
+        let tolerance = self.number_or(&sheet.tolerance, DEFAULT_TOLERANCE, 0..=1200, "`tolerance`");
         let end = match &sheet.end {
-            Some(rows) => self
-                .number(rows, 1..=MAX_ROWS.into(), "`end after`")
-                .map(Some),
+            Some(rows) => self.number(rows, 1..=MAX_ROWS.into(), "`end after`").map(Some),
             None => Some(None),
         };
         Some(Piece {
-            name: Stated {
-                value: song.name.text.to_owned(),
-                span,
-            },
+            name: Stated { value: song.name.text.to_owned(), span },
             span: song.span,
             tempo: tempo.map(|(value, span)| Stated { value, span })?,
             beat: beat?,
@@ -221,10 +193,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
     fn section(&mut self, staves: &[Staff<'a>]) -> Section {
         let mut section = Section::default();
         for staff in staves {
-            section[staff.channel.index()].push(Stated {
-                value: self.nodes(&staff.items),
-                span: staff.span,
-            });
+            section[staff.channel.index()].push(Stated { value: self.nodes(&staff.items), span: staff.span });
         }
         section
     }

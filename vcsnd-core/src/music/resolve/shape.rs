@@ -25,38 +25,22 @@ struct Field {
 
 impl Field {
     const fn plain(what: &'static str, range: RangeInclusive<i64>) -> Field {
-        Field {
-            what,
-            range,
-            sustain: false,
-            release: false,
-            cut: false,
-        }
+        Field { what, range, sustain: false, release: false, cut: false }
     }
 
     const fn curve(what: &'static str, range: RangeInclusive<i64>) -> Field {
-        Field {
-            sustain: true,
-            release: true,
-            ..Field::plain(what, range)
-        }
+        Field { sustain: true, release: true, ..Field::plain(what, range) }
     }
 }
 
 const WAVE: Field = Field::plain("a waveform", 0..=15);
-const VOLUME: Field = Field {
-    cut: true,
-    ..Field::curve("a volume", 0..=15)
-};
+const VOLUME: Field = Field { cut: true, ..Field::curve("a volume", 0..=15) };
 const PITCH: Field = Field::curve("a change of AUDF", -31..=31);
 const ARPEGGIO: Field = Field::curve("an arpeggio", -48..=48);
 const DRUM_VOLUME: Field = Field::plain("a drum's volume", 0..=15);
 const FIXED_PITCH: Field = Field::plain("AUDF", 0..=31);
 const ENVELOPE_PITCH: Field = Field::plain("an envelope's change of AUDF", -8..=7);
-const ENVELOPE_VOLUME: Field = Field {
-    sustain: true,
-    ..Field::plain("an envelope's volume", 0..=15)
-};
+const ENVELOPE_VOLUME: Field = Field { sustain: true, ..Field::plain("an envelope's volume", 0..=15) };
 
 struct Values {
     frames: Vec<i8>,
@@ -97,8 +81,7 @@ impl<'a> Resolver<'_, 'a> {
                 let first: i8 = self.number(first, field.range.clone(), field.what)?;
                 let last = self.number_or(last, first, field.range.clone(), field.what)?;
                 let times = self.number_or(times, 1, 1..=MAX_FRAMES as i64, "a repeat")?;
-                let ramp =
-                    (0..=(last - first).abs()).map(|at| first + at * (last - first).signum());
+                let ramp = (0..=(last - first).abs()).map(|at| first + at * (last - first).signum());
                 let frames = ramp.flat_map(|value| repeat_n(value, times));
                 Some(frames.take(MAX_FRAMES + 1).collect())
             }
@@ -117,14 +100,10 @@ impl<'a> Resolver<'_, 'a> {
                 format!("this list is longer than the limit of {MAX_FRAMES} frames"),
                 "a list keeps its last value, so it need not spell out a long note",
             ),
-            Some(_) if !field.sustain => (
-                format!("{what} has no sustain"),
-                "leave out the square brackets",
-            ),
-            Some(sustain) if !field.release && sustain.end < length => (
-                format!("{what} has nothing after its loop"),
-                "make the release an envelope of its own",
-            ),
+            Some(_) if !field.sustain => (format!("{what} has no sustain"), "leave out the square brackets"),
+            Some(sustain) if !field.release && sustain.end < length => {
+                (format!("{what} has nothing after its loop"), "make the release an envelope of its own")
+            }
             _ => {
                 let frames = parts.concat();
                 return Some(Values { frames, sustain });
@@ -133,13 +112,7 @@ impl<'a> Resolver<'_, 'a> {
         self.fail(Diagnostic::error(list.span, message).help(help))
     }
 
-    fn required(
-        &mut self,
-        name: Token<'a>,
-        list: &Option<List<'a>>,
-        field: &Field,
-        example: &str,
-    ) -> Option<Values> {
+    fn required(&mut self, name: Token<'a>, list: &Option<List<'a>>, field: &Field, example: &str) -> Option<Values> {
         match list {
             Some(list) => self.values(list, field),
             None => {
@@ -150,12 +123,7 @@ impl<'a> Resolver<'_, 'a> {
         }
     }
 
-    fn curve(
-        &mut self,
-        list: &Option<List<'a>>,
-        field: &Field,
-        unmarked: fn(usize) -> Range<usize>,
-    ) -> Option<Curve> {
+    fn curve(&mut self, list: &Option<List<'a>>, field: &Field, unmarked: fn(usize) -> Range<usize>) -> Option<Curve> {
         match list {
             Some(list) => Some(self.values(list, field)?.curve(unmarked)),
             None => Some(Curve::flat()),
@@ -173,17 +141,12 @@ impl<'a> Resolver<'_, 'a> {
             let height = 1.0 - ((quarters + 1.0) % 4.0 - 2.0).abs();
             (-depth * height).round_ties_even() as i8
         };
-        Some(Curve {
-            attack: vec![0; delay?],
-            sustain: (0..period).map(offset).collect(),
-            ..Curve::flat()
-        })
+        Some(Curve { attack: vec![0; delay?], sustain: (0..period).map(offset).collect(), ..Curve::flat() })
     }
 
     pub(super) fn instrument(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Instrument> {
         if self.library.instruments.len() == MAX_INSTRUMENTS {
-            let message =
-                format!("the program has more than the limit of {MAX_INSTRUMENTS} instruments");
+            let message = format!("the program has more than the limit of {MAX_INSTRUMENTS} instruments");
             return self.fail(Diagnostic::error(name.span, message));
         }
         let waves = self.required(name, &shape.wave, &WAVE, "wave 4, 12");
@@ -207,14 +170,8 @@ impl<'a> Resolver<'_, 'a> {
         let periods = curves.iter().map(|curve| curve.sustain.len());
         let period = periods.fold(1, |all, one| all / gcd(all, one) * one);
         if lead + period > MAX_FRAMES {
-            let message = format!(
-                "`{}` needs {} frames, but an envelope holds {MAX_FRAMES}",
-                name.text,
-                lead + period
-            );
-            let note = format!(
-                "its attack takes {lead}, and its loops start together again only after {period}"
-            );
+            let message = format!("`{}` needs {} frames, but an envelope holds {MAX_FRAMES}", name.text, lead + period);
+            let note = format!("its attack takes {lead}, and its loops start together again only after {period}");
             let help = "give the loops lengths that divide one another, or shorten the attack";
             return self.fail(Diagnostic::error(name.span, message).note(note).help(help));
         }
@@ -249,10 +206,7 @@ impl<'a> Resolver<'_, 'a> {
         let pitches: Vec<Pitch> = if shape.wave.is_some() {
             let wave = column(&shape.wave, &WAVE, "wave 8");
             let (wave, pitch) = wave.zip(column(&shape.pitch, &FIXED_PITCH, "pitch 6"))?;
-            let tone = |frame| Tone {
-                audc: wave.at(frame).cast_unsigned(),
-                audf: pitch.at(frame).cast_unsigned(),
-            };
+            let tone = |frame| Tone { audc: wave.at(frame).cast_unsigned(), audf: pitch.at(frame).cast_unsigned() };
             frames.map(tone).map(Pitch::Fixed).collect()
         } else if shape.pitch.is_some() {
             let pitch = column(&shape.pitch, &ENVELOPE_PITCH, "pitch 0")?;
@@ -262,11 +216,7 @@ impl<'a> Resolver<'_, 'a> {
         };
         let volumes = volume.frames.iter().map(|volume| volume.cast_unsigned());
         let cells = pitches.into_iter().zip(volumes);
-        Some(
-            cells
-                .map(|(pitch, volume)| Cell { pitch, volume })
-                .collect(),
-        )
+        Some(cells.map(|(pitch, volume)| Cell { pitch, volume }).collect())
     }
 
     pub(super) fn drum(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Drum> {
@@ -279,11 +229,7 @@ impl<'a> Resolver<'_, 'a> {
             let message = format!("a drum lasts at most {} frames", MAX_FRAMES - 1);
             return self.fail(Diagnostic::error(name.span, message));
         }
-        Some(Drum {
-            name: name.text.to_owned(),
-            cells,
-            overlay: shape.overlay,
-        })
+        Some(Drum { name: name.text.to_owned(), cells, overlay: shape.overlay })
     }
 
     pub(super) fn envelope(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Envelope> {

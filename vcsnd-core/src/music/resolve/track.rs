@@ -6,12 +6,12 @@ use crate::music::envelopes::Envelopes;
 use crate::music::tree::{Lowered, Op};
 use crate::syntax::{Expr, Token, did_you_mean};
 use crate::{Diagnostic, Span};
-use std::collections::BTreeMap;
 
 #[derive(Default)]
 struct Declared<'a> {
     envelopes: Envelopes,
-    names: BTreeMap<&'a str, Stated<Option<EnvelopeId>>>,
+    #[allow(clippy::disallowed_types, reason = "a source may hold many names, in any order")]
+    names: std::collections::BTreeMap<&'a str, Stated<Option<EnvelopeId>>>,
 }
 
 impl<'a> Resolver<'_, 'a> {
@@ -19,10 +19,7 @@ impl<'a> Resolver<'_, 'a> {
         let mut declared = Declared::default();
         for (name, shape) in &song.envelopes {
             let envelope = self.envelope(*name, shape);
-            let entry = Stated {
-                value: envelope.map(|envelope| declared.envelopes.add(envelope)),
-                span: name.span,
-            };
+            let entry = Stated { value: envelope.map(|envelope| declared.envelopes.add(envelope)), span: name.span };
             let first = declared.names.entry(name.text).or_insert(entry).span;
             if first != name.span {
                 self.diagnostics.push(defined_twice(*name, first));
@@ -44,11 +41,7 @@ impl<'a> Resolver<'_, 'a> {
         if let Some(fault) = mismatch(&tracks, first.span, second.span) {
             return self.fail(fault);
         }
-        Some(Song {
-            rate: rate?,
-            envelopes: declared.envelopes.used_by(&mut tracks),
-            tracks,
-        })
+        Some(Song { rate: rate?, envelopes: declared.envelopes.used_by(&mut tracks), tracks })
     }
 
     fn rate(&mut self, rate: &Expr<'a>) -> Option<Rate> {
@@ -86,39 +79,19 @@ impl<'a> Resolver<'_, 'a> {
                     }
                 };
                 let ticks = self.ticks(ticks)?;
-                Event::Note {
-                    envelope,
-                    tone,
-                    ticks,
-                }
+                Event::Note { envelope, tone, ticks }
             }
-            Op::Slur([audc, audf], ticks) => Event::Slur {
-                tone: self.tone(audc, audf)?,
-                ticks: self.ticks(ticks)?,
-            },
-            Op::Hold(ticks) => Event::Hold {
-                ticks: self.ticks(ticks)?,
-            },
-            Op::Rest(ticks) => Event::Rest {
-                ticks: self.ticks(ticks)?,
-            },
+            Op::Slur([audc, audf], ticks) => Event::Slur { tone: self.tone(audc, audf)?, ticks: self.ticks(ticks)? },
+            Op::Hold(ticks) => Event::Hold { ticks: self.ticks(ticks)? },
+            Op::Rest(ticks) => Event::Rest { ticks: self.ticks(ticks)? },
             Op::Tempo(rate) => Event::Tempo(self.rate(rate)?),
             Op::Loop => return Some(None),
         }))
     }
 
-    fn track(
-        &mut self,
-        ops: &Stated<Vec<Stated<Op<'a>>>>,
-        declared: &Declared<'a>,
-    ) -> Option<Track> {
+    fn track(&mut self, ops: &Stated<Vec<Stated<Op<'a>>>>, declared: &Declared<'a>) -> Option<Track> {
         let events = all(ops.value.iter().map(|op| self.event(&op.value, declared)))?;
-        let mut track = Track {
-            events: Vec::new(),
-            loop_start: None,
-            spans: Vec::new(),
-            cents: Vec::new(),
-        };
+        let mut track = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
         for (event, op) in events.into_iter().zip(&ops.value) {
             if let Some(event) = event {
                 track.events.push(event);
@@ -150,10 +123,7 @@ fn flaw(track: &Track, span: Span, envelopes: &Envelopes) -> Option<Diagnostic> 
     }
     let takes_time = |index: usize| events.get(index).is_some_and(|event| event.ticks() > 0);
     if let Some(index) = (0..events.len()).find(|at| !takes_time(*at) && !takes_time(at + 1)) {
-        return at(
-            index,
-            "`TEMPO` needs an instruction that takes time after it",
-        );
+        return at(index, "`TEMPO` needs an instruction that takes time after it");
     }
     let first = usize::from(!takes_time(0));
     if matches!(events[first], Event::Slur { .. } | Event::Hold { .. }) {
@@ -181,20 +151,13 @@ fn mismatch(tracks: &[Track; 2], first: Span, second: Span) -> Option<Diagnostic
         return Some(Diagnostic::error(tracks[1].spans[index], message));
     }
     let ticks = |track: &Track| track.events.iter().map(|event| event.ticks()).sum::<u32>();
-    let (message, help) = match tracks
-        .each_ref()
-        .map(|track| (track.loop_start, ticks(track)))
-    {
+    let (message, help) = match tracks.each_ref().map(|track| (track.loop_start, ticks(track))) {
         [(Some(_), _), (Some(_), _)] => return None,
         [(None, first), (None, second)] if first == second => return None,
-        [(None, first), (None, second)] => (
-            format!("track 0 lasts {first} ticks, but track 1 lasts {second}"),
-            "end the shorter with `REST`s",
-        ),
-        _ => (
-            "only one track has a `LOOP`".to_owned(),
-            "give both a `LOOP`, or neither",
-        ),
+        [(None, first), (None, second)] => {
+            (format!("track 0 lasts {first} ticks, but track 1 lasts {second}"), "end the shorter with `REST`s")
+        }
+        _ => ("only one track has a `LOOP`".to_owned(), "give both a `LOOP`, or neither"),
     };
     let error = Diagnostic::error(second, message).help(help);
     Some(error.related(first, "the other track"))

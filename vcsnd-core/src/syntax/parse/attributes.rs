@@ -40,9 +40,7 @@ impl<'a> Attributes<'a> {
         let keyword = cursor.advance();
         let word = keyword.text.to_ascii_lowercase();
         let misplaced = match (word.as_str(), self.owner) {
-            ("priority", Some(ItemKind::Song)) => {
-                Some(("a song", "remove it: any script plays over a song"))
-            }
+            ("priority", Some(ItemKind::Song)) => Some(("a song", "remove it: any script plays over a song")),
             ("title" | "author" | "priority" | "budget", Some(ItemKind::Routine)) => {
                 Some(("a routine", "state it in the script that calls the routine"))
             }
@@ -89,25 +87,18 @@ impl<'a> Attributes<'a> {
             Err(cursor.expected_with("`=`", help))
         };
         let outcome = value.as_ref().map(drop).map_err(|reported| *reported);
-        self.constants.push(Constant {
-            name,
-            scope: cursor.scope,
-            value: value.ok(),
-        });
+        self.constants.push(Constant { name, scope: cursor.scope, value: value.ok() });
         outcome
     }
 }
 
 /// Whether this starts an attribute that only a sound can have.
 pub fn is_description(word: Token<'_>) -> bool {
-    ["title", "author", "priority"]
-        .iter()
-        .any(|keyword| word.is_keyword(keyword))
+    ["title", "author", "priority"].iter().any(|keyword| word.is_keyword(keyword))
 }
 
 pub fn describes_no_sound(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this describes no sound")
-        .help("move it inside the braces of a script or a song")
+    Diagnostic::error(span, "this describes no sound").help("move it inside the braces of a script or a song")
 }
 
 fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
@@ -120,26 +111,11 @@ fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
     Ok(UNITS[index])
 }
 
-fn state_once<T>(
-    place: &mut Option<Stated<T>>,
-    keyword: Token<'_>,
-    value: T,
-    cursor: &mut Cursor<'_>,
-) {
+fn state_once<T>(place: &mut Option<Stated<T>>, keyword: Token<'_>, value: T, cursor: &mut Cursor<'_>) {
     if let Some(first) = place {
-        let error = Diagnostic::error(
-            keyword.span,
-            format!("{} is stated twice", keyword.describe()),
-        );
-        cursor.report(
-            error
-                .related(first.span, "first stated here")
-                .help("remove one of them"),
-        );
+        let error = Diagnostic::error(keyword.span, format!("{} is stated twice", keyword.describe()));
+        cursor.report(error.related(first.span, "first stated here").help("remove one of them"));
     } else {
-        *place = Some(Stated {
-            value,
-            span: keyword.span,
-        });
+        *place = Some(Stated { value, span: keyword.span });
     }
 }

@@ -14,28 +14,18 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["JMP", "GOTO", "BRA"], "a jump is `GO label`"),
     (&["JSR", "GOSUB"], "a call is `CALL routine`"),
     (&["RTS", "RETURN"], "a return is `RET`"),
-    (
-        &["SUB", "SUBI", "DEC"],
-        "to subtract, add a negative value: `ADDI REG0, -1`",
-    ),
+    (&["SUB", "SUBI", "DEC"], "to subtract, add a negative value: `ADDI REG0, -1`"),
     (
         &["FILE", "IMPORT", "INCLUDE", "INCLUDE_STR"],
         "name every file on the command line, or at the start of a macro as `file \"path\"`",
     ),
     (&["INC"], "write `ADDI REG0, 1`"),
-    (
-        &["MOV", "MOVE", "LDA", "STA"],
-        "`MOVI` copies a value, and `MOVR` a register",
-    ),
+    (&["MOV", "MOVE", "LDA", "STA"], "`MOVI` copies a value, and `MOVR` a register"),
 ];
 
 impl<'a> Parser<'a> {
     /// One statement in the braces of a script or a routine.
-    pub(super) fn body_statement(
-        &mut self,
-        item: &mut Item<'a>,
-        cursor: &mut Cursor<'a>,
-    ) -> Parsed<()> {
+    pub(super) fn body_statement(&mut self, item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
         let word = cursor.peek();
         if at_code(cursor) {
             code(item, cursor)
@@ -44,11 +34,7 @@ impl<'a> Parser<'a> {
         } else if word.is_keyword("table") {
             self.table(cursor)
         } else if is_statement_word(word) {
-            let message = format!(
-                "{} cannot stand inside `{}`",
-                word.describe(),
-                item.name.text
-            );
+            let message = format!("{} cannot stand inside `{}`", word.describe(), item.name.text);
             let error = Diagnostic::error(word.span, message);
             Err(cursor.report(error.help("move it out of the braces")))
         } else {
@@ -73,9 +59,7 @@ impl<'a> Parser<'a> {
         });
         if cursor.faults() == faults && !(1..=MAX_TABLE_ENTRIES).contains(&entries.len()) {
             let message = format!("`{}` has {} entries", name.text, entries.len());
-            let help = format!(
-                "a table holds from 1 to {MAX_TABLE_ENTRIES}, which is what an index can reach"
-            );
+            let help = format!("a table holds from 1 to {MAX_TABLE_ENTRIES}, which is what an index can reach");
             cursor.report(Diagnostic::error(name.span, message).help(help));
         }
         self.tree.tables.push(Table {
@@ -108,8 +92,7 @@ pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
         _ => {
             let label = cursor.name("a label");
             cursor.advance();
-            item.labels
-                .extend(label.ok().map(|label| (label, item.instructions.len())));
+            item.labels.extend(label.ok().map(|label| (label, item.instructions.len())));
             Ok(())
         }
     }
@@ -117,11 +100,7 @@ pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
 
 /// Keeps the place of a statement that cannot be read, so that a test before it is not blamed too.
 pub fn unparsed<'a>(cursor: &Cursor<'a>) -> Instruction<'a> {
-    Instruction {
-        mnemonic: None,
-        operands: Vec::new(),
-        span: cursor.peek().span,
-    }
+    Instruction { mnemonic: None, operands: Vec::new(), span: cursor.peek().span }
 }
 
 /// Reports whatever stands here, which starts no statement.
@@ -141,9 +120,7 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
     if word.kind != Kind::Word || cursor.is_full() {
         return cursor.expected_with(expected, "remove it, or start a comment with `//`");
     }
-    let habit = HABITS
-        .iter()
-        .find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
+    let habit = HABITS.iter().find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
     let mnemonics = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name());
     let suggestion = habit.map(|(_, help)| (*help).to_owned());
     let suggestion = suggestion.or_else(|| did_you_mean(word.text, mnemonics.chain(keywords())));
@@ -158,10 +135,7 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
         None if stands_alone => colon,
         None => "the manual's language page lists every instruction".to_owned(),
     };
-    let mut error = Diagnostic::error(
-        word.span,
-        format!("{} is not an instruction", word.describe()),
-    );
+    let mut error = Diagnostic::error(word.span, format!("{} is not an instruction", word.describe()));
     error.help = is_name(word.text).then_some(help);
     cursor.report(error)
 }

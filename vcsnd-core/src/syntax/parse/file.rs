@@ -19,16 +19,8 @@ impl<'a> Parser<'a> {
     pub fn file(&mut self, bare_name: &'a str, cursor: &mut Cursor<'a>) {
         let first = cursor.peek();
         let first_item = self.tree.items.len();
-        let mut bare = Bare {
-            item: self.new_item(
-                ItemKind::BareScript,
-                Token {
-                    text: bare_name,
-                    ..first
-                },
-            ),
-            place: None,
-        };
+        let mut bare =
+            Bare { item: self.new_item(ItemKind::BareScript, Token { text: bare_name, ..first }), place: None };
         while cursor.peek().kind != Kind::End {
             cursor.statement(at_statement, |cursor| self.top_statement(&mut bare, cursor));
         }
@@ -45,10 +37,7 @@ impl<'a> Parser<'a> {
         if let Some(script) = script {
             if item.intact && cursor.faults() == 0 {
                 let error = Diagnostic::error(item.name.span, "this stands outside any script")
-                    .related(
-                        script.name.span,
-                        "a file with a `script` block can have no bare instructions",
-                    );
+                    .related(script.name.span, "a file with a `script` block can have no bare instructions");
                 cursor.report(error.help("move it into a script: `script NAME { ... }`"));
             }
             item.intact = false;

@@ -42,18 +42,11 @@ pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<In
         let (extra, message) = if is_only_comma {
             (cursor.previous(), "nothing follows this comma".to_owned())
         } else {
-            (
-                cursor.peek(),
-                format!("too many operands for `{}`", mnemonic.name()),
-            )
+            (cursor.peek(), format!("too many operands for `{}`", mnemonic.name()))
         };
         return Err(cursor.report(Diagnostic::error(extra.span, message).help(usage())));
     }
-    Ok(Instruction {
-        mnemonic: Some(mnemonic),
-        operands,
-        span: first.span.to(cursor.previous().span),
-    })
+    Ok(Instruction { mnemonic: Some(mnemonic), operands, span: first.span.to(cursor.previous().span) })
 }
 
 fn at_statement_end(cursor: &Cursor<'_>) -> bool {
@@ -82,25 +75,16 @@ fn at_stray_operand(cursor: &Cursor<'_>) -> bool {
 
 fn missing(mnemonic: Mnemonic, slot: Slot, cursor: &mut Cursor<'_>) -> Reported {
     let usage = format!("write `{}`", mnemonic.usage());
-    if !cursor.peek().starts_line && !at_statement_end(cursor) && !is_statement_word(cursor.peek())
-    {
+    if !cursor.peek().starts_line && !at_statement_end(cursor) && !is_statement_word(cursor.peek()) {
         return cursor.expected_with("`,`", usage);
     }
     let after = cursor.previous();
-    let message = format!(
-        "`{}` needs {} after this",
-        mnemonic.name(),
-        slot.description()
-    );
+    let message = format!("`{}` needs {} after this", mnemonic.name(), slot.description());
     cursor.report(Diagnostic::error(after.span, message).help(usage))
 }
 
 /// Any kind of operand. Whether it suits its place is known only when names are.
-pub fn operand<'a>(
-    what: &str,
-    help: &dyn Fn() -> String,
-    cursor: &mut Cursor<'a>,
-) -> Parsed<Operand<'a>> {
+pub fn operand<'a>(what: &str, help: &dyn Fn() -> String, cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
     if cursor.peek().is('#') && cursor.peek_at(1).is('{') {
         cursor.advance();
     }
@@ -132,9 +116,7 @@ fn rust_expression<'a>(cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
     }
     cursor.advance();
     let start = cursor.position;
-    while !(matches!(cursor.peek().kind, Kind::End | Kind::Punct('}'))
-        || cursor.peek().text == "in")
-    {
+    while !(matches!(cursor.peek().kind, Kind::End | Kind::Punct('}')) || cursor.peek().text == "in") {
         cursor.pass_group();
     }
     let range = if cursor.position == start {
@@ -144,18 +126,13 @@ fn rust_expression<'a>(cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
     } else {
         Ok(None)
     };
-    let range = range
-        .and_then(|range| cursor.expect('}').map(|_| range))
-        .inspect_err(|_| {
-            cursor.skip_until(|_| false);
-            cursor.advance();
-        })?;
+    let range = range.and_then(|range| cursor.expect('}').map(|_| range)).inspect_err(|_| {
+        cursor.skip_until(|_| false);
+        cursor.advance();
+    })?;
     let span = open.span.to(cursor.previous().span);
     if cursor.operator().is_some() {
-        let error = Diagnostic::error(
-            cursor.peek().span,
-            "`{EXPR}` cannot be part of a longer expression",
-        );
+        let error = Diagnostic::error(cursor.peek().span, "`{EXPR}` cannot be part of a longer expression");
         return Err(cursor.report(error.help("move the arithmetic inside the braces")));
     }
     Ok(Operand::Rust(span, range))

@@ -16,12 +16,8 @@ impl<'a> Parser<'a> {
         match word.text.to_ascii_lowercase().as_str() {
             _ if body::at_code(cursor) => {
                 let help = "in a bank, instructions go inside `script NAME { ... }`";
-                cursor.report(
-                    Diagnostic::error(word.span, "this stands outside any script").help(help),
-                );
-                cursor.skip_until(|cursor| {
-                    is_statement_word(cursor.peek()) && !body::at_code(cursor)
-                });
+                cursor.report(Diagnostic::error(word.span, "this stands outside any script").help(help));
+                cursor.skip_until(|cursor| is_statement_word(cursor.peek()) && !body::at_code(cursor));
                 Ok(())
             }
             "script" => self.block_item(ItemKind::Script, cursor),
@@ -55,9 +51,7 @@ impl<'a> Parser<'a> {
         let mut item = self.new_item(kind, name);
         let header = match kind {
             ItemKind::Routine => parameters(cursor),
-            _ if cursor.peek().is('(') => {
-                Err(cursor.expected_with("`{`", "only a routine has parameters"))
-            }
+            _ if cursor.peek().is('(') => Err(cursor.expected_with("`{`", "only a routine has parameters")),
             _ => Ok(Vec::new()),
         };
         let header = header.and_then(|parameters| cursor.before_block().map(|()| parameters));
@@ -68,9 +62,7 @@ impl<'a> Parser<'a> {
             self.tree.score.song(name, cursor, &mut item.attributes);
         } else {
             // It fails only past the nesting limit, which leaves nothing to go on with.
-            let _ = cursor.block(at_statement, |cursor| {
-                self.body_statement(&mut item, cursor)
-            });
+            let _ = cursor.block(at_statement, |cursor| self.body_statement(&mut item, cursor));
         }
         cursor.scope = Scope::GLOBAL;
         item.extent = keyword.span.to(cursor.previous().span);
@@ -96,17 +88,10 @@ impl<'a> Parser<'a> {
     fn input(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
         cursor.advance();
         let name = cursor.name("the input's name")?;
-        let mut input = Input {
-            name,
-            range: None,
-            first: None,
-        };
+        let mut input = Input { name, range: None, first: None };
         let mut rest = || {
             if !cursor.eat_keyword("in") {
-                let help = format!(
-                    "give its range and its first value: `input {} in 0..=31 = 8`",
-                    name.text
-                );
+                let help = format!("give its range and its first value: `input {} in 0..=31 = 8`", name.text);
                 return Err(cursor.expected_with("`in`", help));
             }
             let range = cursor.range()?;

@@ -15,10 +15,8 @@ use super::instructions::Mnemonic;
 use super::{Cursor, Kind, Token};
 use crate::music::Score;
 
-const KEYWORDS: &[&str] = &[
-    "script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend",
-    "optimize", "calls",
-];
+const KEYWORDS: &[&str] =
+    &["script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend", "optimize", "calls"];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
     let lists = [KEYWORDS, attributes::KEYWORDS, Score::KEYWORDS];
@@ -27,15 +25,14 @@ fn keywords() -> impl Iterator<Item = &'static str> {
 
 /// Whether this is a mnemonic or a keyword.
 pub fn is_statement_word(token: Token<'_>) -> bool {
-    token.kind == Kind::Word
-        && (Mnemonic::named(token.text).is_some() || keywords().any(|word| token.is_keyword(word)))
+    token.kind == Kind::Word && (Mnemonic::named(token.text).is_some() || keywords().any(|word| token.is_keyword(word)))
 }
 
 /// Where to go on after an error.
 fn at_statement(cursor: &Cursor<'_>) -> bool {
     let (before, word) = (cursor.previous(), cursor.peek());
-    let is_operand = matches!(before.kind, Kind::Punct(mark) if !"}):;".contains(mark))
-        || cursor.peek_at(1).starts_line;
+    let is_operand =
+        matches!(before.kind, Kind::Punct(mark) if !"}):;".contains(mark)) || cursor.peek_at(1).starts_line;
     word.kind == Kind::Word
         && (word.starts_line
             || cursor.peek_at(1).is(':')
@@ -68,10 +65,7 @@ impl<'a> Parser<'a> {
             scope: Scope(self.scopes),
             extent: name.span,
             bank: self.bank,
-            attributes: Attributes {
-                owner: Some(kind),
-                ..Attributes::default()
-            },
+            attributes: Attributes { owner: Some(kind), ..Attributes::default() },
             parameters: Vec::new(),
             instructions: Vec::new(),
             labels: Vec::new(),

@@ -11,12 +11,7 @@ pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
         let tv = choice("a TV standard", Tv::ALL, Tv::name, cursor)?;
         choices.tv.push(tv);
     } else if cursor.eat_keyword("size") {
-        let size = choice(
-            "a cartridge's size",
-            CartridgeSize::ALL,
-            CartridgeSize::name,
-            cursor,
-        )?;
+        let size = choice("a cartridge's size", CartridgeSize::ALL, CartridgeSize::name, cursor)?;
         choices.size.push(size);
     } else if cursor.eat_keyword("backend") {
         let backend = choice("a back end", Backend::ALL, Backend::name, cursor)?;
@@ -33,12 +28,7 @@ pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
     Ok(true)
 }
 
-fn choice<T: Copy>(
-    what: &str,
-    all: &[T],
-    name: fn(T) -> &'static str,
-    cursor: &mut Cursor<'_>,
-) -> Parsed<Stated<T>> {
+fn choice<T: Copy>(what: &str, all: &[T], name: fn(T) -> &'static str, cursor: &mut Cursor<'_>) -> Parsed<Stated<T>> {
     let names: Vec<&str> = all.iter().copied().map(name).collect();
     let span = cursor.peek().span;
     let value = all[cursor.choice(what, &names)?];

@@ -22,10 +22,7 @@ impl Resolver<'_, '_> {
                 implicit: false,
             });
         }
-        let closing_brace = Span {
-            start: item.extent.end.saturating_sub(1),
-            ..item.extent
-        };
+        let closing_brace = Span { start: item.extent.end.saturating_sub(1), ..item.extent };
         self.module.code.push(Op {
             instr: match self.module[block].kind {
                 BlockKind::Script(_) => Instr::Stop,
@@ -33,10 +30,7 @@ impl Resolver<'_, '_> {
             },
             block,
             span: match item.kind {
-                ItemKind::BareScript => item
-                    .instructions
-                    .last()
-                    .map_or(item.name.span, |last| last.span),
+                ItemKind::BareScript => item.instructions.last().map_or(item.name.span, |last| last.span),
                 _ if item.intact => closing_brace,
                 _ => item.name.span,
             },
@@ -44,9 +38,7 @@ impl Resolver<'_, '_> {
             implicit: true,
         });
         for (label, index) in &item.labels {
-            self.module.code[start + index]
-                .label
-                .get_or_insert_with(|| label.text.to_owned());
+            self.module.code[start + index].label.get_or_insert_with(|| label.text.to_owned());
         }
     }
 
@@ -76,19 +68,13 @@ impl Resolver<'_, '_> {
         }
 
         let choices = match mnemonic {
-            Mnemonic::Ongo => following
-                .iter()
-                .take_while(|next| next.mnemonic == Some(Mnemonic::Go))
-                .count(),
+            Mnemonic::Ongo => following.iter().take_while(|next| next.mnemonic == Some(Mnemonic::Go)).count(),
             _ => 0,
         };
-        let next_is_unparsed = following
-            .first()
-            .is_some_and(|next| next.mnemonic.is_none());
+        let next_is_unparsed = following.first().is_some_and(|next| next.mnemonic.is_none());
         if mnemonic == Mnemonic::Ongo && choices == 0 && !next_is_unparsed {
             let error = Diagnostic::error(instruction.span, "no `GO` follows this `ONGO`");
-            return self
-                .fail(error.help("list the choices directly after it, one `GO label` for each"));
+            return self.fail(error.help("list the choices directly after it, one `GO label` for each"));
         }
         let operands: Vec<Filled> = operands.into_iter().collect::<Option<_>>()?;
         let instr = mnemonic.join(&operands, choices as u32)?;
@@ -111,10 +97,8 @@ impl Resolver<'_, '_> {
         match routine.kind {
             BlockKind::Routine { parameters } if usize::from(parameters) != given => {
                 let plural = if parameters == 1 { "" } else { "s" };
-                let message = format!(
-                    "`{}` takes {parameters} argument{plural}, but this gives it {given}",
-                    routine.name
-                );
+                let message =
+                    format!("`{}` takes {parameters} argument{plural}, but this gives it {given}", routine.name);
                 let error = Diagnostic::error(call, message).related(routine.span, "defined here");
                 self.fail(error.help("give one register or value for each parameter"))
             }

@@ -33,19 +33,9 @@ pub struct Constants<'a> {
 impl<'a> Constants<'a> {
     /// A constant may use a later one, so they are visited depth first. The stack is explicit because a chain
     /// of them may be as long as the source.
-    pub(super) fn new(
-        names: Names<'a>,
-        definitions: &[Constant<'a>],
-        diagnostics: &mut Diagnostics,
-    ) -> Constants<'a> {
-        let mut constants = Constants {
-            names,
-            states: vec![State::Waiting; definitions.len()],
-        };
-        let mut pending: Vec<(usize, bool)> = (0..definitions.len())
-            .rev()
-            .map(|index| (index, false))
-            .collect();
+    pub(super) fn new(names: Names<'a>, definitions: &[Constant<'a>], diagnostics: &mut Diagnostics) -> Constants<'a> {
+        let mut constants = Constants { names, states: vec![State::Waiting; definitions.len()] };
+        let mut pending: Vec<(usize, bool)> = (0..definitions.len()).rev().map(|index| (index, false)).collect();
         while let Some((index, is_ready)) = pending.pop() {
             let expr = definitions[index].value.as_ref();
             if is_ready {
@@ -56,8 +46,7 @@ impl<'a> Constants<'a> {
                 pending.push((index, true));
                 for term in expr.iter().flat_map(|expr| &expr.terms) {
                     if let Term::Name(name) = term
-                        && let Some(used) =
-                            constants.names.find(name.text, definitions[index].scope)
+                        && let Some(used) = constants.names.find(name.text, definitions[index].scope)
                         && let Meaning::Constant(used) = used.meaning
                     {
                         pending.push((used, false));
@@ -88,9 +77,7 @@ impl<'a> Constants<'a> {
                 }
             };
             stack.push(left.zip(right).and_then(|(left, right)| {
-                apply(operator, span, left, right)
-                    .map_err(|error| diagnostics.push(error))
-                    .ok()
+                apply(operator, span, left, right).map_err(|error| diagnostics.push(error)).ok()
             }));
         }
         stack.pop()?
@@ -112,27 +99,16 @@ impl<'a> Constants<'a> {
         Some(value)
     }
 
-    pub(super) fn named(
-        &self,
-        name: Token<'_>,
-        scope: Scope,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<i64> {
+    pub(super) fn named(&self, name: Token<'_>, scope: Scope, diagnostics: &mut Diagnostics) -> Option<i64> {
         let found = self.names.require(name, scope, CONSTANT, diagnostics)?;
         let error = match found.meaning {
             Meaning::Constant(index) => match self.states[index] {
                 State::Known(value) => return value,
-                _ => Diagnostic::error(
-                    name.span,
-                    format!("`{}` is defined in terms of itself", name.text),
-                )
-                .related(found.name.span, "defined here")
-                .help("give one constant of the circle a value that does not depend on the others"),
+                _ => Diagnostic::error(name.span, format!("`{}` is defined in terms of itself", name.text))
+                    .related(found.name.span, "defined here")
+                    .help("give one constant of the circle a value that does not depend on the others"),
             },
-            _ => self
-                .names
-                .mismatch(name, found, "a constant")?
-                .help("only numbers and constants make a value"),
+            _ => self.names.mismatch(name, found, "a constant")?.help("only numbers and constants make a value"),
         };
         diagnostics.push(error);
         None
@@ -141,14 +117,8 @@ impl<'a> Constants<'a> {
 
 pub fn out_of_range(span: Span, value: i64, range: &RangeInclusive<i64>, what: &str) -> Diagnostic {
     let (low, high) = (range.start(), range.end());
-    Diagnostic::error(
-        span,
-        format!("{what} takes {low} to {high}, but this is {value}"),
-    )
-    .help(format!(
-        "the nearest value in range is {}",
-        value.min(*high).max(*low)
-    ))
+    Diagnostic::error(span, format!("{what} takes {low} to {high}, but this is {value}"))
+        .help(format!("the nearest value in range is {}", value.min(*high).max(*low)))
 }
 
 fn apply(operator: Operator, span: Span, left: i64, right: i64) -> Result<i64, Diagnostic> {
@@ -169,7 +139,5 @@ fn apply(operator: Operator, span: Span, left: i64, right: i64) -> Result<i64, D
         Operator::And => Some(left & right),
         Operator::Or => Some(left | right),
     };
-    result.ok_or_else(|| {
-        Diagnostic::error(span, "this overflows 64 bits").help("use smaller numbers")
-    })
+    result.ok_or_else(|| Diagnostic::error(span, "this overflows 64 bits").help("use smaller numbers"))
 }

@@ -10,43 +10,22 @@ use crate::{Diagnostic, Diagnostics, InputId, OutputId, Span};
 
 pub fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
     let check = |what: &str, limit: usize, places: &mut dyn Iterator<Item = Span>| {
-        let error = Diagnostic::error(
-            places.nth(limit)?,
-            format!("the program has more than the limit of {limit} {what}"),
-        );
+        let error =
+            Diagnostic::error(places.nth(limit)?, format!("the program has more than the limit of {limit} {what}"));
         Some(error.help("remove some, or split it into programs that are built apart"))
     };
     let named = |is_routine: bool| {
-        let items = tree
-            .items
-            .iter()
-            .filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
+        let items = tree.items.iter().filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
         items.map(|item| item.name.span)
     };
-    let mut instructions = tree
-        .items
-        .iter()
-        .flat_map(|item| &item.instructions)
-        .map(|it| it.span);
+    let mut instructions = tree.items.iter().flat_map(|item| &item.instructions).map(|it| it.span);
     let inputs = tree.inputs.iter().map(|input| &input.name);
     let mut game_registers = inputs.chain(&tree.outputs).map(|name| name.span);
     check("instructions", limits::MAX_INSTRUCTIONS, &mut instructions)
         .or_else(|| check("sounds", limits::MAX_SOUNDS, &mut named(false)))
         .or_else(|| check("routines", limits::MAX_ROUTINES, &mut named(true)))
-        .or_else(|| {
-            check(
-                "tables",
-                limits::MAX_TABLES,
-                &mut tree.tables.iter().map(|it| it.name.span),
-            )
-        })
-        .or_else(|| {
-            check(
-                "inputs and published registers",
-                limits::MAX_GAME_REGISTERS,
-                &mut game_registers,
-            )
-        })
+        .or_else(|| check("tables", limits::MAX_TABLES, &mut tree.tables.iter().map(|it| it.name.span)))
+        .or_else(|| check("inputs and published registers", limits::MAX_GAME_REGISTERS, &mut game_registers))
 }
 
 pub fn names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
@@ -87,22 +66,13 @@ pub fn names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
     // A file called fade.vcsnd may well hold a routine or a table called `fade`, which then keeps the name.
     for (item, start) in bare_scripts {
         match names.find(item.name.text, Scope::GLOBAL) {
-            None => names.define(
-                item.name,
-                Scope::GLOBAL,
-                Meaning::Script(start),
-                diagnostics,
-            ),
-            Some(other)
-                if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) =>
-            {
+            None => names.define(item.name, Scope::GLOBAL, Meaning::Script(start), diagnostics),
+            Some(other) if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) => {
                 let message = format!("two sounds are called `{}`", item.name.text);
                 let error = Diagnostic::error(item.name.span, message)
                     .related(other.name.span, "the other one")
                     .note("bare instructions are a script that is named after its file");
-                diagnostics.push(
-                    error.help("rename the file, or put the instructions in `script NAME { ... }`"),
-                );
+                diagnostics.push(error.help("rename the file, or put the instructions in `script NAME { ... }`"));
             }
             Some(_) => {}
         }

@@ -13,8 +13,7 @@ pub use constants::Constants;
 use super::ast::{self, Item, ItemKind, Tree};
 use super::{Expr, limits};
 use crate::ir::{
-    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Song, Sound, SoundKind, Stated,
-    Table, TableId, Value,
+    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Song, Sound, SoundKind, Stated, Table, TableId, Value,
 };
 use crate::{Diagnostic, Diagnostics, InputId, Settings, SoundId, Tv};
 use std::collections::HashSet;
@@ -61,10 +60,7 @@ pub fn resolve<'a>(
     tree.banks.iter().for_each(|number| resolver.bank(number));
     tree.inputs.iter().for_each(|input| resolver.input(input));
     tree.tables.iter().for_each(|table| resolver.table(table));
-    let outputs = tree.outputs.iter().map(|name| Output {
-        name: name.text.to_owned(),
-        span: name.span,
-    });
+    let outputs = tree.outputs.iter().map(|name| Output { name: name.text.to_owned(), span: name.span });
     resolver.module.outputs = outputs.collect();
 
     let tv = resolver.module.settings.tv.unwrap_or(Tv::Ntsc);
@@ -74,10 +70,7 @@ pub fn resolve<'a>(
         let own = from_own.first().filter(|tv| tv.span.file == file);
         own.or(statements.first()).map(|tv| tv.value)
     };
-    let mut songs = tree
-        .score
-        .lower(&resolver.constants, tv, &stated_tv, resolver.diagnostics)
-        .into_iter();
+    let mut songs = tree.score.lower(&resolver.constants, tv, &stated_tv, resolver.diagnostics).into_iter();
     for item in &tree.items {
         resolver.item(item, &mut songs);
     }
@@ -89,9 +82,7 @@ pub fn resolve<'a>(
 
 /// The scripts and routines.
 fn blocks<'t, 'a>(items: &'t [Item<'a>]) -> impl Iterator<Item = (BlockId, &'t Item<'a>)> {
-    (0..)
-        .map(BlockId)
-        .zip(items.iter().filter(|item| item.kind != ItemKind::Song))
+    (0..).map(BlockId).zip(items.iter().filter(|item| item.kind != ItemKind::Song))
 }
 
 impl Resolver<'_, '_> {
@@ -101,25 +92,15 @@ impl Resolver<'_, '_> {
     }
 
     fn bank(&mut self, number: &Expr<'_>) {
-        let value = self
-            .constants
-            .within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
-        self.banks.push(value.map(|value| Stated {
-            value: Bank(value as u8),
-            span: number.span,
-        }));
+        let value = self.constants.within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
+        self.banks.push(value.map(|value| Stated { value: Bank(value as u8), span: number.span }));
     }
 
     fn input(&mut self, input: &ast::Input<'_>) {
         let name = input.name;
-        let range = input
-            .range
-            .as_ref()
-            .and_then(|ends| self.range(ends, 0..=255, "an input"));
+        let range = input.range.as_ref().and_then(|ends| self.range(ends, 0..=255, "an input"));
         let first = range.clone().and_then(|range| match &input.first {
-            Some(first) => self
-                .constants
-                .within(first, range, &name.describe(), self.diagnostics),
+            Some(first) => self.constants.within(first, range, &name.describe(), self.diagnostics),
             None => Some(*range.start()),
         });
         if range.is_none() {
@@ -136,9 +117,7 @@ impl Resolver<'_, '_> {
 
     fn table(&mut self, table: &ast::Table<'_>) {
         let entries = table.entries.iter();
-        let entries: Vec<_> = entries
-            .map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry"))
-            .collect();
+        let entries: Vec<_> = entries.map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry")).collect();
         let entries: Option<Vec<Value>> = entries.into_iter().collect();
         let entries = entries.filter(|_| table.intact).unwrap_or_else(|| {
             self.faulty.tables.insert(TableId(self.module.tables.len()));
@@ -159,30 +138,18 @@ impl Resolver<'_, '_> {
         let budgets = self.budgets(attributes);
         self.allow(attributes, Some(item.extent));
         let priority = attributes.priority.as_ref();
-        let priority = priority.and_then(|it| {
-            self.constants
-                .within(&it.value, 0..=255, "`priority`", self.diagnostics)
-        });
+        let priority =
+            priority.and_then(|it| self.constants.within(&it.value, 0..=255, "`priority`", self.diagnostics));
 
         let block = BlockId(self.module.blocks.len());
         let (sound_kind, block_kind) = match item.kind {
             ItemKind::Song => (songs.next().flatten().map(SoundKind::Song), None),
-            ItemKind::Routine => (
-                None,
-                Some(BlockKind::Routine {
-                    parameters: item.parameters.len() as u8,
-                }),
-            ),
-            ItemKind::Script | ItemKind::BareScript => (
-                Some(SoundKind::Script(block)),
-                Some(BlockKind::Script(SoundId(self.module.sounds.len()))),
-            ),
+            ItemKind::Routine => (None, Some(BlockKind::Routine { parameters: item.parameters.len() as u8 })),
+            ItemKind::Script | ItemKind::BareScript => {
+                (Some(SoundKind::Script(block)), Some(BlockKind::Script(SoundId(self.module.sounds.len()))))
+            }
         };
-        let start = self
-            .module
-            .blocks
-            .last()
-            .map_or(Pc(0), |last| last.code.end);
+        let start = self.module.blocks.last().map_or(Pc(0), |last| last.code.end);
         self.module.blocks.extend(block_kind.map(|kind| Block {
             name: item.name.text.to_owned(),
             span: item.name.span,

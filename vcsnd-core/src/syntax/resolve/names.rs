@@ -71,31 +71,17 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn define(
-        &mut self,
-        name: Token<'a>,
-        scope: Scope,
-        meaning: Meaning,
-        diagnostics: &mut Diagnostics,
-    ) {
+    pub fn define(&mut self, name: Token<'a>, scope: Scope, meaning: Meaning, diagnostics: &mut Diagnostics) {
         match self.index.entry((scope, name.text)) {
             Entry::Vacant(entry) => {
                 entry.insert(self.definitions.len());
-                self.definitions.push(Definition {
-                    name,
-                    scope,
-                    meaning,
-                });
+                self.definitions.push(Definition { name, scope, meaning });
             }
             Entry::Occupied(entry) => {
                 let other = self.definitions[*entry.get()].name.span;
                 let (first, second) = (other.min(name.span), other.max(name.span));
                 let error = Diagnostic::error(second, format!("`{}` is defined twice", name.text));
-                diagnostics.push(
-                    error
-                        .related(first, "first defined here")
-                        .help("rename one of them"),
-                );
+                diagnostics.push(error.related(first, "first defined here").help("rename one of them"));
                 self.doubtful.insert(name.text);
             }
         }
@@ -103,9 +89,7 @@ impl<'a> Names<'a> {
 
     /// A block's own names hide the global ones.
     pub fn find(&self, name: &str, scope: Scope) -> Option<Definition<'a>> {
-        let found = [scope, Scope::GLOBAL]
-            .into_iter()
-            .find_map(|scope| self.index.get(&(scope, name)));
+        let found = [scope, Scope::GLOBAL].into_iter().find_map(|scope| self.index.get(&(scope, name)));
         found.map(|&index| self.definitions[index])
     }
 
@@ -132,19 +116,9 @@ impl<'a> Names<'a> {
 
     fn advise(&self, error: Diagnostic, name: &str, scope: Scope, wanted: Wanted) -> Diagnostic {
         let short = &name[..name.floor_char_boundary(40)];
-        let suitable = || {
-            self.definitions
-                .iter()
-                .filter(|it| (wanted.suits)(it.meaning))
-        };
-        let in_scope = |scope| {
-            suitable()
-                .filter(move |it| it.scope == scope)
-                .map(|it| it.name.text)
-        };
-        let candidates = in_scope(scope)
-            .chain(wanted.reserved.iter().copied())
-            .chain(in_scope(Scope::GLOBAL));
+        let suitable = || self.definitions.iter().filter(|it| (wanted.suits)(it.meaning));
+        let in_scope = |scope| suitable().filter(move |it| it.scope == scope).map(|it| it.name.text);
+        let candidates = in_scope(scope).chain(wanted.reserved.iter().copied()).chain(in_scope(Scope::GLOBAL));
         if let Some(hidden) = suitable().find(|it| it.name.text == name) {
             let help = match hidden.meaning {
                 Meaning::Label(_) => {
@@ -153,15 +127,11 @@ impl<'a> Names<'a> {
                 }
                 _ => "a name that is defined inside braces is local to them",
             };
-            error
-                .related(hidden.name.span, "this one belongs to another block")
-                .help(help)
+            error.related(hidden.name.span, "this one belongs to another block").help(help)
         } else if let Some(suggestion) = did_you_mean(name, candidates) {
             error.help(suggestion)
         } else if Mnemonic::named(name).is_some() && wanted.noun == "label" {
-            error.help(format!(
-                "a label needs a colon: without one, `{name}` is an instruction"
-            ))
+            error.help(format!("a label needs a colon: without one, `{name}` is an instruction"))
         } else if wanted.noun == "constant" && error.span.map(|span| span.file) == self.macro_call {
             error.help(format!("a Rust const is written in braces: `{{{short}}}`"))
         } else {
@@ -170,12 +140,7 @@ impl<'a> Names<'a> {
     }
 
     /// Reports that `name` is not what its place calls for, unless it is defined twice.
-    pub fn mismatch(
-        &self,
-        name: Token<'_>,
-        found: Definition<'_>,
-        expected: &str,
-    ) -> Option<Diagnostic> {
+    pub fn mismatch(&self, name: Token<'_>, found: Definition<'_>, expected: &str) -> Option<Diagnostic> {
         let kind = found.meaning.description();
         let message = format!("expected {expected}, but `{}` is {kind}", name.text);
         let error = Diagnostic::error(name.span, message).related(found.name.span, "defined here");

@@ -13,12 +13,7 @@ use std::num::NonZeroU16;
 
 const REGISTER: Wanted = Wanted {
     noun: "register",
-    suits: |meaning| {
-        matches!(
-            meaning,
-            Meaning::Parameter(_) | Meaning::Input(_) | Meaning::Output(_)
-        )
-    },
+    suits: |meaning| matches!(meaning, Meaning::Parameter(_) | Meaning::Input(_) | Meaning::Output(_)),
     reserved: &["AUDC", "AUDF", "AUDV", "REG0"],
     remedy: "the registers are `AUDC`, `AUDF`, `AUDV` and `REG0` to `REG7`",
 };
@@ -63,24 +58,12 @@ enum Cell {
 
 impl Resolver<'_, '_> {
     pub fn operand(&mut self, operand: &Operand<'_>, place: Place) -> Option<Filled> {
-        let is_register =
-            self.cell(operand, place.scope).is_some() || matches!(operand, Operand::Register(..));
+        let is_register = self.cell(operand, place.scope).is_some() || matches!(operand, Operand::Register(..));
         match place.slot {
-            Slot::Changed | Slot::Written | Slot::Truncated | Slot::Read => {
-                self.register(operand, place)
-            }
-            Slot::Arguments if is_register => self.register(
-                operand,
-                Place {
-                    slot: Slot::Read,
-                    ..place
-                },
-            ),
+            Slot::Changed | Slot::Written | Slot::Truncated | Slot::Read => self.register(operand, place),
+            Slot::Arguments if is_register => self.register(operand, Place { slot: Slot::Read, ..place }),
             Slot::Byte | Slot::Frames if is_register => {
-                let message = format!(
-                    "`{}` takes a value, but this is a register",
-                    place.mnemonic.name()
-                );
+                let message = format!("`{}` takes a value, but this is a register", place.mnemonic.name());
                 let help = match place.mnemonic.twin() {
                     Some(twin) => format!("use `{}` with a register", twin.name()),
                     None => "`DURD` counts frames in a register".to_owned(),
@@ -106,9 +89,7 @@ impl Resolver<'_, '_> {
 
     fn cell(&self, operand: &Operand<'_>, scope: Scope) -> Option<Cell> {
         Some(match operand {
-            Operand::Register(Register::General(register), _) => {
-                Cell::Target(Target::Reg(*register))
-            }
+            Operand::Register(Register::General(register), _) => Cell::Target(Target::Reg(*register)),
             Operand::Register(Register::Tia(register), _) => Cell::Target(Target::Tia(*register)),
             Operand::Name(name) => match self.constants.names.find(name.text, scope)?.meaning {
                 Meaning::Parameter(register) => Cell::Target(Target::Reg(register)),
@@ -132,8 +113,7 @@ impl Resolver<'_, '_> {
                 return Some(Source::Reg(register).into());
             }
             (Slot::Read, Cell::Input(input)) => {
-                return (!self.faulty.inputs.contains(&input))
-                    .then_some(Source::Input(input).into());
+                return (!self.faulty.inputs.contains(&input)).then_some(Source::Input(input).into());
             }
             (Slot::Changed, Cell::Target(target @ Target::Reg(_)))
             | (Slot::Truncated, Cell::Target(target @ Target::Tia(TiaReg::Audf | TiaReg::Audv)))
@@ -157,21 +137,13 @@ impl Resolver<'_, '_> {
     fn not_a_register<T>(&mut self, operand: &Operand<'_>, place: Place) -> Option<T> {
         match operand {
             Operand::Register(Register::OfOneChannel(register), token) => {
-                let message = format!(
-                    "`{}` names one channel, but a script plays on either",
-                    token.text
-                );
-                let help = format!(
-                    "write `{}`: the game chooses the channel when it starts the sound",
-                    register.name()
-                );
+                let message = format!("`{}` names one channel, but a script plays on either", token.text);
+                let help =
+                    format!("write `{}`: the game chooses the channel when it starts the sound", register.name());
                 return self.fail(Diagnostic::error(token.span, message).help(help));
             }
             Operand::Name(name) => {
-                let found =
-                    self.constants
-                        .names
-                        .require(*name, place.scope, REGISTER, self.diagnostics)?;
+                let found = self.constants.names.require(*name, place.scope, REGISTER, self.diagnostics)?;
                 if !matches!(found.meaning, Meaning::Constant(_)) {
                     return self.mismatch(*name, found, place, REGISTER.remedy);
                 }
@@ -188,17 +160,8 @@ impl Resolver<'_, '_> {
         self.fail(Diagnostic::error(operand.span(), message).help(help))
     }
 
-    fn mismatch<T>(
-        &mut self,
-        name: Token<'_>,
-        found: Definition<'_>,
-        place: Place,
-        help: &str,
-    ) -> Option<T> {
-        let error = self
-            .constants
-            .names
-            .mismatch(name, found, place.slot.description())?;
+    fn mismatch<T>(&mut self, name: Token<'_>, found: Definition<'_>, place: Place, help: &str) -> Option<T> {
+        let error = self.constants.names.mismatch(name, found, place.slot.description())?;
         self.fail(error.help(help))
     }
 
@@ -213,18 +176,10 @@ impl Resolver<'_, '_> {
             Slot::Table => TABLE,
             _ => ROUTINE,
         };
-        let found = self
-            .constants
-            .names
-            .require(name, place.scope, wanted, self.diagnostics)?;
+        let found = self.constants.names.require(name, place.scope, wanted, self.diagnostics)?;
         let help = match (place.slot, found.meaning) {
-            (Slot::Label, Meaning::Script(_))
-                if matches!(place.block, BlockKind::Routine { .. }) =>
-            {
-                let message = format!(
-                    "a routine cannot `GO` out of itself to the script `{}`",
-                    name.text
-                );
+            (Slot::Label, Meaning::Script(_)) if matches!(place.block, BlockKind::Routine { .. }) => {
+                let message = format!("a routine cannot `GO` out of itself to the script `{}`", name.text);
                 let help = "return with `RET`, or with `RETF` to tell the caller which way to go";
                 return self.fail(Diagnostic::error(name.span, message).help(help));
             }
@@ -236,9 +191,7 @@ impl Resolver<'_, '_> {
             }
             (Slot::Routine, Meaning::Routine(routine)) => return Some(Filled::Routine(routine)),
             (Slot::Label, Meaning::Routine(_)) => "a routine is entered with `CALL`",
-            (Slot::Routine, Meaning::Label(_) | Meaning::Script(_)) => {
-                "use `GO`, or make it a `routine`"
-            }
+            (Slot::Routine, Meaning::Label(_) | Meaning::Script(_)) => "use `GO`, or make it a `routine`",
             (Slot::Label | Slot::Routine, Meaning::Song) => "only the game can start a song",
             _ => &usage,
         };
@@ -250,10 +203,7 @@ impl Resolver<'_, '_> {
             Operand::Name(word) => word.text,
             _ => "",
         };
-        if let Some(&condition) = Cond::ALL
-            .iter()
-            .find(|it| it.name().eq_ignore_ascii_case(word))
-        {
+        if let Some(&condition) = Cond::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(word)) {
             return Some(Filled::Condition(condition));
         }
         let mut error = Diagnostic::error(operand.span(), "expected a condition")

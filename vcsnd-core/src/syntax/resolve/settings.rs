@@ -25,24 +25,16 @@ impl Resolver<'_, '_> {
         let Budgets { cycles, ram } = self.budgets(attributes);
         let stated = Settings {
             tv: caller.tv.or_else(|| self.tv(choices.deciding(&choices.tv))),
-            backend: caller
-                .backend
-                .or_else(|| self.agreed(choices.deciding(&choices.backend))),
-            optimize: caller
-                .optimize
-                .or_else(|| self.agreed(choices.deciding(&choices.optimize))),
-            size: caller
-                .size
-                .or_else(|| self.agreed(choices.deciding(&choices.size))),
+            backend: caller.backend.or_else(|| self.agreed(choices.deciding(&choices.backend))),
+            optimize: caller.optimize.or_else(|| self.agreed(choices.deciding(&choices.optimize))),
+            size: caller.size.or_else(|| self.agreed(choices.deciding(&choices.size))),
             budget: cycles.map(|budget| budget.value),
             ram_budget: ram.map(|budget| budget.value),
             calls: choices.calls.iter().copied().collect(),
         };
         self.module.settings = caller.over(&stated);
         self.module.budget_span = cycles.filter(|_| caller.budget.is_none()).map(|it| it.span);
-        self.module.ram_budget_span = ram
-            .filter(|_| caller.ram_budget.is_none())
-            .map(|it| it.span);
+        self.module.ram_budget_span = ram.filter(|_| caller.ram_budget.is_none()).map(|it| it.span);
         self.allow(attributes, None);
     }
 
@@ -56,10 +48,7 @@ impl Resolver<'_, '_> {
         for (amount, unit) in &attributes.budgets {
             let (range, what) = match unit {
                 Unit::Cycles => (1..=MAX_BUDGET.0.into(), "a budget in cycles"),
-                Unit::Scanlines => (
-                    1..=(MAX_BUDGET.0 / Cycles::SCANLINE.0).into(),
-                    "a budget in scanlines",
-                ),
+                Unit::Scanlines => (1..=(MAX_BUDGET.0 / Cycles::SCANLINE.0).into(), "a budget in scanlines"),
                 Unit::Bytes => (0..=RAM_BYTES, "a budget in bytes of RAM"),
             };
             let Some(value) = self.constants.within(amount, range, what, self.diagnostics) else {
@@ -67,11 +56,7 @@ impl Resolver<'_, '_> {
             };
             match unit {
                 Unit::Cycles => tighten(&mut budgets.cycles, Cycles(value as u32), amount.span),
-                Unit::Scanlines => tighten(
-                    &mut budgets.cycles,
-                    Cycles::SCANLINE * value as u32,
-                    amount.span,
-                ),
+                Unit::Scanlines => tighten(&mut budgets.cycles, Cycles::SCANLINE * value as u32, amount.span),
                 Unit::Bytes => tighten(&mut budgets.ram, value as u8, amount.span),
             }
         }
@@ -83,14 +68,11 @@ impl Resolver<'_, '_> {
         let first = statements.first()?;
         for in_one_file in statements.chunk_by(|a, b| a.span.file == b.span.file) {
             if self.agreed(in_one_file) != Some(first.value) {
-                let message = format!(
-                    "this file is written for {}, but is built for {}",
-                    in_one_file[0].value, first.value
-                );
+                let message =
+                    format!("this file is written for {}, but is built for {}", in_one_file[0].value, first.value);
                 let warning = Diagnostic::warning(Lint::MixedTv, in_one_file[0].span, message)
                     .related(first.span, "the first `tv` decides");
-                self.diagnostics
-                    .push(warning.help("make them agree, or choose with `--tv`"));
+                self.diagnostics.push(warning.help("make them agree, or choose with `--tv`"));
             }
         }
         Some(first.value)
@@ -100,10 +82,7 @@ impl Resolver<'_, '_> {
     fn agreed<T: Copy + Eq + Display>(&mut self, statements: &[Stated<T>]) -> Option<T> {
         let first = statements.first()?;
         for other in statements.iter().filter(|other| other.value != first.value) {
-            let message = format!(
-                "`{}` contradicts the earlier `{}`",
-                other.value, first.value
-            );
+            let message = format!("`{}` contradicts the earlier `{}`", other.value, first.value);
             let error = Diagnostic::error(other.span, message).related(first.span, "stated here");
             self.diagnostics.push(error.help("remove one of them"));
         }

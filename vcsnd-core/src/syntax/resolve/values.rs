@@ -17,10 +17,7 @@ impl Resolver<'_, '_> {
         limits: RangeInclusive<i64>,
         what: &str,
     ) -> Option<RangeInclusive<i64>> {
-        let ends = [low, high].map(|end| {
-            self.constants
-                .within(end, limits.clone(), what, self.diagnostics)
-        });
+        let ends = [low, high].map(|end| self.constants.within(end, limits.clone(), what, self.diagnostics));
         let range = ends[0]?..=ends[1]?;
         if range.is_empty() {
             let error = Diagnostic::error(low.span.to(high.span), "this range is empty");
@@ -44,10 +41,7 @@ impl Resolver<'_, '_> {
             Some(ends) => self.range(ends, range, what)?,
             None => range,
         };
-        self.module.externs.push(Extern {
-            span: *span,
-            range: *range.start() as i16..=*range.end() as i16,
-        });
+        self.module.externs.push(Extern { span: *span, range: *range.start() as i16..=*range.end() as i16 });
         Some(Value::Extern(ExternId(self.module.externs.len() - 1)))
     }
 
@@ -58,17 +52,12 @@ impl Resolver<'_, '_> {
         range: RangeInclusive<i64>,
         what: &str,
     ) -> Option<i64> {
-        let refusal =
-            |span: Span, message: &str, help: &str| Diagnostic::error(span, message).help(help);
+        let refusal = |span: Span, message: &str, help: &str| Diagnostic::error(span, message).help(help);
         let value = match operand {
             Operand::Name(name) => self.constants.named(*name, scope, self.diagnostics)?,
             Operand::Expr(expr) => self.constants.value(expr, self.diagnostics)?,
             Operand::Register(_, token) => {
-                return self.fail(refusal(
-                    token.span,
-                    "expected a value, found a register",
-                    "a table holds constants",
-                ));
+                return self.fail(refusal(token.span, "expected a value, found a register", "a table holds constants"));
             }
             Operand::Rust(span, _) => {
                 return self.fail(refusal(

@@ -28,9 +28,7 @@ pub(super) fn has_end(table: &Table<'_>) -> bool {
 /// Whether the program's code or the table's name says that it holds sound.
 pub(super) fn is_declared(table: &Table<'_>) -> bool {
     let name = table.name.text.to_ascii_lowercase();
-    let words = [
-        "sfx", "snd", "sound", "music", "song", "tune", "melody", "_sd_",
-    ];
+    let words = ["sfx", "snd", "sound", "music", "song", "tune", "melody", "_sd_"];
     table.read_as.is_some() || words.iter().any(|word| name.contains(word))
 }
 
@@ -43,9 +41,7 @@ pub(super) fn read(
         Some(columns) => (columns.clone(), as_stated(table, columns, warnings)?),
         None => as_usual(table)?,
     };
-    let sounds = sounds
-        .into_iter()
-        .map(|rows| sound(table, rows, &columns, warnings));
+    let sounds = sounds.into_iter().map(|rows| sound(table, rows, &columns, warnings));
     Ok(sounds.collect())
 }
 
@@ -54,22 +50,14 @@ fn as_stated<'t, 'a>(
     columns: &Columns,
     warnings: &mut Vec<Remark>,
 ) -> Result<Vec<Rows<'t, 'a>>, Miss> {
-    let reading = Reading {
-        table,
-        columns,
-        is_stated: true,
-    };
+    let reading = Reading { table, columns, is_stated: true };
     // One program may have tables of both one channel and two.
-    let other = as_usual(table)
-        .ok()
-        .map(|(usual, _)| usual)
-        .filter(|usual| usual.0.len() != columns.0.len());
+    let other = as_usual(table).ok().map(|(usual, _)| usual).filter(|usual| usual.0.len() != columns.0.len());
     let misfit = match reading.sounds() {
         Ok(sounds) => {
             if let Some(other) = other.filter(|_| !rows_end_lines(table, columns)) {
                 let name = quoted(table.name.text);
-                let message =
-                    format!("{name} is read as `{columns}`, but it looks more like `{other}`");
+                let message = format!("{name} is read as `{columns}`, but it looks more like `{other}`");
                 warnings.push(table.name.place().remark(message));
             }
             return Ok(sounds);
@@ -81,40 +69,24 @@ fn as_stated<'t, 'a>(
     let fitting = rows().filter(|row| reading.check(row).is_ok()).count();
     let is_shaped = is_declared(table) || rows_end_lines(table, columns) && fitting > 1;
     if is_shaped && fitting > 0 && fitting == rows().count() && table.fault.is_none() {
-        let message = format!(
-            "{} has no volume of 255, so it ends with its last row",
-            quoted(table.name.text)
-        );
+        let message = format!("{} has no volume of 255, so it ends with its last row", quoted(table.name.text));
         warnings.push(table.name.place().remark(message));
         return Ok(vec![&table.values]);
     }
     let is_damaged = is_shaped && 2 * fitting >= rows().count().max(1);
-    Err(if is_damaged {
-        Miss::Refused(misfit.cause)
-    } else {
-        Miss::NoSound(misfit.cause)
-    })
+    Err(if is_damaged { Miss::Refused(misfit.cause) } else { Miss::NoSound(misfit.cause) })
 }
 
 fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>), Miss> {
-    let [one, two] = [&Channel::BOTH[..1], &Channel::BOTH[..]]
-        .map(|channels| Columns::of(USUAL_ORDER, channels));
+    let [one, two] = [&Channel::BOTH[..1], &Channel::BOTH[..]].map(|channels| Columns::of(USUAL_ORDER, channels));
     let name = quoted(table.name.text);
     let unclear = |why: String, example: &Columns| {
-        let remark = table
-            .name
-            .place()
-            .remark(format!("the layout of {name} is unclear: {why}"));
-        Miss::Refused(remark.help(format!(
-            "state the order of its columns, as in `--columns {example}`"
-        )))
+        let remark = table.name.place().remark(format!("the layout of {name} is unclear: {why}"));
+        Miss::Refused(remark.help(format!("state the order of its columns, as in `--columns {example}`")))
     };
     let mut layouts = vec![&one, &two];
     if let Some(order) = table.read_as.filter(|order| *order != USUAL_ORDER) {
-        let why = format!(
-            "the program seems to read it as {}",
-            order.map(TiaReg::name).join(", ")
-        );
+        let why = format!("the program seems to read it as {}", order.map(TiaReg::name).join(", "));
         return Err(unclear(why, &Columns::of(order, &[Channel::Zero])));
     }
     let is_sound = layouts.iter().any(|columns| seems_sound(table, columns));
@@ -124,43 +96,26 @@ fn as_usual<'t, 'a>(table: &'t Table<'a>) -> Result<(Columns, Vec<Rows<'t, 'a>>)
 
     let (mut fits, mut misfits) = (Vec::new(), Vec::new());
     for columns in layouts {
-        let reading = Reading {
-            table,
-            columns,
-            is_stated: false,
-        };
+        let reading = Reading { table, columns, is_stated: false };
         match reading.sounds() {
             Ok(sounds) => fits.push((columns.clone(), sounds)),
             Err(misfit) => misfits.push(misfit),
         }
     }
     let Some((columns, sounds)) = fits.pop() else {
-        let furthest = misfits
-            .into_iter()
-            .rev()
-            .max_by_key(|misfit| misfit.values_read);
+        let furthest = misfits.into_iter().rev().max_by_key(|misfit| misfit.values_read);
         let cause = furthest.expect("a layout that does not fit says why").cause;
         let mut cause = odd_line(table, [&one, &two]).unwrap_or(cause);
         cause.help.get_or_insert(OTHER_ORDER.to_owned());
-        return Err(if is_sound {
-            Miss::Refused(cause)
-        } else {
-            Miss::NoSound(cause)
-        });
+        return Err(if is_sound { Miss::Refused(cause) } else { Miss::NoSound(cause) });
     };
     if !fits.is_empty() {
         return Err(unclear(format!("it fits both `{one}` and `{two}`"), &one));
     }
-    let lengths: Vec<usize> = sounds[0]
-        .chunk_by(Value::shares_line)
-        .map(<[_]>::len)
-        .collect();
+    let lengths: Vec<usize> = sounds[0].chunk_by(Value::shares_line).map(<[_]>::len).collect();
     match lengths[..] {
         [each @ (3 | 6), _, ..] if lengths.iter().all(|length| *length == each) => Err(unclear(
-            format!(
-                "its lines have {each} values, but a row of `{columns}` has {}",
-                columns.0.len()
-            ),
+            format!("its lines have {each} values, but a row of `{columns}` has {}", columns.0.len()),
             &columns,
         )),
         _ => Ok((columns, sounds)),
@@ -174,18 +129,12 @@ fn odd_line(table: &Table<'_>, layouts: [&Columns; 2]) -> Option<Remark> {
     let width = layouts
         .iter()
         .map(|columns| columns.0.len())
-        .find(|width| {
-            2 * lines.clone().filter(|line| line.len() == *width).count() > lines.clone().count()
-        })?;
-    let is_odd = |line: &&[Value<'_>]| {
-        !line.len().is_multiple_of(width) && line.last().is_some_and(|last| last.byte != END)
-    };
+        .find(|width| 2 * lines.clone().filter(|line| line.len() == *width).count() > lines.clone().count())?;
+    let is_odd =
+        |line: &&[Value<'_>]| !line.len().is_multiple_of(width) && line.last().is_some_and(|last| last.byte != END);
     let line = lines.clone().find(is_odd)?;
-    let message = format!(
-        "most lines of {} have {width} values, but this one has {}",
-        quoted(table.name.text),
-        line.len()
-    );
+    let message =
+        format!("most lines of {} have {width} values, but this one has {}", quoted(table.name.text), line.len());
     let remark = line[0].word.place().remark(message);
     Some(remark.help("give it a whole row"))
 }
@@ -193,17 +142,8 @@ fn odd_line(table: &Table<'_>, layouts: [&Columns; 2]) -> Option<Remark> {
 /// Whether each row before the first 255 ends where a line does, and there is such a row.
 fn rows_end_lines(table: &Table<'_>, columns: &Columns) -> bool {
     let width = columns.0.len();
-    let length = table
-        .values
-        .iter()
-        .take_while(|value| value.byte != END)
-        .count();
-    let ends_line = |end: usize| {
-        table
-            .values
-            .get(end)
-            .is_none_or(|next| !next.shares_line(&table.values[end - 1]))
-    };
+    let length = table.values.iter().take_while(|value| value.byte != END).count();
+    let ends_line = |end: usize| table.values.get(end).is_none_or(|next| !next.shares_line(&table.values[end - 1]));
     length >= width && (width..=length).step_by(width).all(ends_line)
 }
 
@@ -211,14 +151,10 @@ fn rows_end_lines(table: &Table<'_>, columns: &Columns) -> bool {
 fn seems_sound(table: &Table<'_>, columns: &Columns) -> bool {
     let channels = columns.channels().len();
     let rows = table.values.chunks_exact(columns.0.len());
-    let count = |row: &[Value<'_>], register: TiaReg| {
-        row.iter()
-            .filter(|value| value.byte <= register.max_value())
-            .count()
-    };
-    let is_like = |row: &&[Value<'_>]| {
-        count(row, TiaReg::Audv) >= 2 * channels && count(row, TiaReg::Audf) >= 3 * channels
-    };
+    let count =
+        |row: &[Value<'_>], register: TiaReg| row.iter().filter(|value| value.byte <= register.max_value()).count();
+    let is_like =
+        |row: &&[Value<'_>]| count(row, TiaReg::Audv) >= 2 * channels && count(row, TiaReg::Audf) >= 3 * channels;
     let like = rows.clone().filter(is_like).count();
     let lines = table.values.chunk_by(Value::shares_line).map(<[_]>::len);
     let starts_with = |shape: &[usize]| lines.clone().take(shape.len()).eq(shape.iter().copied());
@@ -226,8 +162,6 @@ fn seems_sound(table: &Table<'_>, columns: &Columns) -> bool {
     // A line of registers for each channel and then one for the frames: hardly anything else is written so.
     let is_customary = starts_with(&[vec![3; channels], vec![1]].concat().repeat(2));
     let is_in_rows = rows_end_lines(table, columns) || starts_with(&[width, width]);
-    let signs = [is_declared(table), has_end(table), is_in_rows]
-        .into_iter()
-        .filter(|sign| *sign);
+    let signs = [is_declared(table), has_end(table), is_in_rows].into_iter().filter(|sign| *sign);
     table.read_as.is_some() || 2 * like > rows.len() && (is_customary || signs.count() > 1)
 }

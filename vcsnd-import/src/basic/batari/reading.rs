@@ -36,20 +36,11 @@ pub(super) struct Reading<'t, 'a, 'c> {
 impl<'t, 'a> Reading<'t, 'a, '_> {
     /// Each run of rows that an end mark closes.
     pub fn sounds(self) -> Result<Vec<Rows<'t, 'a>>, Misfit> {
-        let Table {
-            values,
-            fault,
-            name,
-            ..
-        } = self.table;
+        let Table { values, fault, name, .. } = self.table;
         let width = self.columns.0.len();
         let mut sounds = Vec::new();
         let (mut start, mut at) = (0, 0);
-        let padding = values
-            .iter()
-            .rev()
-            .take_while(|value| is_filler(value))
-            .count();
+        let padding = values.iter().rev().take_while(|value| is_filler(value)).count();
         while at < values.len() && (at > start || at < values.len() - padding) {
             let row = &values[at..values.len().min(at + width)];
             if let Some(mark) = self.end_mark(&values[at..]) {
@@ -58,10 +49,7 @@ impl<'t, 'a> Reading<'t, 'a, '_> {
                 start = at;
             } else if let Err(cause) = self.check(row) {
                 let cause = fault.clone().filter(|_| row.len() < width).unwrap_or(cause);
-                return Err(Misfit {
-                    values_read: at,
-                    cause,
-                });
+                return Err(Misfit { values_read: at, cause });
             } else {
                 at += width;
             }
@@ -69,36 +57,24 @@ impl<'t, 'a> Reading<'t, 'a, '_> {
         let last = values.last().map_or(*name, |last| last.word).place();
         let cause = match fault {
             Some(fault) => fault.clone(),
-            None if at > start => last.remark(format!(
-                "{} does not end with a volume of 255",
-                quoted(name.text)
-            )),
+            None if at > start => last.remark(format!("{} does not end with a volume of 255", quoted(name.text))),
             None if sounds.is_empty() => last.remark(format!("{} has no row", quoted(name.text))),
             None => return Ok(sounds),
         };
-        Err(Misfit {
-            values_read: at,
-            cause,
-        })
+        Err(Misfit { values_read: at, cause })
     }
 
     /// If `rest` starts with an end mark, how many values that has. It may be a lone 255, or be filled out to a row.
     fn end_mark(self, rest: &[Value<'_>]) -> Option<usize> {
         let columns = &self.columns.0;
-        let line = rest
-            .iter()
-            .take(columns.len() + 1)
-            .take_while(|value| value.shares_line(&rest[0]));
+        let line = rest.iter().take(columns.len() + 1).take_while(|value| value.shares_line(&rest[0]));
         let is_own_line = line.clone().count() <= columns.len();
-        let may_be_value =
-            !matches!(columns[0], Column::Register(..)) && rest.len() >= columns.len();
+        let may_be_value = !matches!(columns[0], Column::Register(..)) && rest.len() >= columns.len();
         if rest[0].byte == END && !may_be_value {
             let is_filled_out = is_own_line && line.clone().all(is_filler);
             return Some(if is_filled_out { line.count() } else { 1 });
         }
-        let volume = columns
-            .iter()
-            .position(|column| matches!(column, Column::Register(TiaReg::Audv, _)))?;
+        let volume = columns.iter().position(|column| matches!(column, Column::Register(TiaReg::Audv, _)))?;
         let before = rest.get(..volume)?;
         let is_mark = rest.get(volume)?.byte == END
             && (before.iter().all(is_filler) || is_own_line && line.clone().count() > volume);
@@ -114,9 +90,7 @@ impl<'t, 'a> Reading<'t, 'a, '_> {
                 && !is_cut
             {
                 let (register, byte, max) = (register.name(), value.byte, register.max_value());
-                let message = format!(
-                    "read as `{columns}`, {name} has an {register} of {byte}, and the most is {max}"
-                );
+                let message = format!("read as `{columns}`, {name} has an {register} of {byte}, and the most is {max}");
                 return Err(value.word.place().remark(message));
             }
         }
@@ -132,12 +106,7 @@ impl<'t, 'a> Reading<'t, 'a, '_> {
     }
 }
 
-pub(super) fn sound(
-    table: &Table<'_>,
-    rows: Rows<'_, '_>,
-    columns: &Columns,
-    warnings: &mut Vec<Remark>,
-) -> Sound {
+pub(super) fn sound(table: &Table<'_>, rows: Rows<'_, '_>, columns: &Columns, warnings: &mut Vec<Remark>) -> Sound {
     let mut timed = Vec::new();
     for row in rows.chunks(columns.0.len()) {
         let (mut frame, mut frames) = (Frame::default(), 1);
@@ -148,8 +117,7 @@ pub(super) fn sound(
                 }
                 Column::Frames if value.byte == 0 => {
                     frames = 256;
-                    let message =
-                        "a count of 0 becomes 256 frames, as in a player that counts down";
+                    let message = "a count of 0 becomes 256 frames, as in a player that counts down";
                     warnings.push(value.word.place().remark(message));
                 }
                 Column::Frames => frames = value.byte.into(),
@@ -160,14 +128,8 @@ pub(super) fn sound(
     }
     match columns.channels()[..] {
         [channel] => {
-            let chunks = timed.iter().map(|&(frame, frames)| Chunk {
-                registers: frame[channel.index()],
-                frames,
-            });
-            Sound::Script {
-                priority: 0,
-                chunks: chunks.collect(),
-            }
+            let chunks = timed.iter().map(|&(frame, frames)| Chunk { registers: frame[channel.index()], frames });
+            Sound::Script { priority: 0, chunks: chunks.collect() }
         }
         _ => Sound::Song(timed),
     }

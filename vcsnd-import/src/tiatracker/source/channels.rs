@@ -40,27 +40,17 @@ impl Writer<'_> {
                 times => format!("{name}*{times}"),
             });
         }
-        let lines = if words.is_empty() {
-            vec![]
-        } else {
-            vec![words]
-        };
+        let lines = if words.is_empty() { vec![] } else { vec![words] };
         self.page.block(&format!("channel {channel}"), &lines);
     }
 
     pub(super) fn channels(&mut self) {
         let orders = &self.arrangement.orders;
         self.page.gap();
-        for (channel, order) in orders
-            .iter()
-            .enumerate()
-            .filter(|(_, order)| !order.skipped.is_empty())
-        {
+        for (channel, order) in orders.iter().enumerate().filter(|(_, order)| !order.skipped.is_empty()) {
             let name = |pattern: &usize| {
                 let mut takes = self.arrangement.takes.iter().zip(&self.takes);
-                takes
-                    .find(|(take, _)| take.pattern == *pattern)
-                    .map(|(_, name)| name.clone())
+                takes.find(|(take, _)| take.pattern == *pattern).map(|(_, name)| name.clone())
             };
             let mut words = vec![format!("Channel {channel} also lists, but never reaches:")];
             words.extend(order.skipped.iter().filter_map(name));

@@ -51,9 +51,7 @@ pub(super) fn write(input: &Input<'_>, song: &Song<'_>, arrangement: &Arrangemen
     let mut has_lead_in = false;
     for step in arrangement.takes.iter().flat_map(|take| &take.steps) {
         match *step {
-            Step::Note(by, tone) | Step::Slur(by, tone) => {
-                *counts.entry((by, tone)).or_default() += 1
-            }
+            Step::Note(by, tone) | Step::Slur(by, tone) => *counts.entry((by, tone)).or_default() += 1,
             Step::Drum(drum) => is_drum_used[drum] = true,
             Step::LeadIn => has_lead_in = true,
             Step::Hold | Step::Rest | Step::Slide(_) => {}
@@ -64,23 +62,15 @@ pub(super) fn write(input: &Input<'_>, song: &Song<'_>, arrangement: &Arrangemen
         true => claim(names, name, kind),
         false => String::new(),
     };
-    let instruments = song
-        .instruments
-        .iter()
-        .enumerate()
-        .map(|(number, instrument)| {
-            let is_used = counts.keys().any(|(by, _)| *by == number);
-            kept(instrument.name, is_used, "instrument")
-        });
+    let instruments = song.instruments.iter().enumerate().map(|(number, instrument)| {
+        let is_used = counts.keys().any(|(by, _)| *by == number);
+        kept(instrument.name, is_used, "instrument")
+    });
     let instruments = instruments.collect();
     let drums = song.drums.iter().zip(is_drum_used);
-    let drums = drums
-        .map(|(drum, is_used)| kept(drum.name, is_used, "drum"))
-        .collect();
+    let drums = drums.map(|(drum, is_used)| kept(drum.name, is_used, "drum")).collect();
     let takes = arrangement.takes.iter();
-    let takes = takes
-        .map(|take| kept(song.patterns[take.pattern].name, true, "pattern"))
-        .collect();
+    let takes = takes.map(|take| kept(song.patterns[take.pattern].name, true, "pattern")).collect();
     let mut writer = Writer {
         song,
         arrangement,
@@ -106,20 +96,13 @@ impl Writer<'_> {
         page.line(comment(&format!("Imported from {}.", input.name)));
         if !self.song.comment.trim().is_empty() {
             page.line("//");
-            self.song
-                .comment
-                .trim()
-                .lines()
-                .for_each(|line| page.line(comment(line)));
+            self.song.comment.trim().lines().for_each(|line| page.line(comment(line)));
         }
         page.gap();
         page.line(format!("tv {}", input.options.tv.unwrap_or(self.song.tv)));
         page.gap();
         // Songs often share a title, or carry their author's name as one, so the file names the sound.
-        page.open(&format!(
-            "song {}",
-            Names::default().claim(input.stem, "song")
-        ));
+        page.open(&format!("song {}", Names::default().claim(input.stem, "song")));
         for (word, text) in [("title", self.song.title), ("author", self.song.author)] {
             if !text.trim().is_empty() {
                 page.line(format!("{word} {}", quote(text)));
@@ -128,10 +111,7 @@ impl Writer<'_> {
     }
 
     fn rows(&self, takes: &[usize]) -> usize {
-        takes
-            .iter()
-            .map(|take| self.arrangement.takes[*take].steps.len())
-            .sum()
+        takes.iter().map(|take| self.arrangement.takes[*take].steps.len()).sum()
     }
 
     fn speeds(&self, take: usize) -> [u8; 2] {
@@ -140,10 +120,7 @@ impl Writer<'_> {
 
     fn settings(&mut self) {
         let orders = &self.arrangement.orders;
-        let mut lines = vec![
-            format!("written_for {}", self.song.tv),
-            tempo(self.speeds(orders[0].takes[0])),
-        ];
+        let mut lines = vec![format!("written_for {}", self.song.tv), tempo(self.speeds(orders[0].takes[0]))];
         if self.song.rows_per_beat != 4 {
             lines.push(format!("beat {} rows", self.song.rows_per_beat));
         }
@@ -154,8 +131,7 @@ impl Writer<'_> {
             lines.push(format!("tolerance {} cents", self.spelling.worst.ceil()));
         }
 
-        let [intros, loops] =
-            [0, 1].map(|part| orders.each_ref().map(|order| self.rows(parts(order)[part])));
+        let [intros, loops] = [0, 1].map(|part| orders.each_ref().map(|order| self.rows(parts(order)[part])));
         let ends = (0..2).filter(|channel| loops[*channel] == 0);
         let end = ends.map(|channel| intros[channel]).min();
         if let Some(end) = end.filter(|_| loops != [0, 0] || intros[0] != intros[1]) {
@@ -187,9 +163,7 @@ impl Writer<'_> {
         if let Some(name) = &self.lead_in {
             self.page.gap();
             self.page.line("// TIATracker's player starts this song's first note early, as after an overlay drum.");
-            self.page.line(format!(
-                "drum {name} {{ wave 0  volume 0  pitch 0  overlay }}"
-            ));
+            self.page.line(format!("drum {name} {{ wave 0  volume 0  pitch 0  overlay }}"));
         }
     }
 
@@ -203,9 +177,7 @@ impl Writer<'_> {
             for run in bar.chunk_by(|_, next| *next == Step::Hold) {
                 let pitch = |instrument, tone| &self.spelling.words[&(instrument, tone)];
                 let word = match run[0] {
-                    Step::Note(by, tone) if chosen.replace(by) == Some(by) => {
-                        pitch(by, tone).clone()
-                    }
+                    Step::Note(by, tone) if chosen.replace(by) == Some(by) => pitch(by, tone).clone(),
                     Step::Note(by, tone) => format!("{} {}", self.instruments[by], pitch(by, tone)),
                     Step::Slur(by, tone) => format!("~{}", pitch(by, tone)),
                     Step::Slide(by) => format!("~@{by:+}"),
@@ -225,10 +197,7 @@ impl Writer<'_> {
                 });
             }
             if bar.len() == bar_rows {
-                words
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|last| last.push_str(" |"));
+                words.last_mut().into_iter().for_each(|last| last.push_str(" |"));
             }
             bars.push(words);
         }
@@ -241,16 +210,12 @@ impl Writer<'_> {
         for (number, take) in takes {
             let bars = self.bars(take);
             self.page.gap();
-            self.page
-                .block(&format!("pattern {}", self.takes[number]), &bars);
+            self.page.block(&format!("pattern {}", self.takes[number]), &bars);
         }
     }
 }
 
 /// What comes before the loop, and the loop.
 fn parts(order: &Order) -> [&[usize]; 2] {
-    order
-        .takes
-        .split_at(order.loop_start.unwrap_or(order.takes.len()))
-        .into()
+    order.takes.split_at(order.loop_start.unwrap_or(order.takes.len())).into()
 }

@@ -29,9 +29,7 @@ impl Emitter<'_> {
                 self.load(handler, 0);
                 Mnemonic::Beq
             }
-            Form::CompareValue(condition) | Form::CompareSource(condition) => {
-                self.compare(handler, condition)
-            }
+            Form::CompareValue(condition) | Form::CompareSource(condition) => self.compare(handler, condition),
             _ => {
                 self.code.lda(self.plan.flag.unwrap_or(PAGE).x());
                 Mnemonic::Bmi
@@ -101,10 +99,6 @@ impl Emitter<'_> {
             self.code.clc().sbc(right);
             self.code.note("the carry is set if A was the greater");
         }
-        if is_less {
-            Mnemonic::Bcc
-        } else {
-            Mnemonic::Bcs
-        }
+        if is_less { Mnemonic::Bcc } else { Mnemonic::Bcs }
     }
 }

@@ -46,20 +46,15 @@ fn source_of(module: &Module, unit: &Encoded, placed: &Placed) -> String {
     let label = op.label.iter().map(|label| format!("{label}: "));
     let fused = placed.is_fused.then(|| show(module, placed.at.plus(1)));
     let fused = fused.map(|next| format!("  {next}"));
-    label
-        .chain([show(module, placed.at)])
-        .chain(fused)
-        .collect()
+    label.chain([show(module, placed.at)]).chain(fused).collect()
 }
 
 fn list_unit(module: &Module, unit: &Encoded, label: Label, data: &mut Code) {
     let bytes = |range: Range<usize>| {
-        range.map(
-            |offset| match (unit.bytes[offset], unit.patches.get(&offset)) {
-                (base, Some(&value)) => Byte::Extern { value, base },
-                (byte, None) => Byte::Known(byte),
-            },
-        )
+        range.map(|offset| match (unit.bytes[offset], unit.patches.get(&offset)) {
+            (base, Some(&value)) => Byte::Extern { value, base },
+            (byte, None) => Byte::Known(byte),
+        })
     };
     let mut end = 0;
     for placed in &unit.ops {

@@ -9,6 +9,7 @@ use crate::asm::{Label, Mnemonic, imm};
 use std::ops::Range;
 use vcsnd_core::bytecode::script::{Form, Sink};
 use vcsnd_core::ir::Cond;
+use vcsnd_core::lean::Arrange;
 
 /// The first opcode that sets the N flag as it is loaded, so that the root may need no compare.
 const NEGATIVE: u8 = 0x80;
@@ -21,9 +22,7 @@ fn weight(form: Form) -> u32 {
         Form::Set(Sink::Tia(_)) => 64,
         Form::SetVolumeAndDone => 24,
         Form::Done | Form::Go => 12,
-        Form::CompareValue(condition) | Form::CompareSource(condition) if condition != Cond::Eq => {
-            2
-        }
+        Form::CompareValue(condition) | Form::CompareSource(condition) if condition != Cond::Eq => 2,
         Form::Stop | Form::WaitByte | Form::WaitWord | Form::GoFar | Form::OngoFar => 1,
         Form::Set(Sink::Output) | Form::Copy(Sink::Output) | Form::Lookup(Sink::Output) => 2,
         Form::Trunc(_) | Form::Copy(_) | Form::Lookup(_) | Form::WaitShort => 4,
@@ -41,10 +40,7 @@ struct Tree<'p> {
 impl<'p> Tree<'p> {
     fn new(handlers: &'p [Handler]) -> Tree<'p> {
         let count = handlers.len();
-        let mut tree = Tree {
-            handlers,
-            best: vec![vec![(0, 0); count + 1]; count],
-        };
+        let mut tree = Tree { handlers, best: vec![vec![(0, 0); count + 1]; count] };
         for length in 2..=count {
             for start in 0..=count - length {
                 let run = start..start + length;
@@ -128,7 +124,7 @@ impl Emitter<'_> {
             false => [Mnemonic::Bpl, Mnemonic::Bmi],
         };
         let mut halves = [(run.start..cut, branches[0]), (cut..run.end, branches[1])];
-        halves.sort_by_key(|(half, _)| (shared(half).is_none(), tree.weight(half.clone())));
+        halves.arrange_by_key(|(half, _)| (shared(half).is_none(), tree.weight(half.clone())));
         let [(taken, branch), (other, opposite)] = halves;
         let shared = shared(&taken);
 

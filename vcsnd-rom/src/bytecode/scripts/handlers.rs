@@ -74,11 +74,7 @@ impl Emitter<'_> {
                 }
                 self.store(handler, Sink::Tia(register));
             }
-            Form::Dect
-            | Form::Zert
-            | Form::CompareValue(_)
-            | Form::CompareSource(_)
-            | Form::Flgt => self.test(handler),
+            Form::Dect | Form::Zert | Form::CompareValue(_) | Form::CompareSource(_) | Form::Flgt => self.test(handler),
             Form::Go => self.go(),
             Form::GoFar | Form::Link => self.go_far(),
             Form::Ongo => self.ongo(handler),

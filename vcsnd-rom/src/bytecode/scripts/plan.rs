@@ -4,10 +4,11 @@ use super::symbols::{FLAG, FLAG_BIT, PAGE, RETURN_FLAG, RETURN_PAGE};
 use super::usage::{Access, Handler, LinkAccess, Use};
 use crate::asm::Ram;
 use crate::engine::Context;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use vcsnd_core::bytecode::encode_unit;
 use vcsnd_core::bytecode::script::{Encoded, Field, Form};
 use vcsnd_core::ir::{BlockId, Module, Pc};
+use vcsnd_core::lean::SortedMap;
 
 /// A unit, and its place among the others.
 pub struct Linked {
@@ -54,11 +55,7 @@ fn link(context: &Context<'_>) -> Option<(Vec<Linked>, usize)> {
         let first_page = pages + 1;
         pages += encoded.pages();
         u8::try_from(pages).ok()?;
-        units.push(Linked {
-            encoded,
-            first_page,
-            window: 0,
-        });
+        units.push(Linked { encoded, first_page, window: 0 });
     }
     Some((units, pages))
 }
@@ -96,7 +93,7 @@ fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
 }
 
 fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
-    let mut served: BTreeMap<u8, (Form, Vec<Use<'_>>)> = BTreeMap::new();
+    let mut served: SortedMap<u8, (Form, Vec<Use<'_>>)> = SortedMap::new();
     for one in uses {
         let op = &one.placed.op;
         let form = match op.form {
@@ -113,9 +110,7 @@ fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
         uses.push(*one);
     }
     let handlers = served.into_iter();
-    handlers
-        .map(|(opcode, (form, uses))| Handler::new(form, opcode, &uses))
-        .collect()
+    handlers.map(|(opcode, (form, uses))| Handler::new(form, opcode, &uses)).collect()
 }
 
 impl<'a> Plan<'a> {

@@ -5,17 +5,17 @@ use super::symbols::{CELLS, FLAG, INDEX, PAGE, WAIT, WAIT_HIGH, WINDOW};
 use super::usage::common;
 use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine;
-use std::collections::BTreeSet;
 use vcsnd_core::bytecode::script::{Field, Form, Sink, format};
 use vcsnd_core::ir::TiaReg;
+use vcsnd_core::lean::SortedSet;
 
 /// The registers that a script may use before it has set them, as far as its opening instructions show.
-fn read_unset(plan: &Plan<'_>, entry: Entry) -> BTreeSet<Ram> {
+fn read_unset(plan: &Plan<'_>, entry: Entry) -> SortedSet<Ram> {
     let unit = &plan.units[entry.unit];
     let cell = |number: usize| CELLS + 2 * (unit.window + number);
     let cells = (0..unit.encoded.windows.cells).map(cell);
-    let mut unset: BTreeSet<Ram> = cells.chain(TiaReg::ALL.map(engine::tia)).collect();
-    let mut read = BTreeSet::new();
+    let mut unset: SortedSet<Ram> = cells.chain(TiaReg::ALL.map(engine::tia)).collect();
+    let mut read = SortedSet::new();
     let start = unit.encoded.starts[&entry.pc];
     for placed in unit.encoded.ops.iter().skip_while(|op| op.offset < start) {
         let form = placed.op.form;
@@ -43,7 +43,8 @@ fn read_unset(plan: &Plan<'_>, entry: Entry) -> BTreeSet<Ram> {
             break;
         }
     }
-    &unset | &read
+    read.extend(unset);
+    read
 }
 
 /// A value for script Y: a constant if all have the same, and else a table, which goes to `data`.
@@ -60,12 +61,11 @@ fn by_script(values: Vec<u8>, stem: &'static str, about: &'static str, data: &mu
 pub fn start(plan: &Plan<'_>, data: &mut Code) -> Code {
     let mut code = Code::new();
     let entries = plan.entries.iter();
-    let mut cleared: BTreeSet<Ram> = entries.flat_map(|one| read_unset(plan, *one)).collect();
+    let mut cleared: SortedSet<Ram> = entries.flat_map(|one| read_unset(plan, *one)).collect();
     cleared.extend([WAIT, WAIT_HIGH].into_iter().take(plan.wait_bytes));
     cleared.extend(plan.flag.filter(|home| *home == FLAG));
     if !cleared.is_empty() {
-        code.lda(imm(0))
-            .note("what a script may use before it sets it");
+        code.lda(imm(0)).note("what a script may use before it sets it");
     }
     for variable in cleared {
         code.sta(variable.x());

@@ -44,36 +44,15 @@ pub fn variables(plan: &Plan<'_>) -> Vec<Variable> {
     let one_if = usize::from;
     let pairs = [
         (INDEX, 1, "the last byte that was run, within its page"),
-        (
-            WAIT,
-            one_if(plan.wait_bytes > 0),
-            "the frames of a WAIT that are still to pass",
-        ),
+        (WAIT, one_if(plan.wait_bytes > 0), "the frames of a WAIT that are still to pass"),
         (WAIT_HIGH, one_if(plan.wait_bytes > 1), "their high byte"),
         (CELLS, plan.cells, "the registers, from the stack's top"),
-        (
-            WINDOW,
-            one_if(plan.moves_window),
-            "the distance from the first cell to REG0",
-        ),
-        (
-            FLAG,
-            one_if(plan.flag == Some(FLAG)),
-            "bit 7: the flag of the last test",
-        ),
+        (WINDOW, one_if(plan.moves_window), "the distance from the first cell to REG0"),
+        (FLAG, one_if(plan.flag == Some(FLAG)), "bit 7: the flag of the last test"),
         (RETURN_INDEX, plan.calls, "each pending CALL's last byte"),
-        (
-            RETURN_PAGE,
-            calls_that_save(RETURN_PAGE),
-            "each pending CALL's page, and its flag if FLGT is used",
-        ),
-        (
-            RETURN_FLAG,
-            calls_that_save(RETURN_FLAG),
-            "each pending CALL's flag",
-        ),
+        (RETURN_PAGE, calls_that_save(RETURN_PAGE), "each pending CALL's page, and its flag if FLGT is used"),
+        (RETURN_FLAG, calls_that_save(RETURN_FLAG), "each pending CALL's flag"),
     ];
     let used = pairs.into_iter().filter(|(_, pairs, _)| *pairs > 0);
-    used.map(|(ram, pairs, purpose)| ram.holds(2 * pairs, purpose))
-        .collect()
+    used.map(|(ram, pairs, purpose)| ram.holds(2 * pairs, purpose)).collect()
 }

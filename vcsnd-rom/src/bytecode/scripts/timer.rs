@@ -80,8 +80,7 @@ impl Timer<'_> {
         }
         let base = self.watch.address(BYTECODE.nth(self.position));
         let page = match self.plan.is_paged() {
-            true => (self.watch.get(machine, POINTER + 1))
-                .map(|high| high.wrapping_sub((base >> 8) as u8)),
+            true => (self.watch.get(machine, POINTER + 1)).map(|high| high.wrapping_sub((base >> 8) as u8)),
             false => Some(0),
         };
         let Some((page, index)) = page.zip(machine.y) else {
@@ -162,9 +161,7 @@ impl Timer<'_> {
         }
         let wanted = [self.destination(step), Arrival::Instruction(None)];
         let paths = self.watch.paths(machine, |machine| self.arrival(machine));
-        let taken = paths
-            .iter()
-            .filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
+        let taken = paths.iter().filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
         let longest = taken.map(|path| path.cycles).max();
         longest.expect("the interpreter can take every step of the model")
     }
@@ -199,18 +196,10 @@ pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
     let proof = plan.context.program.proof();
     let (around, idle) = (around_turns(plan, &watch), quiet_turn(&watch, 0));
     let quiet = idle.max(quiet_turn(&watch, 1));
-    let mut timing = ScriptTiming {
-        idle: around + idle * 2,
-        ..ScriptTiming::default()
-    };
+    let mut timing = ScriptTiming { idle: around + idle * 2, ..ScriptTiming::default() };
     let mut costs = Costs::default();
     for (sound, entry) in plan.context.sounds.iter().zip(&plan.entries) {
-        let timer = Timer {
-            plan,
-            watch,
-            position: entry.unit,
-            unit: &plan.units[entry.unit].encoded,
-        };
+        let timer = Timer { plan, watch, position: entry.unit, unit: &plan.units[entry.unit].encoded };
         let mut resumes = vec![(entry.pc, timer.start_at(entry.pc).0)];
         for &step in proof.steps(*sound) {
             if costs.steps.contains_key(&step) {

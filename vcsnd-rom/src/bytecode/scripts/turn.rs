@@ -14,15 +14,8 @@ const WAITING: Label = Label::new("count_down");
 const NO_BORROW: Label = Label::new("count_low_byte");
 
 /// The forms that end a turn. The code that they share follows the first one that has a handler.
-const ENDINGS: [Form; 7] = [
-    Form::SetVolumeAndDone,
-    Form::Done,
-    Form::WaitShort,
-    Form::WaitByte,
-    Form::WaitWord,
-    Form::Durd,
-    Form::Stop,
-];
+const ENDINGS: [Form; 7] =
+    [Form::SetVolumeAndDone, Form::Done, Form::WaitShort, Form::WaitByte, Form::WaitWord, Form::Durd, Form::Stop];
 
 impl Emitter<'_> {
     /// The whole update, and the scratch bytes that it takes.
@@ -38,9 +31,7 @@ impl Emitter<'_> {
 
     fn head(&mut self) {
         let (plan, byte, code) = (self.plan, self.byte(), &mut self.code);
-        code.comment(
-            "In a channel's turn, X is the channel and Y is an index in its script's page.",
-        );
+        code.comment("In a channel's turn, X is the channel and Y is an index in its script's page.");
         code.ldx(imm(1)).label(TURN);
         plan.context.skip_other_banks(code, TURN_OVER);
         code.ldy(PAGE.x()).beq(TURN_OVER).note("it is idle");

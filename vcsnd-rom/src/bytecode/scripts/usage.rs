@@ -66,9 +66,8 @@ pub fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 }
 
 fn cell_access(cells: &[(Option<usize>, i8)]) -> Option<CellAccess> {
-    let absolute = |(window, number): &(Option<usize>, i8)| {
-        window.map(|window| window.wrapping_add_signed((*number).into()))
-    };
+    let absolute =
+        |(window, number): &(Option<usize>, i8)| window.map(|window| window.wrapping_add_signed((*number).into()));
     let window = common(cells.iter().map(|(window, _)| *window)).flatten();
     let number = common(cells.iter().map(|(_, number)| *number));
     match (common(cells.iter().map(absolute)).flatten(), number) {
@@ -120,9 +119,9 @@ fn access(uses: &[Use<'_>], operand: usize, kind: Kind) -> Access {
         (Some(cell), ..) => Access::Cell(cell),
         (_, Some(input), _) => Access::Input(input),
         (.., Some(output)) => Access::Output(output),
-        _ if matches!(kind, Kind::Near | Kind::Far) => Access::Address {
-            is_near: fields().all(|(one, field)| one.is_near(field)),
-        },
+        _ if matches!(kind, Kind::Near | Kind::Far) => {
+            Access::Address { is_near: fields().all(|(one, field)| one.is_near(field)) }
+        }
         _ => Access::Byte(match common(fields().map(|(_, field)| field)) {
             Some(Field::Value(Value::Known(byte))) => Some(byte),
             _ => None,
@@ -133,21 +132,12 @@ fn access(uses: &[Use<'_>], operand: usize, kind: Kind) -> Access {
 impl Handler {
     pub fn new(form: Form, opcode: u8, uses: &[Use<'_>]) -> Handler {
         let kinds = form.operands().iter().enumerate();
-        Handler {
-            form,
-            opcode,
-            operands: kinds
-                .map(|(operand, kind)| access(uses, operand, *kind))
-                .collect(),
-        }
+        Handler { form, opcode, operands: kinds.map(|(operand, kind)| access(uses, operand, *kind)).collect() }
     }
 
     /// Whether `operand` is part of the opcode.
     pub fn is_in_opcode(&self, operand: usize) -> bool {
-        let is_register = matches!(
-            self.form.operands()[operand],
-            Kind::Register | Kind::RegisterOrInput
-        );
+        let is_register = matches!(self.form.operands()[operand], Kind::Register | Kind::RegisterOrInput);
         is_register && matches!(self.operands[operand], Access::Cell(_))
     }
 

@@ -26,8 +26,7 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
         };
         let encoded = lay_out(song);
         needs.add(song, &encoded);
-        data.comment(format!("The song {}", sound.name))
-            .label(SONG.nth(position));
+        data.comment(format!("The song {}", sound.name)).label(SONG.nth(position));
         list(song, &encoded, &mut data);
     }
     let player = Player { context, needs };
@@ -37,25 +36,18 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
 /// Adds a song's bytes to the listing, a section at a time.
 fn list(song: &Song, encoded: &Encoded, data: &mut Code) {
     let ends = encoded.sections.iter().skip(1).map(|(start, _)| *start);
-    for ((start, section), end) in encoded
-        .sections
-        .iter()
-        .zip(ends.chain([encoded.bytes.len()]))
-    {
-        data.data(encoded.bytes[*start..end].iter().copied())
-            .note(match *section {
-                Section::Header => "its rate, and a link to each track".to_owned(),
-                Section::Events => {
-                    "events: ticks, kind and AUDF, page and AUDC, envelope".to_owned()
-                }
-                Section::Envelope(Some(id)) => {
-                    format!("the envelope {}", song.envelopes[id.0].name)
-                }
-                Section::Envelope(None) => "the envelope of a rest".to_owned(),
-                Section::Phrases => "phrases: a code for each event".to_owned(),
-                Section::Track(number) => {
-                    format!("track {number}: each phrase's page, start and end")
-                }
-            });
+    for ((start, section), end) in encoded.sections.iter().zip(ends.chain([encoded.bytes.len()])) {
+        data.data(encoded.bytes[*start..end].iter().copied()).note(match *section {
+            Section::Header => "its rate, and a link to each track".to_owned(),
+            Section::Events => "events: ticks, kind and AUDF, page and AUDC, envelope".to_owned(),
+            Section::Envelope(Some(id)) => {
+                format!("the envelope {}", song.envelopes[id.0].name)
+            }
+            Section::Envelope(None) => "the envelope of a rest".to_owned(),
+            Section::Phrases => "phrases: a code for each event".to_owned(),
+            Section::Track(number) => {
+                format!("track {number}: each phrase's page, start and end")
+            }
+        });
     }
 }

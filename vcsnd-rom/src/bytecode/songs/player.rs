@@ -49,11 +49,7 @@ impl Player<'_> {
     }
 
     fn first_page(&self) -> Operand {
-        if self.has_several() {
-            FIRST_PAGE.into()
-        } else {
-            imm(SONG.nth(0).high())
-        }
+        if self.has_several() { FIRST_PAGE.into() } else { imm(SONG.nth(0).high()) }
     }
 
     /// Sets the pointer's low byte, and [`FIRST_PAGE`], for song Y.
@@ -73,9 +69,7 @@ impl Player<'_> {
 
     /// Points at the low byte of the header's rate.
     fn turn_to_rate(&self, code: &mut Code) {
-        code.lda(self.first_page())
-            .sta(PAGE)
-            .ldy(imm(format::RATE_AT));
+        code.lda(self.first_page()).sta(PAGE).ldy(imm(format::RATE_AT));
     }
 
     fn start(&self) -> Code {
@@ -95,15 +89,9 @@ impl Player<'_> {
             code.lda(imm(index)).sta(ENTRY + channel);
         }
         code.ldy(imm(1)).sty(TIMER).sty(TIMER + 1);
-        code.dey()
-            .sty(CODE)
-            .sty(CODE + 1)
-            .note("the header reads as a phrase that is over");
+        code.dey().sty(CODE).sty(CODE + 1).note("the header reads as a phrase that is over");
         if self.needs.clock {
-            code.dey()
-                .sty(CLOCK)
-                .sty(CLOCK + 1)
-                .note("frame 0 is a tick");
+            code.dey().sty(CLOCK).sty(CLOCK + 1).note("frame 0 is a tick");
         }
         code
     }
@@ -165,17 +153,8 @@ impl Player<'_> {
         code.and(imm(!format::LINK)).note("a link, as at the loop");
         code.clc().adc(self.first_page()).sta(ENTRY_PAGE.x());
         code.iny().lda(AT_Y).tay().lda(ENTRY_PAGE.x()).sta(PAGE);
-        code.label(NEW_PHRASE)
-            .iny()
-            .lda(AT_Y)
-            .sta(CODE.x())
-            .iny()
-            .sty(ENTRY.x());
-        code.label(IN_PHRASE)
-            .dey()
-            .dey()
-            .lda(AT_Y)
-            .note("the phrase's page");
+        code.label(NEW_PHRASE).iny().lda(AT_Y).sta(CODE.x()).iny().sty(ENTRY.x());
+        code.label(IN_PHRASE).dey().dey().lda(AT_Y).note("the phrase's page");
         self.turn_to_page(code);
         code.ldy(CODE.x());
     }
@@ -186,8 +165,7 @@ impl Player<'_> {
         const NAMED: Label = Label::new("song_named_event");
         const FOUND: Label = Label::new("song_event");
 
-        code.comment("Find the event that the next code names")
-            .lda(AT_Y);
+        code.comment("Find the event that the next code names").lda(AT_Y);
         if self.needs.tempo {
             code.bne(NO_TEMPO);
             code.iny().lda(AT_Y).sta(RATE).iny().lda(AT_Y).sta(RATE + 1);
@@ -196,13 +174,8 @@ impl Player<'_> {
         code.iny().sty(CODE.x());
         if self.needs.inline_events {
             code.cmp(imm(format::INLINE)).bne(NAMED);
-            code.tya()
-                .clc()
-                .adc(imm(format::EVENT_BYTES as u8))
-                .sta(CODE.x());
-            code.jmp(FOUND)
-                .note("the event itself follows")
-                .label(NAMED);
+            code.tya().clc().adc(imm(format::EVENT_BYTES as u8)).sta(CODE.x());
+            code.jmp(FOUND).note("the event itself follows").label(NAMED);
         }
         code.tay();
         if self.needs.far_events {
@@ -220,16 +193,12 @@ impl Player<'_> {
 
         code.lda(AT_Y).sta(TIMER.x()).iny().lda(AT_Y);
         if self.needs.holds {
-            code.cmp(imm(kind::HOLD))
-                .bcs(done)
-                .note("a hold changes nothing else");
+            code.cmp(imm(kind::HOLD)).bcs(done).note("a hold changes nothing else");
         }
         code.sta(PITCH.x()).iny();
         if self.needs.slurs {
             code.and(imm(kind::SLUR)).beq(NOTE);
-            code.lda(SHAPE.x())
-                .and(imm(0xF0))
-                .note("a slur keeps the envelope");
+            code.lda(SHAPE.x()).and(imm(0xF0)).note("a slur keeps the envelope");
             code.ora(AT_Y).sta(SHAPE.x()).jmp(done).label(NOTE);
         }
         code.lda(AT_Y).sta(SHAPE.x()).iny().lda(AT_Y).sta(CELL.x());
@@ -244,17 +213,11 @@ impl Player<'_> {
         code.lda(SHAPE.x()).lsr_a().lsr_a().lsr_a().lsr_a();
         self.turn_to_page(code);
         code.ldy(CELL.x()).lda(AT_Y).bne(FOUND);
-        code.iny()
-            .lda(AT_Y)
-            .note("after the last, the cell to repeat from")
-            .tay()
-            .sty(CELL.x());
+        code.iny().lda(AT_Y).note("after the last, the cell to repeat from").tay().sty(CELL.x());
         code.label(FOUND).inc(CELL.x());
         if self.needs.drums {
             code.lda(PITCH.x()).asl_a().bcc(MOVED_ON);
-            code.inc(CELL.x())
-                .note("a drum's cell has two bytes")
-                .label(MOVED_ON);
+            code.inc(CELL.x()).note("a drum's cell has two bytes").label(MOVED_ON);
         }
     }
 
@@ -264,25 +227,15 @@ impl Player<'_> {
 
         let [audc, audf, audv] = self.context.song_output.registers().map(Ram::x);
         if self.context.song_output == SongOutput::UnderScripts {
-            code.lda(ACTIVE.x())
-                .bne(done)
-                .note("a script covers this channel");
+            code.lda(ACTIVE.x()).bne(done).note("a script covers this channel");
         }
         code.lda(AT_Y);
         if self.needs.drums {
             code.bcc(OFFSET).sta(audf).iny().lda(AT_Y).sta(audv);
-            code.lsr_a()
-                .lsr_a()
-                .lsr_a()
-                .lsr_a()
-                .jmp(WAVEFORM)
-                .label(OFFSET);
+            code.lsr_a().lsr_a().lsr_a().lsr_a().jmp(WAVEFORM).label(OFFSET);
         }
         code.sta(audv).lsr_a().lsr_a().lsr_a().lsr_a();
-        code.clc()
-            .adc(PITCH.x())
-            .adc(imm(-format::OFFSET_BIAS as u8))
-            .sta(audf);
+        code.clc().adc(PITCH.x()).adc(imm(-format::OFFSET_BIAS as u8)).sta(audf);
         code.lda(SHAPE.x()).label(WAVEFORM).sta(audc);
     }
 }

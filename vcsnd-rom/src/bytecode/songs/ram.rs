@@ -33,15 +33,7 @@ pub fn variables(needs: Needs, has_several: bool) -> Vec<Variable> {
         CELL.holds(2, "the index of the envelope's next cell"),
     ];
     variables.extend(has_several.then(|| NUMBER.holds(1, "which song plays")));
-    variables.extend(
-        needs
-            .clock
-            .then(|| CLOCK.holds(2, "a sum that overflows at each tick")),
-    );
-    variables.extend(
-        needs
-            .tempo
-            .then(|| RATE.holds(2, "what the clock gains in a frame, less 1")),
-    );
+    variables.extend(needs.clock.then(|| CLOCK.holds(2, "a sum that overflows at each tick")));
+    variables.extend(needs.tempo.then(|| RATE.holds(2, "what the clock gains in a frame, less 1")));
     variables
 }

@@ -49,37 +49,25 @@ impl Loan {
     /// With as few spare bytes as will do. `volumes` and `pitches` are what the tables of `reel` hold without a loan.
     pub fn find(reel: &Reel, volumes: &[u8], pitches: &[u8], most_spares: usize) -> Option<Loan> {
         let heard = |slot: usize| reel.slots[slot].filter(|frame| frame.audv > 0);
-        let frames: Vec<(usize, Registers)> = (0..volumes.len())
-            .filter_map(|slot| Some((slot, heard(slot)?)))
-            .collect();
+        let frames: Vec<(usize, Registers)> =
+            (0..volumes.len()).filter_map(|slot| Some((slot, heard(slot)?))).collect();
         let mut shortfalls: [Halves; 16] = [0; 16];
         for (_, frame) in &frames {
             shortfalls[usize::from(frame.audv)] |= 1 << shortfall(*frame);
         }
-        let is_read =
-            |slot: usize| heard(slot).is_some() || reel.is_chained && reel.slots[slot].is_none();
-        let pitches: Vec<Cell> = (0..pitches.len())
-            .map(|slot| is_read(slot).then_some(pitches[slot]))
-            .collect();
+        let is_read = |slot: usize| heard(slot).is_some() || reel.is_chained && reel.slots[slot].is_none();
+        let pitches: Vec<Cell> = (0..pitches.len()).map(|slot| is_read(slot).then_some(pitches[slot])).collect();
         let volumes: Vec<Cell> = volumes.iter().copied().map(Some).collect();
 
-        let mut splits = (0..=most_spares)
-            .flat_map(|spares| (0..=spares).map(move |before| (before, spares - before)));
+        let mut splits = (0..=most_spares).flat_map(|spares| (0..=spares).map(move |before| (before, spares - before)));
         splits.find_map(|(before, after)| {
-            let cells = [
-                &volumes[..],
-                &vec![None; before],
-                &pitches,
-                &vec![None; after],
-            ]
-            .concat();
-            let (base, mut bytes) = bases(cells.len())
-                .find_map(|base| Some((base, fill(&cells, base, shortfalls)?)))?;
+            let cells = [&volumes[..], &vec![None; before], &pitches, &vec![None; after]].concat();
+            let (base, mut bytes) =
+                bases(cells.len()).find_map(|base| Some((base, fill(&cells, base, shortfalls)?)))?;
             let first_pitch = volumes.len() + before;
             // This changes only high halves, so no sum that is already settled changes.
             for &(slot, frame) in &frames {
-                let fits =
-                    |index: &usize| made_up_by(bytes[base + index]) >> shortfall(frame) & 1 == 1;
+                let fits = |index: &usize| made_up_by(bytes[base + index]) >> shortfall(frame) & 1 == 1;
                 let index = indices(frame.audv, bytes.len() - base).find(fits)?;
                 if bytes[base + index] & 15 != shortfall(frame) {
                     bytes[first_pitch + slot] |= CARRY;
@@ -89,13 +77,7 @@ impl Loan {
             let spares_after = bytes.split_off(bytes.len() - after);
             let pitches = bytes.split_off(first_pitch);
             let spares_before = bytes.split_off(volumes.len());
-            Some(Loan {
-                volumes: bytes,
-                spares_before,
-                pitches,
-                spares_after,
-                base,
-            })
+            Some(Loan { volumes: bytes, spares_before, pitches, spares_after, base })
         })
     }
 }
@@ -110,10 +92,8 @@ fn fill(cells: &[Cell], base: usize, shortfalls: [Halves; 16]) -> Option<Vec<u8>
     let mut chosen = Vec::new();
     for (volume, wanted) in (0..).zip(shortfalls) {
         let places = indices(volume, cells.len() - base).map(|index| base + index);
-        let mut missing = places
-            .clone()
-            .filter_map(|place| cells[place])
-            .fold(wanted, |left, byte| left & !made_up_by(byte));
+        let mut missing =
+            places.clone().filter_map(|place| cells[place]).fold(wanted, |left, byte| left & !made_up_by(byte));
         let mut free = places.filter(|place| cells[*place].is_none());
         while missing != 0 {
             let byte = missing.trailing_zeros() as u8;

@@ -31,11 +31,7 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
         return Vec::from_iter(search::smallest_that_keeps(promise, context, &recordings));
     }
     match Set::new(context, &recordings, Winding::Shared) {
-        Some(set) => set
-            .designs()
-            .into_iter()
-            .map(|design| set.engine(design, Order::CodeFirst))
-            .collect(),
+        Some(set) => set.designs().into_iter().map(|design| set.engine(design, Order::CodeFirst)).collect(),
         None => Vec::from_iter(strips::engine(context, recordings)),
     }
 }

@@ -31,27 +31,15 @@ impl Order {
             all.append(&table.code);
         }
         match self {
-            Order::CodeFirst => Arrangement {
-                before: Code::new(),
-                after: all,
-            },
-            Order::TablesFirst => Arrangement {
-                before: all,
-                after: Code::new(),
-            },
-            Order::WithinPages {
-                entry_points_size,
-                moves_start,
-            } => {
+            Order::CodeFirst => Arrangement { before: Code::new(), after: all },
+            Order::TablesFirst => Arrangement { before: all, after: Code::new() },
+            Order::WithinPages { entry_points_size, moves_start } => {
                 if moves_start {
                     let [there, back] = ["effect_start", "effect_started"].map(Label::new);
                     let mut code = Code::new();
                     code.label(there).append(&std::mem::take(start)).jmp(back);
                     start.jmp(there).label(back);
-                    tables.push(Table {
-                        code,
-                        is_hot: false,
-                    });
+                    tables.push(Table { code, is_hot: false });
                 }
                 Arrangement::within_pages(&tables, entry_points_size + start.size() + update.size())
             }
@@ -92,17 +80,10 @@ fn tightest(offset: usize, parts: Vec<(Part<'_>, usize)>) -> (usize, Vec<(usize,
         let mut others = parts.clone();
         let (part, size) = others.remove(first);
         let crosses = part.is_some_and(|table| table.is_hot) && offset % PAGE + size > PAGE;
-        let start = if crosses {
-            offset.next_multiple_of(PAGE)
-        } else {
-            offset
-        };
+        let start = if crosses { offset.next_multiple_of(PAGE) } else { offset };
         let (end, mut order) = tightest(start + size, others);
         order.insert(0, (start - offset, part));
         (end, order)
     };
-    (0..parts.len())
-        .map(with_first)
-        .min_by_key(|(end, _)| *end)
-        .unwrap_or((offset, Vec::new()))
+    (0..parts.len()).map(with_first).min_by_key(|(end, _)| *end).unwrap_or((offset, Vec::new()))
 }

@@ -34,19 +34,8 @@ pub(super) struct Player<'a> {
 
 impl Design<'_> {
     pub fn name(self) -> String {
-        let tables = if self.shares_rows {
-            "a dictionary of frames"
-        } else {
-            "tables of frames"
-        };
-        format!(
-            "{tables}{}",
-            if self.is_unrolled {
-                " with code for each channel"
-            } else {
-                ""
-            }
-        )
+        let tables = if self.shares_rows { "a dictionary of frames" } else { "tables of frames" };
+        format!("{tables}{}", if self.is_unrolled { " with code for each channel" } else { "" })
     }
 
     /// ROM for each frame, shared rows aside.
@@ -67,14 +56,12 @@ impl Player<'_> {
             _ if self.reel.is_chained => {
                 let next = Label::new("effect_next");
                 code.iny().sty(ACTIVE.x()).ldy(imm(0)).label(next);
-                code.lda(PITCHES.y())
-                    .note("the end of an effect holds its start");
+                code.lda(PITCHES.y()).note("the end of an effect holds its start");
                 code.tay().iny().dec(ACTIVE.x()).bne(next)
             }
             _ => code.lda(STARTS.y()),
         };
-        code.sta(ACTIVE.x())
-            .note("the channel's position, which counts down");
+        code.sta(ACTIVE.x()).note("the channel's position, which counts down");
         code
     }
 
@@ -96,53 +83,41 @@ impl Player<'_> {
     }
 
     fn emit_turn(&self, code: &mut Code, copy: usize, own: impl Fn(Ram) -> Operand) {
-        let [goes_on, done] =
-            ["effect_goes_on", "effect_done"].map(|stem| Label::new(stem).nth(copy));
+        let [goes_on, done] = ["effect_goes_on", "effect_done"].map(|stem| Label::new(stem).nth(copy));
         if let Some(bank) = self.context.bank {
-            code.ldy(own(OWNER))
-                .cpy(imm(bank.0))
-                .bne(done)
-                .note("another bank serves this channel");
+            code.ldy(own(OWNER)).cpy(imm(bank.0)).bne(done).note("another bank serves this channel");
         }
         code.ldy(own(ACTIVE));
         if self.context.is_watched {
             code.beq(done).note("idle").dec(own(ACTIVE));
         }
         let by_position = |table: Label| (table - self.reel.first).y();
-        let read: &dyn Fn(Label) -> Operand =
-            match (self.design.shares_rows, self.design.is_unrolled) {
-                (false, _) => &by_position,
-                (true, true) => {
-                    code.ldx(by_position(ROWS));
-                    &Label::x
-                }
-                (true, false) => {
-                    code.lda(by_position(ROWS)).tay();
-                    &Label::y
-                }
-            };
+        let read: &dyn Fn(Label) -> Operand = match (self.design.shares_rows, self.design.is_unrolled) {
+            (false, _) => &by_position,
+            (true, true) => {
+                code.ldx(by_position(ROWS));
+                &Label::x
+            }
+            (true, false) => {
+                code.lda(by_position(ROWS)).tay();
+                &Label::y
+            }
+        };
         code.lda(read(PITCHES)).sta(own(AUDF));
         match self.design.waveform {
             Waveform::Borrowed(_) => code.cmp(imm(CARRY)).ldx(read(VOLUMES)).stx(own(AUDV)),
             _ => code.lda(read(VOLUMES)).sta(own(AUDV)),
         };
         if self.context.is_watched {
-            code.bne(goes_on)
-                .sta(own(ACTIVE))
-                .note("the effect is over")
-                .label(goes_on);
+            code.bne(goes_on).sta(own(ACTIVE)).note("the effect is over").label(goes_on);
         } else {
-            code.beq(done)
-                .note("stay at the effect's end")
-                .dec(own(ACTIVE));
+            code.beq(done).note("stay at the effect's end").dec(own(ACTIVE));
         }
         match self.design.waveform {
             Waveform::Always(audc) => code.lda(imm(audc)),
             Waveform::Shifted => code.lsr_a().lsr_a().lsr_a().lsr_a(),
             Waveform::Table => code.lda(read(WAVEFORMS)),
-            Waveform::Borrowed(loan) => code
-                .adc((VOLUMES + loan.base).x())
-                .note("the sum ends in this frame's AUDC"),
+            Waveform::Borrowed(loan) => code.adc((VOLUMES + loan.base).x()).note("the sum ends in this frame's AUDC"),
         };
         code.sta(own(AUDC)).label(done);
     }

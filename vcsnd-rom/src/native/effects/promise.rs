@@ -29,28 +29,19 @@ impl Promise {
     pub fn for_set(context: &Context<'_>, recordings: &[Recording]) -> Option<Promise> {
         let is_alone = !context.is_watched && context.leave == Leave::Return;
         let is_default = context.optimize == Optimize::Size && !context.has_budget;
-        let is_plain = recordings
-            .iter()
-            .flatten()
-            .flat_map(|frame| &frame.steps)
-            .all(|step| {
-                let instr = &context.program.module()[step.at].instr;
-                matches!(
-                    instr,
-                    Instr::Move(_, Operand::Value(_))
-                        | Instr::Done
-                        | Instr::Wait(_)
-                        | Instr::Durd(_)
-                        | Instr::Stop
-                )
-            });
+        let is_plain = recordings.iter().flatten().flat_map(|frame| &frame.steps).all(|step| {
+            let instr = &context.program.module()[step.at].instr;
+            matches!(
+                instr,
+                Instr::Move(_, Operand::Value(_)) | Instr::Done | Instr::Wait(_) | Instr::Durd(_) | Instr::Stop
+            )
+        });
         // A recording has one frame more than its effect, for the stop.
         let frames_and_effects: usize = recordings.iter().map(Vec::len).sum();
-        (is_alone && is_default && is_plain && frames_and_effects <= MOST_FRAMES_AND_EFFECTS)
-            .then_some(Promise {
-                most_bytes: PLAYER_SIZE + 2 * frames_and_effects,
-                entry_points_size: 11 + usize::from(recordings.len() > 1) + 1,
-            })
+        (is_alone && is_default && is_plain && frames_and_effects <= MOST_FRAMES_AND_EFFECTS).then_some(Promise {
+            most_bytes: PLAYER_SIZE + 2 * frames_and_effects,
+            entry_points_size: 11 + usize::from(recordings.len() > 1) + 1,
+        })
     }
 
     pub fn size(self, engine: &ScriptEngine<'_>) -> usize {
@@ -68,19 +59,10 @@ impl Promise {
 
     fn is_fast_enough(self, engine: &ScriptEngine<'_>) -> bool {
         let mut driver = engine.prelude.clone();
-        driver
-            .data(vec![0; self.entry_points_size])
-            .append(&engine.start);
-        driver
-            .label(SCRIPT_UPDATE)
-            .append(&engine.update)
-            .append(&engine.data);
+        driver.data(vec![0; self.entry_points_size]).append(&engine.start);
+        driver.label(SCRIPT_UPDATE).append(&engine.update).append(&engine.data);
         let symbols = [(AUDC, 0x15), (AUDF, 0x17), (AUDV, 0x19), (ACTIVE, 0x80)];
-        let image = Image::assemble(
-            &driver,
-            0xF000,
-            HashMap::from(symbols.map(|(ram, address)| (ram.name, address))),
-        );
+        let image = Image::assemble(&driver, 0xF000, HashMap::from(symbols.map(|(ram, address)| (ram.name, address))));
         (engine.timer)(Stopwatch::new(&image, Placement::Fixed)).worst <= MOST_CYCLES
     }
 }

@@ -53,11 +53,7 @@ impl Surroundings for Microphone {
 pub(super) fn record_all(context: &Context<'_>) -> Option<Vec<Recording>> {
     let module = context.program.module();
     let mut steps_left = MOST_STEPS;
-    context
-        .sounds
-        .iter()
-        .map(|sound| record(module, module.entry(*sound)?, &mut steps_left))
-        .collect()
+    context.sounds.iter().map(|sound| record(module, module.entry(*sound)?, &mut steps_left)).collect()
 }
 
 fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recording> {
@@ -67,10 +63,7 @@ fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recordin
     let mut steps = Vec::new();
     loop {
         *steps_left = steps_left.checked_sub(1)?;
-        let step = state
-            .step(module, &mut microphone)
-            .ok()
-            .filter(|_| !microphone.is_spoiled)?;
+        let step = state.step(module, &mut microphone).ok().filter(|_| !microphone.is_spoiled)?;
         steps.push(step);
         let registers = match step.exit {
             Exit::To(_) => continue,
@@ -81,11 +74,7 @@ fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recordin
         if registers.is_some() && recording.len() + frames > MOST_FRAMES {
             return None;
         }
-        recording.extend((0..frames).map(|_| Frame {
-            registers,
-            steps: std::mem::take(&mut steps),
-            ender: step.at,
-        }));
+        recording.extend((0..frames).map(|_| Frame { registers, steps: std::mem::take(&mut steps), ender: step.at }));
         if registers.is_none() {
             return Some(recording);
         }

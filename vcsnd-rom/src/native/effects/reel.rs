@@ -45,20 +45,11 @@ impl Reel {
             order.arrange_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
         }
         let first = usize::from(is_watched);
-        let mut reel = Reel {
-            first,
-            slots: Vec::new(),
-            is_chained,
-            starts: vec![0; effects.len()],
-            owners: Vec::new(),
-        };
+        let mut reel =
+            Reel { first, slots: Vec::new(), is_chained, starts: vec![0; effects.len()], owners: Vec::new() };
         for effect in order {
             let slots = &effects[effect];
-            let shared = reel
-                .slots
-                .windows(slots.len())
-                .position(|window| window == slots)
-                .filter(|_| !is_chained);
+            let shared = reel.slots.windows(slots.len()).position(|window| window == slots).filter(|_| !is_chained);
             let end = shared.unwrap_or_else(|| {
                 reel.owners.push((effect, slots.len()));
                 reel.slots.extend(slots);
@@ -72,10 +63,7 @@ impl Reel {
     /// The position of an effect in each of its frames, up to its end.
     pub fn positions(&self, effect: usize) -> impl Iterator<Item = u8> {
         let start = self.starts[effect];
-        let frames = self.slots[..=usize::from(start) - self.first]
-            .iter()
-            .rev()
-            .take_while(|slot| slot.is_some());
+        let frames = self.slots[..=usize::from(start) - self.first].iter().rev().take_while(|slot| slot.is_some());
         (start - frames.count() as u8..=start).rev()
     }
 }

@@ -18,23 +18,12 @@ pub(super) fn smallest_that_keeps<'a>(
     recordings: &Rc<[Recording]>,
 ) -> Option<ScriptEngine<'a>> {
     let set = |winding| Set::new(context, recordings, winding);
-    let sets = Vec::from_iter(
-        [Winding::Shared, Winding::Chained]
-            .into_iter()
-            .filter_map(set),
-    );
-    let within_pages = |moves_start| Order::WithinPages {
-        entry_points_size: promise.entry_points_size,
-        moves_start,
-    };
+    let sets = Vec::from_iter([Winding::Shared, Winding::Chained].into_iter().filter_map(set));
+    let within_pages = |moves_start| Order::WithinPages { entry_points_size: promise.entry_points_size, moves_start };
     let orders = [Order::CodeFirst, within_pages(false), within_pages(true)];
     let mut engines = Vec::new();
     for set in &sets {
-        for design in set
-            .designs()
-            .into_iter()
-            .filter(|design| design.is_unrolled)
-        {
+        for design in set.designs().into_iter().filter(|design| design.is_unrolled) {
             engines.extend(orders.map(|order| set.engine(design, order)));
         }
     }
@@ -49,11 +38,7 @@ pub(super) fn smallest_that_keeps<'a>(
 fn borrowing<'a>(promise: Promise, set: &Set<'a>) -> Option<ScriptEngine<'a>> {
     // On each channel a `CMP` and an `ADC` take the place of four shifts.
     const MORE_CODE: usize = 2;
-    let design = |waveform| Design {
-        waveform,
-        shares_rows: false,
-        is_unrolled: true,
-    };
+    let design = |waveform| Design { waveform, shares_rows: false, is_unrolled: true };
     let shifting = design(Waveform::Shifted);
     let room = promise.bytes_left(&set.engine(shifting, Order::CodeFirst))?;
     let (player, slots) = (set.player(shifting), &set.reel.slots);

@@ -15,24 +15,14 @@ pub(super) struct Set<'a> {
 }
 
 impl<'a> Set<'a> {
-    pub fn new(
-        context: &Context<'a>,
-        recordings: &Rc<[Recording]>,
-        winding: Winding,
-    ) -> Option<Set<'a>> {
+    pub fn new(context: &Context<'a>, recordings: &Rc<[Recording]>, winding: Winding) -> Option<Set<'a>> {
         let reel = Reel::new(recordings, context.is_watched, winding)?;
-        Some(Set {
-            context: *context,
-            recordings: recordings.clone(),
-            reel,
-        })
+        Some(Set { context: *context, recordings: recordings.clone(), reel })
     }
 
     pub fn designs(&self) -> Vec<Design<'static>> {
         let frames = self.reel.slots.iter().flatten();
-        let mut waveforms = frames
-            .filter(|frame| frame.audv > 0)
-            .map(|frame| frame.audc);
+        let mut waveforms = frames.filter(|frame| frame.audv > 0).map(|frame| frame.audc);
         let first = waveforms.next().unwrap_or(0);
         let sources = match waveforms.all(|audc| audc == first) {
             true => vec![Waveform::Always(first)],
@@ -40,14 +30,8 @@ impl<'a> Set<'a> {
         };
         let mut designs = Vec::new();
         for waveform in sources {
-            for (shares_rows, is_unrolled) in
-                [(false, false), (false, true), (true, false), (true, true)]
-            {
-                designs.push(Design {
-                    waveform,
-                    shares_rows,
-                    is_unrolled,
-                });
+            for (shares_rows, is_unrolled) in [(false, false), (false, true), (true, false), (true, true)] {
+                designs.push(Design { waveform, shares_rows, is_unrolled });
             }
         }
         // A row's number has no room for an effect's start.
@@ -56,11 +40,7 @@ impl<'a> Set<'a> {
     }
 
     pub fn player<'b>(&'b self, design: Design<'b>) -> Player<'b> {
-        Player {
-            context: &self.context,
-            reel: &self.reel,
-            design,
-        }
+        Player { context: &self.context, reel: &self.reel, design }
     }
 
     pub fn engine(&self, design: Design<'_>, order: Order) -> ScriptEngine<'a> {
@@ -72,11 +52,7 @@ impl<'a> Set<'a> {
             recordings: self.recordings.clone(),
             positions: (0..self.recordings.len()).map(positions).collect(),
             aim: |_, _, _, _| {},
-            rest: if self.context.is_watched {
-                Rest::AtZero
-            } else {
-                Rest::AtLastPosition
-            },
+            rest: if self.context.is_watched { Rest::AtZero } else { Rest::AtLastPosition },
             frame_size: design.frame_size(),
             leave: self.context.leave,
         };

@@ -25,16 +25,9 @@ fn pointer_to(effect: usize) -> Label {
 
 /// Returns `None` if an effect is too long for a byte to index, or in a program of several banks,
 /// which share RAM in pairs of bytes that a pointer does not fit.
-pub(super) fn engine<'a>(
-    context: &Context<'a>,
-    recordings: Rc<[Recording]>,
-) -> Option<ScriptEngine<'a>> {
+pub(super) fn engine<'a>(context: &Context<'a>, recordings: Rc<[Recording]>) -> Option<ScriptEngine<'a>> {
     let size = |recording: &Recording| u8::try_from(FRAME_SIZE * recording.len()).ok();
-    let sizes: Vec<u8> = recordings
-        .iter()
-        .map(size)
-        .collect::<Option<_>>()
-        .filter(|_| context.bank.is_none())?;
+    let sizes: Vec<u8> = recordings.iter().map(size).collect::<Option<_>>().filter(|_| context.bank.is_none())?;
     let count = sizes.len();
 
     let mut data = Code::new();
@@ -44,10 +37,7 @@ pub(super) fn engine<'a>(
     data.data((0..count).map(|effect| pointer_to(effect).high()));
     data.comment("An effect lies backwards. A frame is AUDC and AUDV in one byte, then AUDF.");
     for (effect, (recording, sound)) in recordings.iter().zip(context.sounds).enumerate() {
-        let frames = recording
-            .iter()
-            .rev()
-            .map(|frame| frame.registers.unwrap_or_default());
+        let frames = recording.iter().rev().map(|frame| frame.registers.unwrap_or_default());
         let bytes = frames.flat_map(|Registers { audc, audf, audv }| [audc << 4 | audv, audf]);
         let name = context.program.module()[*sound].name.clone();
         data.label(strip(effect)).data(bytes).note(name);
@@ -78,9 +68,7 @@ pub(super) fn engine<'a>(
 /// There are several effects, since one alone would fit a reel.
 fn start(count: usize) -> Code {
     let mut code = Code::new();
-    code.lda(STARTS.y())
-        .sta(ACTIVE.x())
-        .note("the channel's position, which counts down");
+    code.lda(STARTS.y()).sta(ACTIVE.x()).note("the channel's position, which counts down");
     code.txa().asl_a().tax();
     code.lda((STARTS + count).y()).sta(POINTERS.x());
     code.lda((STARTS + 2 * count).y()).sta((POINTERS + 1).x());
@@ -90,10 +78,7 @@ fn start(count: usize) -> Code {
 fn update(context: &Context<'_>) -> Code {
     let mut code = Code::new();
     for channel in 0..2 {
-        let (byte, done) = (
-            (POINTERS + 2 * channel).pointer_y(),
-            Label::new("effect_done").nth(channel),
-        );
+        let (byte, done) = ((POINTERS + 2 * channel).pointer_y(), Label::new("effect_done").nth(channel));
         code.comment(format!("Channel {channel}."));
         code.ldy(ACTIVE + channel).beq(done).note("idle");
         code.lda(byte).sta(AUDF + channel).dey();

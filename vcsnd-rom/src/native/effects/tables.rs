@@ -25,14 +25,8 @@ pub(super) struct Table {
 
 impl Player<'_> {
     pub fn pitches(&self, rows: &[Slot]) -> Vec<u8> {
-        let mut starts = self
-            .reel
-            .starts
-            .iter()
-            .copied()
-            .filter(|_| self.reel.is_chained);
-        let pitch =
-            |row: &Slot| row.map_or_else(|| starts.next().unwrap_or(0), |registers| registers.audf);
+        let mut starts = self.reel.starts.iter().copied().filter(|_| self.reel.is_chained);
+        let pitch = |row: &Slot| row.map_or_else(|| starts.next().unwrap_or(0), |registers| registers.audf);
         rows.iter().map(pitch).collect()
     }
 
@@ -40,9 +34,7 @@ impl Player<'_> {
         let volume = |row: &Slot| match *row {
             None => 0,
             Some(registers) if registers.audv == 0 => REST,
-            Some(registers) if self.design.waveform == Waveform::Shifted => {
-                registers.audc << 4 | registers.audv
-            }
+            Some(registers) if self.design.waveform == Waveform::Shifted => registers.audc << 4 | registers.audv,
             Some(registers) => registers.audv,
         };
         rows.iter().map(volume).collect()
@@ -53,20 +45,10 @@ impl Player<'_> {
             Waveform::Borrowed(loan) => vec![self.lent(loan)],
             _ => self.columns(),
         };
-        let mut tables: Vec<Table> = hot
-            .into_iter()
-            .map(|code| Table { code, is_hot: true })
-            .collect();
+        let mut tables: Vec<Table> = hot.into_iter().map(|code| Table { code, is_hot: true }).collect();
         if self.reel.starts.len() > 1 && !self.reel.is_chained {
-            let code = plain(
-                "The position of each effect's first frame.",
-                STARTS,
-                &self.reel.starts,
-            );
-            tables.push(Table {
-                code,
-                is_hot: false,
-            });
+            let code = plain("The position of each effect's first frame.", STARTS, &self.reel.starts);
+            tables.push(Table { code, is_hot: false });
         }
         tables
     }
@@ -76,13 +58,9 @@ impl Player<'_> {
         let mut rows = slots.clone();
         let mut columns = Vec::new();
         if self.design.shares_rows {
-            rows.arrange_by_key(|row| {
-                row.map(|registers| (registers.audc, registers.audf, registers.audv))
-            });
+            rows.arrange_by_key(|row| row.map(|registers| (registers.audc, registers.audf, registers.audv)));
             rows.dedup();
-            let numbers = slots
-                .iter()
-                .filter_map(|slot| rows.iter().position(|row| row == slot));
+            let numbers = slots.iter().filter_map(|slot| rows.iter().position(|row| row == slot));
             let numbers: Vec<u8> = numbers.map(|row| row as u8).collect();
             columns.push(self.by_effect("Each frame's row in the other tables.", ROWS, &numbers));
         }
@@ -91,18 +69,13 @@ impl Player<'_> {
             false => self.by_effect(heading, label, bytes),
         };
         let volumes = match self.design.waveform {
-            Waveform::Shifted => {
-                "AUDC in the high half and AUDV in the low, or 0 for an effect's end."
-            }
+            Waveform::Shifted => "AUDC in the high half and AUDV in the low, or 0 for an effect's end.",
             _ => "AUDV, or 0 for an effect's end.",
         };
         columns.push(column("AUDF.", PITCHES, &self.pitches(&rows)));
         columns.push(column(volumes, VOLUMES, &self.volumes(&rows)));
         if self.design.waveform == Waveform::Table {
-            let waveforms: Vec<u8> = rows
-                .iter()
-                .map(|row| row.unwrap_or_default().audc)
-                .collect();
+            let waveforms: Vec<u8> = rows.iter().map(|row| row.unwrap_or_default().audc).collect();
             columns.push(column("AUDC.", WAVEFORMS, &waveforms));
         }
         columns
@@ -111,23 +84,16 @@ impl Player<'_> {
     fn lent(&self, loan: &Loan) -> Code {
         let spares = |code: &mut Code, bytes: &[u8]| {
             if !bytes.is_empty() {
-                code.data(bytes.iter().copied())
-                    .note("terms that the tables lack");
+                code.data(bytes.iter().copied()).note("terms that the tables lack");
             }
         };
         let mut code = Code::new();
-        code.comment("AUDC has no table. It is the sum of the pitch and the byte below that the volume's byte indexes.");
-        code.append(&self.by_effect(
-            "AUDV in the low half, or 0 for an effect's end.",
-            VOLUMES,
-            &loan.volumes,
-        ));
+        code.comment(
+            "AUDC has no table. It is the sum of the pitch and the byte below that the volume's byte indexes.",
+        );
+        code.append(&self.by_effect("AUDV in the low half, or 0 for an effect's end.", VOLUMES, &loan.volumes));
         spares(&mut code, &loan.spares_before);
-        code.append(&self.by_effect(
-            "AUDF, with a carry for the sum in bit 7.",
-            PITCHES,
-            &loan.pitches,
-        ));
+        code.append(&self.by_effect("AUDF, with a carry for the sum in bit 7.", PITCHES, &loan.pitches));
         spares(&mut code, &loan.spares_after);
         code
     }
@@ -135,8 +101,7 @@ impl Player<'_> {
     /// A byte for each slot, under the names of the effects.
     fn by_effect(&self, heading: &str, label: Label, bytes: &[u8]) -> Code {
         let mut code = Code::new();
-        code.comment(format!("{heading} Each effect lies backwards."))
-            .label(label);
+        code.comment(format!("{heading} Each effect lies backwards.")).label(label);
         let mut bytes = bytes.iter().copied();
         for &(effect, slots) in &self.reel.owners {
             let name = &self.context.program.module()[self.context.sounds[effect]].name;
@@ -148,8 +113,6 @@ impl Player<'_> {
 
 fn plain(heading: &'static str, label: Label, bytes: &[u8]) -> Code {
     let mut code = Code::new();
-    code.comment(heading)
-        .label(label)
-        .data(bytes.iter().copied());
+    code.comment(heading).label(label).data(bytes.iter().copied());
     code
 }

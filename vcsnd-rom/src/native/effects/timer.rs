@@ -29,9 +29,7 @@ pub(super) struct Timer {
 type Extra = [Cycles; 2];
 
 fn most<'a>(extras: impl Iterator<Item = &'a Extra>) -> Extra {
-    extras.fold(Extra::default(), |most, extra| {
-        [most[0].max(extra[0]), most[1].max(extra[1])]
-    })
+    extras.fold(Extra::default(), |most, extra| [most[0].max(extra[0]), most[1].max(extra[1])])
 }
 
 impl Timer {
@@ -48,9 +46,8 @@ impl Timer {
                 watch.longest(machine, self.leave.label()) - base
             })
         };
-        let of_effect = |(effect, positions): (usize, &Vec<u8>)| {
-            positions.iter().map(|at| extra(effect, *at)).collect()
-        };
+        let of_effect =
+            |(effect, positions): (usize, &Vec<u8>)| positions.iter().map(|at| extra(effect, *at)).collect();
         let extras: Vec<Vec<Extra>> = self.positions.iter().enumerate().map(of_effect).collect();
         let resting = match self.rest {
             Rest::AtZero => Extra::default(),
@@ -69,10 +66,7 @@ impl Timer {
                 let cycles = first.max(second);
                 let alone = base + (first + resting[1]).max(second + resting[0]);
                 if alone > cost.alone {
-                    cost = ScriptCost {
-                        alone,
-                        frame: describe(frame, number, cycles),
-                    };
+                    cost = ScriptCost { alone, frame: describe(frame, number, cycles) };
                 }
                 for step in &frame.steps {
                     timing.instructions.entry(step.at).or_default();
@@ -93,9 +87,5 @@ fn describe(frame: &Frame, number: usize, cycles: Cycles) -> WorstFrame {
     if let Some((_, last)) = steps.last_mut() {
         *last = cycles;
     }
-    WorstFrame {
-        cycles,
-        steps,
-        frame: Some(number as u64),
-    }
+    WorstFrame { cycles, steps, frame: Some(number as u64) }
 }

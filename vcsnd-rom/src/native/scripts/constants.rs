@@ -15,16 +15,11 @@ impl Constants {
         let step = |id: NodeId, before: &Constants| {
             let after = before.after(&graph[id], module);
             let successors = after.flow(&graph[id].flow).successors();
-            successors
-                .into_iter()
-                .map(|to| (to, after.clone()))
-                .collect()
+            successors.into_iter().map(|to| (to, after.clone())).collect()
         };
         graph.propagate(Constants::default(), step, |known, arriving| {
             let count = known.0.len();
-            known
-                .0
-                .retain(|var, value| arriving.0.get(var) == Some(value));
+            known.0.retain(|var, value| arriving.0.get(var) == Some(value));
             known.0.len() < count
         })
     }
@@ -45,14 +40,9 @@ impl Constants {
     fn run(&mut self, Assign { target, expr }: Assign, module: &Module) -> Option<Assign> {
         match self.expr(expr, module) {
             Expr::Copy(Value::Known(value)) => {
-                let value = if let Var::Tia(register) = target {
-                    value & register.max_value()
-                } else {
-                    value
-                };
+                let value = if let Var::Tia(register) = target { value & register.max_value() } else { value };
                 // To rely on a cell's old value would keep its RAM busy for longer.
-                let is_repeated =
-                    self.0.insert(target, value) == Some(value) && !target.is_private();
+                let is_repeated = self.0.insert(target, value) == Some(value) && !target.is_private();
                 (!is_repeated).then_some(target.set(Expr::known(value)))
             }
             Expr::Copy(Value::Var(source)) if source == target => None,
@@ -64,18 +54,13 @@ impl Constants {
     }
 
     fn value(&self, value: Value) -> Value {
-        value
-            .var()
-            .and_then(|var| self.get(var))
-            .map_or(value, Value::Known)
+        value.var().and_then(|var| self.get(var)).map_or(value, Value::Known)
     }
 
     fn expr(&self, expr: Expr, module: &Module) -> Expr {
         match expr {
             Expr::Copy(value) => Expr::Copy(self.value(value)),
-            Expr::Alu(operation, left, right) => {
-                alu(operation, self.value(left), self.value(right))
-            }
+            Expr::Alu(operation, left, right) => alu(operation, self.value(left), self.value(right)),
             Expr::ShiftRight(value, bits) => match self.value(value) {
                 Value::Known(value) => Expr::known(value >> bits),
                 _ => expr,
@@ -95,38 +80,26 @@ impl Constants {
         match *flow {
             Flow::Branch { test, yes, no } => {
                 let go = |holds| Flow::Go(if holds { yes } else { no });
-                let (left, right) =
-                    match (self.value(test.left), test.relation, self.value(test.right)) {
-                        (Value::Known(left), Relation::Equal, Value::Known(right)) => {
-                            return go(left == right);
-                        }
-                        (Value::Known(left), Relation::AtLeast, Value::Known(right)) => {
-                            return go(left >= right);
-                        }
-                        (left, _, right) if left == right => return go(true),
-                        (left @ Value::Known(_), Relation::Equal, right) => (right, left),
-                        (left, _, right) => (left, right),
-                    };
-                Flow::Branch {
-                    test: Test {
-                        left,
-                        right,
-                        ..test
-                    },
-                    yes,
-                    no,
-                }
+                let (left, right) = match (self.value(test.left), test.relation, self.value(test.right)) {
+                    (Value::Known(left), Relation::Equal, Value::Known(right)) => {
+                        return go(left == right);
+                    }
+                    (Value::Known(left), Relation::AtLeast, Value::Known(right)) => {
+                        return go(left >= right);
+                    }
+                    (left, _, right) if left == right => return go(true),
+                    (left @ Value::Known(_), Relation::Equal, right) => (right, left),
+                    (left, _, right) => (left, right),
+                };
+                Flow::Branch { test: Test { left, right, ..test }, yes, no }
             }
             Flow::Switch { on, ref cases } => {
-                let taken = cases
-                    .iter()
-                    .find(|(case, _)| Value::Known(*case) == self.value(on));
+                let taken = cases.iter().find(|(case, _)| Value::Known(*case) == self.value(on));
                 taken.map_or_else(|| flow.clone(), |(_, to)| Flow::Go(*to))
             }
-            Flow::Sleep(sleep) => Flow::Sleep(Sleep {
-                is_silent: self.get(Var::Tia(TiaReg::Audv)) == Some(0),
-                ..sleep
-            }),
+            Flow::Sleep(sleep) => {
+                Flow::Sleep(Sleep { is_silent: self.get(Var::Tia(TiaReg::Audv)) == Some(0), ..sleep })
+            }
             _ => flow.clone(),
         }
     }
@@ -137,9 +110,7 @@ fn alu(operation: AluOp, left: Value, right: Value) -> Expr {
     match (operation, left, right) {
         (_, Value::Known(left), Value::Known(right)) => Expr::known(operation.apply(left, right)),
         (_, Value::Known(_), _) => alu(operation, right, left),
-        (AluOp::Add | AluOp::Xor, _, Value::Known(0)) | (AluOp::And, _, Value::Known(u8::MAX)) => {
-            Expr::Copy(left)
-        }
+        (AluOp::Add | AluOp::Xor, _, Value::Known(0)) | (AluOp::And, _, Value::Known(u8::MAX)) => Expr::Copy(left),
         (AluOp::And, _, Value::Known(0)) => Expr::known(0),
         (AluOp::And, ..) if left == right => Expr::Copy(left),
         (AluOp::Xor, ..) if left == right => Expr::known(0),
@@ -153,11 +124,7 @@ pub(super) fn fold(graph: &mut Graph, module: &Module) {
     let facts = Constants::before_each(graph, module);
     for (node, known) in graph.nodes.iter_mut().zip(facts) {
         if let Some(mut known) = known {
-            node.assigns = node
-                .assigns
-                .iter()
-                .filter_map(|assign| known.run(*assign, module))
-                .collect();
+            node.assigns = node.assigns.iter().filter_map(|assign| known.run(*assign, module)).collect();
             node.flow = known.flow(&node.flow);
         }
     }

@@ -51,12 +51,7 @@ pub(super) fn emit_scripts(turn: Turn<'_>, code: &mut Code, tables: &mut Code) -
 fn draft(turn: Turn<'_>, joins: &mut Joins<'_>, code: &mut Code, tables: &mut Code) -> Marks {
     let plan = &turn.layout.plan;
     let mut emitter = Emitter {
-        out: Selector {
-            code,
-            turn,
-            unit: 0,
-            held: Held::default(),
-        },
+        out: Selector { code, turn, unit: 0, held: Held::default() },
         tables,
         module: turn.layout.context.program.module(),
         marks: Marks::default(),
@@ -70,30 +65,16 @@ fn draft(turn: Turn<'_>, joins: &mut Joins<'_>, code: &mut Code, tables: &mut Co
     }
     let end = turn.label_after(Graph::STOP);
     emitter.out.code.label(end);
-    Marks {
-        end: Some(end),
-        ..emitter.marks
-    }
+    Marks { end: Some(end), ..emitter.marks }
 }
 
 /// The tables that are still looked up.
 pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
-    let assigns = layout
-        .plan
-        .order
-        .iter()
-        .flat_map(|id| &layout.plan.graph()[*id].assigns);
-    let used = assigns.filter_map(|assign| {
-        if let Expr::Lookup(table, _) = assign.expr {
-            Some(table)
-        } else {
-            None
-        }
-    });
+    let assigns = layout.plan.order.iter().flat_map(|id| &layout.plan.graph()[*id].assigns);
+    let used = assigns.filter_map(|assign| if let Expr::Lookup(table, _) = assign.expr { Some(table) } else { None });
     for id in SortedSet::from_iter(used) {
         let table = &layout.context.program.module()[id];
-        code.comment(format!("table {}", table.name))
-            .label(table_label(id));
+        code.comment(format!("table {}", table.name)).label(table_label(id));
         code.data(table.entries.iter().map(|entry| match *entry {
             ir::Value::Known(value) => Byte::Known(value),
             ir::Value::Extern(value) => Byte::Extern { value, base: 0 },
@@ -140,22 +121,11 @@ impl Emitter<'_, '_> {
             }
             Flow::Switch { on, ref cases } => {
                 self.out.load_and_test(Holder::Y, on);
-                let cases: Vec<(u8, Label)> = cases
-                    .iter()
-                    .map(|(case, to)| (*case, turn.label_of(*to)))
-                    .collect();
-                emit_switch(
-                    self.out.code,
-                    self.tables,
-                    &cases,
-                    turn.numbered("choices", id),
-                );
+                let cases: Vec<(u8, Label)> = cases.iter().map(|(case, to)| (*case, turn.label_of(*to))).collect();
+                emit_switch(self.out.code, self.tables, &cases, turn.numbered("choices", id));
             }
             Flow::Call { routine, back } => {
-                self.out
-                    .code
-                    .jsr(turn.label_of(routine))
-                    .label(turn.label_after(id));
+                self.out.code.jsr(turn.label_of(routine)).label(turn.label_after(id));
                 self.jump(plan.place(back));
             }
             Flow::Return(_) => _ = self.out.code.rts(),
@@ -176,11 +146,7 @@ impl Emitter<'_, '_> {
         let op = &self.module[node.site.pc];
         if self.block.replace(op.block) != Some(op.block) {
             let block = &self.module[op.block];
-            let kind = if let BlockKind::Script(_) = block.kind {
-                "script"
-            } else {
-                "routine"
-            };
+            let kind = if let BlockKind::Script(_) = block.kind { "script" } else { "routine" };
             self.out.code.comment(format!("{kind} {}", block.name));
         }
         if let (Role::Head(_), Some(label)) = (&node.role, &op.label) {
@@ -255,12 +221,7 @@ impl Emitter<'_, '_> {
             }
             Bookmark::Vector => {
                 let to = turn.label_of(sleep.to);
-                self.out
-                    .code
-                    .lda(imm(to.low()))
-                    .sta(turn.vector())
-                    .lda(imm(to.high()))
-                    .sta(turn.vector() + 1);
+                self.out.code.lda(imm(to.low())).sta(turn.vector()).lda(imm(to.high())).sta(turn.vector() + 1);
                 self.jump(Place::EndOfTurn);
             }
         }
@@ -275,14 +236,8 @@ impl Emitter<'_, '_> {
             return self.jump(then);
         };
         for chunk in runs.after(id) {
-            self.mark(
-                plan.graph()[chunk.sleeper].site.pc,
-                turn.label(Place::Node(chunk.sleeper)),
-            );
-            self.out
-                .code
-                .data(chunk.bytes.iter().copied())
-                .note(chunk.describe());
+            self.mark(plan.graph()[chunk.sleeper].site.pc, turn.label(Place::Node(chunk.sleeper)));
+            self.out.code.data(chunk.bytes.iter().copied()).note(chunk.describe());
             self.out.code.label(turn.label_after(chunk.sleeper));
         }
         if then == Place::STOP {

@@ -166,9 +166,7 @@ impl Expr {
     pub fn reads(self) -> impl Iterator<Item = Var> {
         let (first, second) = match self {
             Expr::Alu(_, left, right) => (left, right.var()),
-            Expr::Copy(value) | Expr::ShiftRight(value, _) | Expr::Lookup(_, value) => {
-                (value, None)
-            }
+            Expr::Copy(value) | Expr::ShiftRight(value, _) | Expr::Lookup(_, value) => (value, None),
         };
         first.var().into_iter().chain(second)
     }
@@ -180,11 +178,7 @@ impl Var {
     }
 
     pub const fn decrement(self) -> Assign {
-        self.set(Expr::Alu(
-            AluOp::Add,
-            Value::Var(self),
-            Value::Known(u8::MAX),
-        ))
+        self.set(Expr::Alu(AluOp::Add, Value::Var(self), Value::Known(u8::MAX)))
     }
 
     /// Whether the engine has to find it a byte of RAM.
@@ -195,11 +189,7 @@ impl Var {
 
 impl Test {
     pub const fn is_zero(left: Value) -> Test {
-        Test {
-            left,
-            relation: Relation::Equal,
-            right: Value::Known(0),
-        }
+        Test { left, relation: Relation::Equal, right: Value::Known(0) }
     }
 }
 
@@ -235,11 +225,7 @@ impl Graph {
         merge: impl Fn(&mut T, T) -> bool,
     ) -> Vec<Option<T>> {
         let mut facts = vec![None; self.nodes.len()];
-        let mut arrivals: VecDeque<(NodeId, T)> = self
-            .entries
-            .iter()
-            .map(|entry| (*entry, at_entry.clone()))
-            .collect();
+        let mut arrivals: VecDeque<(NodeId, T)> = self.entries.iter().map(|entry| (*entry, at_entry.clone())).collect();
         while let Some((id, arriving)) = arrivals.pop_front() {
             let fact = match &mut facts[id.0] {
                 Some(fact) => {

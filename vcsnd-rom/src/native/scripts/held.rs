@@ -22,28 +22,21 @@ impl Held {
     }
 
     pub fn register_with(&self, expr: Expr) -> Option<Holder> {
-        [Holder::A, Holder::Y]
-            .into_iter()
-            .find(|register| self.has(*register, expr))
+        [Holder::A, Holder::Y].into_iter().find(|register| self.has(*register, expr))
     }
 
     pub fn contents(&self, holder: Holder) -> impl Iterator<Item = Expr> {
-        self.facts
-            .iter()
-            .filter(move |(other, _)| *other == holder)
-            .map(|(_, expr)| *expr)
+        self.facts.iter().filter(move |(other, _)| *other == holder).map(|(_, expr)| *expr)
     }
 
     /// Whether a register holds nothing that is dearer to load again than a constant.
     pub fn is_spare(&self, register: Holder) -> bool {
-        self.contents(register)
-            .all(|expr| matches!(expr, Expr::Copy(Value::Known(_))))
+        self.contents(register).all(|expr| matches!(expr, Expr::Copy(Value::Known(_))))
     }
 
     /// Whether the zero flag tells of what is in `register`.
     pub fn flag_shows(&self, register: Holder) -> bool {
-        self.contents(register)
-            .any(|expr| self.has(Holder::ZeroFlag, expr))
+        self.contents(register).any(|expr| self.has(Holder::ZeroFlag, expr))
     }
 
     pub fn learn(&mut self, holder: Holder, expr: Expr) {
@@ -69,8 +62,7 @@ impl Held {
     /// After `var` got the value that `holder` has or shows.
     pub fn stored(&mut self, holder: Holder, var: Var) {
         let is_shown = self.flag_shows(holder);
-        self.facts
-            .retain(|(_, expr)| expr.reads().all(|read| read != var));
+        self.facts.retain(|(_, expr)| expr.reads().all(|read| read != var));
         if var.is_private() {
             self.learn(holder, Expr::Copy(Value::Var(var)));
             if is_shown {

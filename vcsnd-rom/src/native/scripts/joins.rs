@@ -23,12 +23,7 @@ pub(super) struct Joins<'a> {
 
 impl<'a> Joins<'a> {
     pub fn new(ways_in: &'a [usize]) -> Joins<'a> {
-        Joins {
-            ways_in,
-            arrivals: SortedMap::new(),
-            limits: SortedMap::new(),
-            guesses: 0,
-        }
+        Joins { ways_in, arrivals: SortedMap::new(), limits: SortedMap::new(), guesses: 0 }
     }
 
     pub fn arrive(&mut self, id: NodeId, held: Held) {
@@ -38,20 +33,13 @@ impl<'a> Joins<'a> {
     }
 
     fn certain(&self, id: NodeId) -> Held {
-        let complete = self
-            .arrivals
-            .get(&id)
-            .filter(|(count, _)| *count == self.ways_in[id.0]);
+        let complete = self.arrivals.get(&id).filter(|(count, _)| *count == self.ways_in[id.0]);
         complete.map(|(_, held)| held.clone()).unwrap_or_default()
     }
 
     /// What to write a node's code for.
     pub fn guess(&self, id: NodeId) -> Held {
-        let Some((_, so_far)) = self
-            .arrivals
-            .get(&id)
-            .filter(|_| self.guesses < MOST_GUESSES)
-        else {
+        let Some((_, so_far)) = self.arrivals.get(&id).filter(|_| self.guesses < MOST_GUESSES) else {
             return self.certain(id);
         };
         let mut held = so_far.clone();

@@ -34,47 +34,27 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Returns `None` if a byte cannot number the states.
-    pub fn new(
-        context: Context<'a>,
-        plan: Rc<Plan>,
-        bookmark: Bookmark,
-        is_unrolled: bool,
-    ) -> Option<Layout<'a>> {
+    pub fn new(context: Context<'a>, plan: Rc<Plan>, bookmark: Bookmark, is_unrolled: bool) -> Option<Layout<'a>> {
         let mut states = SortedMap::new();
         let mut state_places = Vec::new();
         for (_, sleep) in plan.sleeps().filter(|_| bookmark == Bookmark::State) {
             let place = plan.place(sleep.to);
             if state_places.len() < context.sounds.len() || !states.contains_key(&place) {
                 state_places.push(place);
-                states
-                    .entry(place)
-                    .or_insert(u8::try_from(state_places.len()).ok()?);
+                states.entry(place).or_insert(u8::try_from(state_places.len()).ok()?);
             }
         }
-        Some(Layout {
-            context,
-            plan,
-            bookmark,
-            is_unrolled,
-            states,
-            state_places,
-        })
+        Some(Layout { context, plan, bookmark, is_unrolled, states, state_places })
     }
 
     pub fn turn(&self, channel: usize) -> Turn<'_> {
-        Turn {
-            layout: self,
-            channel: self.is_unrolled.then_some(channel),
-        }
+        Turn { layout: self, channel: self.is_unrolled.then_some(channel) }
     }
 
     /// The number that a sleep leaves in [`ACTIVE`].
     pub fn state(&self, sleeper: NodeId, sleep: Sleep) -> u8 {
         let script = self.plan.graph().entries.binary_search(&sleeper);
-        script.map_or_else(
-            |_| self.states[&self.plan.place(sleep.to)],
-            |script| script as u8 + 1,
-        )
+        script.map_or_else(|_| self.states[&self.plan.place(sleep.to)], |script| script as u8 + 1)
     }
 
     /// Whether an idle channel's vector leads to the end of its turn, which frees [`ACTIVE`] to be a vector too.
@@ -84,39 +64,18 @@ impl<'a> Layout<'a> {
 
     pub fn variables(&self) -> Vec<Variable> {
         let mut variables = Vec::from_iter(match self.bookmark {
-            Bookmark::ReturnAddress => {
-                Some(ADDRESS.holds(2, "the low byte of each script's place"))
-            }
+            Bookmark::ReturnAddress => Some(ADDRESS.holds(2, "the low byte of each script's place")),
             Bookmark::State => None,
-            Bookmark::Vector if self.idles_by_vector() => {
-                Some(VECTORS.holds(2, "the rest of the scripts' vectors"))
-            }
+            Bookmark::Vector if self.idles_by_vector() => Some(VECTORS.holds(2, "the rest of the scripts' vectors")),
             Bookmark::Vector => Some(VECTORS.holds(4, "where each channel's script goes on")),
         });
-        variables.extend(
-            self.plan
-                .has_timer
-                .then(|| TIMER.holds(2, "frames until each script goes on")),
-        );
-        variables.extend(
-            self.plan
-                .scripts
-                .memory
-                .variables(self.context.program.module()),
-        );
+        variables.extend(self.plan.has_timer.then(|| TIMER.holds(2, "frames until each script goes on")));
+        variables.extend(self.plan.scripts.memory.variables(self.context.program.module()));
         variables
     }
 
     pub fn temp_size(&self) -> usize {
-        self.plan
-            .scripts
-            .memory
-            .scratch
-            .max(if self.plan.runs.is_some() {
-                POINTER_SIZE
-            } else {
-                0
-            })
+        self.plan.scripts.memory.scratch.max(if self.plan.runs.is_some() { POINTER_SIZE } else { 0 })
     }
 
     pub fn reset(&self) -> Option<Code> {
@@ -124,10 +83,7 @@ impl<'a> Layout<'a> {
             let mut code = Code::new();
             for turn in [self.turn(0), self.turn(1)] {
                 let end = turn.label(Place::EndOfTurn);
-                code.ldy(imm(end.low()))
-                    .sty(turn.vector())
-                    .ldy(imm(end.high()))
-                    .sty(turn.vector() + 1);
+                code.ldy(imm(end.low())).sty(turn.vector()).ldy(imm(end.high())).sty(turn.vector() + 1);
             }
             code
         })
@@ -143,19 +99,11 @@ impl<'a> Layout<'a> {
         }
         let entries = || self.plan.sleeps().take(self.context.sounds.len());
         match self.bookmark {
-            Bookmark::State if self.context.sounds.len() == 1 => {
-                _ = code.lda(imm(1)).sta(ACTIVE.x())
-            }
+            Bookmark::State if self.context.sounds.len() == 1 => _ = code.lda(imm(1)).sta(ACTIVE.x()),
             Bookmark::State => _ = code.iny().sty(ACTIVE.x()),
             Bookmark::ReturnAddress => {
                 let starts = entries().map(|(entry, _)| self.turn(0).label_after(entry) - 1);
-                copy_address(
-                    &mut code,
-                    tables,
-                    Label::new("starts"),
-                    starts,
-                    [ADDRESS.x(), ACTIVE.x()],
-                );
+                copy_address(&mut code, tables, Label::new("starts"), starts, [ADDRESS.x(), ACTIVE.x()]);
                 if self.plan.has_timer {
                     code.lda(imm(1)).sta(TIMER.x());
                 }
@@ -166,13 +114,7 @@ impl<'a> Layout<'a> {
                     let turn = self.turn(channel);
                     let starts = entries().map(|(_, sleep)| turn.label_of(sleep.to));
                     let vector = [turn.vector(), turn.vector() + 1].map(Operand::from);
-                    copy_address(
-                        code,
-                        tables,
-                        Label::new("starts").nth(channel),
-                        starts,
-                        vector,
-                    );
+                    copy_address(code, tables, Label::new("starts").nth(channel), starts, vector);
                 };
                 set_vector(code.txa().bne(other_channel), 0);
                 set_vector(code.bne(started).note("always").label(other_channel), 1);
@@ -198,12 +140,8 @@ fn copy_address(
     let [low, high] = match starts[..] {
         [only] => [imm(only.low()), imm(only.high())],
         _ => {
-            tables
-                .comment("Where each script starts: the low bytes, then the high ones.")
-                .label(table);
-            tables
-                .data(starts.iter().map(|start| start.low()))
-                .data(starts.iter().map(|start| start.high()));
+            tables.comment("Where each script starts: the low bytes, then the high ones.").label(table);
+            tables.data(starts.iter().map(|start| start.low())).data(starts.iter().map(|start| start.high()));
             [table.y(), (table + starts.len()).y()]
         }
     };

@@ -47,9 +47,7 @@ impl Liveness {
             live.extend(self.before(to));
         }
         match &node.flow {
-            Flow::Branch { test, .. } => {
-                live.extend([test.left.var(), test.right.var()].into_iter().flatten())
-            }
+            Flow::Branch { test, .. } => live.extend([test.left.var(), test.right.var()].into_iter().flatten()),
             Flow::Switch { on, .. } => live.extend(on.var()),
             Flow::Sleep(sleep) if sleep.is_silent => live.extend([Var::Tia(TiaReg::Audv)]),
             Flow::Sleep(_) => live.extend(TiaReg::ALL.map(Var::Tia)),
@@ -90,11 +88,7 @@ fn drop_idle_choices(graph: &mut Graph) -> bool {
     for node in &mut graph.nodes {
         let ways = node.flow.successors();
         let is_choice = matches!(node.flow, Flow::Branch { .. } | Flow::Switch { .. });
-        if is_choice
-            && ways
-                .iter()
-                .all(|way| landings[way.0] == landings[ways[0].0])
-        {
+        if is_choice && ways.iter().all(|way| landings[way.0] == landings[ways[0].0]) {
             node.flow = Flow::Go(ways[0]);
             has_dropped = true;
         }

@@ -41,27 +41,13 @@ impl Memory {
                 lasting.extend(live.iter().map(|var| (node.unit, *var)));
             }
             let read = node.assigns.iter().flat_map(|assign| assign.expr.reads());
-            for var in live
-                .iter()
-                .copied()
-                .chain(read)
-                .filter(|var| var.is_private())
-            {
+            for var in live.iter().copied().chain(read).filter(|var| var.is_private()) {
                 rivals.entry((node.unit, var)).or_default();
             }
             for assign in node.assigns.iter().rev() {
-                for var in live
-                    .iter()
-                    .filter(|var| var.is_private() && assign.target.is_private())
-                {
-                    rivals
-                        .entry((node.unit, *var))
-                        .or_default()
-                        .insert(assign.target);
-                    rivals
-                        .entry((node.unit, assign.target))
-                        .or_default()
-                        .insert(*var);
+                for var in live.iter().filter(|var| var.is_private() && assign.target.is_private()) {
+                    rivals.entry((node.unit, *var)).or_default().insert(assign.target);
+                    rivals.entry((node.unit, assign.target)).or_default().insert(*var);
                 }
                 undo(&mut live, *assign);
             }
@@ -71,9 +57,7 @@ impl Memory {
         keys.arrange_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
         let mut memory = Memory::default();
         for key in keys {
-            let taken = rivals[&key]
-                .iter()
-                .filter_map(|rival| memory.homes.get(&(key.0, *rival)));
+            let taken = rivals[&key].iter().filter_map(|rival| memory.homes.get(&(key.0, *rival)));
             let home = memory.free_home(&taken.copied().collect(), lasting.contains(&key));
             memory.homes.insert(key, home);
         }
@@ -83,9 +67,7 @@ impl Memory {
     fn free_home(&mut self, taken: &SortedSet<Home>, is_lasting: bool) -> Home {
         let scratch = (0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch);
         let mut homes = (0..self.pairs).map(Home::Pair).chain(scratch);
-        let home = homes
-            .find(|home| !taken.contains(home))
-            .unwrap_or(Home::Pair(self.pairs));
+        let home = homes.find(|home| !taken.contains(home)).unwrap_or(Home::Pair(self.pairs));
         match home {
             Home::Pair(number) => self.pairs = self.pairs.max(number + 1),
             Home::Scratch(number) => self.scratch = self.scratch.max(number + 1),
@@ -101,11 +83,7 @@ impl Memory {
     /// The audio registers stay there, since a write to them would be heard at once.
     pub fn clear_at_start(&self, graph: &mut Graph) -> SortedSet<Ram> {
         let mut cleared = SortedSet::new();
-        for node in graph
-            .nodes
-            .iter_mut()
-            .filter(|node| node.role == Role::Clearing)
-        {
+        for node in graph.nodes.iter_mut().filter(|node| node.role == Role::Clearing) {
             node.assigns.retain(|assign| {
                 let Some(Home::Pair(number)) = self.home(node.unit, assign.target) else {
                     return true;
@@ -119,13 +97,8 @@ impl Memory {
 
     pub fn variables(&self, module: &Module) -> Vec<Variable> {
         let variable = |number| {
-            let tenants = self
-                .homes
-                .iter()
-                .filter(|(_, home)| **home == Home::Pair(number));
-            let names: SortedSet<String> = tenants
-                .map(|((_, var), _)| describe(*var, module))
-                .collect();
+            let tenants = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
+            let names: SortedSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
             pair(number).holds(2, Vec::from_iter(names).join(", or "))
         };
         (0..self.pairs).map(variable).collect()

@@ -45,18 +45,11 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
     };
     let mut layouts = Vec::new();
     let mut offer = |name, plan: &Rc<Plan>, bookmark, is_unrolled| {
-        layouts.extend(
-            Layout::new(*context, plan.clone(), bookmark, is_unrolled)
-                .map(|layout| engine(name, layout)),
-        );
+        layouts.extend(Layout::new(*context, plan.clone(), bookmark, is_unrolled).map(|layout| engine(name, layout)));
     };
 
     let sleeping = Scripts::compile(context, &reach, Waiting::InTurn);
-    let runs = Runs::find(
-        &sleeping.graph,
-        &sleeping.liveness,
-        context.program.module(),
-    );
+    let runs = Runs::find(&sleeping.graph, &sleeping.liveness, context.program.module());
     if !runs.is_empty() {
         offer(
             "code and packed frames",
@@ -65,33 +58,15 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
             false,
         );
     }
-    offer(
-        "coroutines",
-        &Rc::new(Plan::new(sleeping, None)),
-        Bookmark::ReturnAddress,
-        false,
-    );
+    offer("coroutines", &Rc::new(Plan::new(sleeping, None)), Bookmark::ReturnAddress, false);
 
-    let counting = Rc::new(Plan::new(
-        Scripts::compile(context, &reach, Waiting::InScript),
-        None,
-    ));
+    let counting = Rc::new(Plan::new(Scripts::compile(context, &reach, Waiting::InScript), None));
     offer("state machine", &counting, Bookmark::State, false);
     if context.optimize == Optimize::Speed || context.has_budget {
-        offer(
-            "a state machine for each channel",
-            &counting,
-            Bookmark::State,
-            true,
-        );
+        offer("a state machine for each channel", &counting, Bookmark::State, true);
         // Banks share RAM in pairs of bytes, which a vector is not.
         if context.bank.is_none() {
-            offer(
-                "a vector and code for each channel",
-                &counting,
-                Bookmark::Vector,
-                true,
-            );
+            offer("a vector and code for each channel", &counting, Bookmark::Vector, true);
         }
     }
     layouts
@@ -110,11 +85,7 @@ fn engine<'a>(name: &str, layout: Layout<'a>) -> ScriptEngine<'a> {
         }
         turn.emit_waking(&mut update, &mut tables);
         // Calls reach anywhere, and the turn's own branches stay short with the scripts out of their way.
-        let home = if layout.bookmark == Bookmark::ReturnAddress {
-            &mut data
-        } else {
-            &mut update
-        };
+        let home = if layout.bookmark == Bookmark::ReturnAddress { &mut data } else { &mut update };
         marks.push(emit::emit_scripts(turn, home, &mut tables));
         turn.emit_ending(&mut update);
     }

@@ -31,28 +31,16 @@ impl Scripts {
         let liveness = liveness::prune(&mut graph);
         let memory = Memory::allocate(&graph, &liveness);
         let cleared = memory.clear_at_start(&mut graph);
-        Rc::new(Scripts {
-            landings: graph.landings(),
-            graph,
-            liveness,
-            memory,
-            cleared,
-        })
+        Rc::new(Scripts { landings: graph.landings(), graph, liveness, memory, cleared })
     }
 
     /// For each node, where the script woke from its last sleep, if that is always the same.
     fn wakings(&self) -> Vec<Option<Option<NodeId>>> {
         let step = |id: NodeId, woke_at: &Option<NodeId>| match &self.graph[id].flow {
             Flow::Sleep(sleep) => vec![(sleep.to, Some(self.landings[sleep.to.0]))],
-            flow => flow
-                .successors()
-                .into_iter()
-                .map(|to| (to, *woke_at))
-                .collect(),
+            flow => flow.successors().into_iter().map(|to| (to, *woke_at)).collect(),
         };
-        self.graph.propagate(None, step, |known, arriving| {
-            *known != arriving && known.take().is_some()
-        })
+        self.graph.propagate(None, step, |known, arriving| *known != arriving && known.take().is_some())
     }
 }
 
@@ -90,25 +78,12 @@ impl Plan {
             Flow::Sleep(sleep) if wakings[id.0].is_some() => Some(sleep),
             _ => None,
         };
-        let has_timer =
-            runs.is_some() || graph.ids().filter_map(sleep).any(|sleep| sleep.frames > 1);
+        let has_timer = runs.is_some() || graph.ids().filter_map(sleep).any(|sleep| sleep.frames > 1);
         let repeats = |id: NodeId| {
-            !has_timer
-                && sleep(id)
-                    .is_some_and(|sleep| wakings[id.0] == Some(Some(scripts.landings[sleep.to.0])))
+            !has_timer && sleep(id).is_some_and(|sleep| wakings[id.0] == Some(Some(scripts.landings[sleep.to.0])))
         };
-        let (repeats, ways_in) = (
-            graph.ids().map(repeats).collect(),
-            vec![0; graph.nodes.len()],
-        );
-        let mut plan = Plan {
-            scripts,
-            runs,
-            has_timer,
-            repeats,
-            order: Vec::new(),
-            ways_in,
-        };
+        let (repeats, ways_in) = (graph.ids().map(repeats).collect(), vec![0; graph.nodes.len()]);
+        let mut plan = Plan { scripts, runs, has_timer, repeats, order: Vec::new(), ways_in };
         for entry in plan.graph().entries.clone() {
             plan.place_all_from(entry);
         }
@@ -138,26 +113,16 @@ impl Plan {
 
     /// The sleeps of [`order`](Self::order) that have to note down where they wake. The entries come first.
     pub fn sleeps(&self) -> impl Iterator<Item = (NodeId, Sleep)> {
-        let others = self
-            .order
-            .iter()
-            .filter(|id| self.graph()[**id].role != Role::Entry && !self.repeats(**id));
-        self.graph()
-            .entries
-            .iter()
-            .chain(others)
-            .filter_map(|id| match self.graph()[*id].flow {
-                Flow::Sleep(sleep) => Some((*id, sleep)),
-                _ => None,
-            })
+        let others = self.order.iter().filter(|id| self.graph()[**id].role != Role::Entry && !self.repeats(**id));
+        self.graph().entries.iter().chain(others).filter_map(|id| match self.graph()[*id].flow {
+            Flow::Sleep(sleep) => Some((*id, sleep)),
+            _ => None,
+        })
     }
 
     /// Where the code goes on after a sleep and the data that follows it.
     pub fn after_run(&self, sleeper: NodeId, sleep: Sleep) -> NodeId {
-        let last = self
-            .runs
-            .as_ref()
-            .and_then(|runs| runs.after(sleeper).last());
+        let last = self.runs.as_ref().and_then(|runs| runs.after(sleeper).last());
         last.map_or(sleep.to, |chunk| chunk.sleep.to)
     }
 
@@ -171,11 +136,7 @@ impl Plan {
             flow => flow.successors(),
         };
         let node = |to: NodeId| {
-            if let Place::Node(node) = self.place(to) {
-                Some(node)
-            } else {
-                None
-            }
+            if let Place::Node(node) = self.place(to) { Some(node) } else { None }
         };
         let mut followers: Vec<NodeId> = ways.into_iter().filter_map(node).collect();
         if let Flow::Branch { .. } = graph[id].flow {

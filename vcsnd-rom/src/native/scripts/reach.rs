@@ -37,11 +37,7 @@ impl Reach {
         let mut reach = Reach::default();
         let mut returned_to = SortedSet::new();
         let mut sleepers = Vec::new();
-        for step in context
-            .sounds
-            .iter()
-            .flat_map(|sound| context.program.proof().steps(*sound))
-        {
+        for step in context.sounds.iter().flat_map(|sound| context.program.proof().steps(*sound)) {
             reach.exits.entry(step.at).or_default().insert(step.exit);
             match (&module[step.at].instr, step.exit) {
                 (Instr::Ret | Instr::Retf, Exit::To(back)) => _ = returned_to.insert(back),
@@ -50,10 +46,7 @@ impl Reach {
             }
         }
 
-        let entries = context
-            .sounds
-            .iter()
-            .filter_map(|sound| module.entry(*sound));
+        let entries = context.sounds.iter().filter_map(|sound| module.entry(*sound));
         let mut pending: Vec<Site> = entries.map(|pc| Site { pc, cells: 0 }).collect();
         while let Some(site) = pending.pop() {
             if !reach.sites.insert(site) {
@@ -63,20 +56,9 @@ impl Reach {
                 _ if reach.sites.len() > MOST_SITES => return None,
                 Instr::Call(routine, arguments) => {
                     let cells = site.cells + arguments.len();
-                    reach
-                        .callers
-                        .entry((*routine, cells))
-                        .or_default()
-                        .push(site);
-                    pending.push(Site {
-                        pc: module[*routine].code.start,
-                        cells,
-                    });
-                    pending.extend(
-                        returned_to
-                            .get(&site.pc.plus(1))
-                            .map(|&pc| Site { pc, ..site }),
-                    );
+                    reach.callers.entry((*routine, cells)).or_default().push(site);
+                    pending.push(Site { pc: module[*routine].code.start, cells });
+                    pending.extend(returned_to.get(&site.pc.plus(1)).map(|&pc| Site { pc, ..site }));
                 }
                 Instr::Ret | Instr::Retf => {}
                 _ => pending.extend(reach.exits(site.pc).filter_map(|exit| match exit {
@@ -85,17 +67,11 @@ impl Reach {
                 })),
             }
         }
-        reach
-            .callers
-            .values_mut()
-            .for_each(|callers| callers.arrange());
+        reach.callers.values_mut().for_each(|callers| callers.arrange());
 
         while let Some(block) = sleepers.pop() {
             if reach.sleepers.insert(block) {
-                let callers = reach
-                    .callers
-                    .range((block, 0)..=(block, usize::MAX))
-                    .flat_map(|(_, callers)| callers);
+                let callers = reach.callers.range((block, 0)..=(block, usize::MAX)).flat_map(|(_, callers)| callers);
                 sleepers.extend(callers.map(|caller| module[caller.pc].block));
             }
         }
@@ -122,7 +98,6 @@ impl Reach {
     /// Whether a byte can number the callers of each routine that needs it.
     pub fn links_fit(&self) -> bool {
         let mut routines = self.callers.iter();
-        routines
-            .all(|((routine, _), callers)| callers.len() <= 256 || !self.sleepers.contains(routine))
+        routines.all(|((routine, _), callers)| callers.len() <= 256 || !self.sleepers.contains(routine))
     }
 }

@@ -39,9 +39,7 @@ pub(super) struct Chunk {
 pub(super) struct Runs(SortedMap<NodeId, Chunk>);
 
 fn encode(registers: Registers, frames: u16, changes_voice: bool) -> Vec<u8> {
-    let short = u8::try_from(frames)
-        .ok()
-        .filter(|frames| *frames <= SHORT_FRAMES);
+    let short = u8::try_from(frames).ok().filter(|frames| *frames <= SHORT_FRAMES);
     let first = registers.audf << 3 | short.unwrap_or(0);
     let has_voice = changes_voice || [STOP_BYTE, CODE_BYTE].contains(&first);
     let mut bytes = vec![if has_voice { first | HAS_VOICE } else { first }];
@@ -61,9 +59,7 @@ impl Runs {
                     return None;
                 }
                 for assign in &graph[id].assigns {
-                    let (Var::Tia(register), Expr::Copy(Value::Known(_))) =
-                        (assign.target, assign.expr)
-                    else {
+                    let (Var::Tia(register), Expr::Copy(Value::Known(_))) = (assign.target, assign.expr) else {
                         return None;
                     };
                     written.insert(register);
@@ -76,34 +72,17 @@ impl Runs {
             };
             let known = constants[id.0].as_ref()?.after(&graph[id], module);
             let live = liveness.after_assigns(&graph[id]);
-            let [audc, audf, audv] = TiaReg::ALL
-                .map(Var::Tia)
-                .map(|var| known.get(var).or((!live.contains(&var)).then_some(0)));
-            let registers = Registers {
-                audc: audc.unwrap_or(0),
-                audf: audf?,
-                audv: audv.unwrap_or(0),
-            };
-            let bytes = encode(
-                registers,
-                sleep.frames,
-                written.iter().any(|register| *register != TiaReg::Audf),
-            );
+            let [audc, audf, audv] =
+                TiaReg::ALL.map(Var::Tia).map(|var| known.get(var).or((!live.contains(&var)).then_some(0)));
+            let registers = Registers { audc: audc.unwrap_or(0), audf: audf?, audv: audv.unwrap_or(0) };
+            let bytes = encode(registers, sleep.frames, written.iter().any(|register| *register != TiaReg::Audf));
             let spoils_voice = bytes[0] & HAS_VOICE != 0 && audc.and(audv).is_none();
-            (!spoils_voice).then_some(Chunk {
-                sleeper: id,
-                sleep,
-                bytes,
-                registers,
-            })
+            (!spoils_voice).then_some(Chunk { sleeper: id, sleep, bytes, registers })
         };
-        let chunks = graph
-            .ids()
-            .filter(|id| constants[id.0].is_some())
-            .filter_map(|id| match graph[id].flow {
-                Flow::Sleep(sleep) => Some((id, chunk_at(sleep.to)?)),
-                _ => None,
-            });
+        let chunks = graph.ids().filter(|id| constants[id.0].is_some()).filter_map(|id| match graph[id].flow {
+            Flow::Sleep(sleep) => Some((id, chunk_at(sleep.to)?)),
+            _ => None,
+        });
         Runs(chunks.collect())
     }
 
@@ -120,53 +99,21 @@ impl Runs {
     pub fn emit_player(&self, code: &mut Code, stop: Option<Label>, to_code: Option<Label>) {
         let [timed, advance] = ["chunk_timed", "chunk_played"].map(Label::new);
         let pointer = TEMP.pointer_y();
-        code.sta(TEMP + 1)
-            .lda(ADDRESS.x())
-            .sta(TEMP)
-            .ldy(imm(1))
-            .lda(pointer);
+        code.sta(TEMP + 1).lda(ADDRESS.x()).sta(TEMP).ldy(imm(1)).lda(pointer);
         code.note("AUDF in bits 7-3, then a bit for a new voice, and two for frames");
         if let Some(stop) = stop {
             code.beq(stop);
         }
         if let Some(to_code) = to_code {
-            code.cmp(imm(CODE_BYTE))
-                .beq(to_code)
-                .note("CLC: code follows");
+            code.cmp(imm(CODE_BYTE)).beq(to_code).note("CLC: code follows");
         }
-        code.lsr_a()
-            .lsr_a()
-            .lsr_a()
-            .sta(AUDF.x())
-            .lda(pointer)
-            .and(imm(SHORT_FRAMES));
-        if self
-            .0
-            .values()
-            .any(|chunk| chunk.bytes[0] & SHORT_FRAMES == 0)
-        {
-            code.bne(timed)
-                .iny()
-                .lda(pointer)
-                .note("more frames take a byte of their own")
-                .label(timed);
+        code.lsr_a().lsr_a().lsr_a().sta(AUDF.x()).lda(pointer).and(imm(SHORT_FRAMES));
+        if self.0.values().any(|chunk| chunk.bytes[0] & SHORT_FRAMES == 0) {
+            code.bne(timed).iny().lda(pointer).note("more frames take a byte of their own").label(timed);
         }
         code.sta(TIMER.x()).bcc(advance).note("the same voice");
-        code.iny()
-            .lda(pointer)
-            .sta(AUDV.x())
-            .lsr_a()
-            .lsr_a()
-            .lsr_a()
-            .lsr_a()
-            .sta(AUDC.x());
-        code.label(advance)
-            .tya()
-            .clc()
-            .adc(TEMP)
-            .sta(ADDRESS.x())
-            .lda(ACTIVE.x())
-            .adc(imm(0));
+        code.iny().lda(pointer).sta(AUDV.x()).lsr_a().lsr_a().lsr_a().lsr_a().sta(AUDC.x());
+        code.label(advance).tya().clc().adc(TEMP).sta(ADDRESS.x()).lda(ACTIVE.x()).adc(imm(0));
     }
 }
 

@@ -23,32 +23,14 @@ impl Selector<'_> {
     }
 
     fn load_afresh(&mut self, register: Holder, value: Value) {
-        let other = if register == Holder::A {
-            Holder::Y
-        } else {
-            Holder::A
-        };
+        let other = if register == Holder::A { Holder::Y } else { Holder::A };
         let mut loaded = vec![Expr::Copy(value)];
         if self.held.has(other, loaded[0]) {
             loaded = self.held.contents(other).collect();
-            self.code.emit(
-                if register == Holder::A {
-                    Mnemonic::Tya
-                } else {
-                    Mnemonic::Tay
-                },
-                Operand::None,
-            );
+            self.code.emit(if register == Holder::A { Mnemonic::Tya } else { Mnemonic::Tay }, Operand::None);
         } else {
             let operand = self.operand(value);
-            self.code.emit(
-                if register == Holder::A {
-                    Mnemonic::Lda
-                } else {
-                    Mnemonic::Ldy
-                },
-                operand,
-            );
+            self.code.emit(if register == Holder::A { Mnemonic::Lda } else { Mnemonic::Ldy }, operand);
         }
         self.held.computed(register, loaded);
     }
@@ -68,16 +50,13 @@ impl Selector<'_> {
 
     /// Gets `value` into a register, keeping A's variable if that is free.
     fn load_anywhere(&mut self, value: Value) -> Holder {
-        self.held
-            .register_with(Expr::Copy(value))
-            .unwrap_or_else(|| {
-                let keeps_a = matches!(value, Value::Known(_))
-                    && !self.held.is_spare(Holder::A)
-                    && self.held.is_spare(Holder::Y);
-                let register = if keeps_a { Holder::Y } else { Holder::A };
-                self.load_afresh(register, value);
-                register
-            })
+        self.held.register_with(Expr::Copy(value)).unwrap_or_else(|| {
+            let keeps_a =
+                matches!(value, Value::Known(_)) && !self.held.is_spare(Holder::A) && self.held.is_spare(Holder::Y);
+            let register = if keeps_a { Holder::Y } else { Holder::A };
+            self.load_afresh(register, value);
+            register
+        })
     }
 
     /// Stores `value` in a byte that is no variable of the scripts.
@@ -87,14 +66,7 @@ impl Selector<'_> {
     }
 
     fn store(&mut self, register: Holder, place: Operand) {
-        self.code.emit(
-            if register == Holder::A {
-                Mnemonic::Sta
-            } else {
-                Mnemonic::Sty
-            },
-            place,
-        );
+        self.code.emit(if register == Holder::A { Mnemonic::Sta } else { Mnemonic::Sty }, place);
     }
 
     pub fn assign(&mut self, Assign { target, expr }: Assign) {
@@ -111,10 +83,7 @@ impl Selector<'_> {
                 Holder::ZeroFlag
             }
             None => {
-                let register = self
-                    .held
-                    .register_with(expr)
-                    .unwrap_or_else(|| self.compute(expr));
+                let register = self.held.register_with(expr).unwrap_or_else(|| self.compute(expr));
                 self.store(register, place);
                 register
             }
@@ -130,17 +99,10 @@ impl Selector<'_> {
         let most_steps = if self.turn.layout.is_unrolled { 1 } else { 2 };
         match expr {
             Expr::Alu(AluOp::Add, left, Value::Known(added)) if left == own => {
-                let steps = [
-                    (Mnemonic::Inc, added),
-                    (Mnemonic::Dec, added.wrapping_neg()),
-                ];
-                steps
-                    .into_iter()
-                    .find(|(_, times)| (1..=most_steps).contains(times))
+                let steps = [(Mnemonic::Inc, added), (Mnemonic::Dec, added.wrapping_neg())];
+                steps.into_iter().find(|(_, times)| (1..=most_steps).contains(times))
             }
-            Expr::Alu(AluOp::Add, left, right) if [left, right] == [own; 2] && !is_in_a => {
-                Some((Mnemonic::Asl, 1))
-            }
+            Expr::Alu(AluOp::Add, left, right) if [left, right] == [own; 2] && !is_in_a => Some((Mnemonic::Asl, 1)),
             Expr::ShiftRight(value, 1) if value == own && !is_in_a => Some((Mnemonic::Lsr, 1)),
             _ => None,
         }
@@ -154,8 +116,7 @@ impl Selector<'_> {
             }
             Expr::Alu(operation, left, right) => self.combine(operation, left, right),
             Expr::ShiftRight(value, bits) => {
-                let done =
-                    (1..bits).find(|done| self.held.has(Holder::A, Expr::ShiftRight(value, *done)));
+                let done = (1..bits).find(|done| self.held.has(Holder::A, Expr::ShiftRight(value, *done)));
                 if done.is_none() {
                     self.load(Holder::A, value);
                 }
@@ -181,9 +142,7 @@ impl Selector<'_> {
             (AluOp::And, ..) => self.code.and(operand),
             (AluOp::Add, ..) if left == right => self.code.asl_a(),
             (AluOp::Add, Some(false), _) => self.code.adc(operand),
-            (AluOp::Add, Some(true), Value::Known(value)) => {
-                self.code.sbc(imm(value.wrapping_neg()))
-            }
+            (AluOp::Add, Some(true), Value::Known(value)) => self.code.sbc(imm(value.wrapping_neg())),
             (AluOp::Add, ..) => self.code.clc().adc(operand),
         };
         if operation == AluOp::Add {
@@ -192,23 +151,14 @@ impl Selector<'_> {
     }
 
     /// Sets the flags for `test`. Returns the branch that is taken if it holds, and what is held if it does and if not.
-    pub fn test(
-        &mut self,
-        Test {
-            left,
-            relation,
-            right,
-        }: Test,
-    ) -> (Mnemonic, [Held; 2]) {
+    pub fn test(&mut self, Test { left, relation, right }: Test) -> (Mnemonic, [Held; 2]) {
         let is_equality = relation == Relation::Equal;
         let compares = !is_equality || right != Value::Known(0);
         if compares {
             let swaps = is_equality && self.held.has(Holder::A, Expr::Copy(right));
             let (left, right) = if swaps { (right, left) } else { (left, right) };
             let operand = self.operand(right);
-            if self.held.register_with(Expr::Copy(left)) == Some(Holder::Y)
-                && !matches!(operand, Operand::RamX(_))
-            {
+            if self.held.register_with(Expr::Copy(left)) == Some(Holder::Y) && !matches!(operand, Operand::RamX(_)) {
                 self.code.cpy(operand);
             } else {
                 self.load(Holder::A, left);
@@ -229,14 +179,7 @@ impl Selector<'_> {
         if let (true, Some(register)) = (is_equality, yes.register_with(Expr::Copy(left))) {
             yes.learn(register, Expr::Copy(right));
         }
-        (
-            if is_equality {
-                Mnemonic::Beq
-            } else {
-                Mnemonic::Bcs
-            },
-            [yes, no],
-        )
+        (if is_equality { Mnemonic::Beq } else { Mnemonic::Bcs }, [yes, no])
     }
 }
 
@@ -247,11 +190,7 @@ pub(super) fn emit_switch(code: &mut Code, tables: &mut Code, cases: &[(u8, Labe
     let Some(&(highest, otherwise)) = cases.last() else {
         return;
     };
-    let tested: Vec<(u8, Label)> = cases
-        .iter()
-        .copied()
-        .filter(|(_, to)| *to != otherwise)
-        .collect();
+    let tested: Vec<(u8, Label)> = cases.iter().copied().filter(|(_, to)| *to != otherwise).collect();
     if tested.len() <= LONGEST_CHAIN {
         let mut subtracted = 0;
         for (case, to) in tested {
@@ -271,25 +210,10 @@ pub(super) fn emit_switch(code: &mut Code, tables: &mut Code, cases: &[(u8, Labe
 
     // A table's base has to lie inside the driver, so only one unused entry is left out.
     let lowest = cases[0].0.min(1);
-    let target = |case| {
-        cases
-            .iter()
-            .find(|(other, _)| *other == case)
-            .map_or(otherwise, |(_, to)| *to)
-            - 1
-    };
+    let target = |case| cases.iter().find(|(other, _)| *other == case).map_or(otherwise, |(_, to)| *to) - 1;
     let targets: Vec<Label> = (lowest..=highest).map(target).collect();
     let base = table - usize::from(lowest);
-    code.lda((base + targets.len()).y())
-        .pha()
-        .lda(base.y())
-        .pha()
-        .rts()
-        .note("jump through the table");
-    tables
-        .comment("Where to jump, less 1: the low bytes, then the high ones.")
-        .label(table);
-    tables
-        .data(targets.iter().map(|to| to.low()))
-        .data(targets.iter().map(|to| to.high()));
+    code.lda((base + targets.len()).y()).pha().lda(base.y()).pha().rts().note("jump through the table");
+    tables.comment("Where to jump, less 1: the low bytes, then the high ones.").label(table);
+    tables.data(targets.iter().map(|to| to.low())).data(targets.iter().map(|to| to.high()));
 }

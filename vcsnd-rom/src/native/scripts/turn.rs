@@ -30,8 +30,7 @@ impl Turn<'_> {
 
     /// This channel's byte of a pair.
     pub fn own(self, pair: Ram) -> Operand {
-        self.channel
-            .map_or(pair.x(), |channel| (pair + channel).into())
+        self.channel.map_or(pair.x(), |channel| (pair + channel).into())
     }
 
     pub fn operand(self, unit: usize, value: Value) -> Operand {
@@ -41,17 +40,12 @@ impl Turn<'_> {
             Value::Input(id) => input(id).into(),
             Value::Var(Var::Tia(register)) => self.own(tia(register)),
             Value::Var(Var::Output(id)) => self.own(output(id)),
-            Value::Var(var) => match self
-                .layout
-                .plan
-                .scripts
-                .memory
-                .home(unit, var)
-                .expect("a live variable has a home")
-            {
-                Home::Pair(number) => self.own(memory::pair(number)),
-                Home::Scratch(number) => (TEMP + number).into(),
-            },
+            Value::Var(var) => {
+                match self.layout.plan.scripts.memory.home(unit, var).expect("a live variable has a home") {
+                    Home::Pair(number) => self.own(memory::pair(number)),
+                    Home::Scratch(number) => (TEMP + number).into(),
+                }
+            }
         }
     }
 
@@ -65,8 +59,7 @@ impl Turn<'_> {
 
     /// A label that the other channel's copy of the code does not have.
     pub fn local(self, stem: &'static str) -> Label {
-        self.channel
-            .map_or(Label::new(stem), |channel| Label::new(stem).nth(channel))
+        self.channel.map_or(Label::new(stem), |channel| Label::new(stem).nth(channel))
     }
 
     /// A label of a node, in this copy of the code.
@@ -115,17 +108,13 @@ impl Turn<'_> {
         let end = self.label(Place::EndOfTurn);
         code.label(self.beginning());
         if let Some(bank) = layout.context.bank {
-            code.ldy(self.own(OWNER))
-                .cpy(imm(bank.0))
-                .bne(end)
-                .note("another bank serves this channel");
+            code.ldy(self.own(OWNER)).cpy(imm(bank.0)).bne(end).note("another bank serves this channel");
         }
         match layout.bookmark {
             Bookmark::State => {
                 code.ldy(self.own(ACTIVE)).beq(end).note("idle");
-                let cases: Vec<(u8, Label)> = (1..=u8::MAX)
-                    .zip(layout.state_places.iter().map(|place| self.label(*place)))
-                    .collect();
+                let cases: Vec<(u8, Label)> =
+                    (1..=u8::MAX).zip(layout.state_places.iter().map(|place| self.label(*place))).collect();
                 emit_switch(code, tables, &cases, self.local("states"));
             }
             Bookmark::Vector => {
@@ -152,22 +141,14 @@ impl Turn<'_> {
             code.dec(TIMER.x()).bne(end).note("still waiting");
         }
         if let Some(runs) = &plan.runs {
-            runs.emit_player(
-                code,
-                plan.stops().then_some(stop),
-                has_code.then_some(to_code),
-            );
+            runs.emit_player(code, plan.stops().then_some(stop), has_code.then_some(to_code));
             code.bne(self.park()).note("always");
             if has_code {
                 code.label(to_code).lda(ACTIVE.x());
             }
         }
         if has_code {
-            code.pha()
-                .lda(ADDRESS.x())
-                .pha()
-                .rts()
-                .note("into the script");
+            code.pha().lda(ADDRESS.x()).pha().rts().note("into the script");
         }
         if plan.stops() {
             code.label(stop).lda(imm(0)).sta(AUDV.x());
@@ -176,15 +157,12 @@ impl Turn<'_> {
             if plan.stops() {
                 code.beq(self.park()).note("always");
             }
-            code.comment("A script calls this to end its frame.")
-                .label(YIELD);
+            code.comment("A script calls this to end its frame.").label(YIELD);
             if plan.has_timer {
                 if own_sleeps().any(|(_, sleep)| sleep.frames == 1) {
                     code.lda(imm(1));
                 }
-                code.label(SLEEP)
-                    .sta(TIMER.x())
-                    .note("A frames, or 256 for 0");
+                code.label(SLEEP).sta(TIMER.x()).note("A frames, or 256 for 0");
             }
             code.pla().sta(ADDRESS.x()).pla();
         }
@@ -195,24 +173,14 @@ impl Turn<'_> {
         let layout = self.layout;
         let end = self.label(Place::EndOfTurn);
         if layout.bookmark != Bookmark::ReturnAddress && layout.plan.stops() {
-            code.label(self.label(Place::STOP))
-                .lda(imm(0))
-                .sta(self.own(AUDV))
-                .note("STOP");
+            code.label(self.label(Place::STOP)).lda(imm(0)).sta(self.own(AUDV)).note("STOP");
         }
         let parks = match layout.bookmark {
             Bookmark::Vector => false,
-            _ => {
-                layout.plan.runs.is_some()
-                    || layout.plan.sleeps().count() > layout.context.sounds.len()
-            }
+            _ => layout.plan.runs.is_some() || layout.plan.sleeps().count() > layout.context.sounds.len(),
         };
         if layout.idles_by_vector() && layout.plan.stops() {
-            code.lda(imm(end.low()))
-                .sta(self.vector())
-                .lda(imm(end.high()))
-                .sta(self.vector() + 1)
-                .note("idle");
+            code.lda(imm(end.low())).sta(self.vector()).lda(imm(end.high())).sta(self.vector() + 1).note("idle");
         } else if parks || layout.plan.stops() {
             code.label(self.park()).sta(self.own(ACTIVE));
         }

@@ -53,10 +53,7 @@ pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timb
     let mut heard = SortedMap::new();
     for tune in &score.tunes {
         for part in &tune.parts {
-            let never_restarts = part
-                .refrain
-                .first()
-                .is_some_and(|step| step.shape.is_none());
+            let never_restarts = part.refrain.first().is_some_and(|step| step.shape.is_none());
             let steps: Vec<_> = part.iter().collect();
             let mut chains = steps.chunk_by(|_, next| next.shape.is_none()).peekable();
             while let Some(chain) = chains.next() {
@@ -65,14 +62,8 @@ pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timb
                 } else {
                     tune.most_frames(chain.iter().map(|step| step.ticks).sum())
                 };
-                let shape = chain[0]
-                    .shape
-                    .expect("a track starts with a note or a rest");
-                let waveform = if notes_have_waveforms {
-                    0
-                } else {
-                    chain[0].tone.audc
-                };
+                let shape = chain[0].shape.expect("a track starts with a note or a rest");
+                let waveform = if notes_have_waveforms { 0 } else { chain[0].tone.audc };
                 let most = heard.entry((shape, waveform)).or_insert(1);
                 *most = frames.max(*most);
             }
@@ -83,11 +74,7 @@ pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timb
 
 /// The cheapest shape that starts with these frames of `shape`.
 fn shortest(shape: &Shape, frames: usize) -> Shape {
-    if frames > shape.cells.len() + CELLS_PER_LOOP {
-        shape.clone()
-    } else {
-        shape.cut(frames)
-    }
+    if frames > shape.cells.len() + CELLS_PER_LOOP { shape.clone() } else { shape.cut(frames) }
 }
 
 /// Makes some run play `frames` of `shape`. Returns that run, and how many of its cells follow the first of those.
@@ -100,25 +87,17 @@ fn place(runs: &mut Vec<Run>, shape: &Shape, frames: usize) -> (usize, usize) {
     }
     let alone = shortest(shape, frames);
     for head in 1..alone.cells.len() {
-        let fits = |run: &Run| {
-            head + run.shape.cells.len() <= SHEET_CELLS
-                && shape.agrees(head, &run.shape, 0, frames - head)
-        };
+        let fits =
+            |run: &Run| head + run.shape.cells.len() <= SHEET_CELLS && shape.agrees(head, &run.shape, 0, frames - head);
         if let Some(number) = runs.iter().position(fits) {
             let longer = &mut runs[number].shape;
-            longer
-                .cells
-                .splice(0..0, alone.cells[..head].iter().copied());
+            longer.cells.splice(0..0, alone.cells[..head].iter().copied());
             longer.loop_start += head;
             return (number, longer.cells.len() - 1);
         }
     }
     let following = alone.cells.len() - 1;
-    runs.push(Run {
-        shape: alone,
-        names: Vec::new(),
-        end: 0,
-    });
+    runs.push(Run { shape: alone, names: Vec::new(), end: 0 });
     (runs.len() - 1, following)
 }
 
@@ -130,19 +109,11 @@ impl Envelopes {
     /// Returns `None` if there are more cells than a bank could hold.
     pub fn new(score: &Score) -> Option<Envelopes> {
         let mut pairs = score.steps().zip(score.steps().skip(1));
-        let notes_have_waveforms =
-            pairs.any(|(step, next)| next.shape.is_none() && next.tone.audc != step.tone.audc);
+        let notes_have_waveforms = pairs.any(|(step, next)| next.shape.is_none() && next.tone.audc != step.tone.audc);
 
         let heard = frames_heard(score, notes_have_waveforms).into_iter();
-        let mut wanted: Vec<_> = heard
-            .map(|(timbre, frames)| {
-                (
-                    timbre,
-                    score.shapes[timbre.0].with_waveform(timbre.1),
-                    frames,
-                )
-            })
-            .collect();
+        let mut wanted: Vec<_> =
+            heard.map(|(timbre, frames)| (timbre, score.shapes[timbre.0].with_waveform(timbre.1), frames)).collect();
         wanted.arrange_by_key(|(_, shape, frames)| Reverse(shortest(shape, *frames).cells.len()));
         let mut runs = Vec::new();
         let mut users: SortedMap<usize, Vec<(Timbre, usize)>> = SortedMap::new();
@@ -156,22 +127,12 @@ impl Envelopes {
 
         let mut runs: Vec<_> = runs.into_iter().zip(users.into_values()).collect();
         runs.arrange_by_key(|(run, _)| !run.shape.cycles());
-        let mut envelopes = Envelopes {
-            sheets: Vec::new(),
-            places: SortedMap::new(),
-            notes_have_waveforms,
-        };
+        let mut envelopes = Envelopes { sheets: Vec::new(), places: SortedMap::new(), notes_have_waveforms };
         for (mut run, users) in runs {
             let sheet = envelopes.sheet_with_room(run.shape.cells.len())?;
             run.end = cell_count(&envelopes.sheets[sheet]) as u8 + 1;
             for (timbre, following) in users {
-                envelopes.places.insert(
-                    timbre,
-                    Place {
-                        sheet: sheet as u8,
-                        cursor: run.end + following as u8,
-                    },
-                );
+                envelopes.places.insert(timbre, Place { sheet: sheet as u8, cursor: run.end + following as u8 });
                 run.names.push(score.shapes.name(timbre.0).into());
             }
             run.names.arrange();
@@ -182,10 +143,7 @@ impl Envelopes {
     }
 
     fn sheet_with_room(&mut self, cells: usize) -> Option<usize> {
-        let found = self
-            .sheets
-            .iter()
-            .position(|sheet| cell_count(sheet) + cells <= SHEET_CELLS);
+        let found = self.sheets.iter().position(|sheet| cell_count(sheet) + cells <= SHEET_CELLS);
         found.or_else(|| {
             self.sheets.push(Sheet::new());
             (self.sheets.len() <= MOST_SHEETS).then_some(self.sheets.len() - 1)

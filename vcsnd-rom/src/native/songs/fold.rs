@@ -16,9 +16,7 @@ type Pair = (ShapeId, usize, ShapeId);
 
 fn pair(first: &Step, second: &Step) -> Option<Pair> {
     let next = second.shape?;
-    let can_join = second.tempo.is_none()
-        && second.ticks > 0
-        && (second.tone == first.tone || next == Shapes::SILENCE);
+    let can_join = second.tempo.is_none() && second.ticks > 0 && (second.tone == first.tone || next == Shapes::SILENCE);
     can_join.then_some((first.shape?, first.ticks, next))
 }
 
@@ -30,35 +28,22 @@ fn estimate(score: &Score) -> usize {
         *numbers.entry(*step).or_insert(next)
     };
     let text: Vec<u64> = score.steps().map(&mut number).collect();
-    let runs: SortedSet<u64> = text
-        .array_windows()
-        .map(|[first, second, third]| first << 42 | second << 21 | third)
-        .collect();
-    Envelopes::new(score).map_or(usize::MAX, |envelopes| {
-        2 * envelopes.cell_count() + 2 * numbers.len() + runs.len()
-    })
+    let runs: SortedSet<u64> =
+        text.array_windows().map(|[first, second, third]| first << 42 | second << 21 | third).collect();
+    Envelopes::new(score).map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 2 * numbers.len() + runs.len())
 }
 
 /// The pairs that one shape could play, the commonest first. Under a clock that is only so if nothing changes.
 fn candidates(score: &Score) -> Vec<Pair> {
     let mut counts: SortedMap<Pair, usize> = SortedMap::new();
-    let sections = score
-        .tunes
-        .iter()
-        .flat_map(|tune| &tune.parts)
-        .flat_map(Part::sections);
-    for found in sections
-        .flat_map(<[Step]>::array_windows)
-        .filter_map(|[first, second]| pair(first, second))
-    {
+    let sections = score.tunes.iter().flat_map(|tune| &tune.parts).flat_map(Part::sections);
+    for found in sections.flat_map(<[Step]>::array_windows).filter_map(|[first, second]| pair(first, second)) {
         *counts.entry(found).or_default() += 1;
     }
     let mut pairs: Vec<Pair> = counts
         .keys()
         .copied()
-        .filter(|pair| {
-            is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2
-        })
+        .filter(|pair| is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2)
         .collect();
     pairs.arrange_by_key(|pair| Reverse(counts[pair]));
     pairs
@@ -75,18 +60,10 @@ fn join(score: &Score, wanted: Pair) -> Score {
     let both = if is_seamless {
         shape
     } else {
-        joined
-            .shapes
-            .derive(shape, score.shapes[shape].then(ticks, &score.shapes[next]))
+        joined.shapes.derive(shape, score.shapes[shape].then(ticks, &score.shapes[next]))
     };
-    let tunes = joined
-        .tunes
-        .iter_mut()
-        .filter(|tune| is_seamless || tune.ticks_are_frames());
-    for section in tunes
-        .flat_map(|tune| &mut tune.parts)
-        .flat_map(Part::sections_mut)
-    {
+    let tunes = joined.tunes.iter_mut().filter(|tune| is_seamless || tune.ticks_are_frames());
+    for section in tunes.flat_map(|tune| &mut tune.parts).flat_map(Part::sections_mut) {
         section.dedup_by(|second, first| {
             let is_wanted = pair(first, second) == Some(wanted);
             if is_wanted {

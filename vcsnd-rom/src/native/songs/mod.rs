@@ -40,37 +40,25 @@ impl Arrangement {
         let notes = Notes::new(score, turn.most_ticks())?;
         let libraries = match channels {
             Channels::Looped => vec![Library::new(&notes, 0..2, turn)?],
-            Channels::Unrolled => vec![
-                Library::new(&notes, 0..1, turn)?,
-                Library::new(&notes, 1..2, turn)?,
-            ],
+            Channels::Unrolled => vec![Library::new(&notes, 0..1, turn)?, Library::new(&notes, 1..2, turn)?],
         };
         Some(Arrangement { notes, libraries })
     }
 
     fn has_one_book(&self) -> bool {
-        self.libraries
-            .iter()
-            .all(|library| library.books.len() == 1)
+        self.libraries.iter().all(|library| library.books.len() == 1)
     }
 }
 
 /// The layouts worth considering, or none if these songs are far too large for a bank.
 pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     let module = context.program.module();
-    let songs = context
-        .sounds
-        .iter()
-        .filter_map(|sound| Some((module[*sound].name.as_str(), module[*sound].song()?)));
+    let songs = context.sounds.iter().filter_map(|sound| Some((module[*sound].name.as_str(), module[*sound].song()?)));
     let score = fold::fold(Score::new(songs));
     let (arrangements, packings): (_, &[Packing]) = if context.has_budget {
-        let looped = [Turn::AtOnce, Turn::Later]
-            .into_iter()
-            .filter_map(|turn| Arrangement::new(&score, Channels::Looped, turn));
-        (
-            looped.chain(fast(&score)).collect(),
-            &[Packing::All, Packing::Envelopes, Packing::Nothing],
-        )
+        let looped =
+            [Turn::AtOnce, Turn::Later].into_iter().filter_map(|turn| Arrangement::new(&score, Channels::Looped, turn));
+        (looped.chain(fast(&score)).collect(), &[Packing::All, Packing::Envelopes, Packing::Nothing])
     } else if context.optimize == Optimize::Speed {
         (fast(&score), &[Packing::Nothing])
     } else {
@@ -78,11 +66,7 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     };
     let mut engines = Vec::new();
     for Arrangement { notes, libraries } in &arrangements {
-        engines.extend(
-            packings
-                .iter()
-                .map(|packing| player::generate(context, notes, libraries, *packing)),
-        );
+        engines.extend(packings.iter().map(|packing| player::generate(context, notes, libraries, *packing)));
     }
     engines
 }
@@ -92,27 +76,18 @@ fn fast(score: &Score) -> Vec<Arrangement> {
     let Some(later) = Arrangement::new(score, Channels::Unrolled, Turn::Later) else {
         return Vec::new();
     };
-    let is_hurried = later
-        .libraries
-        .iter()
-        .any(|library| library.is_hurried(&later.notes));
+    let is_hurried = later.libraries.iter().any(|library| library.is_hurried(&later.notes));
     let at_once = is_hurried.then(|| Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
     [later].into_iter().chain(at_once.flatten()).collect()
 }
 
 /// Several books take two more bytes of RAM, which a lone song pays some ROM to avoid.
 fn small(score: &Score) -> Vec<Arrangement> {
-    const EVER_ROOMIER: [(Channels, Turn); 3] = [
-        (Channels::Looped, Turn::AtOnce),
-        (Channels::Looped, Turn::Later),
-        (Channels::Unrolled, Turn::Later),
-    ];
+    const EVER_ROOMIER: [(Channels, Turn); 3] =
+        [(Channels::Looped, Turn::AtOnce), (Channels::Looped, Turn::Later), (Channels::Unrolled, Turn::Later)];
     let is_lone = score.tunes.len() == 1;
     let mut tried = Vec::new();
-    for (channels, turn) in EVER_ROOMIER
-        .into_iter()
-        .filter(|(channels, _)| is_lone || *channels == Channels::Looped)
-    {
+    for (channels, turn) in EVER_ROOMIER.into_iter().filter(|(channels, _)| is_lone || *channels == Channels::Looped) {
         let Some(arrangement) = Arrangement::new(score, channels, turn) else {
             break;
         };

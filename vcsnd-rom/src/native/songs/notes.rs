@@ -46,9 +46,7 @@ impl Notes {
         let envelopes = Envelopes::new(&score)?;
 
         let first_rates = score.tunes.iter().map(|tune| tune.rate);
-        let mut rates: Vec<Rate> = first_rates
-            .chain(score.steps().filter_map(|step| step.tempo))
-            .collect();
+        let mut rates: Vec<Rate> = first_rates.chain(score.steps().filter_map(|step| step.tempo)).collect();
         rates.arrange();
         rates.dedup();
         u8::try_from(rates.len()).ok()?;
@@ -58,14 +56,9 @@ impl Notes {
         let mut ids = SortedMap::new();
         let mut place = Place::default();
         let mut number = |step: &Step| {
-            let (in_cells, waveform) = if envelopes.notes_have_waveforms {
-                (0, step.tone.audc)
-            } else {
-                (step.tone.audc, 0)
-            };
-            place = step.shape.map_or(Place { cursor: 0, ..place }, |shape| {
-                envelopes.places[&(shape, in_cells)]
-            });
+            let (in_cells, waveform) =
+                if envelopes.notes_have_waveforms { (0, step.tone.audc) } else { (step.tone.audc, 0) };
+            place = step.shape.map_or(Place { cursor: 0, ..place }, |shape| envelopes.places[&(shape, in_cells)]);
             let note = Note {
                 place,
                 divider: step.tone.audf,
@@ -82,18 +75,9 @@ impl Notes {
         for tune in &score.tunes {
             let mut parts = tune.parts.each_ref().map(|part| part.map(&mut number));
             parts.iter_mut().for_each(Part::tighten);
-            melodies.push(Melody {
-                name: tune.name.clone(),
-                tempo: tempo_of(tune.rate),
-                parts,
-            });
+            melodies.push(Melody { name: tune.name.clone(), tempo: tempo_of(tune.rate), parts });
         }
-        Some(Notes {
-            envelopes,
-            dictionary,
-            rates,
-            melodies,
-        })
+        Some(Notes { envelopes, dictionary, rates, melodies })
     }
 
     pub fn note(&self, id: NoteId) -> Note {

@@ -20,10 +20,7 @@ impl Shapes {
     pub const SILENCE: ShapeId = ShapeId(0);
 
     fn new() -> Shapes {
-        let mut shapes = Shapes {
-            named: Vec::new(),
-            ids: SortedMap::new(),
-        };
+        let mut shapes = Shapes { named: Vec::new(), ids: SortedMap::new() };
         shapes.add(Shape::silence(), "rest".into());
         shapes
     }
@@ -83,9 +80,7 @@ impl<T> Part<T> {
     }
 
     pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Part<U> {
-        let [intro, refrain] = self
-            .sections()
-            .map(|section| section.iter().map(&mut convert).collect());
+        let [intro, refrain] = self.sections().map(|section| section.iter().map(&mut convert).collect());
         Part { intro, refrain }
     }
 }
@@ -97,11 +92,7 @@ impl<T: PartialEq> Part<T> {
     /// Drops what the loop plays anyway.
     pub fn tighten(&mut self) {
         self.refrain.truncate(period(&self.refrain));
-        let backwards = self
-            .intro
-            .iter()
-            .rev()
-            .zip(self.refrain.iter().rev().cycle());
+        let backwards = self.intro.iter().rev().zip(self.refrain.iter().rev().cycle());
         let shared = backwards.take_while(|(early, late)| early == late).count();
         if shared >= Self::WORTHWHILE_SHIFT.min(self.intro.len()).max(1) {
             self.intro.truncate(self.intro.len() - shared);
@@ -142,23 +133,11 @@ impl Score {
         let mut shapes = Shapes::new();
         let tune = |(name, song): (&str, &Song)| {
             let envelopes = song.envelopes.iter();
-            let ids: Vec<ShapeId> = envelopes
-                .map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone()))
-                .collect();
-            let parts = song
-                .tracks
-                .each_ref()
-                .map(|track| read_track(track, song, &ids));
-            let slowest = parts[0]
-                .iter()
-                .filter_map(|step| step.tempo)
-                .fold(song.rate, Rate::min);
-            Tune {
-                name: name.into(),
-                rate: song.rate,
-                slowest,
-                parts,
-            }
+            let ids: Vec<ShapeId> =
+                envelopes.map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone())).collect();
+            let parts = song.tracks.each_ref().map(|track| read_track(track, song, &ids));
+            let slowest = parts[0].iter().filter_map(|step| step.tempo).fold(song.rate, Rate::min);
+            Tune { name: name.into(), rate: song.rate, slowest, parts }
         };
         let tunes = songs.into_iter().map(tune).collect();
         let mut score = Score { shapes, tunes };
@@ -167,10 +146,7 @@ impl Score {
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.tunes
-            .iter()
-            .flat_map(|tune| &tune.parts)
-            .flat_map(Part::iter)
+        self.tunes.iter().flat_map(|tune| &tune.parts).flat_map(Part::iter)
     }
 
     /// Cuts up the steps that a timer cannot count.
@@ -181,16 +157,8 @@ impl Score {
             for mut step in std::mem::take(section) {
                 let piece = piece_length(step.ticks, most_ticks, &lengths);
                 while step.ticks > piece {
-                    section.push(Step {
-                        ticks: piece,
-                        ..step
-                    });
-                    step = Step {
-                        shape: None,
-                        tempo: None,
-                        ticks: step.ticks - piece,
-                        ..step
-                    };
+                    section.push(Step { ticks: piece, ..step });
+                    step = Step { shape: None, tempo: None, ticks: step.ticks - piece, ..step };
                 }
                 section.push(step);
             }
@@ -236,16 +204,7 @@ fn piece_length(ticks: usize, most_ticks: usize, lengths: &SortedSet<usize>) -> 
     let fine = |length: usize| if lengths.contains(&length) { 0 } else { 3 };
     let price = |piece: &usize| {
         let remainder = ticks % piece;
-        ticks / piece
-            + fine(*piece)
-            + if remainder > 0 {
-                3 + fine(remainder)
-            } else {
-                0
-            }
+        ticks / piece + fine(*piece) + if remainder > 0 { 3 + fine(remainder) } else { 0 }
     };
-    (1..=most_ticks)
-        .rev()
-        .min_by_key(price)
-        .unwrap_or(most_ticks)
+    (1..=most_ticks).rev().min_by_key(price).unwrap_or(most_ticks)
 }

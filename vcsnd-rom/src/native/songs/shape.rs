@@ -13,11 +13,7 @@ pub struct Cell {
 
 impl Cell {
     /// The only cell without volume.
-    pub const SILENT: Cell = Cell {
-        waveform: 0,
-        offset: 0,
-        volume: 0,
-    };
+    pub const SILENT: Cell = Cell { waveform: 0, offset: 0, volume: 0 };
 }
 
 /// An endless run of cells.
@@ -30,9 +26,8 @@ pub struct Shape {
 
 /// The length of the shortest piece of which `items` is a whole number of copies.
 pub fn period<T: PartialEq>(items: &[T]) -> usize {
-    let repeats = |length: &usize| {
-        items.len().is_multiple_of(*length) && items[*length..] == items[..items.len() - length]
-    };
+    let repeats =
+        |length: &usize| items.len().is_multiple_of(*length) && items[*length..] == items[..items.len() - length];
     (1..items.len()).find(repeats).unwrap_or(items.len())
 }
 
@@ -53,22 +48,11 @@ impl Shape {
 
     /// An instrument's cells get waveform 0, and the note's is added later.
     pub fn of(envelope: &Envelope) -> Shape {
-        let cells = envelope
-            .cells
-            .iter()
-            .map(|cell| match (cell.pitch, cell.volume) {
-                (_, 0) => Cell::SILENT,
-                (Pitch::Offset(offset), volume) => Cell {
-                    waveform: 0,
-                    offset: offset.cast_unsigned() & 31,
-                    volume,
-                },
-                (Pitch::Fixed(tone), volume) => Cell {
-                    waveform: tone.audc,
-                    offset: tone.audf,
-                    volume,
-                },
-            });
+        let cells = envelope.cells.iter().map(|cell| match (cell.pitch, cell.volume) {
+            (_, 0) => Cell::SILENT,
+            (Pitch::Offset(offset), volume) => Cell { waveform: 0, offset: offset.cast_unsigned() & 31, volume },
+            (Pitch::Fixed(tone), volume) => Cell { waveform: tone.audc, offset: tone.audf, volume },
+        });
         Shape::new(cells.collect(), envelope.loop_start)
     }
 
@@ -109,18 +93,13 @@ impl Shape {
 
     /// The first `frames`, then `next`.
     pub fn then(&self, frames: usize, next: &Shape) -> Shape {
-        let cells = (0..frames)
-            .map(|frame| self.at(frame))
-            .chain(next.cells.iter().copied());
+        let cells = (0..frames).map(|frame| self.at(frame)).chain(next.cells.iter().copied());
         Shape::new(cells.collect(), frames + next.loop_start)
     }
 
     /// The first `frames`, of which the last is held.
     pub fn cut(&self, frames: usize) -> Shape {
-        Shape::new(
-            (0..frames).map(|frame| self.at(frame)).collect(),
-            frames - 1,
-        )
+        Shape::new((0..frames).map(|frame| self.at(frame)).collect(), frames - 1)
     }
 
     /// Whether `frames` of this shape, from its frame `from`, are those of `other` from `other_from`.
@@ -136,16 +115,7 @@ mod tests {
     use super::*;
 
     fn shape(volumes: &[u8], loop_start: usize) -> Shape {
-        Shape::new(
-            volumes
-                .iter()
-                .map(|&volume| Cell {
-                    volume,
-                    ..Cell::SILENT
-                })
-                .collect(),
-            loop_start,
-        )
+        Shape::new(volumes.iter().map(|&volume| Cell { volume, ..Cell::SILENT }).collect(), loop_start)
     }
 
     #[test]

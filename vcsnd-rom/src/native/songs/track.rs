@@ -13,11 +13,7 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
                     tempo = Some(rate);
                     return None;
                 }
-                Event::Note {
-                    envelope,
-                    tone: new,
-                    ..
-                } => {
+                Event::Note { envelope, tone: new, .. } => {
                     (tone, is_pitched) = (new, !song.envelopes[envelope.0].is_fixed());
                     Some(shapes[envelope.0])
                 }
@@ -32,23 +28,13 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
                 }
             };
             let tone = if is_pitched { tone } else { Tone::default() };
-            Some(Step {
-                shape,
-                tone,
-                ticks: event.ticks() as usize,
-                tempo: tempo.take(),
-            })
+            Some(Step { shape, tone, ticks: event.ticks() as usize, tempo: tempo.take() })
         };
         events.iter().filter_map(step).collect()
     };
 
-    let (intro, refrain) = track
-        .events
-        .split_at(track.loop_start.unwrap_or(track.events.len()));
-    let mut part = Part {
-        intro: read(intro),
-        refrain: read(refrain),
-    };
+    let (intro, refrain) = track.events.split_at(track.loop_start.unwrap_or(track.events.len()));
+    let mut part = Part { intro: read(intro), refrain: read(refrain) };
     let second_pass = read(refrain);
     if second_pass != part.refrain {
         part.intro.append(&mut part.refrain);
@@ -59,12 +45,7 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
         part.refrain.rotate_left(first_shape);
     }
     if track.loop_start.is_none() {
-        part.intro.push(Step {
-            shape: Some(Shapes::SILENCE),
-            tone: Tone::default(),
-            ticks: 0,
-            tempo: None,
-        });
+        part.intro.push(Step { shape: Some(Shapes::SILENCE), tone: Tone::default(), ticks: 0, tempo: None });
     }
     for section in part.sections_mut() {
         section.dedup_by(|next, step| {

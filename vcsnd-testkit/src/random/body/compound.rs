@@ -30,11 +30,7 @@ impl Body<'_> {
 
     /// Something to read that is below `entries`.
     fn index(&mut self, entries: usize) -> Option<String> {
-        let fitting = self
-            .scope
-            .inputs
-            .iter()
-            .find(|(_, range)| usize::from(*range.end()) < entries);
+        let fitting = self.scope.inputs.iter().find(|(_, range)| usize::from(*range.end()) < entries);
         if let Some((input, _)) = fitting.filter(|_| self.rng.bool()) {
             return Some(input.clone());
         }
@@ -55,12 +51,9 @@ impl Body<'_> {
     pub(super) fn switch(&mut self) -> Option<()> {
         let choices = self.rng.usize(1..=4);
         let index = self.index(choices)?;
-        let labels: Vec<String> = (0..choices)
-            .map(|choice| self.label(&format!("case{choice}_")))
-            .collect();
+        let labels: Vec<String> = (0..choices).map(|choice| self.label(&format!("case{choice}_"))).collect();
         self.emit(format!("ONGO {index}"));
-        self.lines
-            .extend(labels.iter().map(|label| format!("GO {label}")));
+        self.lines.extend(labels.iter().map(|label| format!("GO {label}")));
         self.add_load(1);
         self.branches(&labels);
         Some(())
@@ -77,15 +70,8 @@ impl Body<'_> {
     /// Runs what `inside` writes `times` times, counting down or up.
     fn repeat(&mut self, times: u8, inside: impl FnOnce(&mut Self)) -> Option<()> {
         let register = self.free_register()?;
-        let (counter, head, counts_down) = (
-            self.name(register),
-            self.label("loop"),
-            !once_in(self.rng, 3),
-        );
-        self.emit(format!(
-            "MOVI {counter}, {}",
-            if counts_down { times } else { 0 }
-        ));
+        let (counter, head, counts_down) = (self.name(register), self.label("loop"), !once_in(self.rng, 3));
+        self.emit(format!("MOVI {counter}, {}", if counts_down { times } else { 0 }));
         self.place(&head);
         self.counters |= 1 << register;
         inside(self);
@@ -125,9 +111,7 @@ impl Body<'_> {
 
     /// A routine that may be called here, with room made for it in the frame.
     pub(super) fn callee(&mut self) -> Option<Routine> {
-        let record = self
-            .parameters
-            .map_or(0, |count| count + CONTROL_WORD_BYTES);
+        let record = self.parameters.map_or(0, |count| count + CONTROL_WORD_BYTES);
         let fits = |routine: &&Routine| {
             routine.writes & self.counters == 0
                 && record + routine.stack <= STACK_BYTES
@@ -144,11 +128,7 @@ impl Body<'_> {
     pub(super) fn emit_call(&mut self, routine: &Routine) {
         let mut call = format!("CALL {}", routine.name);
         for _ in 0..routine.parameters {
-            let argument = if self.rng.bool() {
-                self.source()
-            } else {
-                self.value().to_string()
-            };
+            let argument = if self.rng.bool() { self.source() } else { self.value().to_string() };
             call += &format!(", {argument}");
         }
         self.emit(call);

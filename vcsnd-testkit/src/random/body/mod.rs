@@ -99,21 +99,9 @@ impl<'a> Body<'a> {
             body.emit("RET");
         }
         let names: Vec<String> = (0..parameters).map(|number| format!("p{number}")).collect();
-        let source = block(
-            &format!("routine {name}({})", names.join(", ")),
-            &body.lines,
-        );
+        let source = block(&format!("routine {name}({})", names.join(", ")), &body.lines);
         let writes = body.writes.unbounded_shr(parameters.into());
-        (
-            Routine {
-                name,
-                parameters,
-                writes,
-                load: body.peak_load + 1,
-                stack: body.stack,
-            },
-            source,
-        )
+        (Routine { name, parameters, writes, load: body.peak_load + 1, stack: body.stack }, source)
     }
 
     fn emit(&mut self, instruction: impl Into<String>) {
@@ -149,22 +137,12 @@ impl<'a> Body<'a> {
 
     fn name(&mut self, register: u8) -> String {
         let is_parameter = Some(register) < self.parameters;
-        format!(
-            "{}{register}",
-            if is_parameter && self.rng.bool() {
-                "p"
-            } else {
-                "REG"
-            }
-        )
+        format!("{}{register}", if is_parameter && self.rng.bool() { "p" } else { "REG" })
     }
 
     /// A register that may be changed, if there is one.
     fn free_register(&mut self) -> Option<u8> {
-        let free: Vec<u8> = self
-            .registers()
-            .filter(|register| self.counters & 1 << register == 0)
-            .collect();
+        let free: Vec<u8> = self.registers().filter(|register| self.counters & 1 << register == 0).collect();
         let register = self.rng.choice(free)?;
         self.writes |= 1 << register;
         Some(register)
@@ -199,10 +177,7 @@ impl<'a> Body<'a> {
             }
             _ => {}
         }
-        let (name, greatest) = pick(
-            self.rng,
-            &[("AUDC", 15), ("AUDF", 31), ("AUDF", 31), ("AUDV", 15)],
-        );
+        let (name, greatest) = pick(self.rng, &[("AUDC", 15), ("AUDF", 31), ("AUDF", 31), ("AUDV", 15)]);
         (name.to_owned(), greatest)
     }
 

@@ -7,8 +7,8 @@ use crate::check::byte_set::ByteSet;
 use crate::check::calls::Calls;
 use crate::check::lists::Lists;
 use crate::ir::{BlockId, Module, Operand, Pc, Reg, Source, Value};
+use crate::lean::SortedMap;
 use crate::vm::{Exit, Step};
-use std::collections::BTreeMap;
 
 /// The most instructions in a script, with those of a routine counted once for each call.
 pub const MAX_INSTRUCTIONS: usize = 300_000;
@@ -35,16 +35,12 @@ struct Builder<'a, 'b> {
     calls: &'b Calls,
     graph: Graph<'a>,
     pending: Vec<Instance>,
-    scripts: BTreeMap<BlockId, NodeId>,
-    unknowns: BTreeMap<Unknown, Arg>,
+    scripts: SortedMap<BlockId, NodeId>,
+    unknowns: SortedMap<Unknown, Arg>,
     instructions: usize,
 }
 
-pub fn lower<'a>(
-    module: &'a Module,
-    calls: &Calls,
-    script: BlockId,
-) -> Result<Graph<'a>, TooLarge> {
+pub fn lower<'a>(module: &'a Module, calls: &Calls, script: BlockId) -> Result<Graph<'a>, TooLarge> {
     let mut builder = Builder {
         module,
         calls,
@@ -57,8 +53,8 @@ pub fn lower<'a>(
             inputs: Vars::NONE,
         },
         pending: Vec::new(),
-        scripts: BTreeMap::new(),
-        unknowns: BTreeMap::new(),
+        scripts: SortedMap::new(),
+        unknowns: SortedMap::new(),
         instructions: 0,
     };
     builder.script(script)?;
@@ -74,45 +70,26 @@ pub fn lower<'a>(
     let mut graph = builder.graph;
     let mut predecessors = vec![Vec::new(); graph.nodes.len()];
     for id in graph.ids() {
-        for to in graph
-            .edges_of(graph.node(id))
-            .iter()
-            .filter_map(|edge| edge.to)
-        {
+        for to in graph.edges_of(graph.node(id)).iter().filter_map(|edge| edge.to) {
             predecessors[to as usize].push(id);
         }
     }
-    predecessors
-        .iter()
-        .for_each(|list| graph.predecessors.push(list));
+    predecessors.iter().for_each(|list| graph.predecessors.push(list));
     Ok(graph)
 }
 
 fn flow(to: NodeId) -> Edge {
-    Edge {
-        to: Some(to),
-        pause: Pause::None,
-        step: None,
-        cells: 0,
-        loop_depth: None,
-    }
+    Edge { to: Some(to), pause: Pause::None, step: None, cells: 0, loop_depth: None }
 }
 
 fn step(at: Pc, to: NodeId, to_pc: Pc) -> Edge {
     let exit = Exit::To(to_pc);
-    Edge {
-        step: Some(Step { at, exit }),
-        ..flow(to)
-    }
+    Edge { step: Some(Step { at, exit }), ..flow(to) }
 }
 
 fn pause(at: Pc, to: NodeId, to_pc: Pc, pause: Pause) -> Edge {
     let exit = Exit::Yield(to_pc);
-    Edge {
-        pause,
-        step: Some(Step { at, exit }),
-        ..flow(to)
-    }
+    Edge { pause, step: Some(Step { at, exit }), ..flow(to) }
 }
 
 impl<'a> Builder<'a, '_> {
@@ -129,14 +106,7 @@ impl<'a> Builder<'a, '_> {
         self.graph.nodes.len() as NodeId - 1
     }
 
-    fn define(
-        &mut self,
-        id: NodeId,
-        action: Action<'a>,
-        args: [Arg; 2],
-        writes: Option<Var>,
-        edges: &[Edge],
-    ) {
+    fn define(&mut self, id: NodeId, action: Action<'a>, args: [Arg; 2], writes: Option<Var>, edges: &[Edge]) {
         let first = self.graph.edges.len() as u32;
         self.graph.edges.extend_from_slice(edges);
         let node = &mut self.graph.nodes[id as usize];
@@ -156,20 +126,12 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn assign_flag(&mut self, pc: Pc, depth: u8, value: Arg, then: Edge) -> Edge {
-        if self.calls.reads_flag {
-            self.assign(pc, Some(Var::flag(depth)), value, then)
-        } else {
-            then
-        }
+        if self.calls.reads_flag { self.assign(pc, Some(Var::flag(depth)), value, then) } else { then }
     }
 
     fn count(&mut self, instructions: usize) -> Result<(), TooLarge> {
         self.instructions += instructions;
-        if self.instructions > MAX_INSTRUCTIONS {
-            Err(TooLarge)
-        } else {
-            Ok(())
-        }
+        if self.instructions > MAX_INSTRUCTIONS { Err(TooLarge) } else { Ok(()) }
     }
 
     fn instantiate(
@@ -188,13 +150,7 @@ impl<'a> Builder<'a, '_> {
         for pc in self.module[block].pcs() {
             self.reserve(pc);
         }
-        self.pending.push(Instance {
-            block,
-            first,
-            height,
-            depth,
-            caller,
-        });
+        self.pending.push(Instance { block, first, height, depth, caller });
         Ok(first)
     }
 
@@ -209,20 +165,11 @@ impl<'a> Builder<'a, '_> {
 
     /// Gives `unknown` a variable if that leaves `kept_free` for others.
     fn unknown(&mut self, unknown: Unknown, kept_free: usize) -> Arg {
-        let Graph {
-            unknowns,
-            unknown_variables,
-            inputs,
-            ..
-        } = &mut self.graph;
+        let Graph { unknowns, unknown_variables, inputs, .. } = &mut self.graph;
         *self.unknowns.entry(unknown).or_insert_with(|| {
             let range: ByteSet = match unknown {
                 Unknown::Input(input) => self.module[input].range.clone().collect(),
-                Unknown::Extern(value) => self.module[value]
-                    .range
-                    .clone()
-                    .map(|value| value as u8)
-                    .collect(),
+                Unknown::Extern(value) => self.module[value].range.clone().map(|value| value as u8).collect(),
             };
             let (number, used) = (unknowns.len() as u32, unknown_variables.len());
             unknowns.push((unknown, range));
@@ -239,9 +186,7 @@ impl<'a> Builder<'a, '_> {
 
     fn arg(&mut self, instance: Instance, operand: Operand) -> Arg {
         match operand {
-            Operand::Source(Source::Reg(register)) => {
-                Arg::Var(Var::cell(instance.height, register))
-            }
+            Operand::Source(Source::Reg(register)) => Arg::Var(Var::cell(instance.height, register)),
             Operand::Source(Source::Input(input)) => self.unknown(Unknown::Input(input), 0),
             Operand::Value(Value::Known(value)) => Arg::Known(value),
             Operand::Value(Value::Extern(value)) => self.unknown(Unknown::Extern(value), 0),

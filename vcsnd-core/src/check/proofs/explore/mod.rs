@@ -14,8 +14,8 @@ use crate::check::effort::{Effort, Exhausted};
 use crate::check::frames::{Frames, Opening};
 use crate::check::graph::{Edge, Graph, Liveness, NodeId, Reads, Unknown, Vars};
 use crate::check::lists::Lists;
+use crate::lean::{Arrange, SortedMap};
 use crate::vm::Step;
-use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slice {
@@ -25,10 +25,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    pub const EVERYTHING: Slice = Slice {
-        tracked: Vars::ALL,
-        remembered: Vars::ALL,
-    };
+    pub const EVERYTHING: Slice = Slice { tracked: Vars::ALL, remembered: Vars::ALL };
 
     pub fn with(self, other: Slice) -> Slice {
         Slice {
@@ -42,13 +39,7 @@ impl Slice {
     }
 
     pub fn liveness(self, graph: &Graph<'_>, effort: &mut Effort) -> Result<Liveness, Exhausted> {
-        Liveness::of(
-            graph,
-            Reads::Control,
-            self.tracked,
-            self.forgotten(graph),
-            effort,
-        )
+        Liveness::of(graph, Reads::Control, self.tracked, self.forgotten(graph), effort)
     }
 }
 
@@ -56,9 +47,9 @@ pub struct Exploration {
     /// Whether every state was visited. If not, only the findings mean anything.
     pub is_complete: bool,
     /// The first index past the end at each node.
-    pub bad_indexes: BTreeMap<NodeId, Finding>,
+    pub bad_indexes: SortedMap<NodeId, Finding>,
     /// The first endless loop through each loop head.
-    pub endless_loops: BTreeMap<NodeId, Finding>,
+    pub endless_loops: SortedMap<NodeId, Finding>,
     /// For each edge.
     pub is_taken: Vec<bool>,
     /// Edges that complete a step.
@@ -89,42 +80,23 @@ impl Exploration {
 
     /// The frames that were seen. Their numbers are kept if `are_real`.
     pub fn into_frames(mut self, graph: &Graph<'_>, are_real: bool) -> Frames {
-        let taken = graph
-            .edges
-            .iter()
-            .zip(&self.is_taken)
-            .filter(|(_, is_taken)| **is_taken);
+        let taken = graph.edges.iter().zip(&self.is_taken).filter(|(_, is_taken)| **is_taken);
         let nested = |edge: &Edge| Some((edge.step?, edge.cells));
-        let mut nested_steps: Vec<(Step, u8)> =
-            taken.filter_map(|(edge, _)| nested(edge)).collect();
-        nested_steps.sort_unstable();
+        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map(|(edge, _)| nested(edge)).collect();
+        nested_steps.arrange();
         nested_steps.dedup();
         let mut steps: Vec<Step> = nested_steps.iter().map(|(step, _)| *step).collect();
         steps.dedup();
-        let places: Vec<Option<usize>> = graph
-            .edges
-            .iter()
-            .map(|edge| nested_steps.binary_search(&nested(edge)?).ok())
-            .collect();
+        let places: Vec<Option<usize>> =
+            graph.edges.iter().map(|edge| nested_steps.binary_search(&nested(edge)?).ok()).collect();
         let place = |edge: &u32| places[*edge as usize];
         let mut runs = Lists::default();
         for run in self.runs.iter() {
-            runs.push(
-                &run.iter()
-                    .filter_map(place)
-                    .map(|place| place as u32)
-                    .collect::<Vec<_>>(),
-            );
+            runs.push(&run.iter().filter_map(place).map(|place| place as u32).collect::<Vec<_>>());
         }
         for opening in &mut self.openings {
             opening.frame = opening.frame.filter(|_| are_real);
         }
-        Frames {
-            steps,
-            nested_steps,
-            runs,
-            choices: self.choices,
-            openings: self.openings,
-        }
+        Frames { steps, nested_steps, runs, choices: self.choices, openings: self.openings }
     }
 }

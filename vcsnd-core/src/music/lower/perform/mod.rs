@@ -8,6 +8,7 @@ use super::timeline::Timeline;
 use super::track::{Change, Ending, Performance, Sound};
 use super::voice::{Stage, Voice, Voices};
 use crate::ir::{Envelope, EnvelopeId, Tone};
+use crate::lean::Arrange;
 use crate::music::envelopes;
 use crate::music::piece::{Action, Pitch};
 use crate::{Channel, Diagnostic};
@@ -46,15 +47,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
         voices: &'p mut Voices<'v>,
         report: &'p mut Report<'r>,
     ) -> Self {
-        Performer {
-            channel,
-            timeline,
-            voices,
-            report,
-            state: State::default(),
-            since: 0,
-            changes: Vec::new(),
-        }
+        Performer { channel, timeline, voices, report, state: State::default(), since: 0, changes: Vec::new() }
     }
 
     /// `end` is the row at which the song is cut off.
@@ -76,10 +69,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
                 Ending::At(tick)
             }
         };
-        Some(Performance {
-            changes: self.changes,
-            ending,
-        })
+        Some(Performance { changes: self.changes, ending })
     }
 
     /// Plays the loop until a turn starts just as an earlier one did.
@@ -93,11 +83,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
             let key = (self.state, age, phases);
             if let Some((start, then)) = turns.insert(key, (self.changes.len(), tick)) {
                 let ticks = tick - then;
-                return Some(Ending::Loop {
-                    intro,
-                    start,
-                    ticks,
-                });
+                return Some(Ending::Loop { intro, start, ticks });
             }
             self.part(looped, row)?;
             row += u64::from(looped.rows);
@@ -105,8 +91,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
     }
 
     fn part(&mut self, part: &Part<'_>, first_row: u64) -> Option<()> {
-        self.report
-            .spend(4 + part.steps.len() + part.rows as usize / 8)?;
+        self.report.spend(4 + part.steps.len() + part.rows as usize / 8)?;
         let start = self.changes.len();
         for step in &part.steps {
             self.step(step, first_row + u64::from(step.row));
@@ -116,18 +101,13 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
                 let rate = self.timeline.rate(row);
                 if rate != self.timeline.rate(row - 1) {
                     let change = Change::new(self.timeline.tick(row), self.report.song());
-                    self.changes.push(Change {
-                        rate: Some(rate),
-                        ..change
-                    });
+                    self.changes.push(Change { rate: Some(rate), ..change });
                 }
             }
             let mut changes = self.changes.split_off(start);
-            changes.sort_by_key(|change| change.tick);
+            changes.arrange_by_key(|change| change.tick);
             changes.dedup_by(|tempo, sound| {
-                sound.rate = sound
-                    .rate
-                    .or(tempo.rate.filter(|_| tempo.tick == sound.tick));
+                sound.rate = sound.rate.or(tempo.rate.filter(|_| tempo.tick == sound.tick));
                 tempo.tick == sound.tick
             });
             self.changes.append(&mut changes);
@@ -178,10 +158,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
             }
             return;
         };
-        let (row_before, on_time) = (
-            self.timeline.tick(row.saturating_sub(1)),
-            self.timeline.tick(row),
-        );
+        let (row_before, on_time) = (self.timeline.tick(row.saturating_sub(1)), self.timeline.tick(row));
         let (stage, tick) = match self.state.overlay.map(|ticks| self.since + ticks) {
             Some(end) if row_before < end && end <= on_time => (Stage::AfterDrum, end),
             _ => (Stage::Held, on_time),
@@ -206,11 +183,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
         };
         self.changes.push(Change {
             sound,
-            cents: self
-                .state
-                .voice
-                .filter(|_| sound != Sound::Rest)
-                .and_then(error),
+            cents: self.state.voice.filter(|_| sound != Sound::Rest).and_then(error),
             ..Change::new(tick, origin.span)
         });
     }
@@ -220,26 +193,12 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
             return Sound::Rest;
         };
         let is_fixed = self.voices.envelopes.get(envelope).is_fixed();
-        Sound::Note(
-            envelope,
-            self.state.tone.filter(|_| !is_fixed).unwrap_or_default(),
-        )
+        Sound::Note(envelope, self.state.tone.filter(|_| !is_fixed).unwrap_or_default())
     }
 
-    fn start(
-        &mut self,
-        voice: Option<Voice>,
-        envelope: Option<EnvelopeId>,
-        tick: u64,
-        origin: Origin,
-    ) {
+    fn start(&mut self, voice: Option<Voice>, envelope: Option<EnvelopeId>, tick: u64, origin: Origin) {
         let is_needless = envelope.is_none() && self.has_died(tick);
-        self.state = State {
-            voice,
-            tone: voice.map(|voice| voice.tone).or(self.state.tone),
-            envelope,
-            overlay: None,
-        };
+        self.state = State { voice, tone: voice.map(|voice| voice.tone).or(self.state.tone), envelope, overlay: None };
         self.since = tick;
         if !is_needless {
             self.emit(self.restart(envelope), tick, origin);

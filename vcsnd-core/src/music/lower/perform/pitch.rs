@@ -10,51 +10,30 @@ use crate::{Diagnostic, Lint};
 use std::ops::Range;
 
 impl Performer<'_, '_, '_> {
-    pub(super) fn voice(
-        &mut self,
-        pitch: Pitch,
-        number: usize,
-        stage: Stage,
-        origin: Origin,
-    ) -> Option<Voice> {
+    pub(super) fn voice(&mut self, pitch: Pitch, number: usize, stage: Stage, origin: Origin) -> Option<Voice> {
         let instrument = &self.voices.library.instruments[number];
         let mut named = None;
         let tone = match pitch {
             Pitch::Tone(tone) => tone,
-            Pitch::Divider(audf) => Tone {
-                audc: instrument.first_wave,
-                audf,
-            },
+            Pitch::Divider(audf) => Tone { audc: instrument.first_wave, audf },
             Pitch::Relative(steps) => self.moved(steps, origin)?,
             Pitch::Named(cents) => {
                 let Some(scale) = &instrument.scale else {
                     let message = format!("`{}` has no waveform with a pitch", instrument.name);
                     let help = "give it a raw AUDF such as `@8`, or one of the waveforms 1, 4, 6, 7, 12, 14 and 15";
-                    return self
-                        .report
-                        .stop(Diagnostic::error(origin.span, message).help(help));
+                    return self.report.stop(Diagnostic::error(origin.span, message).help(help));
                 };
                 let cents = *named.insert(cents + self.voices.intonation.shift);
-                self.voices
-                    .intonation
-                    .tone((number, cents), scale, origin)
-                    .0
+                self.voices.intonation.tone((number, cents), scale, origin).0
             }
         };
-        Some(Voice {
-            instrument: number,
-            tone,
-            named,
-            stage,
-        })
+        Some(Voice { instrument: number, tone, named, stage })
     }
 
     fn moved(&mut self, steps: i8, origin: Origin) -> Option<Tone> {
         let Some(tone) = self.state.tone else {
             let error = Diagnostic::error(origin.span, "no note comes before this change of AUDF");
-            return self
-                .report
-                .stop(error.help("start from a note, or from a raw AUDF such as `@17`"));
+            return self.report.stop(error.help("start from a note, or from a raw AUDF such as `@17`"));
         };
         let wanted = tone.audf.cast_signed() + steps;
         let audf = wanted.clamp(0, 31);
@@ -81,10 +60,7 @@ impl Performer<'_, '_, '_> {
         if self.state.envelope != before.envelope {
             // An arpeggio has other offsets at another pitch, so the rest of it starts as a note of its own.
             let frames = (tick - self.since).min(OLD) * 65_536 / (u64::from(rate.0) + 1);
-            let tail = self
-                .state
-                .envelope
-                .and_then(|whole| self.voices.tail(whole, frames as usize));
+            let tail = self.state.envelope.and_then(|whole| self.voices.tail(whole, frames as usize));
             self.emit(self.restart(tail), tick, origin);
         } else if before.tone != self.state.tone && !before.envelope.is_some_and(is_fixed) {
             self.emit(Sound::Slur(voice.tone), tick, origin);
@@ -92,14 +68,7 @@ impl Performer<'_, '_, '_> {
     }
 
     /// Passes through the tones between, evenly, and arrives in the last tick.
-    pub(super) fn slide(
-        &mut self,
-        from: Voice,
-        to: Voice,
-        ticks: Range<u64>,
-        rate: Rate,
-        origin: Origin,
-    ) {
+    pub(super) fn slide(&mut self, from: Voice, to: Voice, ticks: Range<u64>, rate: Rate, origin: Origin) {
         let (start, end) = (from.tone.audf, to.tone.audf);
         let scale = &self.voices.library.instruments[to.instrument].scale;
         let between: Vec<Tone> = match scale {

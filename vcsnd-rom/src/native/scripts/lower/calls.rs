@@ -7,23 +7,11 @@ use vcsnd_core::ir::{BlockId, Instr, Operand, Reg};
 use vcsnd_core::vm::Exit;
 
 impl Lowering<'_> {
-    pub(super) fn call(
-        &mut self,
-        routine: BlockId,
-        arguments: &[Operand],
-        outcomes: &mut [Outcome],
-    ) -> Flow {
+    pub(super) fn call(&mut self, routine: BlockId, arguments: &[Operand], outcomes: &mut [Outcome]) -> Flow {
         let site = self.site();
-        let inside = Site {
-            pc: self.module[routine].code.start,
-            cells: site.cells + arguments.len(),
-        };
+        let inside = Site { pc: self.module[routine].code.start, cells: site.cells + arguments.len() };
         for (register, argument) in (0..).map(Reg).zip(arguments) {
-            self.assign(
-                inside
-                    .cell(register)
-                    .set(Expr::Copy(site.operand(*argument))),
-            );
+            self.assign(inside.cell(register).set(Expr::Copy(site.operand(*argument))));
         }
         self.assign(Var::SavedFlag(routine).set(Expr::Copy(Value::Var(Var::Flag))));
         let start = self.heads[&inside];
@@ -32,15 +20,9 @@ impl Lowering<'_> {
         }
         match self.reach.linkage(routine, inside.cells) {
             Linkage::Direct => Flow::Go(start),
-            Linkage::Subroutine => Flow::Call {
-                routine: start,
-                back: self.head_at(site.pc.plus(1)),
-            },
+            Linkage::Subroutine => Flow::Call { routine: start, back: self.head_at(site.pc.plus(1)) },
             Linkage::Numbered => {
-                let number = self
-                    .reach
-                    .callers(routine, inside.cells)
-                    .partition_point(|caller| *caller < site);
+                let number = self.reach.callers(routine, inside.cells).partition_point(|caller| *caller < site);
                 self.assign(Var::Link(routine).set(Expr::known(number as u8)));
                 Flow::Go(start)
             }
@@ -56,29 +38,17 @@ impl Lowering<'_> {
         let linkage = self.reach.linkage(routine, site.cells);
         let callers = self.reach.callers(routine, site.cells).iter().enumerate();
         let returns = callers.filter_map(|(number, caller)| {
-            let back = Site {
-                pc: caller.pc.plus(1),
-                ..*caller
-            };
+            let back = Site { pc: caller.pc.plus(1), ..*caller };
             let cause = match linkage {
                 Linkage::Subroutine => Cause::CalledBy(self.heads[caller]),
                 Linkage::Direct | Linkage::Numbered => Cause::Case(number as u8),
             };
-            let exit = self
-                .reach
-                .exits(site.pc)
-                .find(|exit| *exit == Exit::To(back.pc))?;
-            Some(Outcome {
-                exit,
-                next: Some(self.heads[&back]),
-                cause: Some(cause),
-            })
+            let exit = self.reach.exits(site.pc).find(|exit| *exit == Exit::To(back.pc))?;
+            Some(Outcome { exit, next: Some(self.heads[&back]), cause: Some(cause) })
         });
         *outcomes = returns.collect();
         match linkage {
-            Linkage::Subroutine => {
-                Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect())
-            }
+            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect()),
             Linkage::Direct | Linkage::Numbered => switch(Value::Var(Var::Link(routine)), outcomes),
         }
     }

@@ -5,9 +5,7 @@ mod operands;
 
 pub(super) use operands::constant;
 
-use super::graph::{
-    Assign, Cause, Expr, Flow, Graph, Node, NodeId, Outcome, Role, Site, Sleep, Test, Value, Var,
-};
+use super::graph::{Assign, Cause, Expr, Flow, Graph, Node, NodeId, Outcome, Role, Site, Sleep, Test, Value, Var};
 use super::reach::Reach;
 use crate::engine::Context;
 use operands::comparison;
@@ -37,9 +35,8 @@ struct Lowering<'a> {
 pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> Graph {
     let module = context.program.module();
     let units = context.units.iter().enumerate();
-    let unit_of: SortedMap<BlockId, usize> = units
-        .flat_map(|(number, unit)| unit.blocks.iter().map(move |block| (*block, number)))
-        .collect();
+    let unit_of: SortedMap<BlockId, usize> =
+        units.flat_map(|(number, unit)| unit.blocks.iter().map(move |block| (*block, number))).collect();
     let blank = |site: &Site| Node {
         site: *site,
         unit: unit_of[&module[site.pc].block],
@@ -54,32 +51,20 @@ pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> G
         reach,
         waiting,
         heads: reach.sites.iter().copied().zip((1..).map(NodeId)).collect(),
-        graph: Graph {
-            nodes,
-            entries: Vec::new(),
-        },
+        graph: Graph { nodes, entries: Vec::new() },
         head: Graph::STOP,
     };
     for site in &reach.sites {
         lowering.instruction(*site);
     }
-    for pc in context
-        .sounds
-        .iter()
-        .filter_map(|sound| module.entry(*sound))
-    {
+    for pc in context.sounds.iter().filter_map(|sound| module.entry(*sound)) {
         lowering.entry(Site { pc, cells: 0 });
     }
     lowering.graph
 }
 
 fn sleep(frames: u16, to: NodeId, resumes: NodeId) -> Flow {
-    Flow::Sleep(Sleep {
-        frames,
-        to,
-        resumes,
-        is_silent: false,
-    })
+    Flow::Sleep(Sleep { frames, to, resumes, is_silent: false })
 }
 
 impl Lowering<'_> {
@@ -89,10 +74,7 @@ impl Lowering<'_> {
 
     /// The head of another instruction at the same depth. One that cannot run is as good as a `STOP`.
     fn head_at(&self, pc: Pc) -> NodeId {
-        self.heads
-            .get(&Site { pc, ..self.site() })
-            .copied()
-            .unwrap_or(Graph::STOP)
+        self.heads.get(&Site { pc, ..self.site() }).copied().unwrap_or(Graph::STOP)
     }
 
     fn assign(&mut self, assign: Assign) {
@@ -101,13 +83,7 @@ impl Lowering<'_> {
 
     fn part(&mut self, assigns: Vec<Assign>, flow: Flow) -> NodeId {
         let Node { site, unit, .. } = self.graph[self.head];
-        self.graph.nodes.push(Node {
-            site,
-            unit,
-            role: Role::Part,
-            assigns,
-            flow,
-        });
+        self.graph.nodes.push(Node { site, unit, role: Role::Part, assigns, flow });
         NodeId(self.graph.nodes.len() - 1)
     }
 
@@ -115,10 +91,7 @@ impl Lowering<'_> {
         self.head = self.heads[&site];
         let cells = (0..Reg::COUNT).map(|register| site.cell(Reg(register)));
         let state = cells.chain([Var::Flag]).chain(TiaReg::ALL.map(Var::Tia));
-        let clear = self.part(
-            state.map(|var| var.set(Expr::known(0))).collect(),
-            Flow::Go(self.head),
-        );
+        let clear = self.part(state.map(|var| var.set(Expr::known(0))).collect(), Flow::Go(self.head));
         let entry = self.part(Vec::new(), sleep(1, clear, self.head));
         self.graph[clear].role = Role::Clearing;
         self.graph[entry].role = Role::Entry;
@@ -128,16 +101,8 @@ impl Lowering<'_> {
     fn instruction(&mut self, site: Site) {
         self.head = self.heads[&site];
         let outcome = |exit| {
-            let next = if let Exit::To(pc) = exit {
-                Some(self.head_at(pc))
-            } else {
-                None
-            };
-            Outcome {
-                exit,
-                next,
-                cause: None,
-            }
+            let next = if let Exit::To(pc) = exit { Some(self.head_at(pc)) } else { None };
+            Outcome { exit, next, cause: None }
         };
         let mut outcomes: Vec<Outcome> = self.reach.exits(site.pc).map(outcome).collect();
         let next = self.head_at(site.pc.plus(1));
@@ -147,24 +112,17 @@ impl Lowering<'_> {
             Flow::Go(next)
         };
         let flow = match module[site.pc].instr {
-            Instr::Move(target, operand) => {
-                then_next(site.target(target), Expr::Copy(site.operand(operand)))
-            }
+            Instr::Move(target, operand) => then_next(site.target(target), Expr::Copy(site.operand(operand))),
             Instr::Alu(operation, register, operand) => {
                 let cell = site.cell(register);
-                then_next(
-                    cell,
-                    Expr::Alu(operation, Value::Var(cell), site.operand(operand)),
-                )
+                then_next(cell, Expr::Alu(operation, Value::Var(cell), site.operand(operand)))
             }
-            Instr::Trunc(register, source) => then_next(
-                Var::Tia(register),
-                Expr::ShiftRight(site.source(source), register.fraction_bits()),
-            ),
-            Instr::Div2(register) => then_next(
-                site.cell(register),
-                Expr::ShiftRight(Value::Var(site.cell(register)), 1),
-            ),
+            Instr::Trunc(register, source) => {
+                then_next(Var::Tia(register), Expr::ShiftRight(site.source(source), register.fraction_bits()))
+            }
+            Instr::Div2(register) => {
+                then_next(site.cell(register), Expr::ShiftRight(Value::Var(site.cell(register)), 1))
+            }
             Instr::Lkup(target, table, index) => {
                 then_next(site.target(target), Expr::Lookup(table, site.source(index)))
             }
@@ -175,10 +133,7 @@ impl Lowering<'_> {
             Instr::Durd(counter) => {
                 self.assign(site.cell(counter).decrement());
                 let again = self.part(Vec::new(), sleep(1, self.head, self.head));
-                let ways = [
-                    (Exit::To(site.pc.plus(1)), next),
-                    (Exit::Yield(site.pc), again),
-                ];
+                let ways = [(Exit::To(site.pc.plus(1)), next), (Exit::Yield(site.pc), again)];
                 self.branch(Test::is_zero(Value::Var(site.cell(counter))), ways)
             }
             Instr::Dect(counter) => {
@@ -191,9 +146,7 @@ impl Lowering<'_> {
                 self.skip_if(test, result)
             }
             Instr::Flgt => {
-                let ways = [1, 2]
-                    .map(|ahead| site.pc.plus(ahead))
-                    .map(|pc| (Exit::To(pc), self.head_at(pc)));
+                let ways = [1, 2].map(|ahead| site.pc.plus(ahead)).map(|pc| (Exit::To(pc), self.head_at(pc)));
                 self.branch(Test::is_zero(Value::Var(Var::Flag)), ways)
             }
             Instr::Ongo { index, .. } => {
@@ -213,17 +166,9 @@ impl Lowering<'_> {
 
     /// Takes the first way if `test` holds, and tests nothing if the checker ruled one of them out.
     fn branch(&self, test: Test, [yes, no]: [(Exit, NodeId); 2]) -> Flow {
-        let is_possible = |exit| {
-            self.reach
-                .exits(self.site().pc)
-                .any(|possible| possible == exit)
-        };
+        let is_possible = |exit| self.reach.exits(self.site().pc).any(|possible| possible == exit);
         match (is_possible(yes.0), is_possible(no.0)) {
-            (true, true) => Flow::Branch {
-                test,
-                yes: yes.1,
-                no: no.1,
-            },
+            (true, true) => Flow::Branch { test, yes: yes.1, no: no.1 },
             (true, false) => Flow::Go(yes.1),
             (false, _) => Flow::Go(no.1),
         }
@@ -233,10 +178,7 @@ impl Lowering<'_> {
         let ways = [result, !result].map(|skips| {
             let pc = self.site().pc.plus(1 + u32::from(skips));
             let set_flag = vec![Var::Flag.set(Expr::known(skips.into()))];
-            (
-                Exit::To(pc),
-                self.part(set_flag, Flow::Go(self.head_at(pc))),
-            )
+            (Exit::To(pc), self.part(set_flag, Flow::Go(self.head_at(pc))))
         });
         self.branch(test, ways)
     }
@@ -246,29 +188,15 @@ impl Lowering<'_> {
         let rounds = frames.div_ceil(ROUND);
         let first_round = frames - (rounds - 1) * ROUND;
         let counts_frames = self.waiting == Waiting::InScript && frames > 1;
-        let counters = [
-            (Var::Rounds, rounds, rounds > 1),
-            (Var::Frames, first_round, counts_frames),
-        ];
+        let counters = [(Var::Rounds, rounds, rounds > 1), (Var::Frames, first_round, counts_frames)];
         let again = self.part(Vec::new(), Flow::Stop);
         let mut wake = next;
         for (counter, count, _) in counters.into_iter().filter(|(.., is_needed)| *is_needed) {
             self.assign(counter.set(Expr::known(count as u8)));
             let test = Test::is_zero(Value::Var(counter));
-            wake = self.part(
-                vec![counter.decrement()],
-                Flow::Branch {
-                    test,
-                    yes: wake,
-                    no: again,
-                },
-            );
+            wake = self.part(vec![counter.decrement()], Flow::Branch { test, yes: wake, no: again });
         }
-        let (first, later) = if counts_frames {
-            (1, 1)
-        } else {
-            (first_round, ROUND)
-        };
+        let (first, later) = if counts_frames { (1, 1) } else { (first_round, ROUND) };
         self.graph[again].flow = sleep(later, wake, next);
         sleep(first, wake, next)
     }

@@ -44,21 +44,10 @@ pub(super) fn comparison(left: Value, condition: Cond, right: Value) -> (Test, b
         (Cond::Eq | Cond::Ne, _) => (left, Relation::Equal, right),
         (Cond::Lt | Cond::Ge, _) => (left, Relation::AtLeast, right),
         (_, Value::Known(limit)) if limit < u8::MAX => {
-            let test = Test {
-                left,
-                relation: Relation::AtLeast,
-                right: Value::Known(limit + 1),
-            };
+            let test = Test { left, relation: Relation::AtLeast, right: Value::Known(limit + 1) };
             return (test, condition == Cond::Gt);
         }
         (Cond::Le | Cond::Gt, _) => (right, Relation::AtLeast, left),
     };
-    (
-        Test {
-            left,
-            relation,
-            right,
-        },
-        matches!(condition, Cond::Eq | Cond::Ge | Cond::Le),
-    )
+    (Test { left, relation, right }, matches!(condition, Cond::Eq | Cond::Ge | Cond::Le))
 }

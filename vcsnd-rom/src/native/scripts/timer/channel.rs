@@ -4,9 +4,7 @@ use super::costs::{Costs, raise};
 use crate::asm::{Label, Mnemonic, Operand};
 use crate::engine::ACTIVE;
 use crate::native::scripts::emit::Marks;
-use crate::native::scripts::graph::{
-    Cause, Expr, Flow, Graph, NodeId, Outcome, Role, Sleep, Value,
-};
+use crate::native::scripts::graph::{Cause, Expr, Flow, Graph, NodeId, Outcome, Role, Sleep, Value};
 use crate::native::scripts::held::Holder;
 use crate::native::scripts::layout::Bookmark;
 use crate::native::scripts::plan::Place;
@@ -40,48 +38,26 @@ impl<'a> ChannelTimer<'a> {
         let plan = &turn.layout.plan;
         let graph = plan.graph();
         let stops = SortedSet::new();
-        let mut timer = ChannelTimer {
-            watch,
-            turn,
-            channel,
-            marks,
-            stops,
-            pushed,
-            costs: Costs::default(),
-            stack: 0,
-        };
-        let heads = graph
-            .ids()
-            .filter(|id| matches!(graph[*id].role, Role::Head(_)));
+        let mut timer = ChannelTimer { watch, turn, channel, marks, stops, pushed, costs: Costs::default(), stack: 0 };
+        let heads = graph.ids().filter(|id| matches!(graph[*id].role, Role::Head(_)));
         let places = heads.map(|head| plan.place(head)).chain([Place::EndOfTurn]);
         timer.stops = places.filter_map(|place| timer.address(place)).collect();
 
         for head in graph.ids() {
             if let Role::Head(outcomes) = &graph[head].role {
-                outcomes
-                    .iter()
-                    .for_each(|outcome| timer.time_step(head, *outcome));
+                outcomes.iter().for_each(|outcome| timer.time_step(head, *outcome));
             }
         }
         let mut wakings: SortedMap<NodeId, Vec<Machine>> = SortedMap::new();
         for (mut sleeper, mut sleep) in plan.sleeps() {
-            for chunk in plan
-                .runs
-                .as_ref()
-                .map(|runs| runs.after(sleeper))
-                .into_iter()
-                .flatten()
-            {
+            for chunk in plan.runs.as_ref().map(|runs| runs.after(sleeper)).into_iter().flatten() {
                 let cycles = timer.run(timer.waking(sleeper, sleep), Place::EndOfTurn, 0);
                 timer.charge_resumption(sleeper, sleep, Cycles(0));
                 (sleeper, sleep) = (chunk.sleeper, chunk.sleep);
                 timer.charge(sleeper, Exit::Yield(graph[sleep.resumes].site.pc), cycles);
             }
             let waking = timer.waking(sleeper, sleep);
-            wakings
-                .entry(plan.scripts.landings[sleep.to.0])
-                .or_default()
-                .push(waking.clone());
+            wakings.entry(plan.scripts.landings[sleep.to.0]).or_default().push(waking.clone());
             timer.time_resumption(sleeper, sleep, waking);
         }
         // A sleep that notes nothing down wakes as the one before it did.
@@ -89,11 +65,7 @@ impl<'a> ChannelTimer<'a> {
             let Flow::Sleep(sleep) = graph[id].flow else {
                 continue;
             };
-            for waking in wakings
-                .get(&plan.scripts.landings[sleep.to.0])
-                .into_iter()
-                .flatten()
-            {
+            for waking in wakings.get(&plan.scripts.landings[sleep.to.0]).into_iter().flatten() {
                 timer.time_resumption(id, sleep, waking.clone());
             }
         }
@@ -124,13 +96,8 @@ impl<'a> ChannelTimer<'a> {
         let rts = Cycles(Operand::None.opcode(Mnemonic::Rts).cycles.into());
         let already_pushed = start.stack.len();
         let mut longest = Cycles(0);
-        for path in self
-            .watch
-            .paths(start, |machine| self.stops.get(&machine.pc).copied())
-        {
-            self.stack = self
-                .stack
-                .max(pushed + path.deepest.saturating_sub(already_pushed));
+        for path in self.watch.paths(start, |machine| self.stops.get(&machine.pc).copied()) {
+            self.stack = self.stack.max(pushed + path.deepest.saturating_sub(already_pushed));
             longest = longest.max(match path.stop {
                 Some(address) if address == goal_address => path.cycles,
                 None if goal == Place::EndOfTurn => path.cycles - rts,
@@ -142,14 +109,7 @@ impl<'a> ChannelTimer<'a> {
 
     fn charge(&mut self, head: NodeId, exit: Exit, cycles: Cycles) {
         let site = self.turn.layout.plan.graph()[head].site;
-        raise(
-            self.costs
-                .steps
-                .entry(Step { at: site.pc, exit })
-                .or_default(),
-            site.cells,
-            cycles,
-        );
+        raise(self.costs.steps.entry(Step { at: site.pc, exit }).or_default(), site.cells, cycles);
     }
 
     fn time_step(&mut self, head: NodeId, outcome: Outcome) {
@@ -172,17 +132,12 @@ impl<'a> ChannelTimer<'a> {
         let mut machine = self.machine_at(start);
         for assign in &graph[first].assigns {
             if let Expr::Lookup(table, index) = assign.expr {
-                let last = self.turn.layout.context.program.module()[table]
-                    .entries
-                    .len()
-                    - 1;
+                let last = self.turn.layout.context.program.module()[table].entries.len() - 1;
                 self.assume(&mut machine, first, index, last as u8);
             }
         }
         match (&graph[first].flow, outcome.cause) {
-            (Flow::Switch { on, .. }, Some(Cause::Case(case))) => {
-                self.assume(&mut machine, first, *on, case)
-            }
+            (Flow::Switch { on, .. }, Some(Cause::Case(case))) => self.assume(&mut machine, first, *on, case),
             (Flow::Return(_), Some(Cause::CalledBy(call))) => {
                 if self.address(Place::Node(call)).is_none() {
                     return;
@@ -192,19 +147,14 @@ impl<'a> ChannelTimer<'a> {
             }
             _ => {}
         }
-        let goal = outcome
-            .next
-            .map_or(Place::EndOfTurn, |next| plan.place(next));
+        let goal = outcome.next.map_or(Place::EndOfTurn, |next| plan.place(next));
         let cycles = self.run(machine, goal, self.pushed[first.0].unwrap_or(0));
         self.charge(head, outcome.exit, cycles);
     }
 
     /// Gives a variable or an input a value, wherever the code of `node` looks for it.
     fn assume(&self, machine: &mut Machine, node: NodeId, value: Value, byte: u8) {
-        match self
-            .turn
-            .operand(self.turn.layout.plan.graph()[node].unit, value)
-        {
+        match self.turn.operand(self.turn.layout.plan.graph()[node].unit, value) {
             Operand::Ram(ram) => self.watch.set(machine, ram, byte),
             Operand::RamX(ram) => self.watch.set(machine, ram + self.channel, byte),
             _ => {}
@@ -225,11 +175,7 @@ impl<'a> ChannelTimer<'a> {
         let plan = &self.turn.layout.plan;
         let (sleeper, resumes) = (&plan.graph()[sleeper], plan.graph()[sleep.resumes].site);
         let after = (sleeper.role != Role::Entry).then_some(sleeper.site.pc);
-        raise(
-            self.costs.resumptions.entry(resumes.pc).or_default(),
-            (resumes.cells, after),
-            cycles,
-        );
+        raise(self.costs.resumptions.entry(resumes.pc).or_default(), (resumes.cells, after), cycles);
     }
 
     /// At the beginning of the turn that follows a sleep.
@@ -238,18 +184,13 @@ impl<'a> ChannelTimer<'a> {
         let mut machine = self.machine_at(self.watch.address(self.turn.beginning()));
         let active = ACTIVE + self.channel;
         match layout.bookmark {
-            Bookmark::State => self
-                .watch
-                .set(&mut machine, active, layout.state(sleeper, sleep)),
+            Bookmark::State => self.watch.set(&mut machine, active, layout.state(sleeper, sleep)),
             Bookmark::Vector => {
                 self.watch.set(&mut machine, active, 1);
                 self.point_vector(&mut machine, self.turn.label_of(sleep.to));
             }
             Bookmark::ReturnAddress => {
-                let [low, high] = self
-                    .watch
-                    .address(self.turn.label_after(sleeper) - 1)
-                    .to_le_bytes();
+                let [low, high] = self.watch.address(self.turn.label_after(sleeper) - 1).to_le_bytes();
                 self.watch.set(&mut machine, ADDRESS + self.channel, low);
                 self.watch.set(&mut machine, active, high);
             }
@@ -274,7 +215,6 @@ impl<'a> ChannelTimer<'a> {
     pub fn idle_turn(&self) -> Cycles {
         let mut machine = self.machine_at(self.watch.address(self.turn.beginning()));
         self.make_idle(&mut machine);
-        self.watch
-            .longest(machine, Some(self.turn.label(Place::EndOfTurn)))
+        self.watch.longest(machine, Some(self.turn.label(Place::EndOfTurn)))
     }
 }

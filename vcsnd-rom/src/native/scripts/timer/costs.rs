@@ -16,9 +16,7 @@ pub(super) struct Costs {
 }
 
 fn dearest<K>(costs: Option<&SortedMap<K, Cycles>>) -> Cycles {
-    costs
-        .and_then(|costs| costs.values().copied().max())
-        .unwrap_or_default()
+    costs.and_then(|costs| costs.values().copied().max()).unwrap_or_default()
 }
 
 pub(super) fn raise<K: Ord>(costs: &mut SortedMap<K, Cycles>, key: K, cycles: Cycles) {
@@ -36,18 +34,11 @@ impl FrameCosts for Costs {
     }
 
     fn step_with(&self, step: Step, cells: usize) -> Cycles {
-        self.steps
-            .get(&step)
-            .and_then(|costs| costs.get(&cells))
-            .copied()
-            .unwrap_or_default()
+        self.steps.get(&step).and_then(|costs| costs.get(&cells)).copied().unwrap_or_default()
     }
 
     fn resume_with(&self, at: Pc, cells: usize, after: Option<Pc>) -> Cycles {
-        let exact = self
-            .resumptions
-            .get(&at)
-            .and_then(|costs| costs.get(&(cells, after)));
+        let exact = self.resumptions.get(&at).and_then(|costs| costs.get(&(cells, after)));
         exact.copied().unwrap_or_else(|| self.resume(at))
     }
 }

@@ -21,35 +21,20 @@ pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -
         ChannelTimer::measure(watch, layout.turn(channel), channel, marks, &pushed)
     });
     let mut both_idle = watch.at(SCRIPT_UPDATE);
-    channels
-        .iter()
-        .for_each(|channel| channel.make_idle(&mut both_idle));
+    channels.iter().for_each(|channel| channel.make_idle(&mut both_idle));
     let idle = watch.longest(both_idle, layout.context.leave.label());
     let idle_turns = channels.each_ref().map(ChannelTimer::idle_turn);
 
     let mut most_extra = [Cycles(0); 2];
     let mut scripts = Vec::new();
     for sound in layout.context.sounds {
-        let worst_frame = |channel: usize| {
-            layout
-                .context
-                .program
-                .proof()
-                .worst_frame(*sound, &channels[channel].costs)
-        };
+        let worst_frame = |channel: usize| layout.context.program.proof().worst_frame(*sound, &channels[channel].costs);
         let first = worst_frame(0);
-        let second = if channels[0].costs == channels[1].costs {
-            first.clone()
-        } else {
-            worst_frame(1)
-        };
+        let second = if channels[0].costs == channels[1].costs { first.clone() } else { worst_frame(1) };
         let extra = [first.cycles - idle_turns[0], second.cycles - idle_turns[1]];
         most_extra = [0, 1].map(|channel| most_extra[channel].max(extra[channel]));
         let frame = if extra[1] > extra[0] { second } else { first };
-        scripts.push(ScriptCost {
-            alone: idle + extra[0].max(extra[1]),
-            frame,
-        });
+        scripts.push(ScriptCost { alone: idle + extra[0].max(extra[1]), frame });
     }
     ScriptTiming {
         idle,
@@ -66,29 +51,15 @@ fn instruction_costs(
     channels: &[ChannelTimer<'_>; 2],
 ) -> SortedMap<Pc, InstructionCost> {
     let mut costs: SortedMap<Pc, InstructionCost> = SortedMap::new();
-    for step in layout
-        .context
-        .sounds
-        .iter()
-        .flat_map(|sound| layout.context.program.proof().steps(*sound))
-    {
+    for step in layout.context.sounds.iter().flat_map(|sound| layout.context.program.proof().steps(*sound)) {
         let cost = costs.entry(step.at).or_default();
-        cost.cycles = channels
-            .iter()
-            .map(|channel| channel.costs.step(*step))
-            .fold(cost.cycles, Cycles::max);
+        cost.cycles = channels.iter().map(|channel| channel.costs.step(*step)).fold(cost.cycles, Cycles::max);
     }
     let watch = channels[0].watch;
     for copy in marks {
-        let ends = copy
-            .pieces
-            .iter()
-            .skip(1)
-            .map(|(_, start)| *start)
-            .chain(copy.end);
+        let ends = copy.pieces.iter().skip(1).map(|(_, start)| *start).chain(copy.end);
         for ((pc, start), end) in copy.pieces.iter().zip(ends) {
-            costs.entry(*pc).or_default().bytes +=
-                usize::from(watch.address(end).wrapping_sub(watch.address(*start)));
+            costs.entry(*pc).or_default().bytes += usize::from(watch.address(end).wrapping_sub(watch.address(*start)));
         }
     }
     costs
@@ -98,13 +69,7 @@ fn pushed_before_each(graph: &Graph) -> Vec<Option<usize>> {
     let step = |id: NodeId, pushed: &usize| match &graph[id].flow {
         Flow::Call { routine, back } => vec![(*routine, pushed + 2), (*back, *pushed)],
         Flow::Return(_) => Vec::new(),
-        flow => flow
-            .successors()
-            .into_iter()
-            .map(|to| (to, *pushed))
-            .collect(),
+        flow => flow.successors().into_iter().map(|to| (to, *pushed)).collect(),
     };
-    graph.propagate(0, step, |most, arriving| {
-        std::mem::replace(most, arriving.max(*most)) < arriving
-    })
+    graph.propagate(0, step, |most, arriving| std::mem::replace(most, arriving.max(*most)) < arriving)
 }

@@ -41,10 +41,7 @@ impl Turn {
 
     fn words(self, phrase: Phrase<'_>) -> impl Iterator<Item = Word> {
         let notes = phrase.iter().zip(1..);
-        notes.map(move |(&note, count)| Word {
-            note,
-            is_last: self == Turn::Later && count == phrase.len(),
-        })
+        notes.map(move |(&note, count)| Word { note, is_last: self == Turn::Later && count == phrase.len() })
     }
 }
 
@@ -124,41 +121,22 @@ pub struct Library {
 impl Library {
     /// Returns `None` if these channels of the songs are far too long.
     pub fn new(notes: &Notes, channels: Range<usize>, turn: Turn) -> Option<Library> {
-        let songs: Vec<_> = notes
-            .melodies
-            .iter()
-            .map(|melody| &melody.parts[channels.clone()])
-            .collect();
+        let songs: Vec<_> = notes.melodies.iter().map(|melody| &melody.parts[channels.clone()]).collect();
         let plan = Plan::best(&songs, turn, &|note| notes.note(note).ticks == 1)?;
         u8::try_from(plan.books.len()).ok()?;
-        let mut books: Vec<Book> = plan
-            .books
-            .iter()
-            .zip(0..)
-            .map(|(pages, number)| bind(notes, &plan, pages, number))
-            .collect();
+        let mut books: Vec<Book> =
+            plan.books.iter().zip(0..).map(|(pages, number)| bind(notes, &plan, pages, number)).collect();
 
-        let marks: Vec<Bookmark> = books
-            .iter()
-            .flat_map(|book| &book.entries)
-            .map(|entry| entry.at)
-            .collect();
+        let marks: Vec<Bookmark> = books.iter().flat_map(|book| &book.entries).map(|entry| entry.at).collect();
         let entries = books.iter_mut().flat_map(|book| &mut book.entries);
         for (number, entry) in entries.enumerate() {
             let next = plan.pieces[number].next;
             let follows_on = next == Some(number + 1) && marks[number + 1].book == entry.at.book;
             entry.jump = next.filter(|_| !follows_on).map(|next| marks[next]);
         }
-        let tracks = plan
-            .pieces
-            .chunk_by(|piece, next| piece.track == next.track);
+        let tracks = plan.pieces.chunk_by(|piece, next| piece.track == next.track);
         let starts = tracks.map(|track| marks[track[0].number]).collect();
-        Some(Library {
-            turn,
-            books,
-            jumps: plan.jumps,
-            starts,
-        })
+        Some(Library { turn, books, jumps: plan.jumps, starts })
     }
 
     /// Whether a later turn falls on the tick of a new note after all.
@@ -171,17 +149,8 @@ impl Library {
 /// Numbers the words, places and entries of a book whose pages hold these ranges of the plan's pieces.
 fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> Book {
     let pieces = &plan.pieces[pages[0].start..pages[pages.len() - 1].end];
-    let rank = |word: &Word| {
-        (
-            notes.note(word.note).tempo.is_none(),
-            notes.note(word.note),
-            word.is_last,
-        )
-    };
-    let mut words: Vec<Word> = pieces
-        .iter()
-        .flat_map(|piece| plan.turn.words(piece.phrase))
-        .collect();
+    let rank = |word: &Word| (notes.note(word.note).tempo.is_none(), notes.note(word.note), word.is_last);
+    let mut words: Vec<Word> = pieces.iter().flat_map(|piece| plan.turn.words(piece.phrase)).collect();
     words.arrange_by_key(rank);
     words.dedup();
     let number_of = |word: Word| words.partition_point(|other| rank(other) < rank(&word));
@@ -189,43 +158,24 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> B
 
     let last = pieces[pieces.len() - 1].number;
     let bytes = |piece: &Piece<'_>| {
-        let jumps = piece
-            .next
-            .is_some_and(|next| next != piece.number + 1 || piece.number == last);
+        let jumps = piece.next.is_some_and(|next| next != piece.number + 1 || piece.number == last);
         1 + if jumps { plan.jumps.bytes() } else { 0 }
     };
     let mut entry: usize = pieces.iter().map(bytes).sum();
     let mut entries = Vec::new();
     let mut bind_page = |range: &Range<usize>| {
         let stored = plan::stored_phrases(&plan.pieces[range.clone()]);
-        let page = Page {
-            highest_entry: entry as u8,
-            phrases: stored.iter().map(spell).collect(),
-        };
+        let page = Page { highest_entry: entry as u8, phrases: stored.iter().map(spell).collect() };
         for piece in &plan.pieces[range.clone()] {
-            let holder = stored
-                .iter()
-                .position(|phrase| phrase.ends_with(piece.phrase))
-                .expect("each phrase is stored");
+            let holder =
+                stored.iter().position(|phrase| phrase.ends_with(piece.phrase)).expect("each phrase is stored");
             let end: usize = stored[..=holder].iter().map(|phrase| phrase.len()).sum();
-            let at = Bookmark {
-                book: number,
-                entry: entry as u8,
-                place: (end - piece.phrase.len() + 1) as u8,
-            };
-            entries.push(Entry {
-                at,
-                track: piece.track,
-                jump: None,
-            });
+            let at = Bookmark { book: number, entry: entry as u8, place: (end - piece.phrase.len() + 1) as u8 };
+            entries.push(Entry { at, track: piece.track, jump: None });
             entry -= bytes(piece);
         }
         page
     };
     let pages = pages.iter().map(&mut bind_page).collect();
-    Book {
-        words,
-        pages,
-        entries,
-    }
+    Book { words, pages, entries }
 }

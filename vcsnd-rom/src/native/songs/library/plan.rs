@@ -70,39 +70,21 @@ pub fn stored_phrases<'a>(pieces: &[Piece<'a>]) -> Vec<Phrase<'a>> {
 fn price(size: Size, turn: Turn) -> usize {
     let of_turning = match turn {
         Turn::AtOnce => 0,
-        Turn::Later => {
-            size.last_notes * WORD_BYTES + (size.brief_endings * HURRY_FINE).min(MOST_HURRY_FINES)
-        }
+        Turn::Later => size.last_notes * WORD_BYTES + (size.brief_endings * HURRY_FINE).min(MOST_HURRY_FINES),
     };
     size.entries + size.notes + of_turning
 }
 
 impl<'a> Plan<'a> {
-    pub fn best(
-        songs: &[&'a [Part<NoteId>]],
-        turn: Turn,
-        is_brief: &dyn Fn(NoteId) -> bool,
-    ) -> Option<Plan<'a>> {
-        let sections: Vec<&[NoteId]> = songs
-            .iter()
-            .copied()
-            .flatten()
-            .flat_map(Part::sections)
-            .collect();
+    pub fn best(songs: &[&'a [Part<NoteId>]], turn: Turn, is_brief: &dyn Fn(NoteId) -> bool) -> Option<Plan<'a>> {
+        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map(Part::sections).collect();
         // The price of another page or book rises gradually, so that the search can feel its way back under a limit.
         let cost = |size: Size| {
             let past_page = size.notes.saturating_sub(CURSOR_RANGE).min(2 * PAGE_CODE);
             let past_book = (2 * size.entries.saturating_sub(SAFE_ENTRIES)).min(3 * BOOK_CODE);
             price(size, turn) + past_page + past_book
         };
-        let phrases = phrases::cut(
-            &sections,
-            &Goal {
-                cost: &cost,
-                is_brief,
-                most_moves: MOVES * songs.len(),
-            },
-        )?;
+        let phrases = phrases::cut(&sections, &Goal { cost: &cost, is_brief, most_moves: MOVES * songs.len() })?;
         let joint = Plan::new(songs, &phrases, turn);
         if joint.pages().count() == 1 {
             return Some(joint);
@@ -112,10 +94,7 @@ impl<'a> Plan<'a> {
     }
 
     fn pages(&self) -> impl Iterator<Item = &[Piece<'a>]> {
-        self.books
-            .iter()
-            .flatten()
-            .map(|page| &self.pieces[page.clone()])
+        self.books.iter().flatten().map(|page| &self.pieces[page.clone()])
     }
 
     /// Pages share nothing, so each does better with phrases that are chosen for it alone.
@@ -129,19 +108,11 @@ impl<'a> Plan<'a> {
             let stretches = page.chunk_by(|piece, next| piece.section == next.section);
             let text = |stretch: &[Piece<'_>]| {
                 let (first, last) = (&stretch[0], &stretch[stretch.len() - 1]);
-                (
-                    first.section,
-                    &sections[first.section][first.offset..last.offset + last.phrase.len()],
-                )
+                (first.section, &sections[first.section][first.offset..last.offset + last.phrase.len()])
             };
             let (owners, texts): (Vec<usize>, Vec<&[NoteId]>) = stretches.map(text).unzip();
-            let cost =
-                |size: Size| price(size, self.turn) + 2 * size.notes.saturating_sub(CURSOR_RANGE);
-            let goal = Goal {
-                cost: &cost,
-                is_brief,
-                most_moves: MOVES / 2,
-            };
+            let cost = |size: Size| price(size, self.turn) + 2 * size.notes.saturating_sub(CURSOR_RANGE);
+            let goal = Goal { cost: &cost, is_brief, most_moves: MOVES / 2 };
             for (section, cut) in owners.into_iter().zip(phrases::cut(&texts, &goal)?) {
                 phrases[section].extend(cut);
             }
@@ -158,34 +129,15 @@ impl<'a> Plan<'a> {
                 let mut offset = 0;
                 for phrase in phrases {
                     let (number, song) = (pieces.len(), track / songs[0].len());
-                    pieces.push(Piece {
-                        phrase,
-                        number,
-                        next: Some(number + 1),
-                        track,
-                        song,
-                        section,
-                        offset,
-                    });
+                    pieces.push(Piece { phrase, number, next: Some(number + 1), track, song, section, offset });
                     offset += phrase.len();
                 }
             }
-            pieces.last_mut().expect("a track has a note").next =
-                (!refrain.is_empty()).then_some(loop_start);
+            pieces.last_mut().expect("a track has a note").next = (!refrain.is_empty()).then_some(loop_start);
         }
 
-        let jumps = if songs.len() * songs[0].len() <= 2 {
-            Jumps::InCode
-        } else {
-            Jumps::InList
-        };
-        let mut plan = Plan {
-            turn,
-            jumps,
-            pieces,
-            books: Vec::new(),
-            bytes: 0,
-        };
+        let jumps = if songs.len() * songs[0].len() <= 2 { Jumps::InCode } else { Jumps::InList };
+        let mut plan = Plan { turn, jumps, pieces, books: Vec::new(), bytes: 0 };
         if plan.book_end(0) < plan.pieces.len() {
             plan.jumps = Jumps::AcrossBooks;
         }
@@ -193,10 +145,8 @@ impl<'a> Plan<'a> {
         while start < plan.pieces.len() {
             let end = plan.book_end(start);
             let (pages, bytes) = paginate(&plan.pieces[start..end]);
-            let words: SortedSet<_> = plan.pieces[start..end]
-                .iter()
-                .flat_map(|piece| turn.words(piece.phrase))
-                .collect();
+            let words: SortedSet<_> =
+                plan.pieces[start..end].iter().flat_map(|piece| turn.words(piece.phrase)).collect();
             plan.bytes += BOOK_CODE + bytes + end - start + words.len() * WORD_BYTES;
             plan.books.push(pages);
             start = end;
@@ -207,27 +157,13 @@ impl<'a> Plan<'a> {
     /// Where a book that starts at this piece is full. It ends between two songs if it can.
     fn book_end(&self, start: usize) -> usize {
         let mut words = SortedSet::new();
-        let mut bytes = if self.jumps == Jumps::AcrossBooks {
-            self.jumps.bytes()
-        } else {
-            0
-        };
+        let mut bytes = if self.jumps == Jumps::AcrossBooks { self.jumps.bytes() } else { 0 };
         for piece in &self.pieces[start..] {
             words.extend(self.turn.words(piece.phrase));
-            bytes += 1 + if piece.next.is_some_and(|next| next <= piece.number) {
-                self.jumps.bytes()
-            } else {
-                0
-            };
+            bytes += 1 + if piece.next.is_some_and(|next| next <= piece.number) { self.jumps.bytes() } else { 0 };
             if bytes > CURSOR_RANGE || words.len() > self.turn.most_words() {
-                let song_start = self
-                    .pieces
-                    .partition_point(|earlier| earlier.song < piece.song);
-                return if song_start > start {
-                    song_start
-                } else {
-                    piece.number
-                };
+                let song_start = self.pieces.partition_point(|earlier| earlier.song < piece.song);
+                return if song_start > start { song_start } else { piece.number };
             }
         }
         self.pieces.len()
@@ -237,11 +173,8 @@ impl<'a> Plan<'a> {
 /// The cheapest pages for one book's pieces, and their bytes.
 fn paginate(pieces: &[Piece<'_>]) -> (Vec<Range<usize>>, usize) {
     let mut last_played = SortedMap::new();
-    let earlier: Vec<Option<usize>> = pieces
-        .iter()
-        .zip(0..)
-        .map(|(piece, number)| last_played.insert(piece.phrase, number))
-        .collect();
+    let earlier: Vec<Option<usize>> =
+        pieces.iter().zip(0..).map(|(piece, number)| last_played.insert(piece.phrase, number)).collect();
 
     // For each count of pieces, the bytes that they take at best, and where their last page starts.
     let mut cheapest = vec![(usize::MAX, 0); pieces.len() + 1];
@@ -255,17 +188,13 @@ fn paginate(pieces: &[Piece<'_>]) -> (Vec<Range<usize>>, usize) {
             if notes > CURSOR_RANGE {
                 break;
             }
-            cheapest[last + 1] =
-                cheapest[last + 1].min((cheapest[start].0 + PAGE_CODE + notes, start));
+            cheapest[last + 1] = cheapest[last + 1].min((cheapest[start].0 + PAGE_CODE + notes, start));
         }
     }
 
     let (mut pages, mut end) = (Vec::new(), pieces.len());
     while end > 0 {
-        pages.insert(
-            0,
-            pieces[0].number + cheapest[end].1..pieces[0].number + end,
-        );
+        pages.insert(0, pieces[0].number + cheapest[end].1..pieces[0].number + end);
         end = cheapest[end].1;
     }
     (pages, cheapest[pieces.len()].0)

@@ -37,14 +37,8 @@ pub struct Cuts<'a> {
 impl<'a> Cuts<'a> {
     pub fn new(index: &'a Index, is_brief: Vec<bool>, lengths: &[u8]) -> Cuts<'a> {
         let uses = vec![Use::default(); index.runs.len()];
-        let mut cuts = Cuts {
-            index,
-            is_brief,
-            lengths: vec![0; lengths.len()],
-            uses,
-            size: Size::default(),
-            journal: Vec::new(),
-        };
+        let mut cuts =
+            Cuts { index, is_brief, lengths: vec![0; lengths.len()], uses, size: Size::default(), journal: Vec::new() };
         for (end, length) in lengths.iter().enumerate() {
             cuts.store(end, usize::from(*length));
         }
@@ -52,10 +46,7 @@ impl<'a> Cuts<'a> {
     }
 
     pub fn size(&self) -> Size {
-        Size {
-            last_notes: self.uses[0].extensions as usize,
-            ..self.size
-        }
+        Size { last_notes: self.uses[0].extensions as usize, ..self.size }
     }
 
     pub fn length(&self, end: usize) -> usize {

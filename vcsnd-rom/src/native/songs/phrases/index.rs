@@ -34,11 +34,7 @@ pub struct Index {
 impl Index {
     pub fn new(sections: &[&[NoteId]], longest: usize) -> Option<Index> {
         let mut end: usize = sections.iter().map(|section| section.len()).sum();
-        let mut index = Index {
-            runs: vec![Run::default()],
-            rows: vec![0..0; end + 1],
-            ending: Vec::new(),
-        };
+        let mut index = Index { runs: vec![Run::default()], rows: vec![0..0; end + 1], ending: Vec::new() };
         for section in sections.iter().rev() {
             for count in (1..=section.len()).rev() {
                 let row_start = index.ending.len();
@@ -62,11 +58,7 @@ impl Index {
 
     /// The run that is `note` and then `tail`.
     fn extend(&mut self, tail: RunId, note: NoteId) -> RunId {
-        let Run {
-            first_child,
-            length,
-            ..
-        } = self.runs[tail as usize];
+        let Run { first_child, length, .. } = self.runs[tail as usize];
         let mut child = first_child;
         while child != NOWHERE {
             if self.runs[child as usize].first_note == note {
@@ -76,13 +68,7 @@ impl Index {
         }
         let new = self.runs.len() as RunId;
         self.runs[tail as usize].first_child = new;
-        self.runs.push(Run {
-            tail,
-            length: length + 1,
-            first_note: note,
-            next_sibling: first_child,
-            ..Run::default()
-        });
+        self.runs.push(Run { tail, length: length + 1, first_note: note, next_sibling: first_child, ..Run::default() });
         new
     }
 

@@ -31,30 +31,14 @@ pub struct Goal<'a> {
 /// Returns the phrases of each section, or `None` if there is far too much music.
 pub fn cut<'a>(sections: &[&'a [NoteId]], goal: &Goal<'_>) -> Option<Vec<Vec<Phrase<'a>>>> {
     let index = Index::new(sections, LONGEST_PHRASE)?;
-    let moves = (MOVES_PER_NOTE * index.notes())
-        .min(goal.most_moves)
-        .min(MOST_MOVES_TIMES_NOTES / index.notes());
-    let is_brief = sections
-        .iter()
-        .copied()
-        .flatten()
-        .map(|note| (goal.is_brief)(*note))
-        .collect();
+    let moves = (MOVES_PER_NOTE * index.notes()).min(goal.most_moves).min(MOST_MOVES_TIMES_NOTES / index.notes());
+    let is_brief = sections.iter().copied().flatten().map(|note| (goal.is_brief)(*note)).collect();
     let cuts = Cuts::new(&index, is_brief, &first_guess(&index));
-    let lengths = Search {
-        index: &index,
-        cuts,
-        random: 0,
-    }
-    .anneal(goal.cost, moves);
+    let lengths = Search { index: &index, cuts, random: 0 }.anneal(goal.cost, moves);
 
-    let mut lengths = lengths
-        .into_iter()
-        .filter(|length| *length > 0)
-        .map(usize::from);
+    let mut lengths = lengths.into_iter().filter(|length| *length > 0).map(usize::from);
     let phrases = |mut rest: &'a [NoteId]| {
-        std::iter::from_fn(|| rest.first().and_then(|_| rest.split_off(..lengths.next()?)))
-            .collect()
+        std::iter::from_fn(|| rest.first().and_then(|_| rest.split_off(..lengths.next()?))).collect()
     };
     Some(sections.iter().copied().map(phrases).collect())
 }
@@ -66,9 +50,8 @@ fn first_guess(index: &Index) -> Vec<u8> {
     for end in 1..=index.notes() {
         let mut best = (u64::MAX, 0);
         for length in 1..=index.reach(end) {
-            let cost = cheapest[end - length].0
-                + BYTE
-                + BYTE * length as u64 / u64::from(index.run(end, length).occurrences);
+            let cost =
+                cheapest[end - length].0 + BYTE + BYTE * length as u64 / u64::from(index.run(end, length).occurrences);
             if cost <= best.0 {
                 best = (cost, length);
             }
@@ -93,10 +76,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Knuth's generator. A crate's might change its numbers, and with them every user's ROM.
     fn below(&mut self, bound: usize) -> usize {
-        self.random = self
-            .random
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
+        self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.random >> 33) as usize % bound
     }
 
@@ -160,13 +140,8 @@ impl Search<'_> {
     /// Mostly it does the same wherever else they are played.
     fn recut(&mut self, end: usize, span: usize, tail: usize) {
         let (index, last, everywhere) = (self.index, self.cuts.length(end), self.below(5) > 0);
-        for other in index
-            .ends_like(end, span)
-            .filter(|other| everywhere || *other == end)
-        {
-            if self.cuts.length(other) == last
-                && (last == span || self.cuts.length(other - last) == span - last)
-            {
+        for other in index.ends_like(end, span).filter(|other| everywhere || *other == end) {
+            if self.cuts.length(other) == last && (last == span || self.cuts.length(other - last) == span - last) {
                 self.cuts.impose(other - tail, other);
                 if tail < span {
                     self.cuts.impose(other - span, other - tail);
@@ -220,20 +195,13 @@ impl Search<'_> {
 mod tests {
     use super::*;
 
-    const GOAL: Goal<'_> = Goal {
-        cost: &|size| size.entries + size.notes,
-        is_brief: &|_| false,
-        most_moves: 2000,
-    };
+    const GOAL: Goal<'_> = Goal { cost: &|size| size.entries + size.notes, is_brief: &|_| false, most_moves: 2000 };
 
     #[test]
     fn a_repeated_bar_and_its_tail_are_stored_once() {
         let bar = [1, 2, 3, 4, 5, 6, 7, 8];
         let text = [&bar[..], &bar, &bar[3..], &bar].concat();
-        assert_eq!(
-            cut(&[&text], &GOAL).unwrap(),
-            [[&bar[..], &bar, &bar[3..], &bar]]
-        );
+        assert_eq!(cut(&[&text], &GOAL).unwrap(), [[&bar[..], &bar, &bar[3..], &bar]]);
     }
 
     #[test]
@@ -243,13 +211,7 @@ mod tests {
             let texts = [1, 0, random.usize(1..300), random.usize(1..9)]
                 .map(|length| (0..length).map(|_| random.u32(..3)).collect::<Vec<_>>());
             let phrases = cut(&texts.each_ref().map(Vec::as_slice), &GOAL).unwrap();
-            assert_eq!(
-                phrases
-                    .iter()
-                    .map(|section| section.concat())
-                    .collect::<Vec<_>>(),
-                texts
-            );
+            assert_eq!(phrases.iter().map(|section| section.concat()).collect::<Vec<_>>(), texts);
         }
     }
 }

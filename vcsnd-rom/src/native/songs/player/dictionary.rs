@@ -57,20 +57,9 @@ pub struct Dictionary<'a> {
 }
 
 impl<'a> Dictionary<'a> {
-    pub fn new(
-        notes: &'a Notes,
-        words: &'a [Word],
-        turn: Turn,
-        packing: Packing,
-    ) -> Dictionary<'a> {
-        let mut plain = Dictionary {
-            notes,
-            words,
-            turn,
-            all_lengths: Vec::new(),
-            lengths: Lengths::ByWord,
-            grid: None,
-        };
+    pub fn new(notes: &'a Notes, words: &'a [Word], turn: Turn, packing: Packing) -> Dictionary<'a> {
+        let mut plain =
+            Dictionary { notes, words, turn, all_lengths: Vec::new(), lengths: Lengths::ByWord, grid: None };
         plain.all_lengths = words.iter().map(|word| plain.length(*word)).collect();
         plain.all_lengths.arrange();
         plain.all_lengths.dedup();
@@ -82,24 +71,16 @@ impl<'a> Dictionary<'a> {
         let can_double = |word: &Word| (1..128).contains(&plain.note(*word).place.cursor);
         let packed = match plain.all_lengths.len() {
             ..=8 if has_spare_bits => Some(Lengths::InPitch),
-            9..=16 if has_spare_bits && words.iter().all(can_double) => {
-                Some(Lengths::InPitchAndEnvelope)
-            }
+            9..=16 if has_spare_bits && words.iter().all(can_double) => Some(Lengths::InPitchAndEnvelope),
             _ => None,
         };
-        let with = |lengths| Dictionary {
-            lengths,
-            ..plain.clone()
-        };
+        let with = |lengths| Dictionary { lengths, ..plain.clone() };
         let by_word = [Lengths::ByWord].into_iter().chain(packed).map(with);
         let in_grid = [Lengths::ByWord, Lengths::ByColumn]
             .into_iter()
             .chain(packed)
             .filter_map(|lengths| with(lengths).in_grid());
-        by_word
-            .chain(in_grid)
-            .min_by_key(Dictionary::price)
-            .expect("lengths can be stored by word")
+        by_word.chain(in_grid).min_by_key(Dictionary::price).expect("lengths can be stored by word")
     }
 
     fn in_grid(mut self) -> Option<Dictionary<'a>> {
@@ -110,10 +91,7 @@ impl<'a> Dictionary<'a> {
         let mut kinds: SortedMap<(u8, Option<u8>), Vec<usize>> = SortedMap::new();
         for (number, word) in self.words.iter().enumerate() {
             let length = (self.lengths == Lengths::ByColumn).then(|| self.length(*word));
-            kinds
-                .entry((self.envelope(*word), length))
-                .or_default()
-                .push(number);
+            kinds.entry((self.envelope(*word), length)).or_default().push(number);
         }
         let kinds: Vec<Vec<usize>> = kinds.into_values().collect();
         let bytes = |grid: &Grid| self.table_bytes(grid.words.len(), grid.columns);
@@ -144,40 +122,25 @@ impl<'a> Dictionary<'a> {
 
     pub fn length(&self, word: Word) -> u8 {
         let ticks = self.note(word).ticks;
-        if word.is_last && ticks > 0 {
-            ticks | TURN_DUE
-        } else {
-            ticks
-        }
+        if word.is_last && ticks > 0 { ticks | TURN_DUE } else { ticks }
     }
 
     fn length_number(&self, word: Word) -> u8 {
-        self.all_lengths
-            .partition_point(|shorter| *shorter < self.length(word)) as u8
+        self.all_lengths.partition_point(|shorter| *shorter < self.length(word)) as u8
     }
 
     pub fn envelope(&self, word: Word) -> u8 {
         let cursor = self.note(word).place.cursor;
-        if self.lengths == Lengths::InPitchAndEnvelope {
-            cursor << 1 | self.length_number(word) >> 3
-        } else {
-            cursor
-        }
+        if self.lengths == Lengths::InPitchAndEnvelope { cursor << 1 | self.length_number(word) >> 3 } else { cursor }
     }
 
     pub fn pitch(&self, word: Word) -> u8 {
-        let spare_bits = if self.lengths.are_packed() {
-            self.length_number(word)
-        } else {
-            self.note(word).place.sheet
-        };
+        let spare_bits = if self.lengths.are_packed() { self.length_number(word) } else { self.note(word).place.sheet };
         self.note(word).divider | spare_bits << SPARE_BITS_SHIFT
     }
 
     pub fn lets_envelopes_go_on(&self) -> bool {
-        self.words
-            .iter()
-            .any(|word| self.note(*word).place.cursor == 0)
+        self.words.iter().any(|word| self.note(*word).place.cursor == 0)
     }
 
     /// The word that has each number.
@@ -192,15 +155,8 @@ impl<'a> Dictionary<'a> {
     pub fn spell(&self, phrase: &[usize]) -> Vec<u8> {
         let numbered = self.numbered();
         let byte = |(word, count): (&usize, usize)| {
-            let number = numbered
-                .iter()
-                .position(|other| *other == Some(*word))
-                .expect("each word has a number") as u8;
-            if self.turn == Turn::AtOnce {
-                number << 1 | u8::from(count == phrase.len())
-            } else {
-                number
-            }
+            let number = numbered.iter().position(|other| *other == Some(*word)).expect("each word has a number") as u8;
+            if self.turn == Turn::AtOnce { number << 1 | u8::from(count == phrase.len()) } else { number }
         };
         phrase.iter().zip(1..).map(byte).collect()
     }
@@ -208,13 +164,7 @@ impl<'a> Dictionary<'a> {
     /// The tempo for each byte of a phrase from 0 up, as far as those change it.
     pub fn tempos(&self) -> Vec<u8> {
         let bytes_per_word = if self.turn == Turn::AtOnce { 2 } else { 1 };
-        let tempos = self
-            .words
-            .iter()
-            .map_while(|word| self.note(*word).tempo)
-            .filter(|_| self.notes.has_tempos());
-        tempos
-            .flat_map(|tempo| std::iter::repeat_n(tempo, bytes_per_word))
-            .collect()
+        let tempos = self.words.iter().map_while(|word| self.note(*word).tempo).filter(|_| self.notes.has_tempos());
+        tempos.flat_map(|tempo| std::iter::repeat_n(tempo, bytes_per_word)).collect()
     }
 }

@@ -90,13 +90,7 @@ impl Writer {
         self.code.label(chosen);
     }
 
-    fn bisect(
-        &mut self,
-        thresholds: &[u8],
-        first: usize,
-        chosen: Label,
-        body: &mut dyn FnMut(&mut Writer, usize),
-    ) {
+    fn bisect(&mut self, thresholds: &[u8], first: usize, chosen: Label, body: &mut dyn FnMut(&mut Writer, usize)) {
         let (lower, upper) = thresholds.split_at(thresholds.len() / 2);
         if lower.is_empty() {
             body(self, first);
@@ -130,39 +124,23 @@ impl Writer {
 }
 
 /// With one library, a loop serves both channels. With two, each channel has its own code.
-pub fn generate(
-    context: &Context<'_>,
-    notes: &Notes,
-    libraries: &[Library],
-    packing: Packing,
-) -> SongEngine {
-    let seats: &[Seat] = if libraries.len() == 1 {
-        &[Seat::InX]
-    } else {
-        &[Seat::Only(0), Seat::Only(1)]
-    };
+pub fn generate(context: &Context<'_>, notes: &Notes, libraries: &[Library], packing: Packing) -> SongEngine {
+    let seats: &[Seat] = if libraries.len() == 1 { &[Seat::InX] } else { &[Seat::Only(0), Seat::Only(1)] };
     let mut writer = Writer::default();
     let voice = Voice::new(&notes.envelopes, context.song_output, packing);
-    let sequencers: Vec<Sequencer<'_>> = libraries
-        .iter()
-        .zip(seats)
-        .map(|(library, seat)| Sequencer::new(notes, library, *seat, packing))
-        .collect();
+    let sequencers: Vec<Sequencer<'_>> =
+        libraries.iter().zip(seats).map(|(library, seat)| Sequencer::new(notes, library, *seat, packing)).collect();
 
     writer.code.lda(TIMER).beq(DONE).note("no song plays");
     if notes.needs_clock() {
         advance_clock(&mut writer.code, notes);
-        writer.for_channels(seats, |writer, number| {
-            sequencers[number].tick(writer, None)
-        });
+        writer.for_channels(seats, |writer, number| sequencers[number].tick(writer, None));
         writer.code.label(SOUND);
-        writer.for_channels(seats, |writer, number| {
-            voice.sound(writer, seats[number], None)
-        });
+        writer.for_channels(seats, |writer, number| voice.sound(writer, seats[number], None));
     } else {
         writer.for_channels(seats, |writer, number| {
-            let shortcut = (voice.stores_its_cursor() && sequencers[number].can_pass_cursor())
-                .then(|| writer.fresh("song_cell"));
+            let shortcut =
+                (voice.stores_its_cursor() && sequencers[number].can_pass_cursor()).then(|| writer.fresh("song_cell"));
             sequencers[number].tick(writer, shortcut);
             voice.sound(writer, seats[number], shortcut);
         });
@@ -172,15 +150,11 @@ pub fn generate(
     let mut data = Code::new();
     let start = start::start(notes, libraries, &mut data);
     voice.tables(&mut data);
-    sequencers
-        .iter()
-        .for_each(|sequencer| sequencer.tables(&mut data));
+    sequencers.iter().for_each(|sequencer| sequencer.tables(&mut data));
     if notes.has_tempos() {
         data.comment("Tempos: what the clock gains in a frame, less one.");
-        data.label(RATES_LOW)
-            .data(notes.rates.iter().map(|rate| rate.0.to_le_bytes()[0]));
-        data.label(RATES_HIGH)
-            .data(notes.rates.iter().map(|rate| rate.0.to_le_bytes()[1]));
+        data.label(RATES_LOW).data(notes.rates.iter().map(|rate| rate.0.to_le_bytes()[0]));
+        data.label(RATES_HIGH).data(notes.rates.iter().map(|rate| rate.0.to_le_bytes()[1]));
     }
 
     let mut engine = SongEngine {
@@ -211,62 +185,28 @@ fn advance_clock(code: &mut Code, notes: &Notes) {
 }
 
 fn variables(notes: &Notes, libraries: &[Library]) -> Vec<Variable> {
-    let has_books = libraries
-        .iter()
-        .any(|library| library.jumps == Jumps::AcrossBooks);
+    let has_books = libraries.iter().any(|library| library.jumps == Jumps::AcrossBooks);
     let wanted = [
-        (
-            true,
-            TIMER.holds(2, "per channel: ticks until the next note"),
-        ),
+        (true, TIMER.holds(2, "per channel: ticks until the next note")),
         (true, PITCH.holds(2, "per channel: the note's AUDF")),
-        (
-            notes.envelopes.notes_have_waveforms,
-            WAVEFORM.holds(2, "per channel: the note's AUDC"),
-        ),
-        (
-            true,
-            CURSOR.holds(2, "per channel: the envelope's next cell"),
-        ),
+        (notes.envelopes.notes_have_waveforms, WAVEFORM.holds(2, "per channel: the note's AUDC")),
+        (true, CURSOR.holds(2, "per channel: the envelope's next cell")),
         (true, PLACE.holds(2, "per channel: the phrase's next note")),
-        (
-            true,
-            ENTRY.holds(2, "per channel: the phrase's entry in the order list"),
-        ),
-        (
-            has_books,
-            BOOK.holds(2, "per channel: which order list and dictionary it reads"),
-        ),
-        (
-            notes.needs_clock(),
-            CLOCK.holds(2, "a sum that overflows at each tick"),
-        ),
-        (
-            notes.has_tempos(),
-            TEMPO.holds(1, "which tempo is in force"),
-        ),
+        (true, ENTRY.holds(2, "per channel: the phrase's entry in the order list")),
+        (has_books, BOOK.holds(2, "per channel: which order list and dictionary it reads")),
+        (notes.needs_clock(), CLOCK.holds(2, "a sum that overflows at each tick")),
+        (notes.has_tempos(), TEMPO.holds(1, "which tempo is in force")),
     ];
-    wanted
-        .into_iter()
-        .filter_map(|(is_wanted, variable)| is_wanted.then_some(variable))
-        .collect()
+    wanted.into_iter().filter_map(|(is_wanted, variable)| is_wanted.then_some(variable)).collect()
 }
 
 fn describe(seats: &[Seat], turn: Turn, packing: Packing) -> String {
-    let channels = if seats == [Seat::InX] {
-        "one loop"
-    } else {
-        "unrolled"
-    };
+    let channels = if seats == [Seat::InX] { "one loop" } else { "unrolled" };
     let tables = match packing {
         Packing::All => "packed tables",
         Packing::Envelopes => "packed envelopes",
         Packing::Nothing => "plain tables",
     };
-    let lookahead = if turn == Turn::Later {
-        ", phrases change between notes"
-    } else {
-        ""
-    };
+    let lookahead = if turn == Turn::Later { ", phrases change between notes" } else { "" };
     format!("{channels}, {tables}{lookahead}")
 }

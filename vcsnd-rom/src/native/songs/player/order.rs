@@ -18,47 +18,28 @@ pub fn next_phrase(writer: &mut Writer, seat: Seat, library: &Library, table_num
     } else {
         let found = writer.fresh("song_found");
         let code = &mut writer.code;
-        code.dey()
-            .sty(seat.of(ENTRY))
-            .lda(entry_below(0))
-            .bne(found)
-            .note("0 is a jump");
+        code.dey().sty(seat.of(ENTRY)).lda(entry_below(0)).bne(found).note("0 is a jump");
         code.lda(entry_below(1)).sta(seat.of(ENTRY));
         if library.jumps == Jumps::AcrossBooks {
             code.lda(entry_below(3)).sta(seat.of(BOOK));
         }
         code.lda(entry_below(2)).label(found);
     }
-    writer
-        .code
-        .sta(seat.of(PLACE))
-        .note("where the next phrase starts");
+    writer.code.sta(seat.of(PLACE)).note("where the next phrase starts");
 }
 
 fn step_or_loop(writer: &mut Writer, library: &Library) {
     let entries = &library.books[0].entries;
     let (last, others) = entries.split_last().expect("a book has an entry");
-    for (entry, target) in others
-        .iter()
-        .filter_map(|entry| Some((entry.at, entry.jump?)))
-    {
+    for (entry, target) in others.iter().filter_map(|entry| Some((entry.at, entry.jump?))) {
         let goes_on = writer.fresh("song_in_order");
         writer.code.cpy(imm(entry.entry)).bne(goes_on);
-        writer
-            .code
-            .ldy(imm(target.entry.wrapping_add(1)))
-            .note("the track loops")
-            .label(goes_on);
+        writer.code.ldy(imm(target.entry.wrapping_add(1))).note("the track loops").label(goes_on);
     }
     writer.code.dey();
     if let Some(target) = last.jump {
         let goes_on = writer.fresh("song_in_order");
-        writer
-            .code
-            .bne(goes_on)
-            .ldy(imm(target.entry))
-            .note("the track loops")
-            .label(goes_on);
+        writer.code.bne(goes_on).ldy(imm(target.entry)).note("the track loops").label(goes_on);
     }
 }
 
@@ -70,23 +51,10 @@ fn jump_bytes(target: Bookmark, jumps: Jumps) -> Vec<u8> {
     }
 }
 
-pub fn table(
-    code: &mut Code,
-    notes: &Notes,
-    seat: Seat,
-    library: &Library,
-    book: usize,
-    table_number: usize,
-) {
-    code.comment(
-        "The order list: the place of each phrase. Each line is played from its end to its start.",
-    );
+pub fn table(code: &mut Code, notes: &Notes, seat: Seat, library: &Library, book: usize, table_number: usize) {
+    code.comment("The order list: the place of each phrase. Each line is played from its end to its start.");
     code.label(ORDER.nth(table_number));
-    for track in library.books[book]
-        .entries
-        .chunk_by(|entry, next| entry.track == next.track)
-        .rev()
-    {
+    for track in library.books[book].entries.chunk_by(|entry, next| entry.track == next.track).rev() {
         let mut bytes: Vec<u8> = track.iter().map(|entry| entry.at.place).collect();
         if let Some(target) = track[track.len() - 1].jump {
             bytes.extend(jump_bytes(target, library.jumps));
@@ -95,7 +63,6 @@ pub fn table(
             Seat::InX => (track[0].track / 2, track[0].track % 2),
             Seat::Only(channel) => (track[0].track, channel),
         };
-        code.data(bytes.into_iter().rev())
-            .note(format!("{}, channel {channel}", notes.melodies[song].name));
+        code.data(bytes.into_iter().rev()).note(format!("{}, channel {channel}", notes.melodies[song].name));
     }
 }

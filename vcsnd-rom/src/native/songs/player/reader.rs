@@ -3,9 +3,7 @@
 use super::super::library::{Library, Page, Turn};
 use super::super::notes::Notes;
 use super::dictionary::{Dictionary, Lengths};
-use super::{
-    CURSOR, ENTRY, PITCH, PLACE, Packing, Seat, TEMPO, TIMER, WAVEFORM, Writer, order, words,
-};
+use super::{CURSOR, ENTRY, PITCH, PLACE, Packing, Seat, TEMPO, TIMER, WAVEFORM, Writer, order, words};
 use crate::asm::{Code, Label, Operand, Ram, imm};
 
 const PHRASES: Label = Label::new("song_phrases");
@@ -18,20 +16,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(
-        notes: &'a Notes,
-        library: &'a Library,
-        book: usize,
-        seat: Seat,
-        packing: Packing,
-    ) -> Reader<'a> {
+    pub fn new(notes: &'a Notes, library: &'a Library, book: usize, seat: Seat, packing: Packing) -> Reader<'a> {
         let dictionary = Dictionary::new(notes, &library.books[book].words, library.turn, packing);
-        Reader {
-            library,
-            book,
-            seat,
-            dictionary,
-        }
+        Reader { library, book, seat, dictionary }
     }
 
     /// Tells this channel's `number`th table of some kind from the other channel's.
@@ -51,9 +38,7 @@ impl<'a> Reader<'a> {
     }
 
     fn page_label(&self, page: usize) -> Label {
-        let earlier = self.library.books[..self.book]
-            .iter()
-            .flat_map(|book| &book.pages);
+        let earlier = self.library.books[..self.book].iter().flat_map(|book| &book.pages);
         PHRASES.nth(self.table_number(earlier.count() + page))
     }
 
@@ -64,18 +49,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn can_pass_cursor(&self) -> bool {
-        self.reads_words_by_x()
-            && self.dictionary.lengths == Lengths::ByWord
-            && !self.dictionary.lets_envelopes_go_on()
+        self.reads_words_by_x() && self.dictionary.lengths == Lengths::ByWord && !self.dictionary.lets_envelopes_go_on()
     }
 
     pub fn next_phrase(&self, writer: &mut Writer) {
-        order::next_phrase(
-            writer,
-            self.seat,
-            self.library,
-            self.table_number(self.book),
-        );
+        order::next_phrase(writer, self.seat, self.library, self.table_number(self.book));
     }
 
     /// Puts the next byte of the phrase in X or in A.
@@ -95,12 +73,7 @@ impl<'a> Reader<'a> {
                 writer.code.lda(byte)
             };
         };
-        writer.choose(
-            self.seat.of(ENTRY),
-            "which table has this entry's phrase?",
-            &thresholds,
-            &mut read,
-        );
+        writer.choose(self.seat.of(ENTRY), "which table has this entry's phrase?", &thresholds, &mut read);
     }
 
     /// Puts the number of the next word in X or in Y. Under [`Turn::AtOnce`] the carry says that it ends its phrase.
@@ -127,11 +100,7 @@ impl<'a> Reader<'a> {
     /// A table's entry for the word that was just read.
     fn entry(&self, table: Label) -> Operand {
         let table = self.table(table);
-        if self.reads_words_by_x() {
-            table.x()
-        } else {
-            table.y()
-        }
+        if self.reads_words_by_x() { table.x() } else { table.y() }
     }
 
     fn copy(&self, code: &mut Code, table: Label, variable: Ram) {
@@ -139,12 +108,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn start_note(&self, writer: &mut Writer, shortcut: Option<Label>) {
-        let Dictionary {
-            notes,
-            lengths,
-            grid,
-            ..
-        } = &self.dictionary;
+        let Dictionary { notes, lengths, grid, .. } = &self.dictionary;
         self.read_word(writer);
         if *lengths == Lengths::ByWord {
             self.copy(&mut writer.code, words::LENGTHS, TIMER);
@@ -158,8 +122,7 @@ impl<'a> Reader<'a> {
         self.copy(&mut writer.code, words::PITCHES, PITCH);
         if let Some(grid) = grid {
             let code = writer.code.tya().and(imm(grid.width as u8 - 1));
-            code.note("notes with the same low bits share an envelope")
-                .tay();
+            code.note("notes with the same low bits share an envelope").tay();
             self.start_envelope(writer, shortcut);
         }
         if *lengths == Lengths::ByColumn {
@@ -204,14 +167,12 @@ impl<'a> Reader<'a> {
         }
         if self.dictionary.lengths == Lengths::InPitchAndEnvelope {
             code.lsr(self.seat.of(CURSOR));
-            code.note("this bit and the pitch's top bits choose the length")
-                .ror_a();
+            code.note("this bit and the pitch's top bits choose the length").ror_a();
         } else {
             code.lsr_a().note("the pitch's top bits choose the length");
         }
         code.lsr_a().lsr_a().lsr_a().lsr_a().tay();
-        code.lda(self.table(words::LENGTHS).y())
-            .sta(self.seat.of(TIMER));
+        code.lda(self.table(words::LENGTHS).y()).sta(self.seat.of(TIMER));
     }
 
     pub fn tables(&self, code: &mut Code) {
@@ -225,18 +186,10 @@ impl<'a> Reader<'a> {
             code.label(self.page_label(number));
             let mut place = 1;
             for phrase in &page.phrases {
-                code.data(self.dictionary.spell(phrase))
-                    .note(format!("from place ${place:02X}"));
+                code.data(self.dictionary.spell(phrase)).note(format!("from place ${place:02X}"));
                 place += phrase.len();
             }
         }
-        order::table(
-            code,
-            self.dictionary.notes,
-            self.seat,
-            self.library,
-            self.book,
-            table_number,
-        );
+        order::table(code, self.dictionary.notes, self.seat, self.library, self.book, table_number);
     }
 }

@@ -15,18 +15,9 @@ pub struct Sequencer<'a> {
 }
 
 impl<'a> Sequencer<'a> {
-    pub fn new(
-        notes: &'a Notes,
-        library: &'a Library,
-        seat: Seat,
-        packing: Packing,
-    ) -> Sequencer<'a> {
+    pub fn new(notes: &'a Notes, library: &'a Library, seat: Seat, packing: Packing) -> Sequencer<'a> {
         let reader = |book| Reader::new(notes, library, book, seat, packing);
-        Sequencer {
-            seat,
-            turn: library.turn,
-            readers: (0..library.books.len()).map(reader).collect(),
-        }
+        Sequencer { seat, turn: library.turn, readers: (0..library.books.len()).map(reader).collect() }
     }
 
     pub fn can_pass_cursor(&self) -> bool {
@@ -44,30 +35,21 @@ impl<'a> Sequencer<'a> {
             Turn::Later => {
                 let note = writer.fresh("song_note");
                 writer.code.beq(note).bpl(ticked).note("the note goes on");
-                writer
-                    .code
-                    .comment("The phrase's last note has started: find the next phrase.");
+                writer.code.comment("The phrase's last note has started: find the next phrase.");
                 self.for_book(writer, &|writer, reader| reader.next_phrase(writer));
                 writer.code.lda(timer).and(imm(!TURN_DUE)).sta(timer);
                 writer.code.bne(ticked).label(note);
             }
         }
         writer.code.comment("Start the next note.");
-        self.for_book(writer, &|writer, reader| {
-            reader.start_note(writer, shortcut)
-        });
+        self.for_book(writer, &|writer, reader| reader.start_note(writer, shortcut));
         writer.code.label(ticked);
     }
 
     fn for_book(&self, writer: &mut Writer, body: &dyn Fn(&mut Writer, &Reader<'_>)) {
         let numbers: Vec<u8> = (0..self.readers.len() as u8).collect();
         let mut body = |writer: &mut Writer, book: usize| body(writer, &self.readers[book]);
-        writer.choose(
-            self.seat.of(BOOK),
-            "which order list and notes?",
-            &numbers,
-            &mut body,
-        );
+        writer.choose(self.seat.of(BOOK), "which order list and notes?", &numbers, &mut body);
     }
 
     pub fn tables(&self, code: &mut Code) {

@@ -17,12 +17,7 @@ fn first_values(notes: &Notes, libraries: &[Library]) -> Vec<(Ram, Vec<u8>)> {
             [shared] => (shared, (channel..2 * songs).step_by(2)),
             _ => (&libraries[channel], (0..songs).step_by(1)),
         };
-        let of_starts = |field: fn(Bookmark) -> u8| {
-            tracks
-                .clone()
-                .map(|track| field(library.starts[track]))
-                .collect()
-        };
+        let of_starts = |field: fn(Bookmark) -> u8| tracks.clone().map(|track| field(library.starts[track])).collect();
         values.push((TIMER + channel, vec![1; songs]));
         values.push((ENTRY + channel, of_starts(|start| start.entry)));
         values.push((PLACE + channel, of_starts(|start| start.place)));
@@ -34,10 +29,7 @@ fn first_values(notes: &Notes, libraries: &[Library]) -> Vec<(Ram, Vec<u8>)> {
         values.extend([CLOCK, CLOCK + 1].map(|byte| (byte, vec![u8::MAX; songs])));
     }
     if notes.has_tempos() {
-        values.push((
-            TEMPO,
-            notes.melodies.iter().map(|melody| melody.tempo).collect(),
-        ));
+        values.push((TEMPO, notes.melodies.iter().map(|melody| melody.tempo).collect()));
     }
     values
 }

@@ -55,19 +55,14 @@ fn bends(sheet: &Sheet) -> bool {
 
 impl<'a> Voice<'a> {
     pub fn new(envelopes: &'a Envelopes, output: SongOutput, packing: Packing) -> Voice<'a> {
-        Voice {
-            envelopes,
-            output,
-            is_packed: packing != Packing::Nothing,
-        }
+        Voice { envelopes, output, is_packed: packing != Packing::Nothing }
     }
 
     fn advance(&self, sheet: &Sheet) -> Advance {
         if !bends(sheet) && sheet.iter().all(|run| run.shape.is_still()) {
             Advance::Never
         } else if self.is_packed
-            && loops(sheet).count()
-                <= TESTED_LOOPS.max(cells(sheet).count() / CELLS_PER_TESTED_LOOP)
+            && loops(sheet).count() <= TESTED_LOOPS.max(cells(sheet).count() / CELLS_PER_TESTED_LOOP)
         {
             Advance::Counted
         } else {
@@ -90,24 +85,15 @@ impl<'a> Voice<'a> {
 
     /// `shortcut` is put where Y holds the cursor.
     pub fn sound(&self, writer: &mut Writer, seat: Seat, shortcut: Option<Label>) {
-        writer
-            .code
-            .comment("Sound one frame of the envelope.")
-            .ldy(seat.of(CURSOR));
+        writer.code.comment("Sound one frame of the envelope.").ldy(seat.of(CURSOR));
         if let Some(shortcut) = shortcut {
             writer.code.label(shortcut);
         }
         let sounded = writer.fresh("song_sounded");
-        let thresholds: Vec<u8> = (0..self.envelopes.sheets.len() as u8)
-            .map(|sheet| sheet << SPARE_BITS_SHIFT)
-            .collect();
+        let thresholds: Vec<u8> =
+            (0..self.envelopes.sheets.len() as u8).map(|sheet| sheet << SPARE_BITS_SHIFT).collect();
         let mut body = |writer: &mut Writer, sheet| self.sound_from(writer, seat, sheet, sounded);
-        writer.choose(
-            seat.of(PITCH),
-            "its top bits name the envelope's tables",
-            &thresholds,
-            &mut body,
-        );
+        writer.choose(seat.of(PITCH), "its top bits name the envelope's tables", &thresholds, &mut body);
         writer.code.label(sounded);
     }
 
@@ -117,11 +103,7 @@ impl<'a> Voice<'a> {
         let may_be_covered = self.output == SongOutput::UnderScripts;
         // Counting shares its read of the bend, unless it must run when nothing is written.
         let counts_last = advance == Advance::Counted && may_be_covered;
-        let unheard = if counts_last {
-            writer.fresh("song_unheard")
-        } else {
-            sounded
-        };
+        let unheard = if counts_last { writer.fresh("song_unheard") } else { sounded };
         let [audc, audf, audv] = self.output.registers().map(|register| seat.of(register));
 
         let code = &mut writer.code;
@@ -129,9 +111,7 @@ impl<'a> Voice<'a> {
             code.lda(column(SUCCESSORS, number)).sta(seat.of(CURSOR));
         }
         if may_be_covered {
-            code.lda(seat.of(ACTIVE))
-                .bne(unheard)
-                .note("a script has the channel");
+            code.lda(seat.of(ACTIVE)).bne(unheard).note("a script has the channel");
         }
         code.lda(column(VOLUMES, number)).sta(audv);
         if cells(sheet).any(|cell| *cell == Cell::SILENT) {
@@ -153,10 +133,7 @@ impl<'a> Voice<'a> {
                 count_down(writer, seat, sheet);
             }
             if self.knows_carry(sheet) {
-                writer
-                    .code
-                    .adc(seat.of(PITCH))
-                    .note("each bend allows for the carry that its volume leaves");
+                writer.code.adc(seat.of(PITCH)).note("each bend allows for the carry that its volume leaves");
             } else {
                 writer.code.clc().adc(seat.of(PITCH));
             }
@@ -171,75 +148,50 @@ impl<'a> Voice<'a> {
     }
 
     pub fn tables(&self, code: &mut Code) {
-        code.comment("Envelopes: a cell for each frame, numbered from 1. Each line is played from its end to its start.");
+        code.comment(
+            "Envelopes: a cell for each frame, numbered from 1. Each line is played from its end to its start.",
+        );
         for (number, sheet) in self.envelopes.sheets.iter().enumerate() {
             let advance = self.advance(sheet);
-            let mut table =
-                |label: Label, meaning: &'static str, byte: &dyn Fn(&Run, usize) -> u8| {
-                    code.comment(meaning).label(label.nth(number));
-                    for run in sheet {
-                        code.data((0..run.shape.cells.len()).rev().map(|cell| byte(run, cell)))
-                            .note(run.names.join(", "));
-                    }
-                };
+            let mut table = |label: Label, meaning: &'static str, byte: &dyn Fn(&Run, usize) -> u8| {
+                code.comment(meaning).label(label.nth(number));
+                for run in sheet {
+                    code.data((0..run.shape.cells.len()).rev().map(|cell| byte(run, cell))).note(run.names.join(", "));
+                }
+            };
             if self.is_packed {
-                table(
-                    VOLUMES,
-                    "AUDC in the high nibble and AUDV in the low.",
-                    &|run, number| match run.shape.cells[number] {
-                        Cell::SILENT
-                            if advance == Advance::Counted && successor(run, number) != number =>
-                        {
-                            SILENT_FOR_NOW
-                        }
-                        cell => cell.waveform << 4 | cell.volume,
-                    },
-                );
+                table(VOLUMES, "AUDC in the high nibble and AUDV in the low.", &|run, number| match run.shape.cells
+                    [number]
+                {
+                    Cell::SILENT if advance == Advance::Counted && successor(run, number) != number => SILENT_FOR_NOW,
+                    cell => cell.waveform << 4 | cell.volume,
+                });
             } else {
-                table(VOLUMES, "AUDV.", &|run, number| {
-                    run.shape.cells[number].volume
-                });
-                table(WAVEFORMS, "AUDC.", &|run, number| {
-                    run.shape.cells[number].waveform
-                });
+                table(VOLUMES, "AUDV.", &|run, number| run.shape.cells[number].volume);
+                table(WAVEFORMS, "AUDC.", &|run, number| run.shape.cells[number].waveform);
             }
             let bend = |run: &Run, number: usize| {
                 let cell = run.shape.cells[number];
-                let carry = if self.knows_carry(sheet) {
-                    cell.volume >> 3
-                } else {
-                    0
-                };
+                let carry = if self.knows_carry(sheet) { cell.volume >> 3 } else { 0 };
                 cell.offset.wrapping_sub(carry) & 31
             };
             if advance == Advance::Counted {
                 let meaning = "What is added to the note's AUDF. Bit 7 is set where the envelope comes to rest.";
                 table(BENDS, meaning, &|run, number| {
-                    bend(run, number)
-                        | if successor(run, number) == number {
-                            STAYS
-                        } else {
-                            0
-                        }
+                    bend(run, number) | if successor(run, number) == number { STAYS } else { 0 }
                 });
             } else if bends(sheet) {
                 table(BENDS, "What is added to the note's AUDF.", &bend);
             }
             if advance == Advance::ByTable {
-                table(SUCCESSORS, "The next frame's cell.", &|run, number| {
-                    run.cursor(successor(run, number))
-                });
+                table(SUCCESSORS, "The next frame's cell.", &|run, number| run.cursor(successor(run, number)));
             }
         }
     }
 }
 
 fn successor(run: &Run, cell: usize) -> usize {
-    if cell + 1 < run.shape.cells.len() {
-        cell + 1
-    } else {
-        run.shape.loop_start
-    }
+    if cell + 1 < run.shape.cells.len() { cell + 1 } else { run.shape.loop_start }
 }
 
 /// Takes the bend's sign in N and the cursor in Y. Keeps A, and with one loop at most keeps the carry.
@@ -263,11 +215,6 @@ fn count_down(writer: &mut Writer, seat: Seat, sheet: &Sheet) {
             .label(inside);
     }
     let inside = writer.fresh("song_inside");
-    writer
-        .code
-        .dey()
-        .bne(inside)
-        .ldy(imm(restart(&sheet[0])))
-        .note(format!("{} loops", sheet[0].names.join(", ")));
+    writer.code.dey().bne(inside).ldy(imm(restart(&sheet[0]))).note(format!("{} loops", sheet[0].names.join(", ")));
     writer.code.label(inside).sty(seat.of(CURSOR)).label(stays);
 }

@@ -13,22 +13,14 @@ pub const TEMPOS: Label = Label::new("song_tempos");
 pub fn tables(code: &mut Code, dictionary: &Dictionary<'_>, table_number: usize) {
     let by_word = dictionary.numbered();
     let (by_column, modulo) = match &dictionary.grid {
-        Some(grid) => (
-            &by_word[..grid.columns],
-            format!(", by the note's number modulo {}", grid.width),
-        ),
+        Some(grid) => (&by_word[..grid.columns], format!(", by the note's number modulo {}", grid.width)),
         None => (&by_word[..], String::new()),
     };
     let bytes = |words: &[Option<usize>], byte: &dyn Fn(Word) -> u8| -> Vec<u8> {
-        words
-            .iter()
-            .map(|word| word.map_or(0, |word| byte(dictionary.words[word])))
-            .collect()
+        words.iter().map(|word| word.map_or(0, |word| byte(dictionary.words[word]))).collect()
     };
     let mut table = |label: Label, meaning: &str, bytes: Vec<u8>| {
-        code.comment(meaning.to_owned())
-            .label(label.nth(table_number))
-            .data(bytes);
+        code.comment(meaning.to_owned()).label(label.nth(table_number)).data(bytes);
     };
 
     let pitch = if dictionary.lengths.are_packed() {
@@ -36,17 +28,9 @@ pub fn tables(code: &mut Code, dictionary: &Dictionary<'_>, table_number: usize)
     } else {
         "Notes: the AUDF of each."
     };
-    table(
-        PITCHES,
-        pitch,
-        bytes(&by_word, &|word| dictionary.pitch(word)),
-    );
+    table(PITCHES, pitch, bytes(&by_word, &|word| dictionary.pitch(word)));
     if dictionary.notes.envelopes.notes_have_waveforms {
-        table(
-            WAVEFORMS,
-            "Its AUDC.",
-            bytes(&by_word, &|word| dictionary.note(word).waveform),
-        );
+        table(WAVEFORMS, "Its AUDC.", bytes(&by_word, &|word| dictionary.note(word).waveform));
     }
 
     let envelope = match dictionary.lengths {
@@ -55,27 +39,15 @@ pub fn tables(code: &mut Code, dictionary: &Dictionary<'_>, table_number: usize)
         }
         _ => format!("Its first cell{modulo}."),
     };
-    table(
-        ENVELOPES,
-        &envelope,
-        bytes(by_column, &|word| dictionary.envelope(word)),
-    );
+    table(ENVELOPES, &envelope, bytes(by_column, &|word| dictionary.envelope(word)));
 
     let (lengths, modulo) = match dictionary.lengths {
         Lengths::ByWord => (bytes(&by_word, &|word| dictionary.length(word)), ""),
         Lengths::ByColumn => (bytes(by_column, &|word| dictionary.length(word)), &*modulo),
         Lengths::InPitch | Lengths::InPitchAndEnvelope => (dictionary.all_lengths.clone(), ""),
     };
-    let mark = if dictionary.turn == Turn::Later {
-        ", plus 128 at the end of a phrase"
-    } else {
-        ""
-    };
-    table(
-        LENGTHS,
-        &format!("Lengths in ticks{mark}{modulo}. 0 ends the song."),
-        lengths,
-    );
+    let mark = if dictionary.turn == Turn::Later { ", plus 128 at the end of a phrase" } else { "" };
+    table(LENGTHS, &format!("Lengths in ticks{mark}{modulo}. 0 ends the song."), lengths);
 
     let tempos = dictionary.tempos();
     if !tempos.is_empty() {

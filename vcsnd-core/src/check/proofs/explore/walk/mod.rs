@@ -10,7 +10,7 @@ use crate::check::graph::{Graph, Liveness, NodeId, Var, Vars};
 use crate::check::lists::{Interner, Lists};
 use crate::check::proofs::Choice;
 use crate::check::proofs::forks::{Domains, Forks, OPEN, Outcome};
-use std::collections::BTreeMap;
+use crate::lean::{Arrange, SortedMap};
 use std::ops::Range;
 
 /// The effort of finding a list in an [`Interner`], besides one unit for each of its words.
@@ -93,8 +93,8 @@ pub fn explore(
 ) -> Exploration {
     let found = Exploration {
         is_complete: false,
-        bad_indexes: BTreeMap::new(),
-        endless_loops: BTreeMap::new(),
+        bad_indexes: SortedMap::new(),
+        endless_loops: SortedMap::new(),
         is_taken: vec![false; graph.edges.len()],
         runs: Lists::default(),
         choices: Lists::default(),
@@ -140,13 +140,7 @@ impl Explorer<'_> {
             self.values[usize::from(var.0)] = 0;
         }
         self.start_frame(0, NO_EDGE, 0)?;
-        while let Some(&FrameStart {
-            state,
-            arrival,
-            frame,
-            ..
-        }) = self.starts.get(self.start)
-        {
+        while let Some(&FrameStart { state, arrival, frame, .. }) = self.starts.get(self.start) {
             let choice = self.frame(state)?;
             if self.openings.intern(&[arrival, choice]).1 {
                 let edge = self.graph.edges.get(arrival as usize);
@@ -174,10 +168,7 @@ impl Explorer<'_> {
         self.effort.spend(LOOK_UP + length)?;
         let (state, is_new) = self.states.intern(&key[..length]);
         if is_new {
-            self.visits.push(Visit {
-                progress: Progress::Waiting,
-                arrival: None,
-            });
+            self.visits.push(Visit { progress: Progress::Waiting, arrival: None });
         }
         Ok(state)
     }
@@ -196,19 +187,11 @@ impl Explorer<'_> {
         let state = self.store(node)?;
         let is_new = match self.visits[state as usize].arrival {
             Some(first) => first != arrival && self.later_arrivals.intern(&[state, arrival]).1,
-            None => self.visits[state as usize]
-                .arrival
-                .replace(arrival)
-                .is_none(),
+            None => self.visits[state as usize].arrival.replace(arrival).is_none(),
         };
         if is_new {
             let history = self.record_choices()?;
-            self.starts.push(FrameStart {
-                state,
-                arrival,
-                frame,
-                history,
-            });
+            self.starts.push(FrameStart { state, arrival, frame, history });
         }
         Ok(())
     }
@@ -244,28 +227,18 @@ impl Explorer<'_> {
             args @ ([OPEN, _] | [_, OPEN]) => self.forks.outcomes(node, args, self.effort)?,
             _ => Forks::NO_FORK,
         };
-        self.path.push(Stage {
-            state,
-            node,
-            untried,
-            outcome: None,
-            run: 0,
-            first_way: self.ways.len(),
-        });
+        self.path.push(Stage { state, node, untried, outcome: None, run: 0, first_way: self.ways.len() });
         Ok(None)
     }
 
     fn leave(&mut self) -> Result<u32, Exhausted> {
-        let Some(Stage {
-            state, first_way, ..
-        }) = self.path.pop()
-        else {
+        let Some(Stage { state, first_way, .. }) = self.path.pop() else {
             return Ok(END);
         };
         self.effort.spend(LOOK_UP + self.ways.len() - first_way)?;
         let (choice, _) = if self.ways.len() > first_way + 1 {
             let mut ways = self.ways[first_way..].to_vec();
-            ways.sort_unstable();
+            ways.arrange();
             ways.dedup();
             self.choices.intern(ways.as_flattened())
         } else {

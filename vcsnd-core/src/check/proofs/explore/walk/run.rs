@@ -38,11 +38,7 @@ impl Explorer<'_> {
         }
         let args = outcome.map_or_else(|| self.args(node), |outcome| outcome.args.map(u16::from));
         self.run.clear();
-        let next = self.run_from(
-            node,
-            args,
-            outcome.is_some_and(|outcome| outcome.leaves_open),
-        )?;
+        let next = self.run_from(node, args, outcome.is_some_and(|outcome| outcome.leaves_open))?;
         self.effort.spend(LOOK_UP)?;
         self.path[top].run = self.runs.intern(&self.run).0;
         match next {
@@ -104,17 +100,11 @@ impl Explorer<'_> {
         let frames = match self.graph.edges[edge as usize].pause {
             Pause::Frames(frames) => frames,
             // The frames of a countdown are all alike but the last, so one of the others stands for them all.
-            Pause::Countdown(counter)
-                if (3..OPEN).contains(&self.values[usize::from(counter.0)]) =>
-            {
+            Pause::Countdown(counter) if (3..OPEN).contains(&self.values[usize::from(counter.0)]) => {
                 std::mem::replace(&mut self.values[usize::from(counter.0)], 2) - 1
             }
             Pause::Countdown(_) | Pause::None => 1,
         };
-        self.start_frame(
-            resume,
-            edge,
-            self.starts[self.start].frame + u64::from(frames),
-        )
+        self.start_frame(resume, edge, self.starts[self.start].frame + u64::from(frames))
     }
 }
