@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support import CORPUS, EXAMPLES, VCSND, Row, Word, attempt, expect, expect_same, in_parallel, rows, scratch, stella, vcsnd
+from support import CORPUS, EXAMPLES, VCSND, Row, Word, attempt, expect, expect_same, in_parallel, rows, run, scratch, stella, vcsnd
 
 EFFECTS: Path = CORPUS / "effects" / "7800basic.bas"
 EFFECT_COUNT: int = 60
@@ -112,7 +112,10 @@ def misleading_bytes(work: Path) -> None:
     warning = attempt(VCSND, "build", source, "-o", rom).stderr
     expect("$85, $3F" in warning and ".F8" in warning, f"no warning names the bytes and the remedy:\n{warning}")
     expect("Type: 3F " in stella(rom, "--info"), "the warning is wrong: Stella is not misled")
-    expect_detected(rom.rename(work / "tricky.F8"), "F8")
+    # stella-trace hides a file's name from Stella, so the remedy is tried without it.
+    quiet = (f"HOME={work}", f"XDG_RUNTIME_DIR={work}", "SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=dummy")
+    info = run("env", *quiet, "stella", "-rominfo", rom.rename(work / "tricky.F8"))
+    expect("Type: F8 " in info, f"the remedy does not work:\n{info}")
 
 
 def main() -> None:
