@@ -4,9 +4,11 @@ use crate::Script;
 use std::collections::HashSet;
 use std::format;
 use std::prelude::rust_2024::*;
-use vcsnd_core::bytecode::{self, Part};
-use vcsnd_core::syntax::{is_name, quote};
-use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings, Sources};
+
+use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings};
+use vcsnd_lang::Sources;
+use vcsnd_lang::stored::{self, Part};
+use vcsnd_lang::syntax::{is_name, quote};
 use vcsnd_rom::Cartridge;
 
 /// Joins [`Script`] consts into one program, in a build script or in any other program.
@@ -55,9 +57,9 @@ impl Builder {
         self.check_names()?;
         let parts =
             self.sounds.iter().map(|(name, script)| Part { name, header: script.header, bytes: script.bytes() });
-        let text = bytecode::link(&parts.collect::<Vec<_>>())
+        let text = stored::link(&parts.collect::<Vec<_>>())
             .map_err(|cause| Diagnostic::error(None, cause.to_string()).help(cause.help()))?;
-        vcsnd_core::compile(Sources::new().add_text("sounds", text), &self.settings).map_err(without_places)
+        vcsnd_lang::compile(Sources::new().add_text("sounds", text), &self.settings).map_err(without_places)
     }
 
     /// A jukebox cartridge that plays the sounds.

@@ -50,9 +50,10 @@ pub use {
     builder::Builder,
     render::render_diagnostics,
     vcsnd_core::{
-        Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, Frame, InputId, Location, Model,
-        Optimize, OutputId, Program, Registers, Settings, Severity, SoundId, Sources, Tv, compile,
+        Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, Frame, InputId, Model, Optimize,
+        OutputId, Program, Registers, Settings, Severity, SoundId, Tv,
     },
+    vcsnd_lang::{Location, Sources, compile},
     vcsnd_rom::{
         Addresses, BankCosts, Blob, CallCosts, Cartridge, Costs, Driver, ExportFile, Format, Region, SoundCosts,
         check as check_budgets,

@@ -4,7 +4,8 @@ use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Origi
 use std::ops::Range;
 use std::prelude::rust_2024::*;
 use std::{format, vec};
-use vcsnd_core::{Diagnostic, Diagnostics, Severity, Sources, Span};
+use vcsnd_core::{Diagnostic, Diagnostics, Severity, Span};
+use vcsnd_lang::Sources;
 
 /// A longer line is shown in part.
 const MAX_LINE_BYTES: usize = 400;

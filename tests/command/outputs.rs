@@ -2,7 +2,8 @@
 
 use crate::{Desk, EFFECTS};
 use pretty_assertions::assert_eq;
-use vcsnd_core::{Program, Settings, Sources, compile};
+use vcsnd_core::{Program, Settings};
+use vcsnd_lang::{Sources, compile};
 use vcsnd_rom::{Addresses, Cartridge, Driver};
 
 fn effects() -> Program {

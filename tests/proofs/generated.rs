@@ -2,7 +2,8 @@
 
 use crate::{compile, seeds, sources};
 use std::collections::BTreeSet;
-use vcsnd_core::{Severity, syntax};
+use vcsnd_core::Severity;
+use vcsnd_core::ir::{instructions::Mnemonic, show};
 use vcsnd_testkit::random;
 
 #[test]
@@ -13,12 +14,12 @@ fn safe_programs_are_accepted_and_run_every_instruction() {
             let text = generate(&mut rng);
             let program = compile(&text).unwrap_or_else(|errors| panic!("seed {seed}\n{text}\n{errors}"));
             for step in program.sounds().flat_map(|(sound, _)| program.proof().steps(sound)) {
-                let instruction = syntax::show(program.module(), step.at);
+                let instruction = show(program.module(), step.at);
                 mnemonics.extend(instruction.split(' ').next().map(str::to_owned));
             }
         }
     }
-    assert_eq!(mnemonics.len(), syntax::Mnemonic::ALL.len(), "{mnemonics:?}");
+    assert_eq!(mnemonics.len(), Mnemonic::ALL.len(), "{mnemonics:?}");
 }
 
 #[test]
@@ -29,7 +30,7 @@ fn unsafe_programs_are_refused_at_their_fault() {
         let sources = sources(&source);
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
         let found: Vec<_> =
-            errors.map(|error| (error.location(&sources).unwrap().line, error.message.contains(words))).collect();
+            errors.map(|error| (sources.location(error).unwrap().line, error.message.contains(words))).collect();
         assert_eq!(found, [(line, true)], "seed {seed}\n{source}\n{diagnostics}");
     }
 }

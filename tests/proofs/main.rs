@@ -13,7 +13,8 @@ use fastrand::Rng;
 use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::{Module, Pc};
 use vcsnd_core::vm::{Exit, Step};
-use vcsnd_core::{Cycles, Diagnostics, Program, Settings, Sources};
+use vcsnd_core::{Cycles, Diagnostics, Program, Settings};
+use vcsnd_lang::Sources;
 
 fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
     let factor = std::env::var("SEEDS").map_or(1, |factor| factor.parse().expect("SEEDS is a number"));
@@ -27,13 +28,13 @@ fn sources(text: &str) -> Sources {
 }
 
 fn compile(text: &str) -> Result<Program, Diagnostics> {
-    vcsnd_core::compile(&sources(text), &Settings::default())
+    vcsnd_lang::compile(&sources(text), &Settings::default())
 }
 
 /// Parses `text` without checking it.
 fn read(text: &str) -> Module {
     let mut diagnostics = Diagnostics::default();
-    let module = vcsnd_core::syntax::read(&sources(text), &Settings::default(), &mut diagnostics);
+    let module = vcsnd_lang::syntax::read(&sources(text), &Settings::default(), &mut diagnostics);
     assert!(!diagnostics.has_errors(), "{diagnostics}\n{text}");
     module
 }

@@ -45,7 +45,7 @@ fn whatever_the_checker_accepts_runs() {
     for (seed, mut rng) in seeds(200) {
         let text = random::wild(&mut rng);
         let _suspect = Suspect(seed, &text);
-        let Ok(program) = vcsnd_core::compile(&sources(&text), &settings_for(seed)) else {
+        let Ok(program) = vcsnd_lang::compile(&sources(&text), &settings_for(seed)) else {
             continue;
         };
         agrees_with_model(&program, seed, FRAMES / 2);
@@ -83,7 +83,7 @@ fn a_cartridge_promises_a_worst_frame_that_really_occurs() {
         let features = Features { scripts: 1, inputs: 0, ..Features::random(&mut rng) };
         for text in [random::scripts_with(&mut rng, &features), random::wild(&mut rng)] {
             let _suspect = Suspect(seed, &text);
-            let program = vcsnd_core::compile(&sources(&text), &settings_for(seed)).ok();
+            let program = vcsnd_lang::compile(&sources(&text), &settings_for(seed)).ok();
             if let Some((promised, measured)) = program.and_then(|program| promised_and_measured(&program, seed)) {
                 assert!(
                     measured <= promised && promised.0 * 100 <= measured.0 * 105,

@@ -4,7 +4,8 @@ use crate::compile;
 use vcsnd_core::check::{FrameCosts, WorstFrame};
 use vcsnd_core::ir::Pc;
 use vcsnd_core::vm::Step;
-use vcsnd_core::{Cycles, Diagnostics, Program, Settings, SoundId, Sources};
+use vcsnd_core::{Cycles, Diagnostics, Program, Settings, SoundId};
+use vcsnd_lang::Sources;
 
 /// Takes 2^32 frames to repeat, and 5 instructions in its dearest one.
 const CLOCK: &str = "DECT REG4  GO on  DECT REG5  GO on  DECT REG6  GO on  DECT REG7  GO on  on:";
@@ -83,7 +84,7 @@ fn costs_may_depend_on_the_stack_and_on_the_frame_before() {
 fn compile_tokens(text: &str) -> Result<Program, Diagnostics> {
     let mut sources = Sources::new();
     sources.add_tokens("macro", text.to_owned());
-    vcsnd_core::compile(&sources, &Settings::default())
+    vcsnd_lang::compile(&sources, &Settings::default())
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 use vcsnd_audio::{Performance, SampleRate};
-use vcsnd_core::{Channel, Settings, Sources, compile};
+use vcsnd_core::{Channel, Settings};
+use vcsnd_lang::{Sources, compile};
 
 /// A minute.
 const FRAMES: u32 = 3_600;

@@ -5,7 +5,8 @@
 //!
 //! ```
 //! use vcsnd_audio::{Length, Performance, SampleRate};
-//! use vcsnd_core::{Channel, Settings, Sources, compile};
+//! use vcsnd_core::{Channel, Settings};
+//! use vcsnd_lang::{Sources, compile};
 //!
 //! let mut sources = Sources::new();
 //! sources.add_text("beep.vcsnd", "MOVI AUDC, 4  MOVI AUDF, 17  MOVI AUDV, 8  WAIT 30");

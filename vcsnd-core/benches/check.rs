@@ -3,7 +3,8 @@
 //! `cargo bench -p vcsnd-core --bench check`
 
 use std::time::Instant;
-use vcsnd_core::{Diagnostics, Settings, Sources, check, syntax};
+use vcsnd_core::{Diagnostics, Settings, check};
+use vcsnd_lang::{Sources, syntax};
 
 const FADE: &str = "MOVI REG0, 240  fade: CALL step, 3  ZERT REG0  GO fade";
 const STEP: &str = "routine step(frames) { TRUNC AUDV, REG1  ADDI REG1, -16  DURD frames }";

@@ -1,8 +1,7 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
+use crate::Span;
 use crate::lean::Arrange;
-use crate::source::Location;
-use crate::{Sources, Span};
 use std::fmt;
 
 /// Whether a diagnostic stops the build.
@@ -71,13 +70,6 @@ pub struct Diagnostic {
     /// Other places that take part, each with what it does.
     #[doc(hidden)]
     pub related: Vec<(Span, String)>,
-}
-
-impl Diagnostic {
-    /// Where in `sources` it is, unless it concerns the whole program.
-    pub fn location<'a>(&self, sources: &'a Sources) -> Option<Location<'a>> {
-        sources.locate(self.span?)
-    }
 }
 
 #[doc(hidden)]

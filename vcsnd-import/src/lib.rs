@@ -19,7 +19,8 @@ pub use columns::Columns;
 pub use remark::{ImportError, Place, Remark};
 
 use std::path::Path;
-use vcsnd_core::{Settings, Severity, Sources, Tv, compile};
+use vcsnd_core::{Settings, Severity, Tv};
+use vcsnd_lang::{Sources, compile};
 use write::{Names, comment};
 
 /// The size of the largest file that [`import`] reads.

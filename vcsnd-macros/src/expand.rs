@@ -5,7 +5,8 @@ use crate::report::Report;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use vcsnd_core::ir::{Extern, ExternId};
-use vcsnd_core::{Backend, Diagnostic, Diagnostics, Program, Settings, bytecode};
+use vcsnd_core::{Backend, Diagnostic, Diagnostics, Program, Settings};
+use vcsnd_lang::stored;
 use vcsnd_rom::{Cartridge, Driver};
 
 pub fn sound_script(tokens: TokenStream) -> TokenStream {
@@ -21,7 +22,7 @@ pub fn sound_script(tokens: TokenStream) -> TokenStream {
             return Err(error.help("several sounds go to `cartridge!` or `driver!`").into());
         }
         let driver = Driver::build(program)?;
-        let portable = bytecode::portable(program)?;
+        let portable = stored::portable(program)?;
         let header = Literal::byte_string(&portable.header);
         let bytes = expansion.array(program, &portable.bytes, portable.patches);
         let (cycles, ram) = (driver.costs().sounds[0].worst_frame.0, driver.costs().ram);
@@ -65,7 +66,7 @@ impl Expansion {
         if !self.report.errors.is_empty() {
             return None;
         }
-        let built = vcsnd_core::compile(&self.input.sources, settings).and_then(|program| {
+        let built = vcsnd_lang::compile(&self.input.sources, settings).and_then(|program| {
             self.report.add(program.warnings(), &self.input);
             build(self, &program)
         });

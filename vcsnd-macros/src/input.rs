@@ -6,7 +6,8 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
-use vcsnd_core::{Diagnostics, Sources};
+use vcsnd_core::Diagnostics;
+use vcsnd_lang::Sources;
 
 /// The name of the script that bare instructions make, when they are in no file.
 const BARE_NAME: &str = "sound";

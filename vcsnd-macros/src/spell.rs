@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use std::collections::HashMap;
 use std::ops::Range;
-use vcsnd_core::syntax::quote;
+use vcsnd_lang::syntax::quote;
 
 #[derive(Default)]
 pub struct Spelling {

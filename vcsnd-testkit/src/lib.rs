@@ -12,14 +12,15 @@ pub use agreement::{agrees_with_model, cartridge_agrees_with_model, driver_agree
 pub use console::{Console, Joystick, TvFrame};
 pub use game::Game;
 
-use vcsnd_core::{Backend, Frame, Optimize, Program, Registers, Settings, Sources};
+use vcsnd_core::{Backend, Frame, Optimize, Program, Registers, Settings};
+use vcsnd_lang::Sources;
 
 /// Compiles one source, which must be right.
 #[track_caller]
 pub fn compile(text: &str, settings: &Settings) -> Program {
     let mut sources = Sources::new();
     sources.add_text("test.vcsnd", text);
-    vcsnd_core::compile(&sources, settings).unwrap_or_else(|errors| panic!("{errors}in:\n{text}"))
+    vcsnd_lang::compile(&sources, settings).unwrap_or_else(|errors| panic!("{errors}in:\n{text}"))
 }
 
 pub fn settings(backend: Backend, optimize: Optimize) -> Settings {

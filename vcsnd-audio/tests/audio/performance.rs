@@ -1,5 +1,6 @@
 use vcsnd_audio::{Length, Performance};
-use vcsnd_core::{Channel, Program, Settings, Sources, compile};
+use vcsnd_core::{Channel, Program, Settings};
+use vcsnd_lang::{Sources, compile};
 
 const SCRIPTS: &str = "
     input loudness in 2..=9 = 4

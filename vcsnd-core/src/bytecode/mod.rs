@@ -2,7 +2,5 @@
 
 pub mod script;
 pub mod song;
-mod stored;
 
 pub use script::encode_unit;
-pub use stored::{Part, Portable, Unreadable, disassemble, is_stored, link, portable, store};

@@ -1,10 +1,13 @@
 //! A program with every name resolved and its music lowered: what the checker, the model and the back ends read.
 
 mod instruction;
+pub mod instructions;
+mod print;
 mod song;
 mod units;
 
 pub use instruction::{AluOp, Cond, Instr, Operand, Reg, Source, Target, TiaReg, Value};
+pub use print::show;
 pub use song::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
 pub use units::Unit;
 

@@ -1,7 +1,7 @@
 //! Ordered collections and sorting that are quick to compile.
 //!
-//! Every user of the macros compiles this crate and `vcsnd-rom`. The standard B-trees and sorts are generated afresh
-//! for each type that uses them, and came to two fifths of all the code in that build. `clippy.toml` keeps them out.
+//! Every user of the macros compiles this crate, `vcsnd-lang` and `vcsnd-rom`. The standard B-trees and sorts are
+//! generated afresh for each type, and would be two fifths of the code in that build. `clippy.toml` keeps them out.
 
 mod map;
 mod set;

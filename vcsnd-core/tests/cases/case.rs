@@ -1,6 +1,7 @@
 //! One case: what its comments state, and whether that holds.
 
-use vcsnd_core::{Channel, Diagnostic, Diagnostics, Model, Program, Settings, Severity, Sources, compile};
+use vcsnd_core::{Channel, Diagnostic, Diagnostics, Model, Program, Settings, Severity};
+use vcsnd_lang::{Sources, compile};
 
 struct Expected<'a> {
     severity: Severity,
@@ -72,7 +73,7 @@ impl<'a> Case<'a> {
         let mut unmet: Vec<&Expected<'_>> = self.expected.iter().collect();
         let mut faults = Vec::new();
         for diagnostic in diagnostics.iter() {
-            let line = diagnostic.location(&self.sources).map_or(0, |place| place.line);
+            let line = self.sources.location(diagnostic).map_or(0, |place| place.line);
             let token = diagnostic.span.map(|span| &self.sources.text(span.file)[span.bytes()]);
             match unmet.iter().position(|expected| expected.is_met_by(diagnostic, line, token)) {
                 Some(index) => drop(unmet.remove(index)),

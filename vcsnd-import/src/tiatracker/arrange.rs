@@ -5,7 +5,7 @@ use super::player::Player;
 use crate::{Place, Remark};
 use std::collections::{BTreeSet, HashMap};
 use vcsnd_core::ir::Tone;
-use vcsnd_core::music::shorten;
+use vcsnd_lang::music::shorten;
 
 /// A loop is played again until it starts as it did before, which a slide can put off for 64 turns.
 const MAX_VISITS: usize = 20_000;

@@ -13,7 +13,8 @@ mod spelling;
 mod voices;
 
 use crate::{Input, Place, Remark};
-use vcsnd_core::{Settings, Severity, Sources, compile};
+use vcsnd_core::{Settings, Severity};
+use vcsnd_lang::{Sources, compile};
 
 pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<String, Remark> {
     let document = json::parse(input.text)?;

@@ -6,7 +6,7 @@ use super::file::{COMBINED, Song};
 use std::collections::BTreeMap;
 use vcsnd_core::Tv;
 use vcsnd_core::ir::Tone;
-use vcsnd_core::music::{Note, Scale, Tuning};
+use vcsnd_lang::music::{Note, Scale, Tuning};
 
 /// How often each instrument plays each tone.
 pub(super) type Counts = BTreeMap<(usize, Tone), usize>;

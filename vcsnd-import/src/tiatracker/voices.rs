@@ -1,7 +1,7 @@
 //! The fields of instruments and drums, each as its words.
 
 use super::file::{Drum, Frame, Instrument};
-use vcsnd_core::music::list_words;
+use vcsnd_lang::music::list_words;
 
 pub(super) type Field = Vec<String>;
 

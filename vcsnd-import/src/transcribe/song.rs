@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use vcsnd_core::bytecode::song::lay_out;
 use vcsnd_core::ir::{Event, Rate, Song, Ticks, Track};
-use vcsnd_core::{Frame, Registers, Span, music};
+use vcsnd_core::{Frame, Registers, Span};
+use vcsnd_lang::music;
 
 /// The ways of hearing a trace are compared on this much of it.
 const SAMPLE_FRAMES: usize = 12_000;

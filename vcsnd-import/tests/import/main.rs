@@ -5,8 +5,9 @@ mod damage;
 mod sfx7800;
 mod trace;
 
-use vcsnd_core::{Channel, Model, Program, Settings, Sources};
+use vcsnd_core::{Channel, Model, Program, Settings};
 use vcsnd_import::{Imported, Options, import};
+use vcsnd_lang::Sources;
 
 const EFFECTS_7800: &str = include_str!("../fixtures/effects_7800.bas");
 const BATARI: &str = include_str!("../fixtures/batari.bas");
@@ -38,7 +39,7 @@ fn warnings(imported: &Imported) -> Vec<String> {
 fn compiled(imported: &Imported) -> Program {
     let mut sources = Sources::new();
     sources.add_text("out.vcsnd", &imported.source);
-    let program = vcsnd_core::compile(&sources, &Settings::default());
+    let program = vcsnd_lang::compile(&sources, &Settings::default());
     let program = program.unwrap_or_else(|errors| panic!("{errors:?}\n{}", imported.source));
     assert!(program.warnings().is_empty(), "{:?}\n{}", program.warnings(), imported.source);
     program

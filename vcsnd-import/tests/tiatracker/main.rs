@@ -8,8 +8,9 @@ mod random;
 mod source;
 
 use serde_json::{Value, json};
-use vcsnd_core::{Channel, Frame, Model, Program, Settings, Sources, compile};
+use vcsnd_core::{Channel, Frame, Model, Program, Settings};
 use vcsnd_import::{ImportError, Imported};
+use vcsnd_lang::{Sources, compile};
 
 const HOLD: [i64; 3] = [0, 0, 0];
 const PAUSE: [i64; 3] = [2, 0, 0];

@@ -3,7 +3,7 @@
 use crate::{HOLD, PAUSE, drum, import, note, pattern, sequence, slide, song};
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
-use vcsnd_core::{Sources, compile};
+use vcsnd_lang::{Sources, compile};
 
 fn sample() -> Value {
     let bar = [drum(0), note(0, 29), HOLD, PAUSE, note(0, 23), slide(-1), HOLD, HOLD];

@@ -6,8 +6,9 @@ use super::{Host, Plan, backends};
 use crate::runtime::Contents;
 use std::fmt::Write;
 use vcsnd_core::check::WorstFrame;
+use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Bank, Module, Pc};
-use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, SoundId, Span, syntax};
+use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, SoundId, Span};
 
 /// Past this many, the instructions of a frame are only summed.
 const MAX_LISTED: usize = 24;
@@ -140,7 +141,7 @@ impl Plan {
         let mut table = format!("in {when}, `{}` spends these cycles:", module[sound].name);
         for (pc, times, sum) in &rows {
             let repeats = if *times > 1 { format!("  ({times} times)") } else { String::new() };
-            _ = write!(table, "\n{:5}  {}{repeats}", sum.0, syntax::show(module, *pc));
+            _ = write!(table, "\n{:5}  {}{repeats}", sum.0, show(module, *pc));
         }
         let listed: Cycles = rows.iter().map(|(.., sum)| *sum).sum();
         let all: Cycles = frame.steps.iter().map(|(_, cycles)| *cycles).sum();

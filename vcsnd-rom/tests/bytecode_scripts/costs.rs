@@ -1,7 +1,7 @@
 //! A program pays only for what it uses.
 
 use crate::{build, compile, size_of};
-use vcsnd_core::bytecode;
+use vcsnd_lang::stored;
 use vcsnd_rom::Format;
 
 fn ram(text: &str) -> usize {
@@ -74,7 +74,7 @@ fn only_what_can_run_has_a_handler() {
 
 #[test]
 fn a_chunk_of_an_effect_takes_a_byte_for_each_change() {
-    let size = |text| bytecode::portable(&compile(text)).unwrap().bytes.len();
+    let size = |text| stored::portable(&compile(text)).unwrap().bytes.len();
     assert_eq!(size("MOVI AUDC, 4  MOVI AUDF, 9  MOVI AUDV, 8  DONE"), 3 + 1);
     assert_eq!(size("MOVI AUDF, 9  MOVI AUDV, 8  WAIT 8"), 3 + 1);
 }

@@ -3,8 +3,9 @@
 use crate::seeds;
 use crate::stored::{GOLDEN_FILE, GOLDEN_SOURCE};
 use fastrand::Rng;
-use vcsnd_core::bytecode::{Part, Portable, disassemble, is_stored, link, portable};
-use vcsnd_core::{Settings, Sources};
+use vcsnd_core::Settings;
+use vcsnd_lang::Sources;
+use vcsnd_lang::stored::{Part, Portable, disassemble, is_stored, link, portable};
 use vcsnd_testkit::{compile, random};
 
 fn complaint(file: &[u8]) -> String {
@@ -80,7 +81,7 @@ fn the_decoder_survives_fuzzing() {
             if round % 20 == 0 {
                 let mut sources = Sources::new();
                 sources.add_text("fuzzed", source);
-                let program = vcsnd_core::compile(&sources, &Settings::default());
+                let program = vcsnd_lang::compile(&sources, &Settings::default());
                 program.iter().for_each(|it| drop(portable(it)));
             }
         }

@@ -2,8 +2,9 @@
 
 use crate::{build, compile, long_scripts, seeds};
 use pretty_assertions::assert_eq;
-use vcsnd_core::bytecode::{Part, Portable, disassemble, link, portable, store};
-use vcsnd_core::{Channel, Model, Program, Settings, Sources};
+use vcsnd_core::{Channel, Model, Program, Settings};
+use vcsnd_lang::Sources;
+use vcsnd_lang::stored::{Part, Portable, disassemble, link, portable, store};
 use vcsnd_rom::Addresses;
 use vcsnd_testkit::{Game, agrees_with_model, audible, random};
 
@@ -63,7 +64,7 @@ fn files_whose_sources_go_together_go_together_too() {
         let file = store(&plain(&text)).unwrap();
         sources.add_file(name, &file).unwrap();
     }
-    let program = vcsnd_core::compile(&sources, &Settings::default()).unwrap();
+    let program = vcsnd_lang::compile(&sources, &Settings::default()).unwrap();
     assert_eq!(program.sounds().count(), 2);
 }
 
@@ -168,7 +169,7 @@ fn a_const_expression_is_added_to_one_byte() {
                     MOVI AUDV, <5>  DONE  table t { <6> }  routine r(a) { ADDI a, <7>  DURD a }";
     let mut sources = Sources::new();
     sources.add_tokens("tokens", template.replace('<', "{V").replace('>', "}"));
-    let open = vcsnd_core::compile(&sources, &Settings::default()).unwrap();
+    let open = vcsnd_lang::compile(&sources, &Settings::default()).unwrap();
     let mut patched = portable(&open).unwrap();
     assert_eq!(patched.patches.len(), 7);
     for (offset, value) in std::mem::take(&mut patched.patches) {

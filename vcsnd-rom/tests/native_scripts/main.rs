@@ -7,7 +7,8 @@ mod effects;
 mod exact;
 
 use fastrand::Rng;
-use vcsnd_core::{Backend, Channel, Cycles, Optimize, Program, SoundId, Sources};
+use vcsnd_core::{Backend, Channel, Cycles, Optimize, Program, SoundId};
+use vcsnd_lang::Sources;
 use vcsnd_rom::Driver;
 use vcsnd_testkit::{Game, compile, settings};
 
@@ -19,7 +20,7 @@ fn native(source: &str, optimize: Optimize) -> Program {
 fn if_playable(source: &str) -> Option<Program> {
     let mut sources = Sources::new();
     sources.add_text("wild.vcsnd", source);
-    let program = vcsnd_core::compile(&sources, &settings(Backend::Native, Optimize::Size)).ok()?;
+    let program = vcsnd_lang::compile(&sources, &settings(Backend::Native, Optimize::Size)).ok()?;
     let worst_frame = Driver::build(&program).unwrap().costs().worst_frame;
     (worst_frame < Cycles::SCANLINE * 262).then_some(program)
 }

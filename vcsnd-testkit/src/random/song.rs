@@ -3,7 +3,7 @@
 use super::{once_in, pick};
 use fastrand::Rng;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
-use vcsnd_core::music::listing;
+use vcsnd_lang::music::listing;
 
 /// What a song may use.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use crate::failure::{Failure, Outcome};
 use crate::files::{self, Compiled};
 use crate::summary::{self, count};
 use crate::terminal;
-use vcsnd_core::bytecode;
+use vcsnd_lang::stored;
 use vcsnd_rom::{Addresses, Driver, Format};
 
 const BYTECODE_FILE: &str = "vcsnd.vcsb";
@@ -34,7 +34,7 @@ pub fn run(arguments: &Export) -> Outcome {
         summary::of(&write(&files)?, program, driver.costs())
     } else {
         compiled.explain(vcsnd_rom::check(program))?;
-        let stored = compiled.explain(bytecode::store(program))?;
+        let stored = compiled.explain(stored::store(program))?;
         let (sounds, size) = (count(program.sounds().count(), "sound"), count(stored.len(), "byte"));
         format!("{}: {sounds} in {size}\n", write(&[(BYTECODE_FILE.to_owned(), stored)])?)
     };

@@ -7,8 +7,9 @@ use crate::terminal;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use vcsnd_core::{Diagnostics, Program, Settings, Sources, compile};
+use vcsnd_core::{Diagnostics, Program, Settings};
 use vcsnd_import::{MAX_FILE_BYTES, Options, Remark};
+use vcsnd_lang::{Sources, compile};
 
 /// Files with these extensions are imported on the way in.
 const FOREIGN_EXTENSIONS: [&str; 3] = ["ttt", "bas", "csv"];

@@ -6,8 +6,8 @@ use super::outline::Place;
 use super::study::{SoundStudy, Study};
 use serde_json::{Value, json};
 use vcsnd_core::ir::Tone;
-use vcsnd_core::music::pitch_of;
 use vcsnd_core::{Channel, Registers};
+use vcsnd_lang::music::pitch_of;
 
 /// JSON that is safe inside a `<script>` element.
 pub fn data(study: &Study<'_>) -> String {

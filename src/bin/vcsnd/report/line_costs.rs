@@ -5,7 +5,8 @@ use super::study::SoundStudy;
 use super::{notes, song_bytes};
 use std::collections::BTreeMap;
 use vcsnd_core::ir::{Module, Song, SoundKind};
-use vcsnd_core::{Cycles, SoundId, Sources};
+use vcsnd_core::{Cycles, SoundId};
+use vcsnd_lang::Sources;
 use vcsnd_rom::Costs;
 
 #[derive(Clone, Copy, Default)]

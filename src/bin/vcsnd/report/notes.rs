@@ -1,9 +1,9 @@
 //! The notes of a sound, for its piano roll.
 
 use vcsnd_core::ir::{Envelope, Event, Song, Tone};
-use vcsnd_core::music::{self, pitch_of};
 use vcsnd_core::vm::SongState;
 use vcsnd_core::{Channel, Frame, Registers, Span, Tv};
+use vcsnd_lang::music::{self, pitch_of};
 
 pub struct Note {
     pub channel: Channel,

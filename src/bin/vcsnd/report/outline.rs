@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{Module, SoundKind};
-use vcsnd_core::syntax::{self, Kind, Token};
-use vcsnd_core::{FileId, SoundId, Sources, Span};
+use vcsnd_core::{FileId, SoundId, Span};
+use vcsnd_lang::Sources;
+use vcsnd_lang::syntax::{self, Kind, Token};
 
 /// A line of a file, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeSet;
 use vcsnd_core::ir::{Envelope, Module, Song};
-use vcsnd_core::syntax::{self, Token};
-use vcsnd_core::{SoundId, Sources, Span};
+use vcsnd_core::{SoundId, Span};
+use vcsnd_lang::Sources;
+use vcsnd_lang::syntax::{self, Token};
 use vcsnd_rom::Costs;
 
 /// What a bank's map calls the data of its songs.

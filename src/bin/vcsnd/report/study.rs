@@ -8,7 +8,8 @@ use crate::schedule::Loops;
 use std::collections::BTreeMap;
 use vcsnd_audio::{Length, Performance};
 use vcsnd_core::ir::Sound;
-use vcsnd_core::{Channel, Cycles, Frame, Program, SoundId, Sources};
+use vcsnd_core::{Channel, Cycles, Frame, Program, SoundId};
+use vcsnd_lang::Sources;
 use vcsnd_rom::{Costs, Driver, SoundCosts};
 
 /// Ten minutes. A longer sound is cut there.

@@ -12,10 +12,10 @@ mod pages;
 mod select;
 mod windows;
 
-pub(super) use decode::{Layout, decode};
+pub use decode::{Layout, decode};
 pub use encode::{Encoded, encode_unit};
 pub use format::{Field, Form, Op, Sink};
 pub use links::Links;
 pub use pages::Placed;
-pub(super) use select::is_continued;
+pub use select::is_continued;
 pub use windows::{Window, Windows};

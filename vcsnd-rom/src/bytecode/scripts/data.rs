@@ -6,8 +6,8 @@ use crate::asm::{Byte, Code, Label};
 use std::ops::Range;
 use vcsnd_core::bytecode::script::format::PAGE;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed};
+use vcsnd_core::ir::show;
 use vcsnd_core::ir::{BlockKind, Module};
-use vcsnd_core::syntax::show;
 
 pub fn list(plan: &Plan<'_>, data: &mut Code) {
     if plan.is_paged() {

@@ -10,9 +10,9 @@ use super::select::{Selector, emit_switch, table_label};
 use super::turn::{SLEEP, Turn, YIELD};
 use crate::asm::{Byte, Code, Item, Label, imm};
 use crate::engine::ACTIVE;
+use vcsnd_core::ir::show;
 use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
 use vcsnd_core::lean::{SortedMap, SortedSet};
-use vcsnd_core::syntax;
 
 /// What the stopwatch needs to know of one copy of the code.
 #[derive(Debug, Default)]
@@ -157,7 +157,7 @@ impl Emitter<'_, '_> {
     /// Puts the source beside the first instruction from `start` on.
     fn annotate(&mut self, start: usize, node: &Node) {
         let text = match node.role {
-            Role::Head(_) => syntax::show(self.module, node.site.pc),
+            Role::Head(_) => show(self.module, node.site.pc),
             Role::Clearing => "a script starts with zeros".into(),
             Role::Part | Role::Entry => return,
         };

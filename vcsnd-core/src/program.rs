@@ -1,0 +1,67 @@
+//! A module together with its proof.
+
+use crate::check::{self, Proof};
+use crate::ir::Module;
+use crate::{Diagnostics, InputId, OutputId, SoundId, Tv};
+
+/// A program that has been proved safe: every frame ends, and every index is in range.
+#[derive(Clone, Debug)]
+pub struct Program {
+    module: Module,
+    proof: Proof,
+    warnings: Diagnostics,
+}
+
+impl Program {
+    /// Checks a module whose reading gave `diagnostics`.
+    #[doc(hidden)]
+    pub fn prove(module: Module, mut diagnostics: Diagnostics) -> Result<Program, Diagnostics> {
+        let proof = check::check(&module, &mut diagnostics);
+        diagnostics.retain(|diagnostic| !module.allows(diagnostic));
+        if diagnostics.has_errors() {
+            return Err(diagnostics);
+        }
+        Ok(Program { module, proof, warnings: diagnostics })
+    }
+
+    /// The warnings that the source does not allow.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// The TV standard that the songs were tuned and timed for.
+    pub fn tv(&self) -> Tv {
+        self.module.settings.tv.unwrap_or(Tv::Ntsc)
+    }
+
+    /// Every script and song with its name, in source order.
+    pub fn sounds(&self) -> impl Iterator<Item = (SoundId, &str)> {
+        let sounds = self.module.sounds.iter().enumerate();
+        sounds.map(|(number, sound)| (SoundId(number), sound.name.as_str()))
+    }
+
+    /// The script or song of this name.
+    pub fn sound(&self, name: &str) -> Option<SoundId> {
+        self.sounds().find(|(_, other)| *other == name).map(|(sound, _)| sound)
+    }
+
+    /// The input of this name.
+    pub fn input(&self, name: &str) -> Option<InputId> {
+        self.module.inputs.iter().position(|input| input.name == name).map(InputId)
+    }
+
+    /// The published register of this name.
+    pub fn output(&self, name: &str) -> Option<OutputId> {
+        self.module.outputs.iter().position(|output| output.name == name).map(OutputId)
+    }
+
+    #[doc(hidden)]
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    #[doc(hidden)]
+    pub fn proof(&self) -> &Proof {
+        &self.proof
+    }
+}

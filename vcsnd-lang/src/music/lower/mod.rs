@@ -1,0 +1,52 @@
+//! From a resolved song to two flat tracks.
+//!
+//! `expand` writes out patterns and repeats as steps in rows, `timeline` says at which tick each row starts,
+//! `perform` plays the steps until they repeat, and `track` turns what changed into events.
+
+mod align;
+mod expand;
+mod intonation;
+mod perform;
+mod report;
+mod timeline;
+mod track;
+mod voice;
+
+pub use report::Effort;
+
+use super::piece::{Action, Library, Piece};
+use perform::Performer;
+use report::Report;
+use timeline::Timeline;
+use vcsnd_core::ir::Song;
+use vcsnd_core::{Channel, Diagnostics, Tv};
+use voice::Voices;
+
+/// `None` if an error was reported.
+pub fn song(
+    piece: &Piece,
+    library: &Library,
+    tv: Tv,
+    effort: &mut Effort,
+    diagnostics: &mut Diagnostics,
+) -> Option<Song> {
+    let report = &mut Report::new(piece, effort, diagnostics);
+    let score = expand::score(piece, library, report)?;
+    let acts_within_rows = score.steps().any(|step| match step.action {
+        Action::Drum(drum) => library.drums[drum].overlay,
+        action => matches!(action, Action::Slide(_)),
+    });
+    let timeline = Timeline::new(piece, &score, tv, acts_within_rows, report)?;
+    let intonation = intonation::choose(piece, library, &score, tv, report)?;
+
+    let mut voices = Voices::new(library, intonation);
+    let [first, second] = Channel::BOTH.map(|channel| {
+        let performer = Performer::new(channel, &timeline, &mut voices, report);
+        let performance = performer.play(&score.lines[channel.index()], piece.end)?;
+        track::track(performance, channel, report)
+    });
+    let mut tracks = [first?, second?];
+    report.is_sound().then_some(())?;
+    voices.intonation.warn(piece, library, report);
+    Some(Song { rate: timeline.rate(0), envelopes: voices.envelopes.used_by(&mut tracks), tracks })
+}

@@ -1,0 +1,119 @@
+//! Turns a channel's changes into the events of a track.
+
+use super::report::Report;
+use crate::music::cycle::shorten;
+use vcsnd_core::ir::{EnvelopeId, Event, Rate, Ticks, Tone, Track};
+use vcsnd_core::{Channel, Diagnostic, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sound {
+    Note(EnvelopeId, Tone),
+    Slur(Tone),
+    Rest,
+    Unchanged,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub tick: u64,
+    pub sound: Sound,
+    pub rate: Option<Rate>,
+    pub span: Span,
+    pub cents: Option<i16>,
+}
+
+impl Change {
+    pub fn new(tick: u64, span: Span) -> Change {
+        Change { tick, sound: Sound::Unchanged, rate: None, span, cents: None }
+    }
+}
+
+pub enum Ending {
+    At(u64),
+    /// The changes from `start` on come again every `ticks`. The first `intro` were written before the loop.
+    Loop {
+        intro: usize,
+        start: usize,
+        ticks: u64,
+    },
+}
+
+pub struct Performance {
+    /// In order, and no two on one tick.
+    pub changes: Vec<Change>,
+    pub ending: Ending,
+}
+
+const LONGEST: u64 = u8::MAX as u64;
+
+/// Each change with the ticks for which it lasts, and the start of the loop.
+fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<usize>) {
+    let Performance { mut changes, ending } = performance;
+    let starts_late = changes.first().is_none_or(|first| first.tick > 0);
+    if starts_late {
+        let sound = Sound::Rest;
+        changes.insert(0, Change { sound, ..Change::new(0, song) });
+    }
+    let last = changes[changes.len() - 1];
+    let (end, mut looped) = match ending {
+        Ending::At(tick) => (tick, None),
+        Ending::Loop { intro, start, ticks } => {
+            let [intro, start] = [intro, start].map(|index| index + usize::from(starts_late));
+            match changes.get(start) {
+                Some(first) => (first.tick + ticks, Some((intro, start))),
+                // Nothing changes any more.
+                None => {
+                    let can_repeat = last.sound == Sound::Rest && last.rate.is_none();
+                    if !can_repeat {
+                        changes.push(Change::new(last.tick + LONGEST, last.span));
+                    }
+                    let start = changes.len() - 1;
+                    (changes[start].tick + LONGEST, Some((start, start)))
+                }
+            }
+        }
+    };
+    let ends = changes.iter().skip(1).map(|next| next.tick).chain([end]);
+    let timed = changes.iter().zip(ends);
+    let mut timed: Vec<_> = timed.map(|(change, end)| (*change, end - change.tick)).collect();
+    if let Some((intro, start)) = &mut looped {
+        *start = shorten(&mut timed, *start, *intro, |(a, a_ticks), (b, b_ticks)| {
+            (a.sound, a.rate, a_ticks) == (b.sound, b.rate, b_ticks)
+        });
+    }
+    (timed, looped.map(|(_, start)| start))
+}
+
+pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>) -> Option<Track> {
+    let (timed, loop_start) = lengths(performance, report.song());
+    let mut track = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
+    for (index, (change, mut left)) in timed.into_iter().enumerate() {
+        if loop_start == Some(index) {
+            track.loop_start = Some(track.events.len());
+        }
+        track.events.extend(change.rate.map(Event::Tempo));
+        let mut sound = change.sound;
+        while let Some(ticks) = Ticks::new(left.min(LONGEST) as u8) {
+            if track.events.len() >= Track::MAX_EVENTS {
+                let message = format!(
+                    "channel {} has more than the limit of {} notes and rests",
+                    channel.index(),
+                    Track::MAX_EVENTS
+                );
+                let help = "use `loop { }` for music that repeats, or split the song";
+                return report.stop(Diagnostic::error(report.song(), message).help(help));
+            }
+            track.events.push(match std::mem::replace(&mut sound, Sound::Unchanged) {
+                Sound::Note(envelope, tone) => Event::Note { envelope, tone, ticks },
+                Sound::Slur(tone) => Event::Slur { tone, ticks },
+                Sound::Rest => Event::Rest { ticks },
+                Sound::Unchanged => Event::Hold { ticks },
+            });
+            left -= u64::from(ticks.get());
+        }
+        track.spans.resize(track.events.len(), change.span);
+        track.cents.resize(track.events.len(), change.cents);
+    }
+    report.spend(track.events.len())?;
+    Some(track)
+}

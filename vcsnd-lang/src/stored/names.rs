@@ -1,0 +1,55 @@
+//! Names that cannot clash wherever a routine or a table is printed.
+
+use crate::syntax::limits::MAX_NAME_LENGTH;
+use std::collections::HashMap;
+use vcsnd_core::ir::{BlockKind, Module};
+
+/// Room for an underscore and a number.
+const SUFFIX_LENGTH: usize = 12;
+
+#[derive(Default)]
+pub struct Names {
+    /// Each name in use, with the last number that was put after it.
+    taken: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.taken.contains_key(name)
+    }
+
+    /// Reserves the names that a game sees.
+    pub fn reserve_public(&mut self, module: &Module) {
+        let sounds = module.sounds.iter().map(|sound| &sound.name);
+        let inputs = module.inputs.iter().map(|input| &input.name);
+        let outputs = module.outputs.iter().map(|output| &output.name);
+        let names = sounds.chain(inputs).chain(outputs);
+        self.taken.extend(names.map(|name| (name.clone(), 1)));
+    }
+
+    /// `wanted`, with a number after it if it is taken.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let stem = &wanted[..wanted.len().min(MAX_NAME_LENGTH - SUFFIX_LENGTH)];
+        let mut name = wanted.to_owned();
+        while self.is_taken(&name) {
+            let number = self.taken.entry(wanted.to_owned()).or_insert(1);
+            *number += 1;
+            name = format!("{stem}_{number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        name
+    }
+
+    /// Gives each script its sound's name, and each routine and table a name of its own.
+    pub fn rename_private(&mut self, module: &mut Module) {
+        for block in &mut module.blocks {
+            block.name = match block.kind {
+                BlockKind::Script(sound) => module.sounds[sound.index()].name.clone(),
+                BlockKind::Routine { .. } => self.claim(&block.name),
+            };
+        }
+        for table in &mut module.tables {
+            table.name = self.claim(&table.name);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! From a program to its header and its bytes. [`super::read`] is the way back.
+
+use super::names::Names;
+use super::wire::Writer;
+use vcsnd_core::bytecode::script::format::MAX_UNIT_BYTES;
+use vcsnd_core::bytecode::script::{Encoded, encode_unit};
+use vcsnd_core::bytecode::song;
+use vcsnd_core::ir::{BlockKind, ExternId, Module, Sound, Unit};
+use vcsnd_core::{Diagnostic, Diagnostics, Lint, Program};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Portable {
+    /// What linking needs. It does not depend on the values of const expressions.
+    pub header: Vec<u8>,
+    /// What the driver runs: each unit's bytes in turn.
+    pub bytes: Vec<u8>,
+    /// The bytes to which a const expression is still to be added.
+    pub patches: Vec<(usize, ExternId)>,
+}
+
+pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
+    let module = program.module();
+    let mut header = Writer::default();
+    write_settings(module, &mut header);
+    header.list(&module.inputs, |header, input| {
+        header.text(&input.name);
+        for value in [*input.range.start(), *input.range.end(), input.first] {
+            header.number(value.into());
+        }
+    });
+    header.list(&module.outputs, |header, output| header.text(&output.name));
+    header.list(&module.sounds, write_sound);
+
+    let mut portable = Portable::default();
+    let mut names = Names::default();
+    names.reserve_public(module);
+    let units = module.units();
+    header.number(units.len());
+    for unit in &units {
+        let sound = &module[unit.sounds[0]];
+        let too_large = |size: String| {
+            let error = Diagnostic::error(sound.span, format!("`{}` {size}", sound.name));
+            error.help("split it into sounds that each fit a bank of 4,096 bytes")
+        };
+        write_bank(module, unit, &mut header);
+        header.list(sound.song().map(|_| unit.sounds[0].index()), Writer::number);
+        if let Some(song) = sound.song() {
+            let bytes = song::encode(song).map_err(|size| too_large(size.to_string()))?;
+            header.number(bytes.len());
+            portable.bytes.extend(bytes);
+            continue;
+        }
+        let encoded = encode_unit(module, unit);
+        let size = encoded.bytes.len();
+        if size > MAX_UNIT_BYTES {
+            let size = format!("takes {size} bytes as bytecode, and the limit is {MAX_UNIT_BYTES}");
+            return Err(too_large(size).into());
+        }
+        write_scripts(module, &encoded, &mut names, &mut header);
+        let (start, patches) = (portable.bytes.len(), encoded.patches.iter());
+        let patches = patches.map(|(offset, value)| (start + offset, *value));
+        portable.patches.extend(patches);
+        portable.bytes.extend(encoded.bytes);
+    }
+    portable.header = header.0;
+    Ok(portable)
+}
+
+fn write_settings(module: &Module, header: &mut Writer) {
+    let settings = &module.settings;
+    header.list(settings.tv.map(|tv| tv.name()), Writer::text);
+    header.list(settings.size.map(|size| size.name()), Writer::text);
+    header.list(settings.backend.map(|end| end.name()), Writer::text);
+    header.list(settings.optimize.map(|goal| goal.name()), Writer::text);
+    header.list(settings.budget.map(|it| it.0 as usize), Writer::number);
+    header.list(settings.ram_budget.map(usize::from), Writer::number);
+    header.list(settings.calls.iter().map(|call| call.name()), Writer::text);
+    let is_allowed = |lint: Lint| module.allowed.iter().any(|allow| allow.lint == lint);
+    let allowed = Lint::NAMES.iter().filter(|(lint, _)| is_allowed(*lint));
+    header.list(allowed.map(|(_, name)| *name), Writer::text);
+}
+
+fn write_sound(header: &mut Writer, sound: &Sound) {
+    header.text(&sound.name);
+    header.list(sound.title.as_deref(), Writer::text);
+    header.list(sound.author.as_deref(), Writer::text);
+    header.number(sound.priority.into());
+    header.list(sound.budget.map(|it| it.value.0 as usize), Writer::number);
+    header.list(sound.ram_budget.map(|it| it.value.into()), Writer::number);
+}
+
+/// A pin on any part of a unit holds for all of it.
+fn write_bank(module: &Module, unit: &Unit, header: &mut Writer) {
+    let sounds = unit.sounds.iter().map(|id| module[*id].bank);
+    let blocks = unit.blocks.iter().map(|id| module[*id].bank);
+    let tables = unit.tables.iter().map(|id| module[*id].bank);
+    let pin = sounds.chain(blocks).chain(tables).flatten().next();
+    header.list(pin.map(|pin| pin.value.0.into()), Writer::number);
+}
+
+fn write_scripts(module: &Module, encoded: &Encoded, names: &mut Names, header: &mut Writer) {
+    let links = &encoded.links;
+    header.list(links.inputs.iter().map(|id| id.index()), Writer::number);
+    header.list(links.outputs.iter().map(|id| id.index()), Writer::number);
+    let blocks = encoded.blocks.iter().map(|id| &module[*id]);
+    let starts = (blocks.clone()).map(|block| encoded.starts[&block.code.start]);
+    let first_table = encoded.table_places.values().map(|table| table.start).min();
+    let code_size = first_table.unwrap_or(encoded.bytes.len());
+    let ends = starts.clone().skip(1).chain([code_size]);
+    let (mut scripts, mut routines) = (Vec::new(), Vec::new());
+    for (block, (start, end)) in blocks.zip(starts.zip(ends)) {
+        match block.kind {
+            BlockKind::Script(sound) => scripts.push((sound, end - start)),
+            BlockKind::Routine { parameters } => routines.push((block, parameters, end - start)),
+        }
+    }
+    header.list(scripts, |header, (sound, size)| {
+        header.number(sound.index());
+        header.number(size);
+    });
+    header.list(routines, |header, (routine, parameters, size)| {
+        header.text(&names.claim(&routine.name));
+        header.number(parameters.into());
+        header.number(size);
+    });
+    header.list(&encoded.tables, |header, table| {
+        header.text(&names.claim(&module[*table].name));
+        header.number(module[*table].entries.len());
+    });
+}
