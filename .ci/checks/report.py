@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from support import CORPUS, expect, run, scratch, vcsnd
+from support import CORPUS, EXAMPLES, expect, run, scratch, vcsnd
 
 MARKUP = """</script><img src=x onerror="document.title='run'"> & <!--"""
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update
@@ -177,8 +177,17 @@ def check_text_and_waveforms(browser: Browser, folder: Path) -> None:
     browser.expect_no_trouble()
 
 
+def check_first_paint(browser: Browser, folder: Path) -> None:
+    """A screenshot taken as the page loads shows the chart. No observer has reported by then."""
+    browser.call("Page.enable")
+    browser.call("Page.addScriptToEvaluateOnNewDocument", source="IntersectionObserver.prototype.observe = () => {}")
+    browser.open(report(folder, EXAMPLES / "tune.vcsnd")[0], 1200)
+    expect_drawn(browser, 0)
+
+
 if __name__ == "__main__":
     with scratch() as scratch_folder, chromium(scratch_folder) as tab:
         check_song(tab, scratch_folder)
         check_library(tab, scratch_folder)
         check_text_and_waveforms(tab, scratch_folder)
+        check_first_paint(tab, scratch_folder)

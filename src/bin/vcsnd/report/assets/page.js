@@ -4,6 +4,8 @@ const program = JSON.parse(document.getElementById("data").textContent);
 const audio = document.querySelector("audio");
 // In pixels to a frame.
 const GREATEST_ZOOM = 72;
+// How many pixels outside the window a chart is still drawn.
+const NEAR = 600;
 // The panel whose sound `audio` holds.
 let loaded = null;
 
@@ -63,14 +65,16 @@ class Panel {
     this.scroller.addEventListener("scroll", () => this.draw());
     new ResizeObserver(() => this.draw()).observe(this.scroller);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
-    const onSight = (entries) => {
-      this.isNear = entries.at(-1).isIntersecting;
-      if (this.isNear) this.draw();
-      else this.roll.width = 0;
-      if (this.isNear && !this.wasSeen) this.centre(this.sound.worstFrame);
-      this.wasSeen ||= this.isNear;
-    };
-    new IntersectionObserver(onSight, { rootMargin: "600px" }).observe(this.section);
+    const onSight = (entries) => this.setNear(entries.at(-1).isIntersecting);
+    new IntersectionObserver(onSight, { rootMargin: `${NEAR}px` }).observe(this.section);
+  }
+
+  setNear(isNear) {
+    this.isNear = isNear;
+    if (isNear) this.draw();
+    else this.roll.width = 0;
+    if (isNear && !this.wasSeen) this.centre(this.sound.worstFrame);
+    this.wasSeen ||= isNear;
   }
 
   get view() {
@@ -161,6 +165,8 @@ class Panel {
 }
 
 const panels = program.sounds.map((_, number) => new Panel(number));
+// An observer reports only after the first paint, which would show empty charts.
+for (const panel of panels) if (panel.section.getBoundingClientRect().top < innerHeight + NEAR) panel.setNear(true);
 
 let animation = 0;
 function animate() {
