@@ -86,7 +86,7 @@ fn tracks_hold_nothing_needless() {
     }
     track 1 {
     LOOP
-        REST 255
+        REST 35
     }
 ";
     assert_eq!(listing(&song(text, Tv::Ntsc)), wanted);

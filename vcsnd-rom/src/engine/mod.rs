@@ -210,7 +210,7 @@ pub struct SongEngine {
     /// The two bytes of the clock's sum, if there is a clock. The stopwatch sets both to $FF to force a tick,
     /// and both to 0 to prevent one.
     pub clock: Option<[Ram; 2]>,
-    /// The bytes that follow envelopes from frame to frame. Under a clock the stopwatch treats them as unknown,
-    /// so nothing else that the engine keeps may depend on them.
+    /// The bytes that follow envelopes from frame to frame. Under a clock the stopwatch treats them as unknown
+    /// while they move, so nothing else that the engine keeps may depend on them.
     pub phases: Vec<Ram>,
 }

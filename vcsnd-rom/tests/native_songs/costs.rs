@@ -40,6 +40,24 @@ fn the_promise_is_within_15_percent_of_a_real_frame() {
 }
 
 #[test]
+fn the_promise_is_as_close_for_a_tune_on_one_channel() {
+    let melody = "{ lead C5:4 E5:2 G5:2 C6:6 .:2 A5 G5 E5 D5 C5:12 }";
+    for tempo in ["6 frames", "7, 5 frames", "108 bpm"] {
+        for (channel, optimize) in
+            [(0, Optimize::Size), (1, Optimize::Size), (0, Optimize::Speed), (1, Optimize::Speed)]
+        {
+            let lead = "instrument lead { wave 4, 12  volume 12 10 [8] 4 2 }";
+            let text = format!("song tune {{ tempo {tempo}  {lead}  loop {{ channel {channel} {melody} }} }}");
+            let program = native(&text, optimize);
+            let driver = build(&program);
+            let [promised, measured] =
+                [driver.costs().worst_frame, play_through(&driver, 600)].map(|cycles| cycles.0 - JSR_AND_RTS);
+            assert!(promised * 100 <= measured * 112, "{optimize}: {promised} against {measured} for {text}");
+        }
+    }
+}
+
+#[test]
 fn a_budget_gets_the_smallest_layout_that_meets_it() {
     let text = TUNE.song("tune", 0);
     let program = native(&text, Optimize::Size);

@@ -47,6 +47,7 @@ pub fn song(
     });
     let mut tracks = [first?, second?];
     report.is_sound().then_some(())?;
+    track::keep_idle_in_step(&mut tracks);
     voices.intonation.warn(piece, library, report);
     Some(Song { rate: timeline.rate(0), envelopes: voices.envelopes.used_by(&mut tracks), tracks })
 }

@@ -117,3 +117,21 @@ pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>
     report.spend(track.events.len())?;
     Some(track)
 }
+
+/// Makes the loop of a channel that has nothing more to do divide the other's. It would otherwise drift, and bring a worst
+/// frame that every game must budget for, though it comes only after hundreds of turns.
+pub fn keep_idle_in_step(tracks: &mut [Track; 2]) {
+    for idle in 0..2 {
+        let other = &tracks[1 - idle];
+        let (Some(start), Some(other_start)) = (tracks[idle].loop_start, other.loop_start) else { return };
+        let turn: u32 = other.events[other_start..].iter().map(|event| event.ticks()).sum();
+        if let [Event::Rest { ticks } | Event::Hold { ticks }] = &mut tracks[idle].events[start..] {
+            *ticks = Ticks::MAX;
+            while !turn.is_multiple_of(ticks.get().into())
+                && let Some(fewer) = Ticks::new(ticks.get() - 1)
+            {
+                *ticks = fewer;
+            }
+        }
+    }
+}
