@@ -5,6 +5,7 @@
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 mod cartridge;
 mod costs;
@@ -27,4 +28,6 @@ pub mod timing;
 pub use cartridge::Cartridge;
 pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
 pub use driver::{Driver, check};
-pub use export::{Addresses, Blob, ExportFile, Format};
+pub use export::{Addresses, Blob};
+#[cfg(feature = "tools")]
+pub use export::{ExportFile, Format};

@@ -1,7 +1,7 @@
 //! Music notation, tuning, and lowering to tracks.
 //!
 //! `parse` builds a `tree`, `resolve` looks up its names and constants, and `lower` plays the result into the flat
-//! tracks of an [`ir::Song`](Song). [`listing`] goes the other way.
+//! tracks of an [`ir::Song`](Song). `listing` goes the other way.
 
 mod cycle;
 mod envelopes;

@@ -1,7 +1,7 @@
 //! Songs as packed data, with a player generated for them.
 //!
-//! The stages: [`score`] turns events into steps, [`fold`] joins some, [`envelopes`] stores the cells that those need, [`notes`] numbers
-//! the distinct steps, [`phrases`] finds their repetition, [`library`] fits that to one-byte cursors, and [`player`]
+//! The stages: `score` turns events into steps, `fold` joins some, `envelopes` stores the cells that those need, `notes` numbers
+//! the distinct steps, `phrases` finds their repetition, `library` fits that to one-byte cursors, and `player`
 //! writes the code and the tables.
 
 mod envelopes;

@@ -1,19 +1,18 @@
 //! A driver for somebody else's game.
 
-use crate::asm::Label;
-use crate::export::{self, Addresses, Blob, ExportFile, Format};
+#[cfg(feature = "tools")]
+mod profile;
+
+use crate::export::{self, Addresses, Blob};
 use crate::plan::{Host, Plan, Site, pin};
-use crate::runtime::{Caller, INIT, PLAY, UPDATE};
-use crate::timing::{JSR, Machine, Placement, Stopwatch};
+use crate::runtime::Caller;
+use crate::timing::Placement;
 use crate::{Costs, cartridge};
 use vcsnd_core::ir::Bank;
-use vcsnd_core::{CartridgeSize, Cycles, Diagnostics, Program, SoundId};
+use vcsnd_core::{CartridgeSize, Diagnostics, Program};
 
 /// The most banks that a survey spreads a library over.
 const SURVEY_BANKS: u8 = 255;
-
-/// The cycles that a profile runs for: an hour of a typical song. Later frames get the sound's bound.
-const PROFILE_EFFORT: Cycles = Cycles(40_000_000);
 
 /// A game that is not known: any address, and nothing in its banks but the vectors.
 #[derive(Clone, Copy, Debug)]
@@ -126,40 +125,13 @@ impl<'a> Driver<'a> {
     /// The files that a game includes.
     ///
     /// Fails if two names would become one symbol, or if the format has no room for the driver.
-    pub fn export(&self, format: Format) -> Result<Vec<ExportFile>, Diagnostics> {
+    #[cfg(feature = "tools")]
+    pub fn export(&self, format: export::Format) -> Result<Vec<export::ExportFile>, Diagnostics> {
         export::Exporter::new(self.program, &self.plan, &self.costs)?.files(format)
     }
 
     /// Each bank, assembled for these addresses.
     pub fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
         export::Exporter::new(self.program, &self.plan, &self.costs)?.link(addresses)
-    }
-
-    /// The bound on each of the first `frames` updates when `sound` plays alone, on channel 0, with each input at its
-    /// first value.
-    ///
-    /// Panics if the program has no such sound.
-    pub fn profile(&self, sound: SoundId, frames: usize) -> Vec<Cycles> {
-        let image = self.plan.image_in(self.plan.position_of(sound), &self.host);
-        let watch = Stopwatch::new(&image, Placement::Anywhere);
-        let mut machine = Machine::at(0);
-        (0x80..=0xFF).for_each(|address| machine.write(address, Some(0)));
-        let mut call = |entry: Label| {
-            let start = machine.called_at(watch.address(entry)).with_a(sound.0 as u8).with_x(0);
-            let paths = watch.paths_to(start, None).into_iter();
-            let longest = paths.max_by_key(|path| path.cycles).expect("a call returns");
-            machine = longest.machine;
-            JSR + longest.cycles
-        };
-        call(INIT);
-        call(PLAY);
-        let worst = self.plan.alone(sound);
-        let mut effort = if worst < Stopwatch::ENDLESS { PROFILE_EFFORT } else { Cycles(0) };
-        let bound = |_| {
-            let cycles = if effort > Cycles(0) { call(UPDATE) } else { worst };
-            effort = effort - cycles;
-            cycles
-        };
-        (0..frames).map(bound).collect()
     }
 }
