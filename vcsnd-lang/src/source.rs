@@ -71,12 +71,10 @@ impl Sources {
                 .map_err(|cause| Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help()))?;
             return Ok(self.add_text(name, text));
         }
-        let text = match bytes {
-            #[cfg(feature = "utf16")]
-            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => encoding_rs::UTF_8.decode(bytes).0,
-            // On megabytes of binary, this is a hundred times faster in a debug build.
-            _ => String::from_utf8_lossy(bytes),
-        };
+        #[cfg(feature = "utf16")]
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        #[cfg(not(feature = "utf16"))]
+        let text = String::from_utf8_lossy(bytes);
         if text.contains('\0') {
             let error = Diagnostic::error(None, format!("{name} is not a text file in UTF-8: it has zero bytes in it"));
             return Err(error

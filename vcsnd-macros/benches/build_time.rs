@@ -7,6 +7,7 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 use std::{env, fs};
 
+const ROUNDS: usize = 3;
 const MAX_RATIO: f64 = 3.0;
 const MAX_SONG_SECONDS: f64 = 3.0;
 
@@ -51,11 +52,20 @@ impl Crate {
         let cpu = String::from_utf8_lossy(&output.stdout).split_whitespace().map(seconds).sum();
         Time { wall, cpu }
     }
+
+    /// The best of a few clean builds.
+    fn build_clean(&self, source: &str) -> Time {
+        let round = |_| {
+            _ = fs::remove_dir_all(self.folder.path().join("target"));
+            self.build(source)
+        };
+        (0..ROUNDS).map(round).min_by(|one, other| one.wall.total_cmp(&other.wall)).unwrap()
+    }
 }
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let baseline = Crate::new(root, "syn = '2'\nquote = '1'", false).build("");
+    let baseline = Crate::new(root, "syn = '2'\nquote = '1'", false).build_clean("");
     println!("{:>32} {:>14}", "wall", "CPU");
     println!("{:22} {:7.1} s {:12.1} s", "syn and quote", baseline.wall, baseline.cpu);
 
@@ -64,7 +74,7 @@ fn main() -> ExitCode {
     let [_, user] = [("vcsnd from a registry", false), ("vcsnd from a path", true)].map(|(name, is_incremental)| {
         let user = Crate::new(root, &dependency, is_incremental);
         let Time { wall, cpu } =
-            user.build("pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };");
+            user.build_clean("pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };");
         let (wall_ratio, cpu_ratio) = (wall / baseline.wall, cpu / baseline.cpu);
         println!("{name:22} {wall:7.1} s ({wall_ratio:.1}x) {cpu:5.1} s ({cpu_ratio:.1}x)");
         is_within_limits &= wall_ratio <= MAX_RATIO;
