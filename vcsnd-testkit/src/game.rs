@@ -57,6 +57,8 @@ pub struct Game {
     rng: Rng,
     /// The cycles of the last call, with `JSR` and `RTS`. After an update, of all the banks together.
     pub cycles: Cycles,
+    /// The opcode and the cycles of each instruction that the last call ran.
+    pub steps: Vec<(u8, u32)>,
 }
 
 impl Game {
@@ -85,7 +87,7 @@ impl Game {
             stack,
             audio: cpu::noise(&mut rng),
         };
-        let mut game = Game { cpu: Cpu::new(board, Nmos6502), costs, rng, cycles: Cycles(0) };
+        let mut game = Game { cpu: Cpu::new(board, Nmos6502), costs, rng, cycles: Cycles(0), steps: Vec::new() };
         game.call("vcsnd_init", None, None);
         game
     }
@@ -111,8 +113,11 @@ impl Game {
         };
         const JSR: u64 = 6;
         cpu.cycles = JSR;
+        self.steps.clear();
         while cpu.registers.program_counter != CALLER {
+            let (opcode, before) = (cpu.memory.get_byte(cpu.registers.program_counter), cpu.cycles);
             cpu::step(cpu);
+            self.steps.push((opcode, (cpu.cycles - before) as u32));
             assert!(cpu.cycles < 1_000_000, "{name} does not return");
         }
         self.cycles = Cycles(cpu.cycles as u32);

@@ -14,6 +14,18 @@ fn random_scripts_agree() {
 }
 
 #[test]
+fn both_interpreters_agree_on_scripts_without_routines() {
+    let mut with_both = 0;
+    for (seed, mut rng) in seeds(40) {
+        let mut features = random::Features::random(&mut rng);
+        (features.scripts, features.routines) = (rng.usize(2..=6), 0);
+        let text = random::scripts_with(&mut rng, &features);
+        with_both += usize::from(every_layout_agrees(&compile(&text), seed, 150) == 2);
+    }
+    assert!(with_both >= 20, "only {with_both} programs have both");
+}
+
+#[test]
 fn random_effects_agree() {
     for (seed, mut rng) in seeds(20) {
         agrees_with_model(&compile(&random::effects(&mut rng)), seed, 200);

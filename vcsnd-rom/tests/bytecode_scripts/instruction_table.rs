@@ -1,15 +1,18 @@
 //! Measures each instruction on the emulated CPU, and holds the manual's tables to the result.
 //!
 //! Each row is a script of one program. Its cost is the length of its first frame, less that of a script without the
-//! instruction. An instruction that ends the frame is compared with an idle channel, so it pays for the whole turn.
+//! instruction. An instruction that ends the frame is compared with an idle channel, less the start of the turn.
 
 use crate::{MANUAL, build, compile, seeds, size_of};
 use std::collections::BTreeMap;
-use vcsnd_core::bytecode::script::format::OPCODES;
-use vcsnd_core::{Channel, SoundId};
+use vcsnd_core::bytecode::script::OPCODES;
+use vcsnd_core::bytecode::script::format::Kind;
+use vcsnd_core::{Channel, Program, SoundId};
+use vcsnd_rom::Driver;
+use vcsnd_rom::asm::{Mode, Opcode};
 use vcsnd_testkit::Game;
 
-/// What a row is called, and the end of its script. `r` is 1 and `s` is 0 before it.
+/// What a row is called, and the end of its script. `r` and `s` are 1 before it, except in [`OTHER_EXITS`].
 type Row = (&'static str, &'static str);
 
 const BASE: &[Row] = &[
@@ -30,24 +33,37 @@ const BASE: &[Row] = &[
     ("`DIV2 r`", "DIV2 <r>  STOP"),
     ("`LKUP r, table, s`", "LKUP <r>, t, <s>  STOP  table t { 1, 2 }"),
     ("`GO label`", "GO end  end: STOP"),
-    ("`ONGO s`, without its `GO`", "ONGO <s>  GO end  GO end  end: STOP"),
+    ("`ONGO s` and its `GO`", "ONGO <s>  GO end  GO end  end: STOP"),
     ("`DECT r`, skipping", "DECT <r>  STOP  STOP"),
+    ("`DECT r`, not skipping", "DECT <r>  STOP  STOP"),
     ("`ZERT s`, skipping", "ZERT <s>  STOP  STOP"),
-    ("`CMPI s, n`, skipping", "CMPI <s>, 0  STOP  STOP"),
+    ("`ZERT s`, not skipping", "ZERT <s>  STOP  STOP"),
+    ("`CMPI s, n`, skipping", "CMPI <s>, 1  STOP  STOP"),
+    ("`CMPI s, n`, not skipping", "CMPI <s>, 1  STOP  STOP"),
+    ("`CMPR r, s`, skipping", "CMPR <r>, <s>  STOP  STOP"),
     ("`CMPR r, s`, not skipping", "CMPR <r>, <s>  STOP  STOP"),
     ("`DURD r`, going on", "DURD <r>  STOP"),
-    ("`DONE`, with the turn", "DONE"),
+    ("`DURD r`, ending the frame", "DURD <r>"),
+    ("`DONE`", "DONE"),
+];
+
+/// Before these rows `r` is 2 and `s` is 0.
+const OTHER_EXITS: &[&str] = &[
+    "`DECT r`, not skipping",
+    "`ZERT s`, skipping",
+    "`CMPI s, n`, not skipping",
+    "`CMPR r, s`, not skipping",
+    "`DURD r`, ending the frame",
 ];
 
 /// In the base driver, though not among the 19.
-const OTHER_ENDINGS: &[Row] =
-    &[("`MOVI AUDV, n` and `DONE`, with the turn", "MOVI AUDV, 4  DONE"), ("`STOP`, with the turn", "STOP")];
+const OTHER_ENDINGS: &[Row] = &[("`MOVI AUDV, n` and `DONE`", "MOVI AUDV, 4  DONE"), ("`STOP`", "STOP")];
 
 const ADDITIONS: &[Row] = &[
-    ("`WAIT 8`, with the turn", "WAIT 8"),
-    ("`WAIT 256`, with the turn", "WAIT 256"),
-    ("`WAIT 65535`, with the turn", "WAIT 65535"),
-    ("`CMPI s, n, LT`, skipping", "CMPI <s>, 1, LT  STOP  STOP"),
+    ("`WAIT 8`", "WAIT 8"),
+    ("`WAIT 256`", "WAIT 256"),
+    ("`WAIT 65535`", "WAIT 65535"),
+    ("`CMPI s, n, LT`, skipping", "CMPI <s>, 2, LT  STOP  STOP"),
     ("`MOVR AUDV, input`", "MOVR AUDV, level  STOP"),
     ("`MOVI output, n`", "MOVI beat, 1  STOP"),
     ("`FLGT`, not skipping", "FLGT  STOP  STOP"),
@@ -61,58 +77,70 @@ const FOR_ADDITIONS: &str = "input level in 0..=15 = 0  publish beat
     routine plain() { RET }  routine test() { RETF }
     routine with_value(a) { RET }  routine with_register(a) { RET }";
 
+/// The place among a program's layouts of the interpreter whose handlers each decode for themselves.
+const PLAIN: usize = 0;
+
+/// Each row of a program's table, and what a frame costs besides its instructions.
 struct Measured {
     rows: Vec<u32>,
     idle: u32,
-    code_bytes: usize,
-    scratch: usize,
+    turn: u32,
 }
 
 /// With `varied`, the program also has each instruction on other registers, so that the handlers must decode them.
-fn measure(rows: &[Row], declarations: &str, varied: bool) -> Measured {
-    let script = |name: String, body: &str, [r, s]: [&str; 2]| {
+fn program(rows: &[Row], declarations: &str, varied: bool) -> Program {
+    let script = |name: String, (row, body): Row, [r, s]: [&str; 2]| {
+        let [in_r, in_s] = if OTHER_EXITS.contains(&row) { [2, 0] } else { [1, 1] };
         let body = body.replace("<r>", r).replace("<s>", s);
-        format!("script {name} {{ MOVI {r}, 1  MOVI {s}, 0  {body} }}\n")
+        format!("script {name} {{ MOVI {r}, {in_r}  MOVI {s}, {in_s}  {body} }}\n")
     };
     let mut text = format!("script bare {{ STOP }} {declarations}\n");
-    text += &script("opening".to_owned(), "STOP", ["R0", "R1"]);
-    for (number, (_, body)) in rows.iter().enumerate() {
-        text += &script(format!("row_{number}"), body, ["R0", "R1"]);
+    text += &script("opening".to_owned(), ("", "STOP"), ["R0", "R1"]);
+    for (number, row) in rows.iter().enumerate() {
+        text += &script(format!("row_{number}"), *row, ["R0", "R1"]);
     }
-    for (number, (_, body)) in rows.iter().enumerate().filter(|_| varied) {
-        text += &script(format!("varied_{number}"), body, ["R1", "R0"]);
+    for (number, row) in rows.iter().enumerate().filter(|_| varied) {
+        text += &script(format!("varied_{number}"), *row, ["R1", "R0"]);
     }
-    let program = compile(&text);
-    let driver = build(&program);
+    compile(&text)
+}
 
-    // The least over many addresses is the time with no page crossed.
-    let mut least = vec![u32::MAX; rows.len() + 3];
-    for offset in (0..256).step_by(8) {
-        let mut game = Game::at(&driver, offset, 0);
-        for (number, least) in least.iter_mut().enumerate() {
-            game.call("vcsnd_init", None, None);
-            if let Some(sound) = number.checked_sub(1) {
-                game.play(SoundId(sound), Channel::Zero);
-            }
-            game.update();
-            *least = game.cycles.0.min(*least);
+/// The cycles of a 6502 instruction, less what it took for crossing a page.
+fn within_page((opcode, cycles): (u8, u32)) -> u32 {
+    let opcode = Opcode::decode(opcode).unwrap();
+    cycles.min(u32::from(opcode.cycles) + u32::from(opcode.mode == Mode::Relative))
+}
+
+/// With the driver `offset` bytes into its bank, and each 6502 instruction counted by `count`.
+fn measure_at(driver: &Driver<'_>, rows: &[Row], offset: usize, count: fn((u8, u32)) -> u32) -> Measured {
+    const JSR: u32 = 6;
+    const LDA_POINTER_Y: u8 = 0xB1;
+    let mut game = Game::at(driver, offset, 0);
+    let frames = Vec::from_iter((0..rows.len() + 3).map(|number| {
+        game.call("vcsnd_init", None, None);
+        if let Some(sound) = number.checked_sub(1) {
+            game.play(SoundId(sound), Channel::Zero);
         }
-    }
-    let (idle, bare, opening) = (least[0], least[1], least[2]);
-    let mut costs: Vec<u32> = Vec::new();
-    for ((name, _), frame) in rows.iter().zip(&least[3..]) {
-        costs.push(match name {
-            _ if name.ends_with("the turn") => frame - (opening - bare) - idle,
-            _ if name.ends_with("its `GO`") => frame - opening - costs[costs.len() - 1],
-            _ => frame - opening,
-        });
-    }
-    Measured {
-        rows: costs,
-        idle,
-        code_bytes: size_of(&driver, "entry points") + size_of(&driver, "script player"),
-        scratch: driver.costs().scratch,
-    }
+        game.update();
+        game.steps.clone()
+    }));
+    let cycles = |steps: &[(u8, u32)]| JSR + steps.iter().copied().map(count).sum::<u32>();
+    let [idle, bare, opening] = [0, 1, 2].map(|number| cycles(&frames[number]));
+
+    // A turn starts where the frame parts from an idle one. Its first instruction starts with the INY before the fetch.
+    let parting = frames[0].iter().zip(&frames[1]).take_while(|(idle, busy)| idle.0 == busy.0).count();
+    let fetch = frames[1].iter().position(|step| step.0 == LDA_POINTER_Y).unwrap();
+    let turn = cycles(&frames[1][..fetch - 1]) - cycles(&frames[0][..parting]);
+
+    let cost = |((_, body), frame): (&Row, &Vec<_>)| match body.contains("STOP") {
+        true if *body != "STOP" => cycles(frame) - opening,
+        _ => cycles(frame) - (opening - bare) - idle - turn,
+    };
+    Measured { rows: rows.iter().zip(&frames[3..]).map(cost).collect(), idle, turn }
+}
+
+fn measure(driver: &Driver<'_>, rows: &[Row]) -> Measured {
+    measure_at(driver, rows, 0, within_page)
 }
 
 /// Each of the 19 counts once, with the mean of its rows.
@@ -133,34 +161,46 @@ fn assert_in_manual(table: &str) {
     assert!(MANUAL.contains(table), "docs/bytecode.md lacks the above");
 }
 
+/// Checks a driver of the base instructions against the limits that all have, and returns its column of the table.
+fn column(driver: &Driver<'_>, rows: &[Row], greatest_mean: f64) -> Vec<(&'static str, String)> {
+    let measured = measure(driver, rows);
+    let with_crossings = (0..256).map(|offset| mean(&measure_at(driver, rows, offset, |step| step.1)));
+    let code_bytes = size_of(driver, "entry points") + size_of(driver, "script player");
+    let mut column = Vec::from_iter(rows.iter().zip(&measured.rows).map(|(row, cycles)| (row.0, cycles.to_string())));
+    column.extend([
+        ("**Mean of the 19**", format!("{:.2}", mean(&measured))),
+        ("The mean with page crossings, over all addresses", format!("{:.2}", with_crossings.sum::<f64>() / 256.0)),
+        ("An idle update", measured.idle.to_string()),
+        ("Starting a channel's turn", measured.turn.to_string()),
+        ("Bytes of code", code_bytes.to_string()),
+        ("Scratch bytes", driver.costs().scratch.to_string()),
+    ]);
+    assert!(mean(&measured) <= greatest_mean, "{column:?}");
+    assert!(measured.rows[..3].iter().all(|movi| *movi <= 30), "{column:?}");
+    assert!(code_bytes <= 512 && driver.costs().scratch <= 4, "{column:?}");
+    column
+}
+
 #[test]
 fn the_base_instructions_cost_what_the_manual_says() {
     let rows = [BASE, OTHER_ENDINGS].concat();
-    let both = [false, true].map(|varied| measure(&rows, "", varied));
-    let line = |name: &str, cell: &dyn Fn(&Measured) -> String| {
-        format!("| {name} | {} | {} |\n", cell(&both[0]), cell(&both[1]))
+    let [same, any] = [false, true].map(|varied| program(&rows, "", varied));
+    let columns = [
+        column(&build(&any), &rows, 50.0),
+        column(&Driver::every_layout(&same)[PLAIN], &rows, 50.0),
+        column(&Driver::every_layout(&any)[PLAIN], &rows, 55.0),
+    ];
+    let line = |row: usize| {
+        let cells = columns.each_ref().map(|column| &*column[row].1);
+        format!("| {} | {} |\n", columns[0][row].0, cells.join(" | "))
     };
-    let mut table = String::new();
-    for (number, (name, _)) in rows.iter().enumerate() {
-        table += &line(name, &|one| one.rows[number].to_string());
-    }
-    table += &line("**Mean of the 19**", &|one| format!("{:.1}", mean(one)));
-    table += &line("An idle update", &|one| one.idle.to_string());
-    table += &line("Bytes of code", &|one| one.code_bytes.to_string());
-    table += &line("Scratch bytes", &|one| one.scratch.to_string());
-    assert_in_manual(&table);
-
-    assert!(mean(&both[0]) <= 50.0);
-    for measured in &both {
-        assert!(measured.rows[..3].iter().all(|movi| *movi <= 30));
-        assert!(measured.code_bytes <= 512);
-    }
+    assert_in_manual(&String::from_iter((0..columns[0].len()).map(line)));
 }
 
 #[test]
 fn the_additions_cost_what_the_manual_says() {
     let rows = [BASE, OTHER_ENDINGS, ADDITIONS].concat();
-    let measured = measure(&rows, FOR_ADDITIONS, false);
+    let measured = measure(&build(&program(&rows, FOR_ADDITIONS, false)), &rows);
     let costs = &measured.rows[rows.len() - ADDITIONS.len()..];
     let lines = ADDITIONS.iter().zip(costs);
     let lines = lines.map(|((name, _), cycles)| format!("| {name} | {cycles} |\n"));
@@ -172,23 +212,28 @@ fn the_additions_cost_what_the_manual_says() {
 fn a_movi_to_the_tia_takes_at_most_30_cycles_whatever_else_the_driver_has() {
     let (movis, others) = BASE.split_at(3);
     let others = [others, OTHER_ENDINGS, ADDITIONS].concat();
-    for (seed, mut rng) in seeds(12) {
-        let odds = rng.u8(1..=4);
+    for (seed, mut rng) in seeds(40) {
+        let (odds, has_calls) = (rng.u8(1..=4), rng.bool());
         let mut rows = others.clone();
-        rows.retain(|(name, _)| rng.u8(..4) < odds && !name.ends_with("its `GO`"));
-        let measured = measure(&[movis, &rows].concat(), FOR_ADDITIONS, rng.bool());
-        let movis = &measured.rows[..3];
-        assert!(movis.iter().all(|movi| *movi <= 30), "{movis:?}, {seed}");
+        rows.retain(|(_, body)| rng.u8(..4) < odds && (has_calls || !body.contains("CALL")));
+        for driver in Driver::every_layout(&program(&[movis, &rows].concat(), FOR_ADDITIONS, rng.bool())) {
+            let movis = measure(&driver, movis).rows;
+            assert!(movis.iter().all(|movi| *movi <= 30), "{movis:?}, {seed}");
+        }
     }
 }
 
 #[test]
 fn the_manual_lists_every_opcode() {
-    let lines = OPCODES.iter().map(|&(first, form)| {
-        let last = first + (form.opcodes() - 1);
+    let lines = OPCODES.iter().map(|row| {
+        let (first, form) = (row.opcode, row.form);
+        let last = first + (row.opcodes() - 1);
         let last = (last > first).then(|| format!("-{last:02X}"));
-        let operands = form.operands().iter().map(|kind| format!("{kind:?}"));
-        let operands = operands.map(|kind| kind.split(' ').next().unwrap().to_owned());
+        let operands = row.operands.iter().map(|kind| match kind {
+            Kind::Small { .. } => "Small".to_owned(),
+            Kind::Distance { zero } => format!("Distance from `${zero:02X}`"),
+            _ => format!("{kind:?}"),
+        });
         let (last, operands) = (last.unwrap_or_default(), Vec::from_iter(operands));
         format!("| `{first:02X}{last}` | {form} | {} |\n", operands.join(", "))
     });

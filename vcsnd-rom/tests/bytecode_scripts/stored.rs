@@ -125,14 +125,14 @@ fn format_version_1_has_not_changed() {
 }
 
 #[test]
-fn the_golden_file_has_every_form() {
-    use vcsnd_core::bytecode::script::format::{Form, OPCODES};
+fn the_golden_file_has_every_row_of_opcodes() {
+    use vcsnd_core::bytecode::script::{Form, OPCODES};
     let program = plain(GOLDEN_SOURCE);
     let units = program.module().units().into_iter();
     let units = units.map(|unit| vcsnd_core::bytecode::encode_unit(program.module(), &unit));
-    let forms: Vec<Form> = units.flat_map(|it| it.ops).map(|it| it.op.form).collect();
-    for (_, form) in OPCODES.iter().filter(|(_, form)| *form != Form::Pad) {
-        assert!(forms.contains(form), "{form}");
+    let rows = Vec::from_iter(units.flat_map(|it| it.ops).map(|it| it.op.row));
+    for row in OPCODES.iter().filter(|row| row.form != Form::Pad) {
+        assert!(rows.contains(&row), "{row:?}");
     }
 }
 

@@ -58,11 +58,13 @@ fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
             );
             program(&format!(
                 "{STEP} size {size} backend bytecode bank {last_bank} {{ {} {tail} }}",
-                bulky("bulk", 2816)
+                bulky("bulk", 2780)
             ))
         };
         let free = |tail| Cartridge::build(&source(tail)).map(|cartridge| cartridge.costs().banks[last_bank].free);
-        let fullest = (4..1024).rev().step_by(100).find_map(|tail| Some(tail + free(tail).ok()?)).unwrap();
+        let estimate = (4..1024).rev().step_by(100).find_map(|tail| Some(tail + free(tail).ok()?)).unwrap();
+        // Tables that grow into another page take 2 bytes more, for its address.
+        let fullest = (4..=estimate).rev().find(|tail| free(*tail).is_ok()).unwrap();
         assert_eq!(free(fullest), Ok(0));
         let error = only_error(free(fullest + 1));
         assert_eq!(error.message, format!("bank {last_bank} is full: 1 byte too many"));

@@ -1,7 +1,7 @@
 //! From a unit's bytes back to source instructions. The bytes may be anything.
 
 use super::format::{INPUT_BIT, Kind, PAGE};
-use super::{Form, Links, Sink};
+use super::{Form, Links, Row, Sink};
 use crate::bytecode::song::Damage;
 use crate::ir::{self, BlockId, BlockKind, Instr, Module, Operand, Pc, Reg, Source, TableId};
 use crate::ir::{Target, TiaReg, Value};
@@ -39,25 +39,29 @@ impl Raw {
 fn read(code: &[u8], offset: &mut usize, block: BlockId) -> Decoded<Raw> {
     let start = *offset;
     let damage = |cause| Damage { offset: start, cause };
+    let second = code.get(start + 1).copied().unwrap_or(0);
     let mut next = || {
         *offset += 1;
         let byte = code.get(*offset - 1).copied();
         byte.ok_or(damage("an instruction is cut off"))
     };
-    let (form, added) = Form::of(next()?).ok_or(damage("no instruction has this opcode"))?;
+    let opcode = next()?;
+    let row = Row::of(opcode, second).ok_or(damage("no instruction has this opcode"))?;
+    let added = opcode - row.opcode;
     let page = (start / PAGE) as u8;
     let mut operands = Vec::new();
-    for kind in form.operands() {
+    for kind in row.operands {
         let [low, high] = match *kind {
             Kind::Small { first, .. } => [first + added, 0],
-            Kind::Register | Kind::RegisterOrInput if added < Reg::COUNT => [2 * added, 0],
+            Kind::Register => [2 * added, 0],
+            Kind::Distance { zero } => [next()?.wrapping_sub(zero).wrapping_add(2 * added), 0],
             Kind::Near => [next()?, page],
             Kind::Far => [next()?, page.wrapping_add(next()?)],
             _ => [next()?, 0],
         };
         operands.push(u16::from_le_bytes([low, high]).into());
     }
-    Ok(Raw { form, operands, offset: start, block })
+    Ok(Raw { form: row.form, operands, offset: start, block })
 }
 
 struct Decoder<'a> {
@@ -120,9 +124,9 @@ impl Decoder<'_> {
             Form::SetVolumeAndDone => Instr::Move(Target::Tia(TiaReg::Audv), value(raw, 0)),
             Form::Copy(sink) => Instr::Move(self.target(raw, sink, 1)?, read(0)?),
             Form::Lookup(sink) => {
-                let table = self.layout.tables.get(&raw.operands[1]);
+                let table = raw.operands.last().and_then(|at| self.layout.tables.get(at));
                 let table = raw.check(table, "a LKUP names no table")?;
-                Instr::Lkup(self.target(raw, sink, 2)?, *table, source(0)?)
+                Instr::Lkup(self.target(raw, sink, 1)?, *table, source(0)?)
             }
             Form::AluValue(operation) => Instr::Alu(operation, register(0)?, value(raw, 1)),
             Form::AluSource(operation) => Instr::Alu(operation, register(1)?, read(0)?),

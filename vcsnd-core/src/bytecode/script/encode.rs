@@ -3,7 +3,7 @@
 use super::format::{INPUT_BIT, Kind, PAGE};
 use super::pages::{NEAR_CHOICES, Pages};
 use super::select::Selector;
-use super::{Field, Form, Links, Placed, Windows};
+use super::{Field, Form, Links, Placed, Row, Windows};
 use crate::ir::{BlockId, BlockKind, ExternId, Instr, Module, Pc, TableId, Unit, Value};
 use crate::lean::{Arrange, SortedMap};
 use std::collections::HashSet;
@@ -114,7 +114,10 @@ impl Encoded {
     fn write(&mut self, ops: &[Placed]) {
         let Placed { op, offset, .. } = &ops[0];
         let page = offset / PAGE;
-        self.bytes.resize(*offset, Form::Pad.first_opcode());
+        if self.bytes.len() < *offset {
+            let padding = Row::for_fields(Form::Pad, &[]);
+            self.bytes.resize(*offset, padding.opcode);
+        }
         match op.operands().next() {
             Some((Kind::Small { .. }, Field::Value(value @ Value::Extern(_)))) => {
                 self.write_value(value, op.opcode());
@@ -124,7 +127,10 @@ impl Encoded {
         for (kind, field) in op.operands() {
             let place = match (kind, field) {
                 (Kind::Small { .. } | Kind::Register, _) => continue,
-                (Kind::RegisterOrInput, Field::Cell(_)) => continue,
+                (Kind::Distance { zero }, Field::Cell(cell)) => {
+                    let first = op.opcode() - op.row.opcode;
+                    usize::from(zero + 2 * cell as u8 - 2 * first)
+                }
                 (_, Field::Value(value)) => {
                     self.write_value(value, 0);
                     continue;

@@ -167,9 +167,9 @@ impl Selector<'_> {
             Instr::Ongo { index, .. } if is_far => Op::new(Form::OngoFar, [self.source(at, index)]),
             Instr::Ongo { index, .. } => Op::new(Form::Ongo, [self.source(at, index)]),
             Instr::Lkup(target, table, index) => {
-                let fields = [self.source(at, index), Field::Table(table)];
-                let (sink, place) = self.sink(at, target);
-                Op::new(Form::Lookup(sink), fields.into_iter().chain(place))
+                let (index, (sink, place)) = (self.source(at, index), self.sink(at, target));
+                let fields = [index].into_iter().chain(place).chain([Field::Table(table)]);
+                Op::new(Form::Lookup(sink), fields)
             }
             Instr::Dect(counter) => Op::new(Form::Dect, [self.cell(at, counter)]),
             Instr::Zert(source) => Op::new(Form::Zert, [self.source(at, source)]),
@@ -190,6 +190,10 @@ impl Selector<'_> {
     }
 
     fn compare(&mut self, at: Pc, left: Source, right: Operand, condition: Cond) -> Op {
+        if let (Operand::Source(right), Cond::Gt | Cond::Le) = (right, condition) {
+            let mirrored = if condition == Cond::Gt { Cond::Lt } else { Cond::Ge };
+            return self.compare(at, right, Operand::Source(left), mirrored);
+        }
         let left = self.source(at, left);
         let (form, right) = match right {
             Operand::Value(value) => (Form::CompareValue(condition), Field::Value(value)),

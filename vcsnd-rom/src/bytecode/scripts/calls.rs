@@ -4,7 +4,7 @@
 
 use super::emitter::Emitter;
 use super::jumps::GO_FAR;
-use super::symbols::{FETCH, FLAG, FLAG_BIT, NEXT, OPEN_PAGE, PAGE, RETURN_INDEX, WINDOW};
+use super::symbols::{FLAG, FLAG_BIT, NEXT, OPEN_PAGE, PAGE, RETURN_INDEX, WINDOW};
 use super::symbols::{INDEX, RETURN_PAGE};
 use super::usage::{Access, Handler};
 use crate::asm::{Operand, Ram, imm};
@@ -28,7 +28,7 @@ impl Emitter<'_> {
         let distance = control_word(handler).unwrap_or_else(|| {
             let spare = self.spare();
             self.code.ldx(spare);
-            self.x_has_moved = true;
+            self.known.x_has_moved = true;
             0
         });
         (part + distance).x()
@@ -55,8 +55,7 @@ impl Emitter<'_> {
         let return_index = self.word_to_write(handler, RETURN_INDEX);
         if handler.is_near(2) {
             self.read_byte().iny().sty(return_index).tay();
-            self.restore_x().jmp(FETCH);
-            return;
+            return self.fetch();
         }
         self.code.tya().clc().adc(imm(2)).sta(return_index);
         self.restore_x().jmp(GO_FAR);

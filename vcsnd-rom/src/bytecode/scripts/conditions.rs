@@ -1,9 +1,10 @@
 //! The handlers of the tests.
 
 use super::emitter::Emitter;
+use super::jumps::GO;
 use super::symbols::{FLAG_BIT, PAGE};
 use super::usage::Handler;
-use crate::asm::{Label, Mnemonic, imm};
+use crate::asm::{Label, Mnemonic, Ram, imm};
 use vcsnd_core::bytecode::script::Form;
 use vcsnd_core::ir::Cond;
 
@@ -12,12 +13,6 @@ const FAILS: Label = Label::new("test_fails");
 const STORE_FLAG: Label = Label::new("store_flag");
 
 impl Emitter<'_> {
-    /// The opcode of the test whose handler ends with the code that all of them share.
-    pub fn first_test(&self) -> Option<u8> {
-        let mut handlers = self.plan.handlers.iter();
-        Some(handlers.find(|handler| handler.form.is_test())?.opcode)
-    }
-
     pub fn test(&mut self, handler: &Handler) {
         let branch = match handler.form {
             Form::Dect => {
@@ -35,45 +30,48 @@ impl Emitter<'_> {
                 Mnemonic::Bmi
             }
         };
-        match branch.opposite() {
-            Some(opposite) if self.first_test() == Some(handler.opcode) => {
-                self.code.emit(opposite, FAILS.into());
-                self.end_tests();
-            }
-            _ => _ = self.code.emit(branch, HOLDS.into()).jmp(FAILS),
+        let opposite = branch.opposite().expect("it is a branch");
+        let Some(flag) = self.plan.flag else {
+            let fails = self.label("fails");
+            self.code.emit(opposite, fails.into());
+            self.code.iny().note("take the second target").label(fails);
+            return self.jump();
+        };
+        let first_test = self.plan.handlers.iter().find(|one| one.form.is_test());
+        if first_test.is_some_and(|first| first.row == handler.row) {
+            self.code.emit(opposite, FAILS.into());
+            self.keep_flag(flag);
+        } else {
+            self.code.emit(branch, HOLDS.into()).jmp(FAILS);
         }
     }
 
-    /// What all the tests share: a test's last two bytes say where to go if it fails, and if it holds.
-    fn end_tests(&mut self) {
-        let tests = self.plan.handlers.iter().filter(|one| one.form.is_test());
-        let mut operands = tests.flat_map(|test| &test.operands);
-        let any_moves_x = operands.any(|operand| operand.moves_x());
-        self.x_has_moved = any_moves_x;
+    /// What all the tests share if `FLGT` is used. A test's last two bytes say where to go if it fails, and if it holds.
+    fn keep_flag(&mut self, flag: Ram) {
+        let mut tests = self.plan.handlers.iter().filter(|one| one.form.is_test());
+        let any_moves_x = self.plan.x_roams() || tests.any(Handler::moves_x);
+        self.known.x_has_moved = any_moves_x;
         self.code.label(HOLDS).iny().note("take the second target");
-        if let Some(flag) = self.plan.flag {
-            self.restore_x().lda(flag.x()).ora(imm(FLAG_BIT));
-            self.code.jmp(STORE_FLAG).label(FAILS);
-            self.x_has_moved = any_moves_x;
-            self.restore_x().lda(flag.x()).and(imm(!FLAG_BIT));
-            self.code.label(STORE_FLAG).sta(flag.x());
-        } else {
-            self.code.label(FAILS);
-        }
-        self.code.comment(Form::Go.to_string());
-        self.go();
+        self.restore_x().lda(flag.x()).ora(imm(FLAG_BIT));
+        self.code.jmp(STORE_FLAG).label(FAILS);
+        self.known.x_has_moved = any_moves_x;
+        self.restore_x().lda(flag.x()).and(imm(!FLAG_BIT));
+        self.code.label(STORE_FLAG).sta(flag.x());
+        self.code.comment(Form::Go.to_string()).label(GO);
+        self.jump();
     }
 
     /// Returns the branch that is taken if the condition holds.
     fn compare(&mut self, handler: &Handler, condition: Cond) -> Mnemonic {
-        self.load(handler, 0);
         let mut is_swapped = false;
         let right = if let Form::CompareValue(_) = handler.form {
+            self.load(handler, 0);
             self.code.iny();
             self.byte()
-        } else if handler.operands[1].is_fixed() {
-            self.locate(handler, 1)
+        } else if handler.is_pair() || handler.operands[1].is_fixed() {
+            self.load_with_target(handler)
         } else {
+            self.load(handler, 0);
             let left = self.spare();
             self.code.sta(left);
             self.load(handler, 1);

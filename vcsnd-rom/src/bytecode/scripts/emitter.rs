@@ -1,18 +1,38 @@
 //! The interpreter's listing as it grows, and what is known about the 6502 at its end.
 
 use super::plan::Plan;
-use super::symbols::{BYTECODE, NEXT, POINTER, RESTORE};
+use super::symbols::{BYTECODE, FETCH, NEXT, POINTER, RESTORE};
 use crate::asm::{Code, Label, Operand, Ram};
 use crate::engine::TEMP;
+
+/// How far an instruction has been read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stage {
+    /// A holds the opcode.
+    #[default]
+    Opcode,
+    /// A holds twice the opcode.
+    Doubled,
+    /// A and X hold twice the opcode plus the channel, which finds the register that the opcode names.
+    Decoded,
+    /// Y has moved on to the second byte, and A holds that.
+    SecondByte,
+    /// Y has moved on to the second byte. A holds the first register's value, and X finds the second register.
+    Pair,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Known {
+    /// Whether X has left the channel's number, to index a register.
+    pub x_has_moved: bool,
+    pub carry: Option<bool>,
+    pub stage: Stage,
+}
 
 pub struct Emitter<'p> {
     pub plan: &'p Plan<'p>,
     pub code: Code,
-    /// Whether X has left the channel's number, to index a register.
-    pub x_has_moved: bool,
-    pub carry_is_clear: bool,
-    /// Whether A and X hold twice the opcode plus the channel, which finds the register that the opcode names.
-    pub opcode_is_decoded: bool,
+    pub known: Known,
     /// The scratch bytes in use: a copy of the channel's number, and one for a value that waits.
     pub channel_copy: Option<Ram>,
     pub spare: Option<Ram>,
@@ -24,9 +44,7 @@ impl<'p> Emitter<'p> {
         Emitter {
             plan,
             code: Code::new(),
-            x_has_moved: false,
-            carry_is_clear: false,
-            opcode_is_decoded: false,
+            known: Known { x_has_moved: plan.x_roams(), ..Known::default() },
             channel_copy: None,
             spare: None,
             labels: 0,
@@ -69,20 +87,20 @@ impl<'p> Emitter<'p> {
 
     /// Adds a byte to A.
     pub fn add(&mut self, operand: impl Into<Operand>) -> &mut Code {
-        if !std::mem::take(&mut self.carry_is_clear) {
+        if self.known.carry.take() != Some(false) {
             self.code.clc();
         }
         self.code.adc(operand)
     }
 
     pub fn move_x(&mut self) -> &mut Code {
-        self.x_has_moved = true;
+        self.known.x_has_moved = true;
         self.code.tax()
     }
 
     /// Makes X the channel's number. It may change the N and Z flags.
     pub fn restore_x(&mut self) -> &mut Code {
-        if std::mem::take(&mut self.x_has_moved) {
+        if std::mem::take(&mut self.known.x_has_moved) {
             let channel = self.channel_copy();
             self.code.ldx(channel).note("the channel");
         }
@@ -91,11 +109,19 @@ impl<'p> Emitter<'p> {
 
     /// Where to go when Y is at the instruction's last byte.
     pub fn next(&mut self) -> Label {
-        if !self.x_has_moved {
+        if self.plan.x_roams() || !self.known.x_has_moved {
             return NEXT;
         }
         self.channel_copy();
         RESTORE
+    }
+
+    /// Goes on with the instruction at byte Y.
+    pub fn fetch(&mut self) {
+        if !self.plan.x_roams() {
+            self.restore_x();
+        }
+        self.code.jmp(FETCH);
     }
 
     pub fn go_on(&mut self) {

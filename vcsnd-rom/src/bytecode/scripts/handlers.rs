@@ -1,12 +1,11 @@
-//! The handlers. Each starts with the opcode in A, the channel in X and the opcode's index in Y,
-//! unless the tree has decoded the opcode for it.
+//! The handlers. Each starts with the opcode in A and its index in Y, unless the tree has reached a later [`Stage`].
 
-use super::emitter::Emitter;
+use super::emitter::{Emitter, Stage};
 use super::jumps::GO;
-use super::symbols::POINTER;
+use super::symbols::{FLAG_BIT, PAGE, PAGE_HIGH, POINTER};
 use super::turn::YIELD;
-use super::usage::Handler;
-use crate::asm::{Label, Operand};
+use super::usage::{Access, CellAccess, Handler};
+use crate::asm::{Code, Label, Operand, imm};
 use crate::engine;
 use vcsnd_core::bytecode::script::{Form, Sink};
 use vcsnd_core::ir::AluOp;
@@ -15,16 +14,25 @@ impl Emitter<'_> {
     /// The code that a handler would only jump to, because another handler ends with it.
     pub fn shared_code(&self, form: Form) -> Option<Label> {
         match form {
-            Form::Done if self.plan.has(Form::SetVolumeAndDone) => Some(YIELD),
-            Form::Go if self.first_test().is_some() => Some(GO),
+            Form::Done if self.plan.has(Form::SetVolumeAndDone) && !self.known.x_has_moved => Some(YIELD),
+            Form::Go if self.plan.flag.is_some() => Some(GO),
             _ => None,
         }
     }
 
     pub fn handler(&mut self, handler: &Handler) {
         let form = handler.form;
-        self.x_has_moved = self.opcode_is_decoded;
         self.code.comment(form.to_string());
+        if handler.starts_with_channel() {
+            self.restore_x();
+        }
+        if self.known.stage == Stage::SecondByte
+            && let Access::Cell(CellAccess::Decoded(_)) = handler.operands[0]
+        {
+            let byte = self.byte();
+            self.code.dey().lda(byte).note("the opcode again");
+            self.known.stage = Stage::Opcode;
+        }
         match form {
             Form::Set(Sink::Tia(register)) => {
                 self.code.sta(engine::tia(register).x());
@@ -44,22 +52,27 @@ impl Emitter<'_> {
                 self.read_byte();
                 self.store(handler, Sink::Cell);
             }
-            Form::Copy(sink) => {
+            Form::Copy(sink @ Sink::Tia(_)) => {
                 self.load(handler, 0);
                 self.store(handler, sink);
             }
-            Form::Lookup(sink) => {
-                self.lookup(handler);
+            Form::Copy(_) => {
+                let target = self.load_with_target(handler);
+                self.code.sta(target);
+                self.go_on();
+            }
+            Form::Lookup(sink @ Sink::Tia(_)) => {
+                self.lookup_for_tia(handler);
                 self.store(handler, sink);
             }
+            Form::Lookup(_) => self.lookup_for_ram(handler),
             Form::AluValue(operation) => {
                 let cell = self.locate(handler, 0);
                 self.read_byte();
                 self.combine(operation, cell);
             }
             Form::AluSource(operation) => {
-                self.load(handler, 0);
-                let cell = self.locate_target(handler, 1);
+                let cell = self.load_with_target(handler);
                 self.combine(operation, cell);
             }
             Form::Div2 => {
@@ -75,7 +88,7 @@ impl Emitter<'_> {
                 self.store(handler, Sink::Tia(register));
             }
             Form::Dect | Form::Zert | Form::CompareValue(_) | Form::CompareSource(_) | Form::Flgt => self.test(handler),
-            Form::Go => self.go(),
+            Form::Go => self.jump(),
             Form::GoFar | Form::Link => self.go_far(),
             Form::Ongo => self.ongo(handler),
             Form::OngoFar => self.ongo_far(handler),
@@ -114,22 +127,55 @@ impl Emitter<'_> {
         self.go_on();
     }
 
-    fn lookup(&mut self, handler: &Handler) {
+    /// Adds the table's place to the index in A. If the table is in this page, it loads the entry and returns true.
+    /// If not, the entry's index is in the spare byte and its page in A.
+    fn find_entry(&mut self, handler: &Handler) -> bool {
         let (byte, spare) = (self.byte(), self.spare());
-        self.load(handler, 0);
         self.code.iny();
         self.add(byte).note("the entry's index");
-        if handler.is_near(1) {
+        let is_near = handler.is_near(handler.operands.len() - 1);
+        if is_near {
             self.code.iny().note("the table is in this page");
             self.code.sty(spare).tay().lda(byte).ldy(spare);
-            return;
+        } else {
+            self.code.sta(spare);
+            self.read_byte().adc(POINTER + 1).note("the entry's page");
         }
-        self.code.sta(spare);
-        self.read_byte().adc(POINTER + 1).note("the entry's page");
-        self.code.ldx(POINTER + 1).sta(POINTER + 1);
-        self.x_has_moved = true;
-        self.code.tya().ldy(spare).sta(spare).lda(byte);
-        self.code.stx(POINTER + 1).ldy(spare);
-        self.code.note("back to the instruction");
+        is_near
+    }
+
+    /// Loads the entry that [`find_entry`](Self::find_entry) left. The pointer stays there, and Y waits in the spare.
+    fn load_far_entry(&mut self) -> &mut Code {
+        let (byte, spare) = (self.byte(), self.spare());
+        self.code.sta(POINTER + 1);
+        self.code.tya().ldy(spare).sta(spare).lda(byte)
+    }
+
+    fn lookup_for_tia(&mut self, handler: &Handler) {
+        let spare = self.spare();
+        self.load(handler, 0);
+        if !self.find_entry(handler) {
+            self.code.ldx(POINTER + 1);
+            self.known.x_has_moved = true;
+            self.load_far_entry().stx(POINTER + 1).ldy(spare);
+            self.code.note("back to the instruction");
+        }
+    }
+
+    fn lookup_for_ram(&mut self, handler: &Handler) {
+        let spare = self.spare();
+        let target = self.load_with_target(handler);
+        if self.find_entry(handler) {
+            self.code.sta(target);
+        } else {
+            self.load_far_entry().sta(target);
+            self.restore_x().ldy(PAGE.x());
+            if self.plan.flag == Some(PAGE) {
+                self.code.tya().and(imm(!FLAG_BIT)).tay();
+            }
+            self.code.lda((PAGE_HIGH - 1).y()).sta(POINTER + 1);
+            self.code.ldy(spare).note("back to the instruction");
+        }
+        self.go_on();
     }
 }

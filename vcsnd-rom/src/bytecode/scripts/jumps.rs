@@ -1,8 +1,8 @@
 //! The handlers of `GO` and `ONGO`.
 
 use super::emitter::Emitter;
-use super::symbols::{FETCH, INDEX, OPEN_PAGE, PAGE};
-use super::usage::Handler;
+use super::symbols::{BYTECODE, INDEX, OPEN_PAGE, PAGE};
+use super::usage::{Access, Handler};
 use crate::asm::{Label, imm};
 use vcsnd_core::bytecode::script::format::FAR_STRIDE;
 
@@ -10,26 +10,40 @@ pub const GO: Label = Label::new("go");
 pub const GO_FAR: Label = Label::new("go_far");
 
 impl Emitter<'_> {
-    pub fn go(&mut self) {
-        self.code.label(GO);
-        self.read_byte().tay();
-        self.restore_x().jmp(FETCH);
+    /// Goes on where the byte after byte Y says.
+    pub fn jump(&mut self) {
+        if self.plan.is_paged() {
+            self.read_byte();
+        } else {
+            self.code.lda((BYTECODE.nth(0) + 1).y());
+        }
+        self.code.tay();
+        self.fetch();
     }
 
     pub fn go_far(&mut self) {
         self.code.label(GO_FAR);
-        self.carry_is_clear = false;
+        self.known.carry = None;
         self.read_byte().sta(INDEX.x()).dec(INDEX.x());
         self.read_byte().note("the pages from here");
         self.add(PAGE.x()).sta(PAGE.x()).tay().jmp(OPEN_PAGE);
     }
 
+    /// It does the work of the chosen `GO` too, whose opcode is 1 byte on, plus 2 for each `GO` before it.
     pub fn ongo(&mut self, handler: &Handler) {
-        let spare = self.spare();
-        self.load(handler, 0);
-        self.code.asl_a().note("each GO takes two bytes");
-        self.code.sty(spare).adc(spare).tay();
-        self.go_on();
+        if let Access::CellOrInput(..) = handler.operands[0] {
+            let spare = self.spare();
+            self.load(handler, 0);
+            self.code.asl_a().sty(spare).sec().adc(spare);
+        } else {
+            let choice = self.locate(handler, 0);
+            if self.known.carry != Some(true) {
+                self.code.sec();
+            }
+            self.code.tya().adc(choice).adc(choice);
+        }
+        self.code.tay().note("the chosen GO");
+        self.jump();
     }
 
     pub fn ongo_far(&mut self, handler: &Handler) {
@@ -38,7 +52,7 @@ impl Emitter<'_> {
         self.restore_x().asl_a().note("each GO takes four bytes");
         self.code.rol_a().sta(spare).rol_a().and(imm(3));
         self.code.note("the whole pages before it");
-        self.carry_is_clear = false;
+        self.known.carry = None;
         self.add(PAGE.x()).sta(PAGE.x());
         self.code.lda(spare).and(imm(!1)).sta(spare);
         self.code.tya().ora(imm(FAR_STRIDE as u8 - 1));

@@ -1,9 +1,12 @@
 //! The interpreter of scripts. [`vcsnd_core::bytecode::script::format`] describes the bytes that it runs.
 //!
-//! A channel's script pointer is a page, in [`ACTIVE`](crate::engine::ACTIVE), and an index. During its turn X is the
-//! channel and Y the index. The interpreter is generated for one program: it has a handler for each form that can run,
-//! a handler decodes only the operands that differ among its instructions, and a tree of compares picks the handler.
+//! A channel's script pointer is a page, in [`ACTIVE`](crate::engine::ACTIVE), and an index. During its turn Y is the
+//! index, and X the channel or a register. The interpreter is generated for one program: it has a handler for each row
+//! of opcodes that can run, a handler decodes only the operands that differ among its instructions, and a tree of
+//! compares picks the handler.
 
+mod arrange;
+mod bias;
 mod calls;
 mod conditions;
 mod data;
@@ -16,6 +19,7 @@ mod plan;
 mod start;
 mod symbols;
 mod timer;
+mod tree;
 mod turn;
 mod usage;
 
@@ -25,9 +29,17 @@ use emitter::Emitter;
 use plan::Plan;
 use std::rc::Rc;
 
-/// The one layout there is, or none if the scripts have more pages than a byte can number.
+/// The plain layout, and one with a bias if that suits. There is none with more pages than a byte can number.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
-    Plan::new(context).map(engine).into_iter().collect()
+    let Some(plan) = Plan::new(context) else {
+        return Vec::new();
+    };
+    let second = if bias::suits(&plan) { Plan::new(context) } else { None };
+    let mut engines = vec![engine(plan)];
+    if let Some(plan) = second {
+        engines.push(engine(bias::with_bias(plan)));
+    }
+    engines
 }
 
 fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {
@@ -39,6 +51,7 @@ fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {
         prelude: Code::new(),
         layout: match plan.handlers.len() {
             1 => "an interpreter with 1 handler".to_owned(),
+            count if plan.bias > 0 => format!("an interpreter with {count} handlers and one decoder"),
             count => format!("an interpreter with {count} handlers"),
         },
         variables: symbols::variables(&plan),

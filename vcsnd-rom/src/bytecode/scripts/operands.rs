@@ -1,12 +1,13 @@
 //! Finds the registers, inputs and outputs that an instruction names.
 
-use super::emitter::Emitter;
+use super::bias::FIRST_CARRY;
+use super::emitter::{Emitter, Stage};
 use super::plan::Linkage;
 use super::symbols::{CELLS, FLAG_BIT, PAGE, WINDOW};
 use super::usage::{Access, CellAccess, Handler, LinkAccess};
 use crate::asm::{Label, Operand, Ram, imm};
 use crate::engine;
-use vcsnd_core::bytecode::script::format::INPUT_BIT;
+use vcsnd_core::bytecode::script::format::{DISTANCES, INPUT_BIT};
 use vcsnd_core::{InputId, OutputId};
 
 impl Linkage {
@@ -37,8 +38,9 @@ impl Emitter<'_> {
     /// Steps over an operand, and returns what it names. It changes A and X unless the access is fixed.
     /// An operand in the opcode must come first, while A still holds that.
     pub fn locate(&mut self, handler: &Handler, operand: usize) -> Operand {
-        let in_opcode = handler.is_in_opcode(operand).then_some(handler.opcode);
-        if in_opcode.is_none() {
+        let in_opcode = handler.is_in_opcode(operand).then_some(handler.row.opcode);
+        let is_reached = operand == 1 && self.known.stage == Stage::SecondByte;
+        if in_opcode.is_none() && !is_reached {
             self.code.iny();
         }
         match handler.operands[operand] {
@@ -69,24 +71,66 @@ impl Emitter<'_> {
             return;
         };
         let (is_input, loaded) = (self.label("is_input"), self.label("loaded"));
-        let before = (self.x_has_moved, self.carry_is_clear);
+        let before = self.known;
         self.read_byte().bmi(is_input);
         let source = self.cell(cell, None);
         self.code.lda(source).jmp(loaded).label(is_input);
-        let cell_moves_x = self.x_has_moved;
-        (self.x_has_moved, self.carry_is_clear) = before;
+        let cell_moves_x = self.known.x_has_moved;
+        self.known = before;
         let source = self.input(input);
         self.code.lda(source).label(loaded);
-        self.x_has_moved |= cell_moves_x;
-        self.carry_is_clear = false;
+        self.known.x_has_moved |= cell_moves_x;
+        self.known.carry = None;
     }
 
-    pub fn decode_opcode(&mut self) {
-        if !std::mem::replace(&mut self.opcode_is_decoded, true) {
-            self.code.cpx(imm(1)).rol_a();
-            self.move_x().note("twice the opcode, plus the channel");
-            self.carry_is_clear = true;
+    /// Loads the first operand, and returns what the second names.
+    pub fn load_with_target(&mut self, handler: &Handler) -> Operand {
+        let Some((window, first)) = handler.decoded_pair().zip(handler.row.second_byte()) else {
+            self.load(handler, 0);
+            return self.locate_target(handler, 1);
+        };
+        self.decode_pair(handler);
+        let cell = window.unwrap_or(0) as isize - isize::from(handler.row.opcode);
+        wrapped(CELLS, 2 * cell - isize::from(first + DISTANCES / 2))
+    }
+
+    /// Goes on to [`Stage::Pair`]. The N flag is then bit 7 of X.
+    pub fn decode_pair(&mut self, handler: &Handler) {
+        if self.known.stage == Stage::Pair {
+            return;
         }
+        let (byte, spare) = (self.byte(), self.spare());
+        let source = self.locate(handler, 0);
+        self.code.iny();
+        self.add(byte).note("the distance to the second register");
+        self.code.sta(spare).lda(source).ldx(spare);
+        let carry = self.carries(handler.row.second_byte().unwrap_or(0));
+        self.known.carry = handler.decodes_opcode().then_some(carry);
+        self.known.stage = Stage::Pair;
+    }
+
+    /// Whether a sum that finds a register carries, if it is `byte` for the first register of channel 0 and no bias.
+    fn carries(&self, byte: u8) -> bool {
+        self.plan.bias > 0 && byte >= FIRST_CARRY
+    }
+
+    /// Goes on to [`Stage::Decoded`]. The N flag is then bit 7 of X.
+    pub fn decode_opcode(&mut self, opcode: u8) {
+        if self.known.stage == Stage::Decoded {
+            return;
+        }
+        if self.known.x_has_moved {
+            if self.known.stage != Stage::Doubled {
+                self.code.asl_a();
+            }
+            let channel = self.channel_copy();
+            self.code.adc(channel);
+        } else {
+            self.code.cpx(imm(1)).rol_a();
+        }
+        self.move_x().note("twice the opcode, plus the channel");
+        self.known.carry = Some(self.carries(2 * opcode));
+        self.known.stage = Stage::Decoded;
     }
 
     fn cell(&mut self, access: CellAccess, in_opcode: Option<u8>) -> Operand {
@@ -102,17 +146,17 @@ impl Emitter<'_> {
                 return wrapped(CELLS, 2 * isize::from(number));
             }
             (CellAccess::Decoded(Some(window)), Some(opcode)) => {
-                self.decode_opcode();
+                self.decode_opcode(opcode);
                 return wrapped(CELLS, 2 * (window as isize - isize::from(opcode)));
             }
             (CellAccess::Decoded(None), Some(_)) => {
-                self.code.asl_a();
-                self.carry_is_clear = true;
+                self.restore_x().asl_a();
+                self.known.carry = Some(false);
                 self.add(WINDOW.x());
                 (0, "twice the opcode, plus the window")
             }
             (CellAccess::Decoded(Some(window)), None) => {
-                if self.x_has_moved {
+                if self.known.x_has_moved {
                     let channel = self.channel_copy();
                     self.code.lda(channel);
                 } else {
@@ -156,7 +200,8 @@ impl Emitter<'_> {
         }
         let shift = self.link_number(access, Linkage::Inputs);
         self.move_x().note("the input");
-        wrapped(engine::input(InputId(0)), shift)
+        // Here alone X lacks the bias.
+        wrapped(engine::input(InputId(0)), shift + isize::from(self.plan.bias))
     }
 
     fn output(&mut self, access: LinkAccess) -> Operand {
@@ -166,8 +211,8 @@ impl Emitter<'_> {
         }
         let shift = self.link_number(access, Linkage::Outputs);
         let channel = self.channel_copy();
-        self.code.asl_a().ora(channel);
-        self.carry_is_clear = false;
+        self.code.asl_a().adc(channel);
+        self.known.carry = None;
         self.move_x().note("the output, plus the channel");
         wrapped(engine::output(OutputId(0)), 2 * shift)
     }

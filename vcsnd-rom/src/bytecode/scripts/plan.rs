@@ -1,12 +1,12 @@
 //! What one program needs of the interpreter.
 
 use super::symbols::{FLAG, FLAG_BIT, PAGE, RETURN_FLAG, RETURN_PAGE};
-use super::usage::{Access, Handler, LinkAccess, Use};
+use super::usage::{Access, Handler, LinkAccess, Use, common};
 use crate::asm::Ram;
 use crate::engine::Context;
 use std::collections::{HashMap, HashSet};
 use vcsnd_core::bytecode::encode_unit;
-use vcsnd_core::bytecode::script::{Encoded, Field, Form};
+use vcsnd_core::bytecode::script::{Encoded, Form, Row};
 use vcsnd_core::ir::{BlockId, Module, Pc};
 use vcsnd_core::lean::SortedMap;
 
@@ -41,6 +41,8 @@ pub struct Plan<'a> {
     pub wait_bytes: usize,
     /// Whether some handler needs to be told where `REG0` is.
     pub moves_window: bool,
+    /// What X holds besides, whenever it indexes RAM: 0, or see [`bias`](super::bias).
+    pub bias: u8,
     /// Whether a routine may return from another page than its caller's.
     pub returns_far: bool,
     /// The byte that holds the flag, if anything reads it.
@@ -93,24 +95,32 @@ fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
 }
 
 fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
-    let mut served: SortedMap<u8, (Form, Vec<Use<'_>>)> = SortedMap::new();
+    let mut served: SortedMap<_, (&Row, Vec<Use<'_>>)> = SortedMap::new();
     for one in uses {
-        let op = &one.placed.op;
-        let form = match op.form {
-            Form::Link => Form::GoFar,
-            Form::Retf if !has_flag => Form::Ret,
-            form => form,
+        let row = match one.placed.op.form {
+            Form::Link => Row::for_fields(Form::GoFar, &[]),
+            Form::Retf if !has_flag => Row::for_fields(Form::Ret, &[]),
+            _ => one.placed.op.row,
         };
-        // Where an input has an opcode of its own, it has a handler of its own.
-        let opcode = match op.fields.first() {
-            Some(Field::Input(_)) => op.opcode(),
-            _ => form.first_opcode(),
-        };
-        let (_, uses) = served.entry(opcode).or_insert((form, Vec::new()));
-        uses.push(*one);
+        let entry = served.entry((row.opcode, row.second_byte()));
+        entry.or_insert((row, Vec::new())).1.push(*one);
     }
-    let handlers = served.into_iter();
-    handlers.map(|(opcode, (form, uses))| Handler::new(form, opcode, &uses)).collect()
+    let served = served.into_values();
+    let mut handlers = Vec::from_iter(served.map(|(row, uses)| Handler::new(row, &uses)));
+    decode_pairs_alike(&mut handlers, uses);
+    handlers
+}
+
+/// If most handlers of two registers decode, all do: then they share that code, and it picks among them too.
+fn decode_pairs_alike(handlers: &mut [Handler], uses: &[Use<'_>]) {
+    let count = handlers.partition_point(Handler::is_pair);
+    let pairs = &mut handlers[..count];
+    let decoding = pairs.iter().filter(|pair| pair.moves_x()).count();
+    let uses = uses.iter().filter(|one| one.placed.op.row.second_byte().is_some());
+    let window = common(uses.map(|one| one.window)).flatten();
+    if window.is_some() && count > 1 && 2 * decoding > count {
+        pairs.iter_mut().for_each(|pair| pair.decode_pair(window));
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -149,6 +159,7 @@ impl<'a> Plan<'a> {
                 false => usize::from(has(Form::WaitShort) || has(Form::WaitByte)),
             },
             moves_window: operands.any(|operand| operand.needs_window()),
+            bias: 0,
             returns_far: handlers.iter().any(calls_far)
                 || (uses.iter()).any(|one| calls(one) > 0 && turns_page(one.placed.op.form)),
             flag: has(Form::Flgt).then_some(if has_spare_bit { PAGE } else { FLAG }),
@@ -162,6 +173,11 @@ impl<'a> Plan<'a> {
 
     pub fn has(&self, form: Form) -> bool {
         self.handlers.iter().any(|handler| handler.form == form)
+    }
+
+    /// Whether X may hold anything between instructions. If not, a handler that moves it puts the channel back.
+    pub fn x_roams(&self) -> bool {
+        self.bias > 0
     }
 
     /// With one page the interpreter knows where it is, and needs no pointer.

@@ -94,7 +94,7 @@ impl Timer<'_> {
     /// At the start of a turn that goes on at index `index + 1` of the page that holds `offset`.
     fn before_turn(&self, offset: usize, index: u8) -> Machine {
         let mut machine = self.watch.at(TURN);
-        machine.x = Some(0);
+        machine.x = Some(self.plan.bias);
         let bank = self.plan.context.bank.map_or(0, |bank| bank.0);
         let page = self.page_number(offset);
         for (ram, value) in [(PAGE, page), (INDEX, index), (OWNER, bank), (FLAG, 0)] {
@@ -132,7 +132,9 @@ impl Timer<'_> {
         let Exit::To(to) = step.exit else {
             return Arrival::TurnOver;
         };
-        match (self.unit.starts.get(&to), &self.plan.module[to].instr) {
+        let is_ongo = self.ops(step.at)[0].op.form == Form::Ongo;
+        let own_start = self.unit.starts.get(&to).filter(|_| !is_ongo);
+        match (own_start, &self.plan.module[to].instr) {
             (Some(offset), _) => Arrival::Instruction(Some(*offset)),
             (None, Instr::Go(target)) => Arrival::Instruction(Some(self.unit.starts[target])),
             (None, _) => Arrival::TurnOver,
@@ -163,14 +165,27 @@ impl Timer<'_> {
         let paths = self.watch.paths(machine, |machine| self.arrival(machine));
         let taken = paths.iter().filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
         let longest = taken.map(|path| path.cycles).max();
-        longest.expect("the interpreter can take every step of the model")
+        let longest = longest.expect("the interpreter can take every step of the model");
+        Cycles(longest.0.saturating_sub(self.included_go(step).0))
+    }
+
+    /// A near `ONGO` does its `GO`'s work. The model takes that step too, so it must not be charged twice.
+    fn included_go(&self, step: Step) -> Cycles {
+        if self.ops(step.at)[0].op.form == Form::Ongo
+            && let Exit::To(at) = step.exit
+            && let Instr::Go(target) = self.plan.module[at].instr
+        {
+            let exit = Exit::To(target);
+            return self.step(Step { at, exit });
+        }
+        Cycles(0)
     }
 }
 
 /// The dearest turn in which no instruction runs, if the page is `page` and nothing is known of the rest.
-fn quiet_turn(watch: &Stopwatch<'_>, page: u8) -> Cycles {
+fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
     let mut machine = watch.at(TURN);
-    machine.x = Some(0);
+    machine.x = Some(plan.bias);
     watch.set(&mut machine, PAGE, page);
     let ends = [TURN_OVER, FETCH].map(|label| watch.address(label));
     let paths = watch.paths(machine, |at| ends.iter().position(|end| *end == at.pc));
@@ -180,9 +195,9 @@ fn quiet_turn(watch: &Stopwatch<'_>, page: u8) -> Cycles {
 
 /// All of an update but the two turns.
 fn around_turns(plan: &Plan<'_>, watch: &Stopwatch<'_>) -> Cycles {
-    let after_turn = |channel, end| {
+    let after_turn = |channel: u8, end| {
         let mut machine = watch.at(TURN_OVER);
-        machine.x = Some(channel);
+        machine.x = Some(plan.bias + channel);
         watch.longest(machine, end)
     };
     watch.longest(watch.at(SCRIPT_UPDATE), Some(TURN))
@@ -194,8 +209,8 @@ pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
     // A const expression changes a value, and no branch depends on a value that is known.
     let watch = stopwatch.ignoring_patches();
     let proof = plan.context.program.proof();
-    let (around, idle) = (around_turns(plan, &watch), quiet_turn(&watch, 0));
-    let quiet = idle.max(quiet_turn(&watch, 1));
+    let (around, idle) = (around_turns(plan, &watch), quiet_turn(plan, &watch, 0));
+    let quiet = idle.max(quiet_turn(plan, &watch, 1));
     let mut timing = ScriptTiming { idle: around + idle * 2, ..ScriptTiming::default() };
     let mut costs = Costs::default();
     for (sound, entry) in plan.context.sounds.iter().zip(&plan.entries) {

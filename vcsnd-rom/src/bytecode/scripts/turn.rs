@@ -1,5 +1,7 @@
 //! The loop over the channels, and the handlers that end a channel's turn.
 
+use super::arrange::{FRAME_WEIGHT, arrange};
+use super::bias;
 use super::emitter::Emitter;
 use super::symbols::*;
 use super::usage::Handler;
@@ -12,7 +14,6 @@ use vcsnd_core::bytecode::script::format::SHORT_WAIT;
 pub const YIELD: Label = Label::new("end_frame");
 const WAITING: Label = Label::new("count_down");
 const NO_BORROW: Label = Label::new("count_low_byte");
-
 /// The forms that end a turn. The code that they share follows the first one that has a handler.
 const ENDINGS: [Form; 7] =
     [Form::SetVolumeAndDone, Form::Done, Form::WaitShort, Form::WaitByte, Form::WaitWord, Form::Durd, Form::Stop];
@@ -21,18 +22,29 @@ impl Emitter<'_> {
     /// The whole update, and the scratch bytes that it takes.
     pub fn update(mut self) -> (Code, usize) {
         // The head comes last, since it serves whichever scratch bytes the handlers took.
-        self.dispatch();
-        let handlers = std::mem::take(&mut self.code);
+        let (mut blocks, mut weights) = self.dispatch();
         self.head();
-        self.code.append(&handlers);
-        let temp_size = self.temp_size();
-        (self.code, temp_size)
+        self.code.append(&blocks[0]);
+        blocks[0] = std::mem::take(&mut self.code);
+        for label in [TURN, TURN_OVER, WAITING] {
+            weights.insert(label.name, 3 * FRAME_WEIGHT);
+        }
+        let bias = self.plan.bias;
+        self.code.ldx(imm(bias + 1));
+        if bias > 0 {
+            self.code.note(format!("X always holds {bias} more, so that a sum with it sets flags"));
+        }
+        self.code.jmp(TURN);
+        blocks.insert(0, std::mem::take(&mut self.code));
+        let mut code = arrange(&blocks, &weights);
+        bias::make_up_for(bias, &mut code);
+        (code, self.temp_size())
     }
 
     fn head(&mut self) {
         let (plan, byte, code) = (self.plan, self.byte(), &mut self.code);
-        code.comment("In a channel's turn, X is the channel and Y is an index in its script's page.");
-        code.ldx(imm(1)).label(TURN);
+        code.comment("A channel's turn starts with its number in X. Y is an index in its script's page.");
+        code.label(TURN);
         plan.context.skip_other_banks(code, TURN_OVER);
         code.ldy(PAGE.x()).beq(TURN_OVER).note("it is idle");
         if plan.wait_bytes > 0 {
@@ -56,14 +68,14 @@ impl Emitter<'_> {
             code.label(OPEN_PAGE);
         }
         code.ldy(INDEX.x());
-        if let Some(copy) = self.channel_copy {
+        if let Some(copy) = self.channel_copy.filter(|_| !plan.x_roams()) {
             code.label(RESTORE).ldx(copy);
         }
         code.label(NEXT).iny().label(FETCH).lda(byte);
         code.note("the opcode");
     }
 
-    pub fn first_ending(&self) -> Option<Form> {
+    fn first_ending(&self) -> Option<Form> {
         ENDINGS.into_iter().find(|form| self.plan.has(*form))
     }
 
@@ -81,7 +93,11 @@ impl Emitter<'_> {
         if form != Form::Stop {
             code.label(YIELD).sty(INDEX.x());
         }
-        code.label(TURN_OVER).dex().bpl(TURN);
+        code.label(TURN_OVER);
+        match plan.bias {
+            0 => code.dex().bpl(TURN),
+            bias => code.cpx(imm(bias + 1)).dex().bcs(TURN),
+        };
         plan.context.leave.emit(code);
         if plan.wait_bytes > 0 {
             code.label(WAITING);

@@ -3,7 +3,7 @@
 use crate::asm::Ram;
 use crate::engine;
 use vcsnd_core::bytecode::script::format::{Kind, PAGE};
-use vcsnd_core::bytecode::script::{Encoded, Field, Form, Placed};
+use vcsnd_core::bytecode::script::{Encoded, Field, Form, Placed, Row, Sink};
 use vcsnd_core::ir::Value;
 use vcsnd_core::{InputId, OutputId};
 
@@ -54,8 +54,7 @@ pub enum Access {
 
 pub struct Handler {
     pub form: Form,
-    /// The lowest opcode that it serves.
-    pub opcode: u8,
+    pub row: &'static Row,
     pub operands: Vec<Access>,
 }
 
@@ -130,15 +129,47 @@ fn access(uses: &[Use<'_>], operand: usize, kind: Kind) -> Access {
 }
 
 impl Handler {
-    pub fn new(form: Form, opcode: u8, uses: &[Use<'_>]) -> Handler {
-        let kinds = form.operands().iter().enumerate();
-        Handler { form, opcode, operands: kinds.map(|(operand, kind)| access(uses, operand, *kind)).collect() }
+    pub fn new(row: &'static Row, uses: &[Use<'_>]) -> Handler {
+        let kinds = row.operands.iter().enumerate();
+        let operands = kinds.map(|(operand, kind)| access(uses, operand, *kind));
+        let mut handler = Handler { form: row.form, row, operands: operands.collect() };
+        if let Some(window) = handler.decoded_pair() {
+            handler.decode_pair(window);
+        }
+        handler
+    }
+
+    /// Whether it shares its opcodes with the other handlers of two registers.
+    pub fn is_pair(&self) -> bool {
+        self.row.second_byte().is_some()
+    }
+
+    /// If it finds its second register by the distance from its first: their window, as in [`CellAccess::Decoded`].
+    pub fn decoded_pair(&self) -> Option<Option<usize>> {
+        match self.operands[..] {
+            [_, Access::Cell(CellAccess::Decoded(window)), ..] if self.is_pair() => Some(window),
+            _ => None,
+        }
+    }
+
+    pub fn decode_pair(&mut self, window: Option<usize>) {
+        self.operands[..2].fill(Access::Cell(CellAccess::Decoded(window)));
     }
 
     /// Whether `operand` is part of the opcode.
     pub fn is_in_opcode(&self, operand: usize) -> bool {
-        let is_register = matches!(self.form.operands()[operand], Kind::Register | Kind::RegisterOrInput);
-        is_register && matches!(self.operands[operand], Access::Cell(_))
+        self.row.operands[operand] == Kind::Register
+    }
+
+    pub fn moves_x(&self) -> bool {
+        self.operands.iter().any(|operand| operand.moves_x())
+    }
+
+    /// Whether its first act needs the channel in X.
+    pub fn starts_with_channel(&self) -> bool {
+        use Form::*;
+        let ends_turn = matches!(self.form, SetVolumeAndDone | Done | WaitShort | WaitByte | WaitWord | Stop);
+        ends_turn || matches!(self.form, Set(Sink::Tia(_)) | Flgt | GoFar | Call | Ret | Retf)
     }
 
     /// Whether it starts by finding the register in its opcode, in a window that does not move.
