@@ -1,7 +1,7 @@
 //! Sounds that do not fit.
 
 use super::{Host, Site};
-use crate::runtime::Contents;
+use crate::runtime::{Caller, Contents};
 use vcsnd_core::ir::{Bank, Module};
 use vcsnd_core::{Backend, CartridgeSize, Diagnostic, SoundId};
 
@@ -61,6 +61,7 @@ impl Overflow {
             }
             Overflow::Rom { bank, sounds, needed, capacity } => {
                 let span = sounds.last().map(|sound| module[*sound].span);
+                let help = ways_out(module, host, sounds.len());
                 let sounds = list(module, sounds);
                 let error = match needed {
                     Some(needed) => Diagnostic::error(span, format!("bank {} is full: {excess} too many", bank.0))
@@ -69,17 +70,19 @@ impl Overflow {
                     None => Diagnostic::error(span, format!("bank {} is full: no layout holds so much", bank.0))
                         .note(format!("it holds {sounds}")),
                 };
-                error.help(ways_out(module, host))
+                error.help(help)
             }
         }
     }
 }
 
-fn ways_out(module: &Module, host: &dyn Host) -> String {
+fn ways_out(module: &Module, host: &dyn Host, sounds_in_bank: usize) -> String {
+    let has_spare_banks = host.caller() == Caller::Game && (2..8).contains(&host.banks().len());
     let is_pinned = module.sounds.iter().any(|sound| sound.bank.is_some());
     let ways = [
         (module.settings.size == Some(CartridgeSize::K4), "allow a size of 8k"),
         (is_pinned && host.banks().len() > 1, "move a sound out of its `bank` block"),
+        (has_spare_banks && sounds_in_bank > 1, "pin sounds to more banks, up to `bank 7`"),
         (module.settings.backend == Some(Backend::Bytecode), "try the native back end"),
         (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
         (true, "shorten or remove a sound"),

@@ -77,7 +77,8 @@ fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
 fn a_library_that_fits_no_cartridge_can_be_surveyed() {
     let program = of_sizes("budget 2000 cycles", &[2000; 7]);
     assert!(only_error(Cartridge::build(&program)).message.contains("is full"));
-    assert!(only_error(Driver::build(&program)).message.contains("is full"));
+    let error = only_error(Driver::build(&program));
+    assert!(error.message.contains("is full") && error.help.is_some_and(|help| help.contains("up to `bank 7`")));
     assert!(Driver::survey(&program).unwrap().costs().banks.len() >= 4);
     assert_eq!(vcsnd_rom::check(&program), Ok(()));
 }
