@@ -1,4 +1,4 @@
-//! Seeded damage to the sources in `../vcsnd-core/tests/cases`. `FUZZ_ROUNDS=1000000` makes it a long run.
+//! Seeded damage to the sources in `tests/cases`. `FUZZ_ROUNDS=1000000` makes it a long run.
 
 use crate::read;
 use fastrand::Rng;
@@ -61,7 +61,7 @@ fn corpus(folder: &Path, texts: &mut Vec<String>) {
 /// Each text's tokens, with its line breaks among them.
 fn token_lists() -> Vec<Vec<String>> {
     let mut texts = Vec::new();
-    corpus(Path::new("../vcsnd-core/tests/cases"), &mut texts);
+    corpus(Path::new("tests/cases"), &mut texts);
     let line_tokens = |line: &str| {
         let sources = crate::sources(line);
         let tokens = syntax::tokens(&sources, FileId(0)).map(|token| token.text.to_owned());

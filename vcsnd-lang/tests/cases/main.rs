@@ -1,5 +1,5 @@
 //! Compiles every `.vcsnd` file under this folder, and holds it to what its `//~` comments state.
-//! Adding a case takes no Rust. `CASE=routines cargo test -p vcsnd-core --test cases` runs those whose path has that word.
+//! Adding a case takes no Rust. `CASE=routines cargo test -p vcsnd-lang --test cases` runs those whose path has that word.
 //!
 //! | Comment | Meaning |
 //! |---|---|
