@@ -14,8 +14,17 @@ def install_and_build(work: Path, name: str, *source: Word) -> bytes:
     return (work / f"{name}.bin").read_bytes()
 
 
-def from_packages(work: Path) -> bytes:
-    run("cargo", "package", "--workspace", "--locked", "--no-verify", "--target-dir", work / "packaging", cwd=ROOT)
+def snapshot(folder: Path) -> Path:
+    """A repository of the sources as they are now, since the checkout may be shallow or have edits."""
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "target"))
+    run("git", "init", "--quiet", cwd=folder)
+    run("git", "add", "--all", cwd=folder)
+    run("git", "-c", "user.name=check", "-c", "user.email=check@example.invalid", "commit", "--quiet", "-m", "Snapshot", cwd=folder)
+    return folder
+
+
+def from_packages(work: Path, repository: Path) -> bytes:
+    run("cargo", "package", "--workspace", "--locked", "--no-verify", "--target-dir", work / "packaging", cwd=repository)
     patches: list[Word] = []
     command = work
     for crate in files(work / "packaging" / "package", "*.crate", 6):
@@ -37,10 +46,10 @@ def main() -> None:
         shutil.copy(EXAMPLES / "effects.vcsnd", work)
         vcsnd("build", work / "effects.vcsnd", "-o", work / "wanted.bin")
         wanted = (work / "wanted.bin").read_bytes()
-        commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
-        from_git = install_and_build(work, "cloned", "--locked", "--git", ROOT.as_uri(), "--rev", commit, "vcsnd")
+        repository = snapshot(work / "repository")
+        from_git = install_and_build(work, "cloned", "--locked", "--git", repository.as_uri(), "vcsnd")
         expect(from_git == wanted, "the command from git builds another cartridge")
-        expect(from_packages(work) == wanted, "the command from the packages builds another cartridge")
+        expect(from_packages(work, repository) == wanted, "the command from the packages builds another cartridge")
     print("the command installs from git and from its packages, and builds the same cartridge")
 
 
