@@ -77,7 +77,7 @@ fn main() -> ExitCode {
             user.build_clean("pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };");
         let (wall_ratio, cpu_ratio) = (wall / baseline.wall, cpu / baseline.cpu);
         println!("{name:22} {wall:7.1} s ({wall_ratio:.1}x) {cpu:5.1} s ({cpu_ratio:.1}x)");
-        is_within_limits &= is_incremental || wall_ratio <= MAX_RATIO;
+        is_within_limits &= wall_ratio <= MAX_RATIO;
         user
     });
 
@@ -94,6 +94,6 @@ fn main() -> ExitCode {
         println!("{name:22} {wall:+7.1} s {cpu:+12.1} s");
         is_within_limits &= wall <= MAX_SONG_SECONDS;
     }
-    println!("The limits, in wall time: {MAX_RATIO}x from a registry, and {MAX_SONG_SECONDS} s for a song.");
+    println!("The limits, in wall time: {MAX_RATIO}x for a clean build, and {MAX_SONG_SECONDS} s for a song.");
     ExitCode::from(u8::from(!is_within_limits))
 }
