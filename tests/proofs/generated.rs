@@ -3,7 +3,7 @@
 use crate::{compile, seeds, sources};
 use std::collections::BTreeSet;
 use vcsnd_core::Severity;
-use vcsnd_core::ir::{instructions::Mnemonic, show};
+use vcsnd_core::ir::{mnemonic::Mnemonic, show};
 use vcsnd_testkit::random;
 
 #[test]

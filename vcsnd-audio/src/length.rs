@@ -56,7 +56,7 @@ fn busy_ticks(track: &Track) -> u32 {
         }
         _ => &track.events[..],
     };
-    busy.iter().map(|event| event.ticks()).sum()
+    Event::total_ticks(busy)
 }
 
 /// A song's clock may take many loops to repeat, so this stops where the longer track goes back.

@@ -1,7 +1,7 @@
 //! A program with every name resolved and its music lowered: what the checker, the model and the back ends read.
 
 mod instruction;
-pub mod instructions;
+pub mod mnemonic;
 mod print;
 mod song;
 mod units;

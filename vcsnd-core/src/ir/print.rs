@@ -1,6 +1,6 @@
 //! From an instruction back to its source.
 
-use super::instructions::{Filled, Mnemonic};
+use super::mnemonic::{Filled, Mnemonic};
 use crate::ir::{Module, Operand, Pc, Source, Target, Value};
 
 /// The instruction at `pc` as an author would write it: `LKUP AUDF, wobble, REG0`, say.

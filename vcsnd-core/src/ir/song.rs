@@ -97,6 +97,10 @@ pub enum Event {
 }
 
 impl Event {
+    pub fn total_ticks(events: &[Event]) -> u32 {
+        events.iter().map(|event| event.ticks()).sum()
+    }
+
     pub fn ticks(self) -> u32 {
         match self {
             Event::Note { ticks, .. } | Event::Slur { ticks, .. } | Event::Hold { ticks } | Event::Rest { ticks } => {

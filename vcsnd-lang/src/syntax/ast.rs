@@ -5,7 +5,7 @@ use super::registers::Register;
 use super::{Attributes, Expr, Token};
 use crate::music::Score;
 use vcsnd_core::ir::Stated;
-use vcsnd_core::ir::instructions::Mnemonic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::{Backend, Call, CartridgeSize, FileId, Optimize, Span, Tv};
 
 /// All the files together.

@@ -3,7 +3,7 @@
 use crate::{module, sources};
 use pretty_assertions::assert_eq;
 use vcsnd_core::ir::Pc;
-use vcsnd_core::ir::instructions::Mnemonic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::ir::show;
 
 const EVERY_FORM: &str = "DONE|WAIT 65535|DURD REG7|STOP|MOVI AUDF, 31|MOVI beat, 200|MOVR REG1, pitch|ADDI REG0, -16|\

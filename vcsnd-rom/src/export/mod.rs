@@ -13,11 +13,12 @@ pub(crate) use symbols::Symbols;
 use crate::Costs;
 use crate::plan::Plan;
 use vcsnd_core::ir::Module;
-use vcsnd_core::{Diagnostics, Program};
+use vcsnd_core::{Diagnostics, Program, Tv};
 
 /// A driver whose names are fit to be symbols.
 pub(crate) struct Exporter<'a> {
     module: &'a Module,
+    tv: Tv,
     plan: &'a Plan,
     costs: &'a Costs,
 }
@@ -25,7 +26,7 @@ pub(crate) struct Exporter<'a> {
 impl<'a> Exporter<'a> {
     pub fn new(program: &'a Program, plan: &'a Plan, costs: &'a Costs) -> Result<Exporter<'a>, Diagnostics> {
         symbols::check_names(program.module())?;
-        Ok(Exporter { module: program.module(), plan, costs })
+        Ok(Exporter { module: program.module(), tv: program.tv(), plan, costs })
     }
 
     /// The symbols of each bank.

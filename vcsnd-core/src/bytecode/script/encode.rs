@@ -140,7 +140,7 @@ impl Encoded {
                 (_, Field::Output(number)) => usize::from(number),
                 (_, Field::Table(table)) => self.table_places[&table].start,
                 (Kind::Near, Field::Code(target)) if self.starts[&target] / PAGE != page => {
-                    let is_link = |to: &&Placed| to.op.form == Form::Link && to.at == target;
+                    let is_link = |to: &&Placed| to.op.form() == Form::Link && to.at == target;
                     let link = ops.iter().find(is_link);
                     link.expect("a page ends with the links that it needs").offset
                 }

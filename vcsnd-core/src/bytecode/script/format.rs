@@ -104,7 +104,6 @@ pub enum Field {
 /// One encoded instruction, with a field for each of its row's operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Op {
-    pub form: Form,
     pub row: &'static Row,
     pub fields: Vec<Field>,
 }
@@ -131,7 +130,11 @@ impl Op {
     pub fn new(form: Form, fields: impl IntoIterator<Item = Field>) -> Op {
         let fields = Vec::from_iter(fields);
         let row = Row::for_fields(form, &fields);
-        Op { form, row, fields }
+        Op { row, fields }
+    }
+
+    pub fn form(&self) -> Form {
+        self.row.form
     }
 
     pub fn operands(&self) -> impl Iterator<Item = (Kind, Field)> {

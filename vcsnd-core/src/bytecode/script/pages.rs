@@ -32,7 +32,7 @@ pub(super) struct Pages {
 impl Atom {
     /// Where a test goes on if it holds, unless that is the next atom.
     fn skips_to(&self) -> Option<Pc> {
-        (self.ops[0].form.is_test() && !self.is_fused).then(|| self.at.plus(2))
+        (self.ops[0].form().is_test() && !self.is_fused).then(|| self.at.plus(2))
     }
 }
 
@@ -48,7 +48,7 @@ impl Pages {
                 let skipped_to = index.checked_sub(1).and_then(|last| atoms[last].skips_to());
                 pages.turn(atom.is_continued.then_some(atom.at), skipped_to);
             }
-            if let (Form::OngoFar, Instr::Ongo { choices, .. }) = (atom.ops[0].form, &module[atom.at].instr) {
+            if let (Form::OngoFar, Instr::Ongo { choices, .. }) = (atom.ops[0].form(), &module[atom.at].instr) {
                 far_choices = *choices;
             }
             pages.starts.insert(atom.at, pages.end);
@@ -72,7 +72,7 @@ impl Pages {
     /// Where the page must reach to hold `atom`, and the links that it needs if it is the page's last.
     fn needed_end(&self, module: &Module, atom: &Atom, next: Option<&Atom>) -> usize {
         let end = self.end + atom.ops.iter().map(Op::size).sum::<usize>();
-        match (atom.ops[0].form, &module[atom.at].instr) {
+        match (atom.ops[0].form(), &module[atom.at].instr) {
             (Form::Ongo, Instr::Ongo { choices, .. }) => end + 2 * *choices as usize,
             (Form::OngoFar, _) => end.next_multiple_of(FAR_STRIDE) + FAR_STRIDE,
             _ => {
@@ -93,7 +93,7 @@ impl Pages {
     /// The `GO`s that are written as near ones, and cannot reach their targets.
     pub fn too_far(&self, module: &Module) -> Vec<Pc> {
         let jumps = self.ops.iter().filter_map(|placed| {
-            let go = match placed.op.form {
+            let go = match placed.op.form() {
                 Form::Go => placed.at,
                 form if form.is_test() && placed.is_fused => placed.at.plus(1),
                 _ => return None,

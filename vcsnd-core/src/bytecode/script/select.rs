@@ -183,7 +183,7 @@ impl Selector<'_> {
             Instr::Ret => Op::new(Form::Ret, self.record(module[at].block)),
             Instr::Retf => Op::new(Form::Retf, self.record(module[at].block)),
         };
-        if op.form.is_test() {
+        if op.form().is_test() {
             op.fields.extend([at.plus(1), at.plus(2)].map(Field::Code));
         }
         op

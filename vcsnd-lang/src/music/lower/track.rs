@@ -124,7 +124,7 @@ pub fn keep_idle_in_step(tracks: &mut [Track; 2]) {
     for idle in 0..2 {
         let other = &tracks[1 - idle];
         let (Some(start), Some(other_start)) = (tracks[idle].loop_start, other.loop_start) else { return };
-        let turn: u32 = other.events[other_start..].iter().map(|event| event.ticks()).sum();
+        let turn = Event::total_ticks(&other.events[other_start..]);
         if let [Event::Rest { ticks } | Event::Hold { ticks }] = &mut tracks[idle].events[start..] {
             *ticks = Ticks::MAX;
             while !turn.is_multiple_of(ticks.get().into())

@@ -150,7 +150,7 @@ fn mismatch(tracks: &[Track; 2], first: Span, second: Span) -> Option<Diagnostic
         let message = "`TEMPO` belongs in track 0, and applies to both";
         return Some(Diagnostic::error(tracks[1].spans[index], message));
     }
-    let ticks = |track: &Track| track.events.iter().map(|event| event.ticks()).sum::<u32>();
+    let ticks = |track: &Track| Event::total_ticks(&track.events);
     let (message, help) = match tracks.each_ref().map(|track| (track.loop_start, ticks(track))) {
         [(Some(_), _), (Some(_), _)] => return None,
         [(None, first), (None, second)] if first == second => return None,

@@ -7,7 +7,7 @@ use crate::syntax::limits::MAX_TABLE_ENTRIES;
 use crate::syntax::registers::is_name;
 use crate::syntax::{Cursor, Kind, Parsed, Reported, did_you_mean};
 use vcsnd_core::Diagnostic;
-use vcsnd_core::ir::instructions::Mnemonic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
 
 /// What people who know other assemblers try, and what to write instead.
 const HABITS: &[(&[&str], &str)] = &[

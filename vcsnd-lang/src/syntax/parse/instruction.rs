@@ -6,7 +6,7 @@ use crate::syntax::ast::{Instruction, Operand};
 use crate::syntax::registers::Register;
 use crate::syntax::{Cursor, Kind, Parsed, Reported};
 use vcsnd_core::Diagnostic;
-use vcsnd_core::ir::instructions::{Mnemonic, Slot};
+use vcsnd_core::ir::mnemonic::{Mnemonic, Slot};
 
 /// The instruction whose mnemonic is at the cursor.
 pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<Instruction<'a>> {

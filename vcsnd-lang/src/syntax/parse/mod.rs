@@ -13,7 +13,7 @@ use super::ast::{Item, ItemKind, Tree};
 use super::cursor::Scope;
 use super::{Cursor, Kind, Token};
 use crate::music::Score;
-use vcsnd_core::ir::instructions::Mnemonic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
 
 const KEYWORDS: &[&str] =
     &["script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend", "optimize", "calls"];

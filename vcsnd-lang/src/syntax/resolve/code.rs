@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::operands::Place;
 use crate::syntax::ast::{Instruction, Item, ItemKind};
-use vcsnd_core::ir::instructions::{Filled, Mnemonic};
+use vcsnd_core::ir::mnemonic::{Filled, Mnemonic};
 use vcsnd_core::ir::{BlockId, BlockKind, Instr, Op};
 use vcsnd_core::{Diagnostic, Span};
 

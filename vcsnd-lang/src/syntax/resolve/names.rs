@@ -5,7 +5,7 @@ use crate::syntax::registers::no_such_register;
 use crate::syntax::{Token, did_you_mean};
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use vcsnd_core::ir::instructions::Mnemonic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::ir::{BlockId, Pc, Reg, TableId};
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, InputId, OutputId};
 

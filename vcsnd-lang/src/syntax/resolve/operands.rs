@@ -7,7 +7,7 @@ use crate::syntax::cursor::Scope;
 use crate::syntax::registers::Register;
 use crate::syntax::{Token, did_you_mean};
 use std::num::NonZeroU16;
-use vcsnd_core::ir::instructions::{Filled, Mnemonic, Slot};
+use vcsnd_core::ir::mnemonic::{Filled, Mnemonic, Slot};
 use vcsnd_core::ir::{BlockKind, Cond, Source, Target, TiaReg};
 use vcsnd_core::{Diagnostic, InputId};
 

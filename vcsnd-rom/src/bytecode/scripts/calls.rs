@@ -81,7 +81,7 @@ impl Emitter<'_> {
         }
         let word = |part: Ram| distance.map_or(part.y(), |distance| (part + distance).x());
         for (live, saved) in plan.saved_by_calls() {
-            match (handler.form, live) {
+            match (handler.form(), live) {
                 (Form::Retf, FLAG) => {}
                 (Form::Retf, _) if plan.flag == Some(PAGE) => {
                     if plan.returns_far {

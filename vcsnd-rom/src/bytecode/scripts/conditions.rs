@@ -14,7 +14,7 @@ const STORE_FLAG: Label = Label::new("store_flag");
 
 impl Emitter<'_> {
     pub fn test(&mut self, handler: &Handler) {
-        let branch = match handler.form {
+        let branch = match handler.form() {
             Form::Dect => {
                 let counter = self.locate(handler, 0);
                 self.code.dec(counter);
@@ -37,7 +37,7 @@ impl Emitter<'_> {
             self.code.iny().note("take the second target").label(fails);
             return self.jump();
         };
-        let first_test = self.plan.handlers.iter().find(|one| one.form.is_test());
+        let first_test = self.plan.handlers.iter().find(|one| one.form().is_test());
         if first_test.is_some_and(|first| first.row == handler.row) {
             self.code.emit(opposite, FAILS.into());
             self.keep_flag(flag);
@@ -48,7 +48,7 @@ impl Emitter<'_> {
 
     /// What all the tests share if `FLGT` is used. A test's last two bytes say where to go if it fails, and if it holds.
     fn keep_flag(&mut self, flag: Ram) {
-        let mut tests = self.plan.handlers.iter().filter(|one| one.form.is_test());
+        let mut tests = self.plan.handlers.iter().filter(|one| one.form().is_test());
         let any_moves_x = self.plan.x_roams() || tests.any(Handler::moves_x);
         self.known.x_has_moved = any_moves_x;
         self.code.label(HOLDS).iny().note("take the second target");
@@ -64,7 +64,7 @@ impl Emitter<'_> {
     /// Returns the branch that is taken if the condition holds.
     fn compare(&mut self, handler: &Handler, condition: Cond) -> Mnemonic {
         let mut is_swapped = false;
-        let right = if let Form::CompareValue(_) = handler.form {
+        let right = if let Form::CompareValue(_) = handler.form() {
             self.load(handler, 0);
             self.code.iny();
             self.byte()

@@ -38,7 +38,7 @@ pub fn list(plan: &Plan<'_>, data: &mut Code) {
 
 fn source_of(module: &Module, unit: &Encoded, placed: &Placed) -> String {
     let op = &module[placed.at];
-    match placed.op.form {
+    match placed.op.form() {
         Form::Link => return Form::Link.to_string(),
         _ if unit.starts[&placed.at] != placed.offset => return String::new(),
         _ => {}

@@ -25,7 +25,7 @@ impl Emitter<'_> {
                 run = self.fork(&tree, run, &mut pending, &mut weights);
             }
             let handler = &tree.handlers[run.start];
-            match self.shared_code(handler.form) {
+            match self.shared_code(handler.form()) {
                 Some(label) => _ = self.code.jmp(label),
                 None => self.handler(handler),
             }
@@ -91,7 +91,7 @@ impl Emitter<'_> {
         let carry = |is_high| if up == Mnemonic::Bcs { Some(is_high) } else { self.known.carry };
         let mut halves = [(low, down, carry(false)), (high, up, carry(true))];
         let shared = |half: &Range<usize>| match &tree.handlers[half.clone()] {
-            [only] => self.shared_code(only.form),
+            [only] => self.shared_code(only.form()),
             _ => None,
         };
         // A branch straight to shared code saves a `jmp`.
@@ -114,7 +114,7 @@ impl Emitter<'_> {
 
 fn describe(handlers: &[Handler]) -> String {
     match handlers {
-        [first, .., last] => format!("from `{}` to `{}`", first.form, last.form),
-        _ => handlers[0].form.to_string(),
+        [first, .., last] => format!("from `{}` to `{}`", first.form(), last.form()),
+        _ => handlers[0].form().to_string(),
     }
 }

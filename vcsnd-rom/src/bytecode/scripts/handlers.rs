@@ -21,7 +21,7 @@ impl Emitter<'_> {
     }
 
     pub fn handler(&mut self, handler: &Handler) {
-        let form = handler.form;
+        let form = handler.form();
         self.code.comment(form.to_string());
         if handler.starts_with_channel() {
             self.restore_x();

@@ -34,12 +34,8 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
     let Some(plan) = Plan::new(context) else {
         return Vec::new();
     };
-    let second = if bias::suits(&plan) { Plan::new(context) } else { None };
-    let mut engines = vec![engine(plan)];
-    if let Some(plan) = second {
-        engines.push(engine(bias::with_bias(plan)));
-    }
-    engines
+    let biased = bias::suits(&plan).then(|| bias::with_bias(plan.clone()));
+    [plan].into_iter().chain(biased).map(engine).collect()
 }
 
 fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {

@@ -11,6 +11,7 @@ use vcsnd_core::ir::{BlockId, Module, Pc};
 use vcsnd_core::lean::SortedMap;
 
 /// A unit, and its place among the others.
+#[derive(Clone)]
 pub struct Linked {
     pub encoded: Encoded,
     /// The number of its first page.
@@ -26,6 +27,7 @@ pub struct Entry {
     pub pc: Pc,
 }
 
+#[derive(Clone)]
 pub struct Plan<'a> {
     pub context: Context<'a>,
     pub module: &'a Module,
@@ -97,7 +99,7 @@ fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
 fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
     let mut served: SortedMap<_, (&Row, Vec<Use<'_>>)> = SortedMap::new();
     for one in uses {
-        let row = match one.placed.op.form {
+        let row = match one.placed.op.form() {
             Form::Link => Row::for_fields(Form::GoFar, &[]),
             Form::Retf if !has_flag => Row::for_fields(Form::Ret, &[]),
             _ => one.placed.op.row,
@@ -140,11 +142,11 @@ impl<'a> Plan<'a> {
         let entries = entries.collect::<Option<_>>()?;
 
         let uses = uses(context, &units);
-        let has = |form| uses.iter().any(|one| one.placed.op.form == form);
+        let has = |form| uses.iter().any(|one| one.placed.op.form() == form);
         let calls = |one: &Use<'_>| one.unit.windows.window(module[one.placed.at].block).calls;
         let turns_page = |form| matches!(form, Form::GoFar | Form::Link | Form::OngoFar);
         let handlers = handlers(&uses, has(Form::Flgt));
-        let calls_far = |handler: &Handler| handler.form == Form::Call && !handler.is_near(2);
+        let calls_far = |handler: &Handler| handler.form() == Form::Call && !handler.is_near(2);
         let mut operands = handlers.iter().flat_map(|handler| &handler.operands);
         let has_spare_bit = pages < usize::from(FLAG_BIT);
         let plan = Plan {
@@ -161,7 +163,7 @@ impl<'a> Plan<'a> {
             moves_window: operands.any(|operand| operand.needs_window()),
             bias: 0,
             returns_far: handlers.iter().any(calls_far)
-                || (uses.iter()).any(|one| calls(one) > 0 && turns_page(one.placed.op.form)),
+                || (uses.iter()).any(|one| calls(one) > 0 && turns_page(one.placed.op.form())),
             flag: has(Form::Flgt).then_some(if has_spare_bit { PAGE } else { FLAG }),
             handlers,
             units,
@@ -172,7 +174,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn has(&self, form: Form) -> bool {
-        self.handlers.iter().any(|handler| handler.form == form)
+        self.handlers.iter().any(|handler| handler.form() == form)
     }
 
     /// Whether X may hold anything between instructions. If not, a handler that moves it puts the channel back.

@@ -18,7 +18,7 @@ fn read_unset(plan: &Plan<'_>, entry: Entry) -> SortedSet<Ram> {
     let mut read = SortedSet::new();
     let start = unit.encoded.starts[&entry.pc];
     for placed in unit.encoded.ops.iter().skip_while(|op| op.offset < start) {
-        let form = placed.op.form;
+        let form = placed.op.form();
         let mut named: Vec<Ram> = Vec::new();
         for field in &placed.op.fields {
             if let Field::Cell(number @ 0..) = field {

@@ -52,7 +52,7 @@ impl Timer<'_> {
         let (&first, &offset) = (self.unit.starts.range(..=at).next_back())
             .expect("an instruction has a place, or is fused with the one before");
         let ops = &self.unit.ops[self.unit.ops.partition_point(|op| op.offset < offset)..];
-        let is_part = |op: &&Placed| op.at == first && op.op.form != Form::Link;
+        let is_part = |op: &&Placed| op.at == first && op.op.form() != Form::Link;
         &ops[..ops.iter().take_while(is_part).count()]
     }
 
@@ -132,7 +132,7 @@ impl Timer<'_> {
         let Exit::To(to) = step.exit else {
             return Arrival::TurnOver;
         };
-        let is_ongo = self.ops(step.at)[0].op.form == Form::Ongo;
+        let is_ongo = self.ops(step.at)[0].op.form() == Form::Ongo;
         let own_start = self.unit.starts.get(&to).filter(|_| !is_ongo);
         match (own_start, &self.plan.module[to].instr) {
             (Some(offset), _) => Arrival::Instruction(Some(*offset)),
@@ -165,13 +165,12 @@ impl Timer<'_> {
         let paths = self.watch.paths(machine, |machine| self.arrival(machine));
         let taken = paths.iter().filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
         let longest = taken.map(|path| path.cycles).max();
-        let longest = longest.expect("the interpreter can take every step of the model");
-        Cycles(longest.0.saturating_sub(self.included_go(step).0))
+        longest.expect("the interpreter can take every step of the model") - self.included_go(step)
     }
 
     /// A near `ONGO` does its `GO`'s work. The model takes that step too, so it must not be charged twice.
     fn included_go(&self, step: Step) -> Cycles {
-        if self.ops(step.at)[0].op.form == Form::Ongo
+        if self.ops(step.at)[0].op.form() == Form::Ongo
             && let Exit::To(at) = step.exit
             && let Instr::Go(target) = self.plan.module[at].instr
         {

@@ -16,7 +16,7 @@ const NEGATIVE: u8 = 0x80;
 
 /// How much a cycle on the way to this handler counts.
 fn weight(handler: &Handler) -> usize {
-    match handler.form {
+    match handler.form() {
         Form::Set(Sink::Tia(_)) => 64,
         Form::SetVolumeAndDone | Form::Done | Form::Go => 16,
         // A call takes one of these for each argument.
@@ -60,7 +60,7 @@ impl<'p> Tree<'p> {
             biased: Vec::new(),
             pairs: handlers.partition_point(Handler::is_pair),
             positive: handlers.partition_point(|one| one.row.opcode < NEGATIVE),
-            first_movi: handlers.partition_point(|one| !matches!(one.form, Form::Set(Sink::Tia(_)))),
+            first_movi: handlers.partition_point(|one| !matches!(one.form(), Form::Set(Sink::Tia(_)))),
             weights,
             best: vec![vec![(0, 0); count + 1]; count],
         };

@@ -110,7 +110,7 @@ impl Emitter<'_> {
     }
 
     pub fn end_frame(&mut self, handler: &Handler) {
-        match handler.form {
+        match handler.form() {
             Form::SetVolumeAndDone => _ = self.code.sta(AUDV.x()),
             Form::WaitShort => _ = self.code.and(imm(SHORT_WAIT as u8 - 1)).sta(WAIT.x()),
             Form::WaitByte => _ = self.read_byte().sta(WAIT.x()),
@@ -127,6 +127,6 @@ impl Emitter<'_> {
             Form::Stop => _ = self.code.lda(imm(0)).sta(AUDV.x()).sta(PAGE.x()),
             _ => {}
         }
-        self.end_turn(handler.form);
+        self.end_turn(handler.form());
     }
 }

@@ -52,8 +52,8 @@ pub enum Access {
     },
 }
 
+#[derive(Clone)]
 pub struct Handler {
-    pub form: Form,
     pub row: &'static Row,
     pub operands: Vec<Access>,
 }
@@ -132,11 +132,15 @@ impl Handler {
     pub fn new(row: &'static Row, uses: &[Use<'_>]) -> Handler {
         let kinds = row.operands.iter().enumerate();
         let operands = kinds.map(|(operand, kind)| access(uses, operand, *kind));
-        let mut handler = Handler { form: row.form, row, operands: operands.collect() };
+        let mut handler = Handler { row, operands: operands.collect() };
         if let Some(window) = handler.decoded_pair() {
             handler.decode_pair(window);
         }
         handler
+    }
+
+    pub fn form(&self) -> Form {
+        self.row.form
     }
 
     /// Whether it shares its opcodes with the other handlers of two registers.
@@ -168,8 +172,8 @@ impl Handler {
     /// Whether its first act needs the channel in X.
     pub fn starts_with_channel(&self) -> bool {
         use Form::*;
-        let ends_turn = matches!(self.form, SetVolumeAndDone | Done | WaitShort | WaitByte | WaitWord | Stop);
-        ends_turn || matches!(self.form, Set(Sink::Tia(_)) | Flgt | GoFar | Call | Ret | Retf)
+        let ends_turn = matches!(self.form(), SetVolumeAndDone | Done | WaitShort | WaitByte | WaitWord | Stop);
+        ends_turn || matches!(self.form(), Set(Sink::Tia(_)) | Flgt | GoFar | Call | Ret | Retf)
     }
 
     /// Whether it starts by finding the register in its opcode, in a window that does not move.

@@ -2,7 +2,6 @@
 
 use super::Exporter;
 use std::fmt::Write;
-use vcsnd_core::Tv;
 
 impl Exporter<'_> {
     /// What the driver costs and holds, after a `purpose` that says what to do with the file.
@@ -23,7 +22,7 @@ impl Exporter<'_> {
             costs.worst_frame.scanlines()
         );
         if self.module.sounds.iter().any(|sound| sound.song().is_some()) {
-            _ = write!(text, "\nTV      {}", self.module.settings.tv.unwrap_or(Tv::Ntsc).name().to_uppercase());
+            _ = write!(text, "\nTV      {}", self.tv.name().to_uppercase());
         }
         text + "\n\nCalls may change A, X, Y and the flags, and expect decimal mode off." + &self.credits()
     }
