@@ -1,7 +1,7 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
 use crate::Span;
-use crate::lean::Arrange;
+use crate::lean::{Arrange, PushAll};
 use std::fmt;
 
 /// Whether a diagnostic stops the build.
@@ -174,7 +174,7 @@ impl Diagnostics {
         let place = |diagnostic: &&Diagnostic| (diagnostic.span.is_none(), diagnostic.span);
         let total = self.errors + warnings.len();
         warnings.arrange_by_key(place);
-        shown.extend(warnings.into_iter().take(Diagnostics::MAX_ERRORS - shown.len()));
+        shown.push_all(warnings.into_iter().take(Diagnostics::MAX_ERRORS - shown.len()));
         shown.arrange_by_key(place);
         let rest = total - shown.len();
         let kind = if self.errors > shown.len() { "errors" } else { "warnings" };

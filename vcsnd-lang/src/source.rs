@@ -3,6 +3,7 @@
 use crate::stored;
 use crate::syntax::limits::MAX_FILE_BYTES;
 use std::fmt;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, Span};
 
 /// A place in a file. It displays as `FILE:LINE:COLUMN`.
@@ -92,7 +93,7 @@ impl Sources {
 
     fn add(&mut self, name: String, text: String, dialect: Dialect) -> &mut Sources {
         let after_breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-        let line_starts = std::iter::once(0).chain(after_breaks).collect();
+        let line_starts = std::iter::once(0).chain(after_breaks).collect_vec();
         self.files.push(File { name, text, line_starts, dialect });
         self
     }

@@ -7,7 +7,7 @@ use crate::plan::{BuiltBank, Host, Plan};
 use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE};
 use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::{Module, Pc};
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::{Backend, Cycles, SoundId};
 
 /// The ROM, RAM and time that a driver takes. Each time is a proven bound, and counts the `JSR` and the `RTS`.
@@ -106,7 +106,7 @@ impl Costs {
         };
         let call = |entry: &Label| CallCosts {
             name: Symbols::public(module, entry.name).unwrap_or_default(),
-            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
+            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).greatest().unwrap_or_default(),
         };
         let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
         let variables = plan.memory.placed();
@@ -116,12 +116,10 @@ impl Costs {
             ram: plan.memory.size(),
             scratch: plan.temp_size(),
             stack: plan.stack(),
-            banks: plan.banks.iter().map(bank).collect(),
-            ram_map: variables
-                .map(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size))
-                .collect(),
-            sounds: module.sound_ids().map(sound).collect(),
-            calls: plan.entry_points.iter().map(call).collect(),
+            banks: plan.banks.iter().map_vec(bank),
+            ram_map: variables.map_vec(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size)),
+            sounds: module.sound_ids().map_vec(sound),
+            calls: plan.entry_points.iter().map_vec(call),
             instructions: plan.banks.iter().flat_map(|bank| bank.timing.scripts.instructions.clone()).collect(),
         }
     }
@@ -141,7 +139,7 @@ impl BankCosts {
         let offsets = bank.code.offsets();
         let present = parts.into_iter().filter(|(label, _)| *label != SONG_UPDATE || has_scripts);
         let labelled = present.filter_map(|(label, name)| Some((*offsets.get(&label.name)?, name)));
-        let starts: Vec<(usize, &str)> = [(0, "scripts")].into_iter().chain(labelled).collect();
+        let starts: Vec<(usize, &str)> = [(0, "scripts")].into_iter().chain(labelled).collect_vec();
         let used = bank.code.size();
         let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([used]);
         let regions = starts.iter().zip(ends).map(|((start, name), end)| Region::new(*name, *start, end - start));
@@ -152,7 +150,7 @@ impl BankCosts {
             layout: bank.layout.clone(),
             sounds: bank.contents.sounds(),
             worst_update: bank.timing.worst(),
-            map: regions.filter(|region| region.size > 0).collect(),
+            map: regions.filter(|region| region.size > 0).collect_vec(),
         }
     }
 }

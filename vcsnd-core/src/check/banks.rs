@@ -1,7 +1,7 @@
 //! Refuses a `GO`, `CALL` or `LKUP` between banks, also by way of code and tables that are not pinned.
 
 use crate::ir::{Bank, BlockKind, Instr, Module, Pc, Stated};
-use crate::lean::SortedSet;
+use crate::lean::{Gather, MapEach, SortedSet};
 use crate::{Diagnostic, Diagnostics, Span};
 use std::collections::VecDeque;
 
@@ -62,7 +62,7 @@ fn members(module: &Module) -> Vec<Member<'_>> {
         span: table.span,
         pin: table.bank,
     });
-    blocks.chain(tables).collect()
+    blocks.chain(tables).collect_vec()
 }
 
 fn links(module: &Module) -> Vec<Link> {
@@ -75,7 +75,7 @@ fn links(module: &Module) -> Vec<Link> {
         };
         Some(Link { at, from: module[at].block.0, to })
     };
-    module.blocks.iter().flat_map(|block| block.pcs()).filter_map(link).collect()
+    module.blocks.iter().flat_map(|block| block.pcs()).filter_map(link).collect_vec()
 }
 
 /// Spreads each pin along the links: first the way that they lead, so that the blame falls on the instruction
@@ -86,7 +86,7 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
         is_built[block.0] = true;
     }
     let pin = |(anchor, member): (usize, &Member<'_>)| Some(Tie { bank: member.pin?.value, anchor, by: None });
-    let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map(pin).collect();
+    let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map_vec(pin);
     let mut neighbours = vec![Vec::new(); members.len()];
     for backwards in [false, true] {
         for link in links.iter().filter(|link| is_built[link.from]) {
@@ -94,7 +94,7 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
             neighbours[from].push((to, link.at));
         }
         let tied = ties.iter().enumerate();
-        let mut pending: VecDeque<(usize, Tie)> = tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect();
+        let mut pending = VecDeque::from(tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect_vec());
         while let Some((member, tie)) = pending.pop_front() {
             for &(other, at) in &neighbours[member] {
                 if ties[other].is_none() {
@@ -113,7 +113,8 @@ fn crossing(module: &Module, members: &[Member<'_>], link: Link, ties: [Tie; 2])
         _ => "LKUP",
     };
     let ends = [&members[link.from], &members[link.to]];
-    let [from, to] = [0, 1].map(|end| format!("{} `{}` in bank {}", ends[end].kind, ends[end].name, ties[end].bank.0));
+    let [from, to] =
+        [0, 1].map_each(|end| format!("{} `{}` in bank {}", ends[end].kind, ends[end].name, ties[end].bank.0));
     let mut error =
         Diagnostic::error(module[link.at].span, format!("`{mnemonic}` into another bank: from {from} to {to}"));
     for (member, tie) in ends.into_iter().zip(ties) {

@@ -1,6 +1,7 @@
 //! Faults in how routines call and return, which no register's value can excuse.
 
 use crate::ir::{BlockId, BlockKind, Instr, Module, Pc};
+use crate::lean::Gather;
 use crate::{Diagnostic, Diagnostics};
 
 /// Half of the console's RAM, since each channel has a stack.
@@ -92,7 +93,7 @@ impl Calls {
             Instr::Call(routine, _) => Some((self.stack[routine.0]?, std::cmp::Reverse(pc))),
             _ => None,
         });
-        let Some((bytes, std::cmp::Reverse(pc))) = nested.max() else {
+        let Some((bytes, std::cmp::Reverse(pc))) = nested.greatest() else {
             return Some(record);
         };
         // Only the innermost call that overflows is reported.
@@ -116,7 +117,7 @@ impl Calls {
 
 fn recursion(module: &Module, call: Pc, mut circle: impl ExactSizeIterator<Item = BlockId>) -> Diagnostic {
     let name = |block: BlockId| format!("`{}`", module[block].name);
-    let mut names: Vec<String> = circle.by_ref().take(MAX_NAMED).map(name).collect();
+    let mut names: Vec<String> = circle.by_ref().take(MAX_NAMED).map_vec(name);
     let first = names[0].clone();
     if circle.len() > 0 {
         names.push(format!("{} more", circle.len()));

@@ -4,7 +4,7 @@ use super::effort::{Effort, Exhausted};
 use super::graph::{Graph, Liveness, Reads, Vars};
 use super::proofs::Values;
 use crate::ir::{Block, BlockId, BlockKind, Event, Instr, Module, Op, Operand, Pc, Song, Target, TiaReg, Value};
-use crate::lean::{Arrange, SortedSet};
+use crate::lean::{Arrange, Gather, PushAll, SortedSet};
 use crate::vm::Step;
 use crate::{Diagnostic, Diagnostics, Lint};
 
@@ -85,7 +85,7 @@ impl<'a> Lints<'a> {
         let mut warnings = self.unused_values();
         for (block, is_named) in module.blocks.iter().zip(&is_named) {
             if self.is_reached[block.code.start.index()] {
-                warnings.extend(self.unreachable_code(block));
+                warnings.push_all(self.unreachable_code(block));
             } else if !is_named {
                 let message = format!("routine `{}` is never called", block.name);
                 warnings
@@ -119,11 +119,11 @@ impl<'a> Lints<'a> {
     fn unreachable_code(&self, block: &Block) -> Vec<Diagnostic> {
         let module = self.module;
         let place = |pc: Pc| pc.index() - block.code.start.index();
-        let mut is_settled: Vec<bool> = block.pcs().map(|pc| self.is_reached[pc.index()]).collect();
+        let mut is_settled: Vec<bool> = block.pcs().map_vec(|pc| self.is_reached[pc.index()]);
         let settle = |is_settled: &mut [bool], mut pending: Vec<Pc>| {
             while let Some(pc) = pending.pop() {
                 if block.code.contains(&pc) && !std::mem::replace(&mut is_settled[place(pc)], true) {
-                    pending.extend(successors(module, pc));
+                    pending.push_all(successors(module, pc));
                 }
             }
         };
@@ -141,7 +141,7 @@ impl<'a> Lints<'a> {
                 continue;
             }
             let is_in_stretch = |pc: &Pc| block.code.contains(pc) && !is_settled[place(*pc)] && !module[*pc].implicit;
-            let stretch: Vec<Pc> = (pc.0..).map(Pc).take_while(is_in_stretch).collect();
+            let stretch: Vec<Pc> = (pc.0..).map(Pc).take_while(is_in_stretch).collect_vec();
             warnings.push(self.unreachable(pc, stretch.len()));
             settle(&mut is_settled, stretch);
         }
@@ -208,7 +208,7 @@ fn successors(module: &Module, pc: Pc) -> Vec<Pc> {
     match module[pc].instr {
         Instr::Stop | Instr::Ret | Instr::Retf => Vec::new(),
         Instr::Go(target) => vec![target],
-        Instr::Ongo { choices, .. } => (1..=choices).map(|choice| pc.plus(choice)).collect(),
+        Instr::Ongo { choices, .. } => (1..=choices).map_vec(|choice| pc.plus(choice)),
         ref instr if instr.is_test() => vec![pc.plus(1), pc.plus(2)],
         _ => vec![pc.plus(1)],
     }
@@ -223,7 +223,7 @@ fn is_silent(graph: &Graph<'_>, effort: &mut Effort) -> bool {
 
 fn is_silent_song(song: &Song) -> bool {
     let is_heard: Vec<bool> =
-        song.envelopes.iter().map(|envelope| envelope.cells.iter().any(|cell| cell.volume > 0)).collect();
+        song.envelopes.iter().map_vec(|envelope| envelope.cells.iter().any(|cell| cell.volume > 0));
     let mut events = song.tracks.iter().flat_map(|track| &track.events);
     !events.any(|event| matches!(event, Event::Note { envelope, .. } if is_heard[envelope.0]))
 }

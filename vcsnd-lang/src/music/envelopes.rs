@@ -3,7 +3,7 @@
 use super::cycle::shorten;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Tone, Track};
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather};
 
 pub const SILENCE: Cell = Cell { pitch: Pitch::Offset(0), volume: 0 };
 
@@ -58,13 +58,13 @@ impl Envelopes {
                 Event::Note { envelope, .. } => Some(envelope),
                 _ => None,
             })
-            .collect();
-        let mut used: Vec<usize> = uses.iter().map(|id| id.0).collect();
+            .collect_vec();
+        let mut used: Vec<usize> = uses.iter().map_vec(|id| id.0);
         used.arrange();
         used.dedup();
         for id in uses {
             id.0 = used.partition_point(|earlier| *earlier < id.0);
         }
-        used.iter().map(|old| self.list[*old].clone()).collect()
+        used.iter().map_vec(|old| self.list[*old].clone())
     }
 }

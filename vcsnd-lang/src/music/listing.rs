@@ -3,6 +3,7 @@
 use crate::syntax::is_name;
 use std::collections::HashSet;
 use vcsnd_core::ir::{Envelope, Event, Pitch, Rate, Song, Tone};
+use vcsnd_core::lean::Gather;
 
 /// The lines that go inside `song NAME { }` to give `song` again, on any TV standard.
 pub fn listing(song: &Song) -> String {
@@ -52,7 +53,7 @@ fn names(envelopes: &[Envelope]) -> Vec<String> {
         }
         name
     };
-    envelopes.iter().enumerate().map(name).collect()
+    envelopes.iter().enumerate().map_vec(name)
 }
 
 fn fields(envelope: &Envelope) -> String {
@@ -66,7 +67,7 @@ fn fields(envelope: &Envelope) -> String {
             }
         }
     }
-    let volumes: Vec<i16> = envelope.cells.iter().map(|cell| cell.volume.into()).collect();
+    let volumes: Vec<i16> = envelope.cells.iter().map_vec(|cell| cell.volume.into());
     let (once, looped) = volumes.split_at(envelope.loop_start);
     let mut fields = format!("volume {}", spaced(once));
     fields = format!("{} [{}]", fields.trim_end(), spaced(looped));

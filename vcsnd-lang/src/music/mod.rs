@@ -22,6 +22,7 @@ use lower::Effort;
 use resolve::Resolver;
 use tree::SongBody;
 use vcsnd_core::ir::Song;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, Lint, Tv};
 
 /// How far out of tune a note may be, in cents, unless its song says otherwise.
@@ -74,7 +75,7 @@ impl<'a> Score<'a> {
                 lower::song(&piece, library, tv, &mut effort, diagnostics)
             }
         };
-        self.songs.iter().map(&mut lower).collect()
+        self.songs.iter().map_vec(&mut lower)
     }
 }
 

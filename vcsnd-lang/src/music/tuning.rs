@@ -5,7 +5,7 @@
 use std::fmt;
 use vcsnd_core::Tv;
 use vcsnd_core::ir::Tone;
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather};
 
 const A4: f64 = 6900.0;
 
@@ -104,10 +104,10 @@ impl Scale {
             .filter(|audc| !std::mem::replace(&mut is_taken[usize::from(**audc & 15)], true))
             .flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }))
             .filter_map(|tone| Some((period(tone)?, tone)))
-            .collect();
+            .collect_vec();
         tones.arrange_by_key(|(samples, _)| *samples);
         tones.dedup_by_key(|(samples, _)| *samples);
-        let tones: Vec<_> = tones.into_iter().map(|(samples, tone)| (cents(samples.into()), tone)).collect();
+        let tones = tones.into_iter().map_vec(|(samples, tone)| (cents(samples.into()), tone));
         (!tones.is_empty()).then_some(Scale { tones })
     }
 
@@ -133,7 +133,7 @@ impl Scale {
             return Vec::new();
         };
         let inside = from.min(to) + 1..from.max(to);
-        let mut tones: Vec<Tone> = self.tones.iter().map(|(_, tone)| *tone).collect();
+        let mut tones: Vec<Tone> = self.tones.iter().map_vec(|(_, tone)| *tone);
         tones.retain(|tone| period(*tone).is_some_and(|samples| inside.contains(&samples)));
         if from > to {
             tones.reverse();

@@ -11,6 +11,7 @@ pub use write::{Portable, portable};
 
 use names::Names;
 use vcsnd_core::ir::Module;
+use vcsnd_core::lean::{MapEach, PushAll};
 use vcsnd_core::{Diagnostics, Program};
 use wire::Reader;
 
@@ -28,9 +29,9 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 /// The contents of a bytecode file.
 pub fn store(program: &Program) -> Result<Vec<u8>, Diagnostics> {
     let Portable { header, bytes, .. } = portable(program)?;
-    let [header_size, size] = [&header, &bytes].map(|part| (part.len() as u32).to_le_bytes());
+    let [header_size, size] = [&header, &bytes].map_each(|part| (part.len() as u32).to_le_bytes());
     let mut file = [MAGIC, &[VERSION], &header_size, &size, &header, &bytes].concat();
-    file.extend(checksum(&file));
+    file.push_all(checksum(&file));
     Ok(file)
 }
 
@@ -52,7 +53,7 @@ fn open(file: &[u8]) -> Result<Module, Unreadable> {
     let (header_size, rest) = rest.split_first_chunk().ok_or(cut_off)?;
     let (size, rest) = rest.split_first_chunk().ok_or(cut_off)?;
     let start = file.len() - rest.len();
-    let [header_size, size] = [header_size, size].map(|size| u32::from_le_bytes(*size) as usize);
+    let [header_size, size] = [header_size, size].map_each(|size| u32::from_le_bytes(*size) as usize);
     let (header, rest) = rest.split_at_checked(header_size).ok_or(cut_off)?;
     let (bytes, rest) = rest.split_at_checked(size).ok_or(cut_off)?;
     let (sum, extra) = rest.split_first_chunk().ok_or(cut_off)?;
@@ -70,7 +71,7 @@ pub fn disassemble(file: &[u8]) -> Result<String, Unreadable> {
     names.reserve_public(&module);
     names.rename_private(&mut module);
     let mut declarations = listing::build_settings(&module);
-    declarations.extend(listing::declarations(&module));
+    declarations.push_all(listing::declarations(&module));
     Ok(listing::source(&declarations, &mut [module], &names))
 }
 

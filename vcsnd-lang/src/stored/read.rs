@@ -7,7 +7,8 @@ use vcsnd_core::bytecode::script::{self, Layout};
 use vcsnd_core::bytecode::song;
 use vcsnd_core::ir::{Allow, Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Sound};
 use vcsnd_core::ir::{SoundKind, Stated, Table, TableId, Value};
-use vcsnd_core::{Cycles, InputId, Lint, OutputId, Settings, SoundId, Span};
+use vcsnd_core::lean::{Gather, PushAll};
+use vcsnd_core::{Call, Cycles, InputId, Lint, OutputId, Settings, SoundId, Span};
 
 /// Longer than the list of any setting's choices.
 const MAX_CHOICES: usize = 64;
@@ -38,7 +39,8 @@ fn settings(header: &mut Reader<'_>) -> Read<Settings> {
     settings.optimize = header.optional(choice)?;
     settings.budget = header.optional(Reader::number)?.map(Cycles);
     settings.ram_budget = header.optional(Reader::number)?;
-    settings.calls = header.list(MAX_CHOICES, choice)?.into_iter().collect();
+    let calls: Vec<Call> = header.list(MAX_CHOICES, choice)?;
+    settings.calls.extend(&calls);
     Ok(settings)
 }
 
@@ -48,7 +50,7 @@ fn allowed(header: &mut Reader<'_>) -> Read<Vec<Allow>> {
     let lints = Lint::NAMES.iter();
     let lints = lints.filter(|(_, lint)| names.iter().any(|name| name == lint));
     let allow = |&(lint, _): &(Lint, _)| Allow { lint, scope: None };
-    Ok(lints.map(allow).collect())
+    Ok(lints.map_vec(allow))
 }
 
 fn input(header: &mut Reader<'_>) -> Read<Input> {
@@ -146,7 +148,7 @@ impl Loader<'_> {
             self.block(header, name, BlockKind::Script(sound), start)
         })?;
         let room = (MAX_SOUNDS + MAX_ROUTINES).saturating_sub(self.module.blocks.len());
-        layout.blocks.extend(header.list(room, |header| {
+        layout.blocks.push_all(header.list(room, |header| {
             let name = header.name()?;
             let parameters = header.index(usize::from(Reg::COUNT) + 1)? as u8;
             self.block(header, name, BlockKind::Routine { parameters }, start)
@@ -159,7 +161,7 @@ impl Loader<'_> {
             self.module.tables.push(Table {
                 name,
                 span: Span::default(),
-                entries: entries.iter().copied().map(Value::Known).collect(),
+                entries: entries.iter().copied().map_vec(Value::Known),
                 bank: None,
             });
             Ok(())

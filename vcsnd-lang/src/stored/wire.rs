@@ -4,6 +4,7 @@ use super::VERSION;
 use crate::syntax::is_name;
 use std::fmt;
 use vcsnd_core::bytecode::song::Damage;
+use vcsnd_core::lean::Gather;
 
 /// Why a file cannot be read as bytecode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,9 +69,11 @@ impl Writer {
 
     /// A count, then the items. What may be absent is a list of at most one.
     pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Writer, T)) {
-        let items: Vec<T> = items.into_iter().collect();
+        let items: Vec<T> = items.into_iter().collect_vec();
         self.number(items.len());
-        items.into_iter().for_each(|item| write(self, item));
+        for item in items {
+            write(self, item);
+        }
     }
 }
 
@@ -148,7 +151,7 @@ impl<'a> Reader<'a> {
         if count > most {
             return Err(too_long);
         }
-        (0..count).map(|_| read(self)).collect()
+        (0..count).map_ok(|_| read(self))
     }
 
     pub fn optional<T>(&mut self, read: impl FnMut(&mut Self) -> Read<T>) -> Read<Option<T>> {

@@ -6,6 +6,7 @@ use vcsnd_core::bytecode::script::format::MAX_UNIT_BYTES;
 use vcsnd_core::bytecode::script::{Encoded, encode_unit};
 use vcsnd_core::bytecode::song;
 use vcsnd_core::ir::{BlockKind, ExternId, Module, Sound, Unit};
+use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, Lint, Program};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,7 +48,7 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
         if let Some(song) = sound.song() {
             let bytes = song::encode(song).map_err(|size| too_large(size.to_string()))?;
             header.number(bytes.len());
-            portable.bytes.extend(bytes);
+            portable.bytes.push_all(bytes);
             continue;
         }
         let encoded = encode_unit(module, unit);
@@ -59,8 +60,8 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
         write_scripts(module, &encoded, &mut names, &mut header);
         let (start, patches) = (portable.bytes.len(), encoded.patches.iter());
         let patches = patches.map(|(offset, value)| (start + offset, *value));
-        portable.patches.extend(patches);
-        portable.bytes.extend(encoded.bytes);
+        portable.patches.push_all(patches);
+        portable.bytes.push_all(encoded.bytes);
     }
     portable.header = header.0;
     Ok(portable)
@@ -104,7 +105,7 @@ fn write_scripts(module: &Module, encoded: &Encoded, names: &mut Names, header: 
     header.list(links.outputs.iter().map(|id| id.index()), Writer::number);
     let blocks = encoded.blocks.iter().map(|id| &module[*id]);
     let starts = (blocks.clone()).map(|block| encoded.starts[&block.code.start]);
-    let first_table = encoded.table_places.values().map(|table| table.start).min();
+    let first_table = encoded.table_places.values().map(|table| table.start).least();
     let code_size = first_table.unwrap_or(encoded.bytes.len());
     let ends = starts.clone().skip(1).chain([code_size]);
     let (mut scripts, mut routines) = (Vec::new(), Vec::new());

@@ -3,6 +3,7 @@
 use super::limits::MAX_NESTING;
 use super::{Cursor, Kind, Parsed, Token};
 use std::collections::HashSet;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Span};
 
 /// What the parser knows beyond the grammar, to guess at what a faulty source meant.
@@ -52,7 +53,7 @@ impl<'a> Recovery<'a> {
         };
         // Among Rust tokens the braces always balance, so here `;` does start a comment.
         let suspects = if self.unclosed > 0 { tokens } else { &[] };
-        self.semicolons = suspects.iter().filter_map(hides_brace).collect();
+        self.semicolons = suspects.iter().filter_map(hides_brace).collect_vec();
     }
 
     pub fn is_defined(&self, word: &str) -> bool {

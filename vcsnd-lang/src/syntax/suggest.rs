@@ -1,5 +1,7 @@
 //! "Did you mean".
 
+use vcsnd_core::lean::{Gather, MapEach};
+
 /// With these two, a suggestion takes a bounded time, however many names a program has.
 const MAX_CANDIDATES: usize = 2_000;
 const MAX_LENGTH: usize = 40;
@@ -13,14 +15,14 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
         .filter(|other| name.len() <= MAX_LENGTH && other.len().abs_diff(name.len()) <= tolerance)
         .map(|other| (distance(name.as_bytes(), other.as_bytes()), other))
         .filter(|(distance, _)| *distance <= tolerance && *distance < name.len())
-        .min_by_key(|(distance, _)| *distance)?;
+        .least_by_key(|(distance, _)| *distance)?;
     Some(format!("did you mean `{nearest}`?"))
 }
 
 /// How many letters must be added, dropped, changed or swapped with a neighbour. Letter case is free.
 fn distance(left: &[u8], right: &[u8]) -> usize {
     let same = |i: usize, j: usize| left[i].eq_ignore_ascii_case(&right[j]);
-    let mut rows: [Vec<usize>; 3] = [(); 3].map(|()| (0..=right.len()).collect());
+    let mut rows: [Vec<usize>; 3] = [(); 3].map_each(|()| (0..=right.len()).collect_vec());
     for i in 0..left.len() {
         rows.rotate_left(1);
         let [before, above, row] = &mut rows;

@@ -3,6 +3,7 @@
 use super::{Byte, Label, Mnemonic, Name, Operand};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use vcsnd_core::lean::Gather;
 
 /// The text of a comment. It may come from the user: the printers keep it a comment.
 type Text = Cow<'static, str>;
@@ -95,7 +96,7 @@ impl Code {
     }
 
     pub fn data<B: Into<Byte>>(&mut self, bytes: impl IntoIterator<Item = B>) -> &mut Code {
-        self.push(Item::Data { bytes: bytes.into_iter().map(Into::into).collect(), note: Text::default() })
+        self.push(Item::Data { bytes: bytes.into_iter().map_vec(Into::into), note: Text::default() })
     }
 
     pub fn append(&mut self, more: &Code) -> &mut Code {
@@ -129,7 +130,7 @@ impl Code {
             Byte::Known(_) | Byte::Extern { .. } => Vec::new(),
         };
         let labels = self.items.iter().flat_map(|item| match item {
-            Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect(),
+            Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect_vec(),
             Item::Instruction { operand: Operand::Immediate(byte), .. } => in_byte(byte),
             Item::Instruction {
                 operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label), ..

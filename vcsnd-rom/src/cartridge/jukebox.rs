@@ -5,6 +5,7 @@ use crate::asm::{Code, Image, Label, Name, Ram, imm};
 use crate::runtime::{INIT, PLAY, TIA_AUDIO, UPDATE};
 use crate::timing::{Placement, Stopwatch};
 use std::collections::HashMap;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Cycles, Tv};
 
 /// Page zero, whose offsets are plain addresses.
@@ -72,7 +73,7 @@ impl Jukebox {
 
     /// The code at the start of each bank. `homes` gives each sound's bank.
     pub fn banks(self, homes: &[u8]) -> Vec<Code> {
-        let in_use: Vec<u8> = [0, 1].into_iter().filter(|bank| homes.contains(bank)).collect();
+        let in_use: Vec<u8> = [0, 1].into_iter().filter(|bank| homes.contains(bank)).collect_vec();
         let mut first = if self.is_switched { switching::gates(0, &in_use) } else { Code::new() };
         self.emit_start(&mut first, in_use[0]);
         self.emit_frame(&mut first, &in_use);
@@ -87,7 +88,7 @@ impl Jukebox {
         }
         picture::emit_routines_and_font(&mut first, self);
         first.settle();
-        [first].into_iter().chain(self.is_switched.then(|| switching::gates(1, &in_use))).collect()
+        [first].into_iter().chain(self.is_switched.then(|| switching::gates(1, &in_use))).collect_vec()
     }
 
     fn emit_start(self, code: &mut Code, bank: u8) {

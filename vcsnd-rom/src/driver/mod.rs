@@ -9,6 +9,7 @@ use crate::runtime::Caller;
 use crate::timing::Placement;
 use crate::{Costs, cartridge};
 use vcsnd_core::ir::Bank;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{CartridgeSize, Diagnostics, Program};
 
 /// The most banks that a survey spreads a library over.
@@ -41,7 +42,7 @@ impl Host for Game {
     }
 
     fn banks(&self) -> Vec<Bank> {
-        (0..self.banks).map(Bank).collect()
+        (0..self.banks).map_vec(Bank)
     }
 
     fn lone_bank(&self) -> Bank {
@@ -105,7 +106,7 @@ impl<'a> Driver<'a> {
     #[doc(hidden)]
     pub fn every_layout(program: &'a Program) -> Vec<Driver<'a>> {
         let host = Game::of(program);
-        Plan::every_layout(program, &host).into_iter().map(|plan| Driver::new(program, host, plan)).collect()
+        Plan::every_layout(program, &host).into_iter().map_vec(|plan| Driver::new(program, host, plan))
     }
 
     fn new(program: &'a Program, host: Game, plan: Plan) -> Driver<'a> {

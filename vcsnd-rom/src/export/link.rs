@@ -3,6 +3,7 @@
 use super::{Exporter, Symbols};
 use crate::asm::{Patch, Ram};
 use std::ops::Range;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics};
 
 /// Where a game has room for a driver.
@@ -46,7 +47,7 @@ impl Exporter<'_> {
     fn check_addresses(&self, addresses: Addresses) -> Result<u8, Diagnostic> {
         let refuse = |message: String, help: &str| Err(Diagnostic::error(None, message).help(help));
         let rom = usize::from(addresses.rom);
-        let size = self.costs.banks.iter().map(|bank| bank.used).max().unwrap_or(0);
+        let size = self.costs.banks.iter().map(|bank| bank.used).greatest().unwrap_or(0);
         if rom & 0x1000 == 0 {
             return refuse(
                 format!("the ROM address ${rom:04X} is not in the cartridge"),
@@ -94,9 +95,9 @@ impl Exporter<'_> {
             let constants = self.constants().into_iter().flat_map(|(_, constants)| constants);
             let constants = constants.map(|constant| (constant.name, constant.value));
             let symbols =
-                entries.chain(variables).chain([("vcsnd_temp".to_owned(), temp.into())]).chain(constants).collect();
+                entries.chain(variables).chain([("vcsnd_temp".to_owned(), temp.into())]).chain(constants).collect_vec();
             Blob { bank: names.bank().contents.bank.0, symbols, bytes: image.bytes, patches: image.patches }
         };
-        Ok(self.banks().map(link_bank).collect())
+        Ok(self.banks().map_vec(link_bank))
     }
 }

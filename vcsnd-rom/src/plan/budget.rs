@@ -8,6 +8,7 @@ use std::fmt::Write;
 use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Bank, Module, Pc};
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, SoundId, Span};
 
 /// Past this many, the instructions of a frame are only summed.
@@ -84,7 +85,7 @@ impl Plan {
         let unit = module.units().into_iter().find(|unit| unit.sounds.contains(&sound))?;
         let chooser = Chooser::for_sounds(program, &unit.sounds, host, false);
         let contents = Contents::new(module, Bank(0), [unit]);
-        backends(module).into_iter().filter_map(|backend| Some(chooser.least(&contents, backend)?.1)).min()
+        backends(module).into_iter().filter_map(|backend| Some(chooser.least(&contents, backend)?.1)).least()
     }
 
     fn ram_error(&self, span: Option<Span>, message: String) -> Diagnostic {
@@ -101,7 +102,7 @@ impl Plan {
     fn late(&self, module: &Module, message: String) -> Diagnostic {
         let dearest = |is_song: bool| {
             let sounds = module.sound_ids().filter(|sound| module[*sound].song().is_some() == is_song);
-            sounds.min_by_key(|sound| std::cmp::Reverse(self.alone(*sound)))
+            sounds.least_by_key(|sound| std::cmp::Reverse(self.alone(*sound)))
         };
         let name = |sound: SoundId| &module[sound].name;
         let (sound, playing) = match (dearest(false), dearest(true)) {
@@ -151,7 +152,7 @@ impl Plan {
         _ = write!(table, "\n{:5}  the rest of the update", (self.alone(sound) - all).0);
 
         let written = rows.iter().filter(|(pc, ..)| !module[*pc].implicit);
-        let dearest = written.min_by_key(|(.., sum)| std::cmp::Reverse(*sum));
+        let dearest = written.least_by_key(|(.., sum)| std::cmp::Reverse(*sum));
         Diagnostic::error(dearest.map_or(module[sound].span, |(pc, ..)| module[*pc].span), message).note(table)
     }
 }

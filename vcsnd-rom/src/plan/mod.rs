@@ -12,7 +12,7 @@ use crate::timing::{BankTiming, Placement};
 use choose::Chooser;
 use overflow::Overflow;
 use vcsnd_core::ir::{Bank, Module, Stated, Unit};
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 use vcsnd_core::{Backend, Cycles, Diagnostic, Diagnostics, Optimize, Program, SoundId};
 
 /// `vcsnd_play` takes a sound's number in one byte.
@@ -103,7 +103,7 @@ impl Plan {
         let module = program.module();
         check_count(module)?;
         let units = module.units();
-        let mut pinned: Vec<Bank> = units.iter().filter_map(|unit| Some(pin(module, unit)?.value)).collect();
+        let mut pinned: Vec<Bank> = units.iter().filter_map(|unit| Some(pin(module, unit)?.value)).collect_vec();
         pinned.arrange();
         pinned.dedup();
 
@@ -134,15 +134,15 @@ impl Plan {
         let with_backend = |backend| {
             let contents = pack::pack(&chooser, units, backend)?;
             let build = |optimize| {
-                let banks = contents.iter().map(|contents| chooser.choose(contents, &[backend], optimize));
-                Ok(Plan::of(&chooser.runtime, banks.collect::<Result<_, Overflow>>()?))
+                let banks = contents.iter().map_ok(|contents| chooser.choose(contents, &[backend], optimize))?;
+                Ok(Plan::of(&chooser.runtime, banks))
             };
             let plan = build(chooser.optimize)?;
             // Banks that each keep to the budget may pass it together.
             if plan.check_budgets(program, host).is_ok() { Ok(plan) } else { build(Optimize::Speed) }
         };
         let results = backends(program.module()).into_iter().map(with_backend);
-        let best = results.min_by_key(|result: &Result<Plan, Overflow>| match result {
+        let best = results.least_by_key(|result: &Result<Plan, Overflow>| match result {
             Ok(plan) if plan.check_budgets(program, host).is_err() => (1, plan.worst_frame().0 as usize),
             Ok(plan) if chooser.optimize == Optimize::Speed => (0, plan.worst_frame().0 as usize),
             Ok(plan) => (0, plan.banks.iter().map(|bank| bank.code.size()).sum()),
@@ -158,15 +158,14 @@ impl Plan {
         let bank_of = |unit: &Unit| pin(module, unit).map_or(Bank(0), |pin| pin.value);
         let in_bank = |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).cloned());
         let contents: Vec<Contents> =
-            host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect();
+            host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect_vec();
         let chooser = Chooser::new(program, host, contents.len() > 1);
         let mut plans = Vec::new();
         for backend in backends(module) {
-            let layouts: Vec<Vec<BuiltBank>> =
-                contents.iter().map(|bank| chooser.every_layout(bank, backend)).collect();
+            let layouts: Vec<Vec<BuiltBank>> = contents.iter().map_vec(|bank| chooser.every_layout(bank, backend));
             if layouts.iter().all(|bank| !bank.is_empty()) {
-                plans.extend((0..layouts.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| {
-                    Plan::of(&chooser.runtime, layouts.iter().map(|bank| bank[nth % bank.len()].clone()).collect())
+                plans.push_all((0..layouts.iter().map(Vec::len).greatest().unwrap_or(0)).map(|nth| {
+                    Plan::of(&chooser.runtime, layouts.iter().map_vec(|bank| bank[nth % bank.len()].clone()))
                 }));
             }
         }
@@ -175,13 +174,13 @@ impl Plan {
 
     fn of(runtime: &Runtime<'_>, mut banks: Vec<BuiltBank>) -> Plan {
         banks.arrange_by_key(|bank| bank.contents.bank);
-        let variables: Vec<_> = banks.iter().map(|bank| bank.variables.each_ref().map(Vec::as_slice)).collect();
+        let variables = banks.iter().map_vec(|bank| bank.variables.each_ref().map_each(Vec::as_slice));
         let memory = Memory::new(runtime, &variables);
         Plan { banks, is_banked: runtime.is_banked, memory, entry_points: runtime.entry_points() }
     }
 
     fn timings(&self) -> Vec<&BankTiming> {
-        self.banks.iter().map(|bank| &bank.timing).collect()
+        self.banks.iter().map_vec(|bank| &bank.timing)
     }
 
     /// The updates of all the banks together.
@@ -190,11 +189,11 @@ impl Plan {
     }
 
     pub fn temp_size(&self) -> usize {
-        self.banks.iter().map(|bank| bank.temp_size).max().unwrap_or(0)
+        self.banks.iter().map(|bank| bank.temp_size).greatest().unwrap_or(0)
     }
 
     pub fn stack(&self) -> usize {
-        self.banks.iter().map(|bank| bank.timing.stack).max().unwrap_or(0)
+        self.banks.iter().map(|bank| bank.timing.stack).greatest().unwrap_or(0)
     }
 
     /// The position in `banks` of the bank that holds `sound`.

@@ -9,6 +9,7 @@ use super::pin;
 use crate::runtime::Contents;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Bank, Module, Unit};
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Backend, bytecode};
 
 /// No layout packs this much weight into one bank.
@@ -42,12 +43,12 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
         chooser,
         backend,
         units,
-        weights: units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect(),
-        pins: units.iter().map(|unit| Some(pin(module, unit)?.value)).collect(),
+        weights: units.iter().map_vec(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)),
+        pins: units.iter().map_vec(|unit| Some(pin(module, unit)?.value)),
         tried: HashMap::new(),
     };
     let banks = chooser.host.banks();
-    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect();
+    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect_vec();
     let mut packed = Vec::new();
     for (position, bank) in banks.iter().enumerate() {
         let share = match banks[position + 1..] {
@@ -71,7 +72,7 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
 
 impl Packer<'_> {
     fn pinned(&self, bank: Bank) -> Vec<usize> {
-        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect()
+        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect_vec()
     }
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
@@ -110,7 +111,7 @@ impl Packer<'_> {
         loop {
             let share = self.heaviest_within(loose, target);
             if self.fits(bank, &share).is_ok() {
-                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect();
+                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect_vec();
                 (fullest, low) = (share, target + 1);
                 if last
                     .map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| self.fits(last, &rest).is_ok())

@@ -4,6 +4,7 @@ use super::{Caller, PAUSED, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NU
 use crate::asm::{Name, Ram, Variable};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER, TEMP, input, output};
 use std::collections::HashMap;
+use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Call, InputId, OutputId};
 
 /// The addresses of `AUDC0`, `AUDF0` and `AUDV0`.
@@ -39,17 +40,17 @@ impl Memory {
         }
         for (kind, (shared, purpose)) in SHARED.into_iter().enumerate() {
             if !runtime.is_banked {
-                variables.extend(banks.iter().flat_map(|bank| bank[kind]).cloned());
+                variables.push_all(banks.iter().flat_map(|bank| bank[kind]).cloned());
                 continue;
             }
             for (aliases, bank) in aliases.iter_mut().zip(banks) {
                 let places = (0..).map(|count| shared + total_size(&bank[kind][..count]));
-                aliases.extend(bank[kind].iter().cloned().zip(places));
+                aliases.push_all(bank[kind].iter().cloned().zip(places));
             }
-            let size = banks.iter().map(|bank| total_size(bank[kind])).max().unwrap_or(0);
-            variables.extend((size > 0).then(|| shared.holds(size, purpose)));
+            let size = banks.iter().map(|bank| total_size(bank[kind])).greatest().unwrap_or(0);
+            variables.push_all((size > 0).then(|| shared.holds(size, purpose)));
         }
-        variables.extend(runtime.own_variables());
+        variables.push_all(runtime.own_variables());
 
         let [audc, audf, audv] = TIA_AUDIO;
         let volume = match runtime.caller {
@@ -103,7 +104,7 @@ impl Runtime<'_> {
             (self.has(Call::Pause), PAUSED, 1, "1 during a pause"),
         ];
         let wanted = optional.into_iter().filter(|(is_wanted, ..)| *is_wanted);
-        let mut variables: Vec<Variable> = wanted.map(|(_, ram, size, purpose)| ram.holds(size, purpose)).collect();
+        let mut variables: Vec<Variable> = wanted.map_vec(|(_, ram, size, purpose)| ram.holds(size, purpose));
         let module = self.module();
         for (number, declared) in module.inputs.iter().enumerate() {
             let (least, most) = declared.range.clone().into_inner();

@@ -5,7 +5,7 @@ use super::{Machine, Stopwatch};
 use crate::asm::Label;
 use crate::engine::{SCRIPT_UPDATE, SONG_UPDATE, ScriptTiming};
 use crate::runtime::{Contents, Engines, PLAY, PLAY_ANY, Runtime, STOP, UPDATE};
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather};
 use vcsnd_core::{Cycles, SoundId};
 
 pub(crate) const JSR: Cycles = Cycles(6);
@@ -79,15 +79,16 @@ impl BankTiming {
     /// The updates of all the banks together. Each channel's script, and the song, is in only one of them.
     pub fn whole_frame(banks: &[&BankTiming]) -> Cycles {
         let idle: Cycles = banks.iter().map(|bank| bank.overhead + bank.scripts.idle).sum();
-        let song = banks.iter().map(|bank| bank.songs.worst()).max().unwrap_or_default();
-        let both_in_one = banks.iter().map(|bank| bank.scripts.worst - bank.scripts.idle).max().unwrap_or_default();
-        let mut singles: Vec<Cycles> = banks.iter().map(|bank| bank.dearest_script() - bank.scripts.idle).collect();
+        let song = banks.iter().map(|bank| bank.songs.worst()).greatest().unwrap_or_default();
+        let both_in_one =
+            banks.iter().map(|bank| bank.scripts.worst - bank.scripts.idle).greatest().unwrap_or_default();
+        let mut singles: Vec<Cycles> = banks.iter().map_vec(|bank| bank.dearest_script() - bank.scripts.idle);
         singles.arrange();
         idle + song + both_in_one.max(singles.into_iter().rev().take(2).sum())
     }
 
     fn dearest_script(&self) -> Cycles {
-        self.scripts.scripts.iter().map(|script| script.alone).max().unwrap_or_default()
+        self.scripts.scripts.iter().map(|script| script.alone).greatest().unwrap_or_default()
     }
 }
 
@@ -96,8 +97,8 @@ fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Mac
     let on_each_channel = |start: Machine| [start.clone().with_x(0), start.with_x(1)];
     let each_sound = contents.sounds().into_iter().map(|sound| watch.at(entry).with_a(sound.0 as u8));
     match entry {
-        PLAY => each_sound.flat_map(on_each_channel).collect(),
-        PLAY_ANY => each_sound.collect(),
+        PLAY => each_sound.flat_map(on_each_channel).collect_vec(),
+        PLAY_ANY => each_sound.collect_vec(),
         STOP => on_each_channel(watch.at(entry)).to_vec(),
         _ => vec![watch.at(entry)],
     }
@@ -107,7 +108,7 @@ fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Mac
 fn overhead(watch: Stopwatch<'_>, runtime: &Runtime<'_>, contents: &Contents, engines: Engines<'_>) -> Cycles {
     let scripts = engines.scripts.map(|_| (SCRIPT_UPDATE, runtime.scripts_leave(contents).label()));
     let song = engines.songs.map(|_| (SONG_UPDATE, runtime.song_leave().label()));
-    let gaps: Vec<(Label, Option<Label>)> = scripts.into_iter().chain(song).collect();
+    let gaps: Vec<(Label, Option<Label>)> = scripts.into_iter().chain(song).collect_vec();
     longest_around(watch, Some(UPDATE), &gaps)
 }
 
@@ -117,5 +118,5 @@ fn longest_around(watch: Stopwatch<'_>, start: Option<Label>, gaps: &[(Label, Op
     let paths = watch.paths_to(watch.at(start), gaps.first().map(|(enter, _)| *enter));
     let rest = gaps.split_first().map(|((_, leave), later)| longest_around(watch, *leave, later));
     let whole = paths.iter().map(|path| path.cycles + path.stop.and(rest).unwrap_or_default());
-    whole.max().unwrap_or_default()
+    whole.greatest().unwrap_or_default()
 }

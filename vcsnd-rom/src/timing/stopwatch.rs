@@ -5,6 +5,7 @@ use super::execute::Outcome;
 use crate::asm::{Image, Label, Ram};
 use std::collections::HashMap;
 use vcsnd_core::Cycles;
+use vcsnd_core::lean::Gather;
 
 /// Up to this many, following every fork is quicker than remembering where paths meet.
 const FEW_FORKS: usize = 16;
@@ -118,6 +119,6 @@ impl<'a> Stopwatch<'a> {
 
     /// The cycles of the longest of [`paths_to`](Self::paths_to).
     pub fn longest(&self, start: Machine, end: Option<Label>) -> Cycles {
-        self.paths_to(start, end).iter().map(|path| path.cycles).max().unwrap_or_default()
+        self.paths_to(start, end).iter().map(|path| path.cycles).greatest().unwrap_or_default()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Row;
 use crate::ir::{AluOp, Cond, Pc, Reg, TableId, TiaReg, Value};
+use crate::lean::Gather;
 
 pub const PAGE: usize = 256;
 /// What a one-byte count of pages reaches.
@@ -128,7 +129,7 @@ impl Form {
 
 impl Op {
     pub fn new(form: Form, fields: impl IntoIterator<Item = Field>) -> Op {
-        let fields = Vec::from_iter(fields);
+        let fields = fields.into_iter().collect_vec();
         let row = Row::for_fields(form, &fields);
         Op { row, fields }
     }

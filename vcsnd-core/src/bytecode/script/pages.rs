@@ -4,7 +4,7 @@ use super::format::{FAR_STRIDE, PAGE};
 use super::select::Atom;
 use super::{Field, Form, Op};
 use crate::ir::{Instr, Module, Pc};
-use crate::lean::SortedMap;
+use crate::lean::{Gather, SortedMap};
 
 const LINK_SIZE: usize = 3;
 /// The most `GO`s that a near `ONGO` has. With its own two bytes they fit in a page.
@@ -103,6 +103,6 @@ impl Pages {
             };
             (self.starts[&target] / PAGE != placed.offset / PAGE).then_some(go)
         });
-        jumps.collect()
+        jumps.collect_vec()
     }
 }

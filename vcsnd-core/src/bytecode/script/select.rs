@@ -4,6 +4,7 @@ use super::format::SHORT_WAIT;
 use super::{Field, Form, Links, Op, Sink, Windows};
 use crate::ir::{BlockId, BlockKind, Cond, Instr, Module, Operand, Pc, Reg, Source, Target};
 use crate::ir::{TiaReg, Value};
+use crate::lean::{Gather, MapEach, PushAll};
 use std::collections::HashSet;
 
 /// What one source instruction becomes, with the next if the two are fused. A page does not end inside it.
@@ -142,7 +143,7 @@ impl Selector<'_> {
             Instr::Stop => Op::new(Form::Stop, []),
             Instr::Move(target, Operand::Value(value)) => {
                 let (sink, place) = self.sink(at, target);
-                let mut fields: Vec<_> = [Field::Value(value)].into_iter().chain(place).collect();
+                let mut fields = [Field::Value(value)].into_iter().chain(place).collect_vec();
                 if sink == Sink::Cell {
                     fields.reverse();
                 }
@@ -184,7 +185,7 @@ impl Selector<'_> {
             Instr::Retf => Op::new(Form::Retf, self.record(module[at].block)),
         };
         if op.form().is_test() {
-            op.fields.extend([at.plus(1), at.plus(2)].map(Field::Code));
+            op.fields.push_all([at.plus(1), at.plus(2)].map_each(Field::Code));
         }
         op
     }
@@ -204,7 +205,7 @@ impl Selector<'_> {
 }
 
 fn wait(frames: u16) -> Op {
-    let [low, high] = (frames - 1).to_le_bytes().map(known);
+    let [low, high] = (frames - 1).to_le_bytes().map_each(known);
     match frames {
         1 => Op::new(Form::Done, []),
         _ if frames <= SHORT_WAIT => Op::new(Form::WaitShort, [low]),

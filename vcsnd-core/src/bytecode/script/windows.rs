@@ -1,7 +1,7 @@
 //! How deep a unit's stack grows, and which of its cells are in use.
 
 use crate::ir::{BlockId, Instr, Module, Operand, Reg, Source, Target, Unit};
-use crate::lean::SortedMap;
+use crate::lean::{Gather, PushAll, SortedMap};
 
 /// Where a block's registers may lie on the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ fn registers(instr: &Instr) -> Vec<Reg> {
         Target::Reg(register) => Some(register),
         _ => None,
     });
-    read.chain(written).collect()
+    read.chain(written).collect_vec()
 }
 
 /// Visits callers before the routines that they call, which the checker's ban on recursion allows.
@@ -103,7 +103,7 @@ fn windows(module: &Module, unit: &Unit) -> SortedMap<BlockId, Window> {
             *known = known.or(window);
             let unseen = unseen_calls.entry(routine).or_default();
             *unseen -= 1;
-            ready.extend((*unseen == 0).then_some(routine));
+            ready.push_all((*unseen == 0).then_some(routine));
         }
     }
     windows
@@ -137,6 +137,6 @@ impl Windows {
     /// The most cells that calls push.
     pub fn depth(&self) -> usize {
         let depths = self.blocks.values().map(|window| window.deepest);
-        depths.max().unwrap_or(0)
+        depths.greatest().unwrap_or(0)
     }
 }

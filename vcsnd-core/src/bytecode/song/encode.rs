@@ -4,7 +4,7 @@ use super::format::MAX_BYTES;
 use super::phrases;
 use super::write::write;
 use crate::ir::{EnvelopeId, Event, Rate, Song, Track};
-use crate::lean::SortedMap;
+use crate::lean::{Gather, MapEach, SortedMap};
 use std::fmt;
 
 /// Each is tried as the length of the shortest repeat that is worth an entry.
@@ -66,9 +66,9 @@ pub fn lay_out(song: &Song) -> Encoded {
         })
     };
     let parts = song.tracks.iter().flat_map(intro_and_loop);
-    let parts: Vec<Vec<usize>> = parts.map(|part| part.iter().map(&mut number).collect()).collect();
-    let attempts = SHORTEST_REPEATS.map(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
-    let smallest = attempts.into_iter().min_by_key(|attempt| attempt.bytes.len());
+    let parts: Vec<Vec<usize>> = parts.map_vec(|part| part.iter().map_vec(&mut number));
+    let attempts = SHORTEST_REPEATS.map_each(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
+    let smallest = attempts.into_iter().least_by_key(|attempt| attempt.bytes.len());
     smallest.unwrap_or_default()
 }
 

@@ -4,13 +4,13 @@ use super::encode::{Encoded, Section, Step};
 use super::format::*;
 use super::phrases::Phrases;
 use crate::ir::{Cell, EnvelopeId, Event, Pitch, Rate, Song, Tone};
-use crate::lean::{Arrange, SortedMap};
+use crate::lean::{Arrange, Gather, PushAll, SortedMap};
 use std::cmp::Reverse;
 use std::ops::Range;
 
 /// The symbols of `phrases` are positions in `steps`, and it has two lists for each track: the intro and the loop.
 pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
-    let pool: Vec<Step> = phrases.pool.iter().map(|step| steps[*step]).collect();
+    let pool: Vec<Step> = phrases.pool.iter().map_vec(|step| steps[*step]);
     let mut events = by_frequency(&pool);
     let mut writer = Writer { song, out: Encoded::default(), envelopes: SortedMap::new() };
     writer.begin(Section::Header);
@@ -29,7 +29,7 @@ pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
         codes.insert(event, code_of(address));
     }
     writer.begin(Section::Phrases);
-    let places: Vec<_> = pool.iter().map(|step| writer.step(*step, &codes)).collect();
+    let places = pool.iter().map_vec(|step| writer.step(*step, &codes));
     for (track, parts) in phrases.lists.chunks(2).enumerate() {
         writer.track(track, entries(&parts[0], &places), entries(&parts[1], &places));
     }
@@ -42,9 +42,9 @@ fn by_frequency(pool: &[Step]) -> Vec<Option<Event>> {
     for (position, step) in pool.iter().enumerate() {
         uses.entry(step.event).or_insert((0, position)).0 += 1_usize;
     }
-    let mut events: Vec<_> = uses.into_iter().collect();
+    let mut events = uses.into_iter().collect_vec();
     events.arrange_by_key(|(_, (count, first))| (Reverse(*count), *first));
-    events.into_iter().map(|(event, _)| event).collect()
+    events.into_iter().map_vec(|(event, _)| event)
 }
 
 /// An entry for each page of each phrase. `places` holds the addresses of each step of the pool.
@@ -52,11 +52,10 @@ fn entries(phrases: &[Range<usize>], places: &[Range<usize>]) -> Vec<[u8; ENTRY_
     let runs = phrases
         .iter()
         .flat_map(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE));
-    runs.map(|run| {
+    runs.map_vec(|run| {
         let [page, first] = page_and_index(run[0].start);
         [page, first, run[run.len() - 1].end as u8]
     })
-    .collect()
 }
 
 fn link(address: usize) -> [u8; LINK_BYTES] {
@@ -77,7 +76,7 @@ fn cell_bytes(cells: &[Cell]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for Cell { pitch, volume } in cells {
         match *pitch {
-            Pitch::Fixed(tone) => bytes.extend([FIXED | tone.audf, tone.audc << 4 | volume]),
+            Pitch::Fixed(tone) => bytes.push_all([FIXED | tone.audf, tone.audc << 4 | volume]),
             Pitch::Offset(offset) => {
                 // The lowest offset with no volume would read as `REPEAT`, and silence has no pitch to lose.
                 let offset = if *volume == 0 && offset == -OFFSET_BIAS { 0 } else { offset };
@@ -170,11 +169,11 @@ impl Writer<'_> {
         let mut bytes = Vec::new();
         if let Some(Rate(rate)) = step.tempo {
             bytes.push(TEMPO);
-            bytes.extend(rate.to_le_bytes());
+            bytes.push_all(rate.to_le_bytes());
         }
         match codes.get(&step.event) {
             Some(code) => bytes.push(*code),
-            None => bytes.extend([INLINE].into_iter().chain(self.event(step.event))),
+            None => bytes.push_all([INLINE].into_iter().chain(self.event(step.event))),
         }
         self.make_room(bytes.len());
         self.put(&bytes);

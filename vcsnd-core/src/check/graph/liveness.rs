@@ -2,6 +2,7 @@
 
 use super::{Graph, Node, NodeId, Var, Vars};
 use crate::check::effort::{Effort, Exhausted};
+use crate::lean::Gather;
 
 /// The reads that matter for their own sake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ impl Liveness {
             Reads::Effects if node.writes.is_none_or(|var| var == Var::VOLUME) => true,
             _ => node.branches() || node.entries().is_some(),
         };
-        let mut pending: Vec<NodeId> = graph.ids().collect();
+        let mut pending: Vec<NodeId> = graph.ids().collect_vec();
         let mut is_pending = vec![true; count];
         while let Some(id) = pending.pop() {
             let (node, index) = (graph.node(id), id as usize);

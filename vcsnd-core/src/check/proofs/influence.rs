@@ -3,7 +3,7 @@
 use super::explore::Slice;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Graph, NodeId, Var, Vars};
-use crate::lean::{Arrange, SortedSet};
+use crate::lean::{Arrange, Gather, PushAll, SortedSet};
 use std::collections::VecDeque;
 
 pub struct Influence<'a> {
@@ -41,7 +41,7 @@ impl Influence<'_> {
             effort.spend(Var::COUNT)?;
             let singles = reads.map(Vars::only);
             let additions = singles.chain([reads, with_feeders(reads), with_feeders(reads | slice.tracked)]);
-            larger.extend(additions.map(|addition| slice.tracked | addition));
+            larger.push_all(additions.map(|addition| slice.tracked | addition));
         }
         larger.arrange_by_key(|vars| (vars.len(), *vars));
         larger.dedup();
@@ -58,7 +58,7 @@ impl Influence<'_> {
         let graph = self.graph;
         let live = slice.liveness(graph, effort)?;
         let writes_slice = |id: NodeId| graph.node(id).written() & live.after[id as usize] != Vars::NONE;
-        let mut matters: Vec<bool> = graph.ids().map(writes_slice).collect();
+        let mut matters: Vec<bool> = graph.ids().map_vec(writes_slice);
         for id in in_doubt {
             matters[*id as usize] = true;
         }
@@ -93,8 +93,8 @@ impl Influence<'_> {
             false if self.exits(id).any(|to| to.is_none()) => AN_END,
             false => None,
         };
-        let mut nearest: Vec<Option<NodeId>> = graph.ids().map(start).collect();
-        let mut pending: VecDeque<NodeId> = graph.ids().filter(|id| nearest[*id as usize].is_some()).collect();
+        let mut nearest: Vec<Option<NodeId>> = graph.ids().map_vec(start);
+        let mut pending = VecDeque::from(graph.ids().filter(|id| nearest[*id as usize].is_some()).collect_vec());
         while let Some(id) = pending.pop_front() {
             for &earlier in graph.predecessors.get(id) {
                 if nearest[earlier as usize].is_none() && self.exits(earlier).any(|to| to == Some(id)) {

@@ -6,6 +6,7 @@ use super::{DOUBT_EFFORT, POLISH_EFFORT};
 use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Arg, Graph, NodeId, Var, Vars};
+use crate::lean::{Gather, PushAll};
 
 /// The most values of a variable that is remembered only to get a closer bound.
 const FEW_VALUES: usize = 16;
@@ -70,7 +71,7 @@ impl Search<'_> {
         let graph = self.graph;
         loop {
             let is_possible = &mut self.values.is_possible;
-            let mut pending: Vec<NodeId> = graph.ids().collect();
+            let mut pending: Vec<NodeId> = graph.ids().collect_vec();
             while let Some(id) = pending.pop() {
                 if graph.node(id).edges.clone().any(|edge| is_possible[edge as usize]) {
                     continue;
@@ -102,7 +103,7 @@ fn circuit(graph: &Graph<'_>, id: NodeId) -> Vec<bool> {
     let mut pending = vec![id];
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut is_after[id as usize], true) {
-            pending.extend(followers(id));
+            pending.push_all(followers(id));
         }
     }
     let mut is_inside = vec![false; graph.nodes.len()];

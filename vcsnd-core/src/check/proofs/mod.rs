@@ -19,6 +19,7 @@ use super::effort::{Effort, Exhausted};
 use super::frames::Frames;
 use super::graph::{Graph, NodeId, Reads, Unknown};
 use crate::ir::Pc;
+use crate::lean::{Gather, PushAll};
 use explore::explore_exactly;
 use replay::{Ending, replay};
 use slices::{Doubt, Search};
@@ -96,7 +97,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
     let mut search = Search { graph, values };
     let mut doubts = settle_indexes(&mut search, effort);
     let frames = search.frames(effort)?;
-    doubts.extend(frames.endless_loops.values().map(|finding| finding.fault));
+    doubts.push_all(frames.endless_loops.values().map(|finding| finding.fault));
     if doubts.is_empty() {
         return Ok(Verdict::Safe(frames.into_frames(graph, false)));
     }
@@ -115,7 +116,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
         cases::with_unknowns(graph, effort)
     };
     if findings.is_empty() {
-        findings.extend(doubts.into_iter().map(|fault| Finding { fault, case: None }));
+        findings.push_all(doubts.into_iter().map(|fault| Finding { fault, case: None }));
     }
     Ok(Verdict::Refused(findings))
 }
@@ -124,7 +125,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
 fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
     let graph = search.graph;
     let excess = |id| Some((id, search.values.excess(graph, id)?));
-    let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map(excess).collect();
+    let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map(excess).collect_vec();
     let mut undecided = Vec::new();
     while undecided.len() < MAX_UNDECIDED
         && let Some((id, mut index)) = pending.pop()

@@ -8,7 +8,7 @@ use super::{Case, Choice, Fault, Finding};
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Arg, BackJump, Graph, Liveness, NodeId, Pause, Reads, Unknown, Var, Vars};
 use crate::check::lists::Interner;
-use crate::lean::SortedMap;
+use crate::lean::{Gather, SortedMap};
 
 /// The effort of each round. A round ranks the variables afresh, since a script's opening sets them in any order.
 const ROUNDS: [usize; 4] = [20_000, 100_000, 500_000, 2_500_000];
@@ -109,7 +109,7 @@ impl Player<'_> {
 
     fn fails(&self, fault: Fault) -> Ending {
         let choice = |(&unknown, &value)| Choice { unknown, value, frame: 0 };
-        let case = Some(Case { frame: self.frame, choices: self.held.iter().rev().map(choice).collect() });
+        let case = Some(Case { frame: self.frame, choices: self.held.iter().rev().map_vec(choice) });
         Ending::Faulty(Finding { fault, case })
     }
 }

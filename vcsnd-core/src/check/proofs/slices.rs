@@ -8,6 +8,7 @@ use super::influence::Influence;
 use super::values::Values;
 use crate::check::effort::Effort;
 use crate::check::graph::{Graph, NodeId, Vars};
+use crate::lean::Gather;
 
 /// The effort of one exploration in each round of the search.
 const ROUNDS: [usize; 3] = [30_000, 300_000, 3_000_000];
@@ -25,8 +26,8 @@ impl Doubt<'_> {
     pub fn remains(self, attempt: &Attempt) -> Vec<NodeId> {
         let Exploration { bad_indexes, endless_loops, .. } = &attempt.exploration;
         match self {
-            Doubt::Index(id) => Vec::from_iter(bad_indexes.contains_key(&id).then_some(id)),
-            Doubt::Loop(nodes) => endless_loops.keys().copied().filter(|id| nodes[*id as usize]).collect(),
+            Doubt::Index(id) => bad_indexes.contains_key(&id).then_some(id).as_slice().to_vec(),
+            Doubt::Loop(nodes) => endless_loops.keys().copied().filter(|id| nodes[*id as usize]).collect_vec(),
         }
     }
 
@@ -109,7 +110,7 @@ impl Search<'_> {
                     Some(attempt) if doubt.is_settled_by(&attempt) => {
                         return Some((attempt, false));
                     }
-                    Some(attempt) => best = best.into_iter().chain([attempt]).min_by_key(|attempt| attempt.cost),
+                    Some(attempt) => best = best.into_iter().chain([attempt]).least_by_key(|attempt| attempt.cost),
                     None => too_large.push(tracked),
                 }
             }

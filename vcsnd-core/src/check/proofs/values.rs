@@ -4,6 +4,7 @@ use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Action, Arg, Graph, Liveness, Node, NodeId, Reads, Var, Vars};
 use crate::ir::{AluOp, Cond};
+use crate::lean::{Gather, MapEach};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -67,7 +68,7 @@ impl Values {
             is_pending[index] = false;
             if is_needed[index] {
                 analysis.load(&mut state, id);
-                let args = node.args.map(|arg| match arg {
+                let args = node.args.map_each(|arg| match arg {
                     Arg::Known(value) => ByteSet::only(value),
                     Arg::Var(var) => state[usize::from(var.0)],
                     Arg::Unknown(number) => graph.unknowns[number as usize].1,
@@ -246,7 +247,8 @@ fn results_of(node: &Node<'_>, [left, right]: [ByteSet; 2], effort: &mut Effort)
         }
         Action::Alu(operation) if pairs > MAX_PAIRS => {
             effort.spend(left.len() + right.len() + 256)?;
-            let [left_bits, right_bits] = [left, right].map(|set| set.values().fold(0, |bits, value| bits | value));
+            let [left_bits, right_bits] =
+                [left, right].map_each(|set| set.values().fold(0, |bits, value| bits | value));
             let (bits, greatest) = match operation {
                 AluOp::And => (left_bits & right_bits, left.greatest().min(right.greatest())),
                 _ => (left_bits | right_bits, None),

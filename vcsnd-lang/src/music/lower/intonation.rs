@@ -5,7 +5,7 @@ use super::report::{MAX_WARNINGS, Origin, Report};
 use crate::music::piece::{Action, Library, Piece, Pitch};
 use crate::music::{Note, Scale, Tuning};
 use vcsnd_core::ir::Tone;
-use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap, SortedSet};
 use vcsnd_core::{Diagnostic, Lint, Tv};
 
 /// An instrument's number, and a pitch in cents.
@@ -52,11 +52,11 @@ pub fn choose(
     tv: Tv,
     report: &mut Report<'_>,
 ) -> Option<Intonation> {
-    let mut shifts: Vec<i32> = piece.shifts.clone().collect();
+    let mut shifts: Vec<i32> = piece.shifts.clone().collect_vec();
     shifts.arrange_by_key(|shift| shift.abs());
     let references = match piece.reference {
         Some(hertz) => vec![hertz],
-        None => Tuning::references().collect(),
+        None => Tuning::references().collect_vec(),
     };
     let (mut shift, mut reference) = (shifts[0], references[0]);
     if let Some(span) = piece.best {
@@ -108,7 +108,7 @@ impl Intonation {
     pub fn warn(&self, piece: &Piece, library: &Library, report: &mut Report<'_>) {
         let tolerance = f64::from(piece.tolerance);
         let mut seen = SortedSet::new();
-        let mut bad: Vec<_> = self.heard.iter().collect();
+        let mut bad = self.heard.iter().collect_vec();
         bad.retain(|((_, pitch), (tone, cents, _))| cents.abs().round() > tolerance && seen.insert((*pitch, *tone)));
         bad.arrange_by(|(_, (_, a, _)), (_, (_, b, _))| b.abs().total_cmp(&a.abs()));
         let mut others = Some(bad.len().saturating_sub(MAX_WARNINGS)).filter(|count| *count > 0);
@@ -140,7 +140,7 @@ impl Intonation {
                 format!("the nearest that `{}` has is AUDC {}, AUDF {}", instrument.name, tone.audc, tone.audf);
             report.step(origin, Lint::OutOfTune, |span| {
                 let mut warning = Diagnostic::warning(Lint::OutOfTune, span, message).note(nearest);
-                warning.notes.extend(others.take().map(|count| {
+                warning.notes.push_all(others.take().map(|count| {
                     format!("only the {MAX_WARNINGS} worst pitches are shown, and {count} more pass the tolerance")
                 }));
                 warning.help(help)

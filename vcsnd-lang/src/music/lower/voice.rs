@@ -6,6 +6,7 @@ use crate::music::envelopes::{Envelopes, SILENCE, minimal};
 use crate::music::piece::{Curve, Library};
 use std::collections::HashMap;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Pitch, Tone};
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -157,6 +158,6 @@ impl<'v> Voices<'v> {
             Stage::AfterDrum => "_sustain",
             Stage::Released => "_release",
         };
-        self.add(format!("{}{suffix}", instrument.name), cells.collect(), loop_start)
+        self.add(format!("{}{suffix}", instrument.name), cells.collect_vec(), loop_start)
     }
 }

@@ -1,6 +1,6 @@
 //! What a channel or a pattern holds.
 
-use super::{Meaning, Resolver, SEMITONES, all};
+use super::{Meaning, Resolver, SEMITONES};
 use crate::music::Note;
 use crate::music::parse::slips::{LOOP_HELP, REPEAT_HELP};
 use crate::music::piece::{Action, Length, Node, NodeKind, Pitch, Tempo};
@@ -8,6 +8,7 @@ use crate::music::tree::{self, Item, ItemKind, Suffixes, TempoKind};
 use crate::syntax::{Expr, Token, did_you_mean};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::{Stated, Tone};
+use vcsnd_core::lean::Gather;
 
 const MAX_COUNT: i64 = 65_535;
 const MAX_GROOVE_ROWS: usize = 32;
@@ -17,7 +18,7 @@ impl<'a> Resolver<'_, 'a> {
         let node = |item: &Item<'a>| {
             self.node(item).unwrap_or(Node { span: item.span, kind: NodeKind::Damaged, shift: 0, times: 1 })
         };
-        items.iter().map(node).collect()
+        items.iter().map_vec(node)
     }
 
     fn node(&mut self, item: &Item<'a>) -> Option<Node> {
@@ -169,7 +170,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             TempoKind::Frames(rows) => {
                 let frames = |row| self.number(row, 1..=255, "a tempo in frames");
-                all(rows.iter().map(frames)).map(Tempo::Frames)
+                rows.iter().map_all(frames).map(Tempo::Frames)
             }
         }
     }

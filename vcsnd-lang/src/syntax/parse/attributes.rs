@@ -3,6 +3,7 @@
 use crate::syntax::ast::{Constant, ItemKind};
 use crate::syntax::{Cursor, Expr, Parsed, Token};
 use vcsnd_core::ir::Stated;
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint, Span};
 
 pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
@@ -62,7 +63,7 @@ impl<'a> Attributes<'a> {
     }
 
     fn allow(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
-        let names: Vec<&str> = Lint::NAMES.iter().map(|(_, name)| *name).collect();
+        let names: Vec<&str> = Lint::NAMES.iter().map_vec(|(_, name)| *name);
         for index in cursor.list(|cursor| cursor.choice("the name of a warning", &names))? {
             let (lint, _) = Lint::NAMES[index];
             if !self.allowed.contains(&lint) {

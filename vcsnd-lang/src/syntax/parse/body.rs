@@ -8,6 +8,7 @@ use crate::syntax::registers::is_name;
 use crate::syntax::{Cursor, Kind, Parsed, Reported, did_you_mean};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::mnemonic::Mnemonic;
+use vcsnd_core::lean::PushAll;
 
 /// What people who know other assemblers try, and what to write instead.
 const HABITS: &[(&[&str], &str)] = &[
@@ -92,7 +93,7 @@ pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
         _ => {
             let label = cursor.name("a label");
             cursor.advance();
-            item.labels.extend(label.ok().map(|label| (label, item.instructions.len())));
+            item.labels.push_all(label.ok().map(|label| (label, item.instructions.len())));
             Ok(())
         }
     }

@@ -6,6 +6,7 @@ use crate::syntax::ast::Choices;
 use crate::syntax::parse::Unit;
 use std::fmt::Display;
 use vcsnd_core::ir::{Allow, Stated};
+use vcsnd_core::lean::PushAll;
 use vcsnd_core::{Cycles, Diagnostic, Lint, Settings, Span, Tv};
 
 /// The console has no more.
@@ -30,7 +31,7 @@ impl Resolver<'_, '_> {
         stated.size = caller.size.or_else(|| self.agreed(choices.deciding(&choices.size)));
         stated.budget = cycles.map(|budget| budget.value);
         stated.ram_budget = ram.map(|budget| budget.value);
-        stated.calls = choices.calls.iter().copied().collect();
+        stated.calls.extend(&choices.calls);
         self.module.settings = caller.over(&stated);
         self.module.budget_span = cycles.filter(|_| caller.budget.is_none()).map(|it| it.span);
         self.module.ram_budget_span = ram.filter(|_| caller.ram_budget.is_none()).map(|it| it.span);
@@ -39,7 +40,7 @@ impl Resolver<'_, '_> {
 
     pub fn allow(&mut self, attributes: &Attributes<'_>, scope: Option<Span>) {
         let allowed = attributes.allowed.iter().map(|&lint| Allow { lint, scope });
-        self.module.allowed.extend(allowed);
+        self.module.allowed.push_all(allowed);
     }
 
     pub fn budgets(&mut self, attributes: &Attributes<'_>) -> Budgets {

@@ -2,6 +2,7 @@
 
 use crate::asm::{Code, Item, Name, Operand};
 use std::collections::HashMap;
+use vcsnd_core::lean::Gather;
 
 /// By a label: how much it counts if a branch to it has to go through a `jmp`.
 pub type Weights = HashMap<Name, usize>;
@@ -32,7 +33,7 @@ struct Puzzle {
 
 impl Puzzle {
     fn new(blocks: &[Code], weights: &Weights) -> Puzzle {
-        let labels = Vec::from_iter(blocks.iter().map(Code::offsets));
+        let labels = blocks.iter().map_vec(Code::offsets);
         let mut branches = Vec::new();
         for (number, block) in blocks.iter().enumerate() {
             let mut end = 0;
@@ -49,7 +50,7 @@ impl Puzzle {
                 }
             }
         }
-        let sizes = blocks.iter().map(Code::size).collect();
+        let sizes = blocks.iter().map_vec(Code::size);
         Puzzle { sizes, branches }
     }
 
@@ -109,14 +110,14 @@ impl Puzzle {
 
     /// Starts from the head at the top, and if that leaves much to gain, from the head in the middle.
     fn solve(&self) -> Vec<usize> {
-        let mut order = Vec::from_iter(0..self.sizes.len());
+        let mut order = (0..self.sizes.len()).collect_vec();
         let at_top = self.improve(order.clone());
         if at_top.0 <= JMP_CYCLES * FRAME_WEIGHT {
             return at_top.1;
         }
         // The blocks of the root's other half come last. They now lead up to the head, backwards.
         let from_head = self.branches.iter().filter(|branch| branch.from.0 == HEAD);
-        let other_half = from_head.filter(|branch| branch.to.1 == 0).map(|branch| branch.to.0).max();
+        let other_half = from_head.filter(|branch| branch.to.1 == 0).map(|branch| branch.to.0).greatest();
         let moved = order.split_off(other_half.unwrap_or(order.len()));
         order.splice(HEAD..HEAD, moved.into_iter().rev());
         at_top.min(self.improve(order)).1

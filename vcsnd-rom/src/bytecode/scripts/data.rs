@@ -8,6 +8,7 @@ use vcsnd_core::bytecode::script::format::PAGE;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed};
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{BlockKind, Module};
+use vcsnd_core::lean::Gather;
 
 pub fn list(plan: &Plan<'_>, data: &mut Code) {
     if plan.is_paged() {
@@ -16,7 +17,7 @@ pub fn list(plan: &Plan<'_>, data: &mut Code) {
             .flat_map(|(position, unit)| {
                 (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
             })
-            .collect();
+            .collect_vec();
         data.comment("The address of each page of bytecode, from page 1");
         data.label(PAGE_LOW).data(pages.iter().map(|at| at.low()));
         data.label(PAGE_HIGH).data(pages.iter().map(|at| at.high()));
@@ -43,10 +44,10 @@ fn source_of(module: &Module, unit: &Encoded, placed: &Placed) -> String {
         _ if unit.starts[&placed.at] != placed.offset => return String::new(),
         _ => {}
     }
-    let label = op.label.iter().map(|label| format!("{label}: "));
+    let label = op.label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
     let fused = placed.is_fused.then(|| show(module, placed.at.plus(1)));
-    let fused = fused.map(|next| format!("  {next}"));
-    label.chain([show(module, placed.at)]).chain(fused).collect()
+    let fused = fused.map(|next| format!("  {next}")).unwrap_or_default();
+    format!("{label}{}{fused}", show(module, placed.at))
 }
 
 fn list_unit(module: &Module, unit: &Encoded, label: Label, data: &mut Code) {

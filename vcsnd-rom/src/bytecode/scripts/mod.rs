@@ -28,6 +28,7 @@ use crate::engine::{Context, ScriptEngine};
 use emitter::Emitter;
 use plan::Plan;
 use std::rc::Rc;
+use vcsnd_core::lean::Gather;
 
 /// The plain layout, and one with a bias if that suits. There is none with more pages than a byte can number.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
@@ -35,7 +36,7 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
         return Vec::new();
     };
     let biased = bias::suits(&plan).then(|| bias::with_bias(plan.clone()));
-    [plan].into_iter().chain(biased).map(engine).collect()
+    [plan].into_iter().chain(biased).map_vec(engine)
 }
 
 fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use vcsnd_core::bytecode::encode_unit;
 use vcsnd_core::bytecode::script::{Encoded, Form, Row};
 use vcsnd_core::ir::{BlockId, Module, Pc};
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 
 /// A unit, and its place among the others.
 #[derive(Clone)]
@@ -67,9 +67,9 @@ fn link(context: &Context<'_>) -> Option<(Vec<Linked>, usize)> {
 /// Returns the size of the stack. As far as that allows, every script has its registers in the same cells.
 fn place_windows(units: &mut [Linked]) -> usize {
     let windows = || units.iter().map(|unit| &unit.encoded.windows);
-    let depth = windows().map(|unit| unit.depth()).max().unwrap_or(0);
+    let depth = windows().map(|unit| unit.depth()).greatest().unwrap_or(0);
     let sizes = windows().map(|unit| unit.depth() + unit.cells);
-    let cells = sizes.max().unwrap_or(0);
+    let cells = sizes.greatest().unwrap_or(0);
     for unit in units {
         unit.window = depth.min(cells - unit.encoded.windows.cells);
     }
@@ -84,7 +84,7 @@ fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
     let mut uses = Vec::new();
     for unit in units {
         let ops = unit.encoded.ops.iter();
-        uses.extend(ops.filter(|op| can_run.contains(&op.at)).map(|placed| {
+        uses.push_all(ops.filter(|op| can_run.contains(&op.at)).map(|placed| {
             let window = unit.encoded.windows.window(module[placed.at].block);
             Use {
                 placed,
@@ -107,8 +107,7 @@ fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
         let entry = served.entry((row.opcode, row.second_byte()));
         entry.or_insert((row, Vec::new())).1.push(*one);
     }
-    let served = served.into_values();
-    let mut handlers = Vec::from_iter(served.map(|(row, uses)| Handler::new(row, &uses)));
+    let mut handlers = served.values().map_vec(|(row, uses)| Handler::new(row, uses));
     decode_pairs_alike(&mut handlers, uses);
     handlers
 }
@@ -134,12 +133,11 @@ impl<'a> Plan<'a> {
         for (position, unit) in context.units.iter().enumerate() {
             unit_of.extend(unit.blocks.iter().map(|block| (*block, position)));
         }
-        let entries = context.sounds.iter().map(|sound| {
+        let entries = context.sounds.iter().map_some(|sound| {
             let pc = module.entry(*sound)?;
             let unit = unit_of[&module[pc].block];
             Some(Entry { unit, pc })
-        });
-        let entries = entries.collect::<Option<_>>()?;
+        })?;
 
         let uses = uses(context, &units);
         let has = |form| uses.iter().any(|one| one.placed.op.form() == form);
@@ -155,7 +153,7 @@ impl<'a> Plan<'a> {
             entries,
             pages,
             cells,
-            calls: uses.iter().map(calls).max().unwrap_or(0),
+            calls: uses.iter().map(calls).greatest().unwrap_or(0),
             wait_bytes: match has(Form::WaitWord) {
                 true => 2,
                 false => usize::from(has(Form::WaitShort) || has(Form::WaitByte)),
@@ -168,7 +166,7 @@ impl<'a> Plan<'a> {
             handlers,
             units,
         };
-        let lists = [Linkage::Inputs, Linkage::Outputs].map(|linkage| plan.link_lists(linkage));
+        let lists = [Linkage::Inputs, Linkage::Outputs].map_each(|linkage| plan.link_lists(linkage));
         let fit = |(_, numbers): &(_, Vec<u8>)| numbers.len() <= 256;
         lists.iter().flatten().all(fit).then_some(plan)
     }
@@ -191,7 +189,7 @@ impl<'a> Plan<'a> {
     pub fn saved_by_calls(&self) -> Vec<(Ram, Ram)> {
         let page = (self.returns_far || self.flag == Some(PAGE)).then_some((PAGE, RETURN_PAGE));
         let flag = (self.flag == Some(FLAG)).then_some((FLAG, RETURN_FLAG));
-        page.into_iter().chain(flag).collect()
+        page.into_iter().chain(flag).collect_vec()
     }
 
     /// If a handler needs them: where each page's list starts, and the lists of the program's numbers for the units'.
@@ -208,15 +206,15 @@ impl<'a> Plan<'a> {
         for Linked { encoded, .. } in &self.units {
             let links = &encoded.links;
             let list: Vec<u8> = match linkage {
-                Linkage::Inputs => links.inputs.iter().map(|id| id.index() as u8).collect(),
-                Linkage::Outputs => links.outputs.iter().map(|id| id.index() as u8).collect(),
+                Linkage::Inputs => links.inputs.iter().map_vec(|id| id.index() as u8),
+                Linkage::Outputs => links.outputs.iter().map_vec(|id| id.index() as u8),
             };
             let shared = (0..=numbers.len()).find(|start| numbers[*start..].starts_with(&list));
             let start = shared.unwrap_or_else(|| {
                 numbers.extend(&list);
                 numbers.len() - list.len()
             });
-            starts.extend(vec![start as u8; encoded.pages()]);
+            starts.push_all(vec![start as u8; encoded.pages()]);
         }
         Some((starts, numbers))
     }

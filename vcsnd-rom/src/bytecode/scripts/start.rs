@@ -7,14 +7,14 @@ use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine;
 use vcsnd_core::bytecode::script::{Field, Form, Sink, format};
 use vcsnd_core::ir::TiaReg;
-use vcsnd_core::lean::SortedSet;
+use vcsnd_core::lean::{MapEach, SortedSet};
 
 /// The registers that a script may use before it has set them, as far as its opening instructions show.
 fn read_unset(plan: &Plan<'_>, entry: Entry) -> SortedSet<Ram> {
     let unit = &plan.units[entry.unit];
     let cell = |number: usize| CELLS + 2 * (unit.window + number);
     let cells = (0..unit.encoded.windows.cells).map(cell);
-    let mut unset: SortedSet<Ram> = cells.chain(TiaReg::ALL.map(engine::tia)).collect();
+    let mut unset: SortedSet<Ram> = cells.chain(TiaReg::ALL.map_each(engine::tia)).collect();
     let mut read = SortedSet::new();
     let start = unit.encoded.starts[&entry.pc];
     for placed in unit.encoded.ops.iter().skip_while(|op| op.offset < start) {

@@ -3,6 +3,7 @@
 use super::plan::Plan;
 use crate::asm::{Label, Ram, Variable};
 use crate::engine::{ACTIVE, TEMP};
+use vcsnd_core::lean::Gather;
 
 /// The page that a channel plays from, counted from 1 over all the units. It is 0 on an idle channel.
 pub const PAGE: Ram = ACTIVE;
@@ -54,5 +55,5 @@ pub fn variables(plan: &Plan<'_>) -> Vec<Variable> {
         (RETURN_FLAG, calls_that_save(RETURN_FLAG), "each pending CALL's flag"),
     ];
     let used = pairs.into_iter().filter(|(_, pairs, _)| *pairs > 0);
-    used.map(|(ram, pairs, purpose)| ram.holds(2 * pairs, purpose)).collect()
+    used.map_vec(|(ram, pairs, purpose)| ram.holds(2 * pairs, purpose))
 }

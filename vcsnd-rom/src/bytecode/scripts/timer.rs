@@ -12,6 +12,7 @@ use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed, format};
 use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::{Instr, Pc};
+use vcsnd_core::lean::{Gather, MapEach};
 use vcsnd_core::vm::{Exit, Step};
 
 #[derive(Default)]
@@ -164,7 +165,7 @@ impl Timer<'_> {
         let wanted = [self.destination(step), Arrival::Instruction(None)];
         let paths = self.watch.paths(machine, |machine| self.arrival(machine));
         let taken = paths.iter().filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
-        let longest = taken.map(|path| path.cycles).max();
+        let longest = taken.map(|path| path.cycles).greatest();
         longest.expect("the interpreter can take every step of the model") - self.included_go(step)
     }
 
@@ -186,10 +187,10 @@ fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
     let mut machine = watch.at(TURN);
     machine.x = Some(plan.bias);
     watch.set(&mut machine, PAGE, page);
-    let ends = [TURN_OVER, FETCH].map(|label| watch.address(label));
+    let ends = [TURN_OVER, FETCH].map_each(|label| watch.address(label));
     let paths = watch.paths(machine, |at| ends.iter().position(|end| *end == at.pc));
     let quiet = paths.iter().filter(|path| path.stop == Some(0));
-    quiet.map(|path| path.cycles).max().unwrap_or_default()
+    quiet.map(|path| path.cycles).greatest().unwrap_or_default()
 }
 
 /// All of an update but the two turns.

@@ -9,6 +9,7 @@ use super::ram::*;
 use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine::{ACTIVE, Context, SongEngine, SongOutput};
 use vcsnd_core::bytecode::song::format::{self, kind};
+use vcsnd_core::lean::MapEach;
 
 // The code tells these from other bytes by the Z flag alone.
 const _: () = assert!(format::TEMPO == 0 && format::REPEAT == 0);
@@ -225,7 +226,7 @@ impl Player<'_> {
         const OFFSET: Label = Label::new("song_offset_cell");
         const WAVEFORM: Label = Label::new("song_waveform");
 
-        let [audc, audf, audv] = self.context.song_output.registers().map(Ram::x);
+        let [audc, audf, audv] = self.context.song_output.registers().map_each(Ram::x);
         if self.context.song_output == SongOutput::UnderScripts {
             code.lda(ACTIVE.x()).bne(done).note("a script covers this channel");
         }

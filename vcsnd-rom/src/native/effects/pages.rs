@@ -2,6 +2,7 @@
 
 use super::tables::Table;
 use crate::asm::{Code, Label};
+use vcsnd_core::lean::{Gather, MapEach};
 
 const PAGE: usize = 256;
 
@@ -35,7 +36,7 @@ impl Order {
             Order::TablesFirst => Arrangement { before: all, after: Code::new() },
             Order::WithinPages { entry_points_size, moves_start } => {
                 if moves_start {
-                    let [there, back] = ["effect_start", "effect_started"].map(Label::new);
+                    let [there, back] = ["effect_start", "effect_started"].map_each(Label::new);
                     let mut code = Code::new();
                     code.label(there).append(&std::mem::take(start)).jmp(back);
                     start.jmp(there).label(back);
@@ -53,7 +54,7 @@ impl Arrangement {
         let parts: Vec<(Option<&Table>, usize)> = [(None, code_size)]
             .into_iter()
             .chain(tables.iter().map(|table| (Some(table), table.code.size())))
-            .collect();
+            .collect_vec();
         let (_, order) = tightest(0, parts);
         let mut arrangement = Arrangement::default();
         let mut side = &mut arrangement.before;
@@ -85,5 +86,5 @@ fn tightest(offset: usize, parts: Vec<(Part<'_>, usize)>) -> (usize, Vec<(usize,
         order.insert(0, (start - offset, part));
         (end, order)
     };
-    (0..parts.len()).map(with_first).min_by_key(|(end, _)| *end).unwrap_or((offset, Vec::new()))
+    (0..parts.len()).map(with_first).least_by_key(|(end, _)| *end).unwrap_or((offset, Vec::new()))
 }

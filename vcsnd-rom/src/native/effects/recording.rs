@@ -2,6 +2,7 @@
 
 use crate::engine::Context;
 use vcsnd_core::ir::{ExternId, Module, Pc};
+use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::vm::{Effect, Exit, ScriptState, Step, Surroundings};
 use vcsnd_core::{InputId, Registers};
 
@@ -53,7 +54,7 @@ impl Surroundings for Microphone {
 pub(super) fn record_all(context: &Context<'_>) -> Option<Vec<Recording>> {
     let module = context.program.module();
     let mut steps_left = MOST_STEPS;
-    context.sounds.iter().map(|sound| record(module, module.entry(*sound)?, &mut steps_left)).collect()
+    context.sounds.iter().map_some(|sound| record(module, module.entry(*sound)?, &mut steps_left))
 }
 
 fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recording> {
@@ -74,7 +75,7 @@ fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recordin
         if registers.is_some() && recording.len() + frames > MOST_FRAMES {
             return None;
         }
-        recording.extend((0..frames).map(|_| Frame { registers, steps: std::mem::take(&mut steps), ender: step.at }));
+        recording.push_all((0..frames).map(|_| Frame { registers, steps: std::mem::take(&mut steps), ender: step.at }));
         if registers.is_none() {
             return Some(recording);
         }

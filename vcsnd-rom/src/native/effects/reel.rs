@@ -2,7 +2,7 @@
 
 use super::recording::Recording;
 use vcsnd_core::Registers;
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather};
 
 /// A frame, or `None` for the end of an effect.
 pub(super) type Slot = Option<Registers>;
@@ -36,10 +36,10 @@ impl Reel {
             let frames = recording.iter().rev().filter_map(|frame| frame.registers);
             // Unless something watches the channel, a last silence is as good as the end.
             let heard = frames.skip_while(|registers| !is_watched && registers.audv == 0);
-            [None].into_iter().chain(heard.map(Some)).collect()
+            [None].into_iter().chain(heard.map(Some)).collect_vec()
         };
-        let effects: Vec<Vec<Slot>> = recordings.iter().map(backwards).collect();
-        let mut order: Vec<usize> = (0..effects.len()).collect();
+        let effects: Vec<Vec<Slot>> = recordings.iter().map_vec(backwards);
+        let mut order: Vec<usize> = (0..effects.len()).collect_vec();
         let is_chained = winding == Winding::Chained;
         if !is_chained {
             order.arrange_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));

@@ -9,7 +9,7 @@ use super::reel::Winding;
 use super::set::Set;
 use crate::engine::{Context, ScriptEngine};
 use std::rc::Rc;
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 
 /// If no layout is both small and fast enough, this is the smallest, and a page boundary costs it a cycle a channel.
 pub(super) fn smallest_that_keeps<'a>(
@@ -18,13 +18,13 @@ pub(super) fn smallest_that_keeps<'a>(
     recordings: &Rc<[Recording]>,
 ) -> Option<ScriptEngine<'a>> {
     let set = |winding| Set::new(context, recordings, winding);
-    let sets = Vec::from_iter([Winding::Shared, Winding::Chained].into_iter().filter_map(set));
+    let sets = [Winding::Shared, Winding::Chained].into_iter().filter_map(set).collect_vec();
     let within_pages = |moves_start| Order::WithinPages { entry_points_size: promise.entry_points_size, moves_start };
     let orders = [Order::CodeFirst, within_pages(false), within_pages(true)];
     let mut engines = Vec::new();
     for set in &sets {
         for design in set.designs().into_iter().filter(|design| design.is_unrolled) {
-            engines.extend(orders.map(|order| set.engine(design, order)));
+            engines.push_all(orders.map_each(|order| set.engine(design, order)));
         }
     }
     engines.arrange_by_key(|engine| promise.size(engine));

@@ -7,6 +7,7 @@ use super::reel::{Reel, Winding};
 use super::timer::{Rest, Timer};
 use crate::engine::{Context, ScriptEngine};
 use std::rc::Rc;
+use vcsnd_core::lean::Gather;
 
 pub(super) struct Set<'a> {
     context: Context<'a>,
@@ -47,10 +48,10 @@ impl<'a> Set<'a> {
         let player = self.player(design);
         let (mut start, update) = (player.start(), player.update());
         let Arrangement { before, after } = order.arrange(player.tables(), &mut start, &update);
-        let positions = |effect| self.reel.positions(effect).collect();
+        let positions = |effect| self.reel.positions(effect).collect_vec();
         let timer = Timer {
             recordings: self.recordings.clone(),
-            positions: (0..self.recordings.len()).map(positions).collect(),
+            positions: (0..self.recordings.len()).map_vec(positions),
             aim: |_, _, _, _| {},
             rest: if self.context.is_watched { Rest::AtZero } else { Rest::AtLastPosition },
             frame_size: design.frame_size(),

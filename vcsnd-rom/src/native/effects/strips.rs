@@ -9,6 +9,7 @@ use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, ScriptEngine};
 use crate::timing::{Machine, Stopwatch};
 use std::rc::Rc;
 use vcsnd_core::Registers;
+use vcsnd_core::lean::Gather;
 
 const POINTERS: Ram = Ram::new("effect_pointer");
 const STARTS: Label = Label::new("effect_starts");
@@ -27,7 +28,7 @@ fn pointer_to(effect: usize) -> Label {
 /// which share RAM in pairs of bytes that a pointer does not fit.
 pub(super) fn engine<'a>(context: &Context<'a>, recordings: Rc<[Recording]>) -> Option<ScriptEngine<'a>> {
     let size = |recording: &Recording| u8::try_from(FRAME_SIZE * recording.len()).ok();
-    let sizes: Vec<u8> = recordings.iter().map(size).collect::<Option<_>>().filter(|_| context.bank.is_none())?;
+    let sizes: Vec<u8> = recordings.iter().map_some(size).filter(|_| context.bank.is_none())?;
     let count = sizes.len();
 
     let mut data = Code::new();
@@ -43,9 +44,9 @@ pub(super) fn engine<'a>(context: &Context<'a>, recordings: Rc<[Recording]>) -> 
         data.label(strip(effect)).data(bytes).note(name);
     }
 
-    let positions = |size: &u8| (1..=*size).rev().step_by(FRAME_SIZE).collect();
+    let positions = |size: &u8| (1..=*size).rev().step_by(FRAME_SIZE).collect_vec();
     let timer = Timer {
-        positions: sizes.iter().map(positions).collect(),
+        positions: sizes.iter().map_vec(positions),
         recordings,
         aim,
         rest: Rest::AtZero,

@@ -6,6 +6,7 @@ use crate::timing::{Machine, Stopwatch};
 use std::rc::Rc;
 use vcsnd_core::Cycles;
 use vcsnd_core::check::WorstFrame;
+use vcsnd_core::lean::{Gather, MapEach};
 
 /// Where a channel stays when its effect is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,16 +40,15 @@ impl Timer {
         watch.set(&mut at_zero, ACTIVE + 1, 0);
         let base = watch.longest(at_zero.clone(), self.leave.label());
         let extra = |effect, position: u8| -> Extra {
-            [0, 1].map(|channel| {
+            [0, 1].map_each(|channel| {
                 let mut machine = at_zero.clone();
                 watch.set(&mut machine, ACTIVE + channel, position);
                 (self.aim)(watch, &mut machine, channel, effect);
                 watch.longest(machine, self.leave.label()) - base
             })
         };
-        let of_effect =
-            |(effect, positions): (usize, &Vec<u8>)| positions.iter().map(|at| extra(effect, *at)).collect();
-        let extras: Vec<Vec<Extra>> = self.positions.iter().enumerate().map(of_effect).collect();
+        let of_effect = |(effect, positions): (usize, &Vec<u8>)| positions.iter().map_vec(|at| extra(effect, *at));
+        let extras: Vec<Vec<Extra>> = self.positions.iter().enumerate().map_vec(of_effect);
         let resting = match self.rest {
             Rest::AtZero => Extra::default(),
             Rest::AtLastPosition => most(extras.iter().filter_map(|effect| effect.last())),
@@ -83,7 +83,7 @@ impl Timer {
 
 /// The instruction that ends a frame is charged for all of it, since the others left no code.
 fn describe(frame: &Frame, number: usize, cycles: Cycles) -> WorstFrame {
-    let mut steps = Vec::from_iter(frame.steps.iter().map(|step| (*step, Cycles(0))));
+    let mut steps = frame.steps.iter().map_vec(|step| (*step, Cycles(0)));
     if let Some((_, last)) = steps.last_mut() {
         *last = cycles;
     }

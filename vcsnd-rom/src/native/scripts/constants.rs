@@ -3,7 +3,7 @@
 use super::graph::{Assign, Expr, Flow, Graph, Node, NodeId, Relation, Sleep, Test, Value, Var};
 use super::lower::constant;
 use vcsnd_core::ir::{AluOp, Module, TiaReg};
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, SortedMap};
 
 /// The values that variables are sure to have at one place.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +15,7 @@ impl Constants {
         let step = |id: NodeId, before: &Constants| {
             let after = before.after(&graph[id], module);
             let successors = after.flow(&graph[id].flow).successors();
-            successors.into_iter().map(|to| (to, after.clone())).collect()
+            successors.into_iter().map_vec(|to| (to, after.clone()))
         };
         graph.propagate(Constants::default(), step, |known, arriving| {
             let count = known.0.len();
@@ -124,7 +124,7 @@ pub(super) fn fold(graph: &mut Graph, module: &Module) {
     let facts = Constants::before_each(graph, module);
     for (node, known) in graph.nodes.iter_mut().zip(facts) {
         if let Some(mut known) = known {
-            node.assigns = node.assigns.iter().filter_map(|assign| known.run(*assign, module)).collect();
+            node.assigns = node.assigns.iter().filter_map(|assign| known.run(*assign, module)).collect_vec();
             node.flow = known.flow(&node.flow);
         }
     }

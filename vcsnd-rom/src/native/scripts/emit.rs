@@ -12,7 +12,7 @@ use crate::asm::{Byte, Code, Item, Label, imm};
 use crate::engine::ACTIVE;
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
-use vcsnd_core::lean::{SortedMap, SortedSet};
+use vcsnd_core::lean::{Gather, SortedMap, SortedSet};
 
 /// What the stopwatch needs to know of one copy of the code.
 #[derive(Debug, Default)]
@@ -121,7 +121,7 @@ impl Emitter<'_, '_> {
             }
             Flow::Switch { on, ref cases } => {
                 self.out.load_and_test(Holder::Y, on);
-                let cases: Vec<(u8, Label)> = cases.iter().map(|(case, to)| (*case, turn.label_of(*to))).collect();
+                let cases: Vec<(u8, Label)> = cases.iter().map_vec(|(case, to)| (*case, turn.label_of(*to)));
                 emit_switch(self.out.code, self.tables, &cases, turn.numbered("choices", id));
             }
             Flow::Call { routine, back } => {

@@ -7,7 +7,7 @@ use super::turn::{ADDRESS, TIMER, Turn, VECTORS};
 use crate::asm::{Code, Label, Operand, Variable, imm};
 use crate::engine::{ACTIVE, Context};
 use std::rc::Rc;
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 
 /// What a channel keeps of the place where its script goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +69,8 @@ impl<'a> Layout<'a> {
             Bookmark::Vector if self.idles_by_vector() => Some(VECTORS.holds(2, "the rest of the scripts' vectors")),
             Bookmark::Vector => Some(VECTORS.holds(4, "where each channel's script goes on")),
         });
-        variables.extend(self.plan.has_timer.then(|| TIMER.holds(2, "frames until each script goes on")));
-        variables.extend(self.plan.scripts.memory.variables(self.context.program.module()));
+        variables.push_all(self.plan.has_timer.then(|| TIMER.holds(2, "frames until each script goes on")));
+        variables.push_all(self.plan.scripts.memory.variables(self.context.program.module()));
         variables
     }
 
@@ -109,11 +109,11 @@ impl<'a> Layout<'a> {
                 }
             }
             Bookmark::Vector => {
-                let [other_channel, started] = ["start_other", "started"].map(Label::new);
+                let [other_channel, started] = ["start_other", "started"].map_each(Label::new);
                 let mut set_vector = |code: &mut Code, channel| {
                     let turn = self.turn(channel);
                     let starts = entries().map(|(_, sleep)| turn.label_of(sleep.to));
-                    let vector = [turn.vector(), turn.vector() + 1].map(Operand::from);
+                    let vector = [turn.vector(), turn.vector() + 1].map_each(Operand::from);
                     copy_address(code, tables, Label::new("starts").nth(channel), starts, vector);
                 };
                 set_vector(code.txa().bne(other_channel), 0);
@@ -136,7 +136,7 @@ fn copy_address(
     starts: impl Iterator<Item = Label>,
     to: [Operand; 2],
 ) {
-    let starts: Vec<Label> = starts.collect();
+    let starts: Vec<Label> = starts.collect_vec();
     let [low, high] = match starts[..] {
         [only] => [imm(only.low()), imm(only.high())],
         _ => {

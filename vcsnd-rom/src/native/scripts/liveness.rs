@@ -2,7 +2,7 @@
 
 use super::graph::{Assign, Flow, Graph, Node, NodeId, Var};
 use vcsnd_core::ir::TiaReg;
-use vcsnd_core::lean::SortedSet;
+use vcsnd_core::lean::{MapEach, SortedSet};
 
 pub(super) type Live = SortedSet<Var>;
 
@@ -50,7 +50,7 @@ impl Liveness {
             Flow::Branch { test, .. } => live.extend([test.left.var(), test.right.var()].into_iter().flatten()),
             Flow::Switch { on, .. } => live.extend(on.var()),
             Flow::Sleep(sleep) if sleep.is_silent => live.extend([Var::Tia(TiaReg::Audv)]),
-            Flow::Sleep(_) => live.extend(TiaReg::ALL.map(Var::Tia)),
+            Flow::Sleep(_) => live.extend(TiaReg::ALL.map_each(Var::Tia)),
             Flow::Go(_) | Flow::Call { .. } | Flow::Return(_) | Flow::Stop => {}
         }
         live

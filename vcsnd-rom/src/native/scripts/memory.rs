@@ -5,7 +5,7 @@ use super::liveness::{Liveness, undo};
 use crate::asm::{Ram, Variable};
 use crate::engine::MAX_TEMP;
 use vcsnd_core::ir::{Module, Reg};
-use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, SortedMap, SortedSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Home {
@@ -53,7 +53,7 @@ impl Memory {
             }
         }
 
-        let mut keys: Vec<Key> = rivals.keys().copied().collect();
+        let mut keys: Vec<Key> = rivals.keys().copied().collect_vec();
         keys.arrange_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
         let mut memory = Memory::default();
         for key in keys {
@@ -99,9 +99,9 @@ impl Memory {
         let variable = |number| {
             let tenants = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
             let names: SortedSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
-            pair(number).holds(2, Vec::from_iter(names).join(", or "))
+            pair(number).holds(2, names.join(", or "))
         };
-        (0..self.pairs).map(variable).collect()
+        (0..self.pairs).map_vec(variable)
     }
 }
 

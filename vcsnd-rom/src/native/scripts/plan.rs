@@ -11,7 +11,7 @@ use crate::asm::Ram;
 use crate::engine::Context;
 use std::cmp::Reverse;
 use std::rc::Rc;
-use vcsnd_core::lean::{Arrange, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, SortedSet};
 
 /// The optimised graph, which several layouts share.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl Scripts {
     fn wakings(&self) -> Vec<Option<Option<NodeId>>> {
         let step = |id: NodeId, woke_at: &Option<NodeId>| match &self.graph[id].flow {
             Flow::Sleep(sleep) => vec![(sleep.to, Some(self.landings[sleep.to.0]))],
-            flow => flow.successors().into_iter().map(|to| (to, *woke_at)).collect(),
+            flow => flow.successors().into_iter().map_vec(|to| (to, *woke_at)),
         };
         self.graph.propagate(None, step, |known, arriving| *known != arriving && known.take().is_some())
     }
@@ -82,7 +82,7 @@ impl Plan {
         let repeats = |id: NodeId| {
             !has_timer && sleep(id).is_some_and(|sleep| wakings[id.0] == Some(Some(scripts.landings[sleep.to.0])))
         };
-        let (repeats, ways_in) = (graph.ids().map(repeats).collect(), vec![0; graph.nodes.len()]);
+        let (repeats, ways_in) = (graph.ids().map_vec(repeats), vec![0; graph.nodes.len()]);
         let mut plan = Plan { scripts, runs, has_timer, repeats, order: Vec::new(), ways_in };
         for entry in plan.graph().entries.clone() {
             plan.place_all_from(entry);
@@ -138,7 +138,7 @@ impl Plan {
         let node = |to: NodeId| {
             if let Place::Node(node) = self.place(to) { Some(node) } else { None }
         };
-        let mut followers: Vec<NodeId> = ways.into_iter().filter_map(node).collect();
+        let mut followers: Vec<NodeId> = ways.into_iter().filter_map(node).collect_vec();
         if let Flow::Branch { .. } = graph[id].flow {
             followers.arrange_by_key(|to| Reverse((graph[*to].site, Reverse(*to))));
         }

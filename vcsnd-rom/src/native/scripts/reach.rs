@@ -3,7 +3,7 @@
 use super::graph::Site;
 use crate::engine::Context;
 use vcsnd_core::ir::{BlockId, Instr, Pc};
-use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap, SortedSet};
 use vcsnd_core::vm::Exit;
 
 /// Several times what a bank can hold, so nothing is lost by giving up there.
@@ -47,7 +47,7 @@ impl Reach {
         }
 
         let entries = context.sounds.iter().filter_map(|sound| module.entry(*sound));
-        let mut pending: Vec<Site> = entries.map(|pc| Site { pc, cells: 0 }).collect();
+        let mut pending: Vec<Site> = entries.map_vec(|pc| Site { pc, cells: 0 });
         while let Some(site) = pending.pop() {
             if !reach.sites.insert(site) {
                 continue;
@@ -58,10 +58,10 @@ impl Reach {
                     let cells = site.cells + arguments.len();
                     reach.callers.entry((*routine, cells)).or_default().push(site);
                     pending.push(Site { pc: module[*routine].code.start, cells });
-                    pending.extend(returned_to.get(&site.pc.plus(1)).map(|&pc| Site { pc, ..site }));
+                    pending.push_all(returned_to.get(&site.pc.plus(1)).map(|&pc| Site { pc, ..site }));
                 }
                 Instr::Ret | Instr::Retf => {}
-                _ => pending.extend(reach.exits(site.pc).filter_map(|exit| match exit {
+                _ => pending.push_all(reach.exits(site.pc).filter_map(|exit| match exit {
                     Exit::To(pc) | Exit::Yield(pc) => Some(Site { pc, ..site }),
                     Exit::Stop => None,
                 })),
@@ -72,7 +72,7 @@ impl Reach {
         while let Some(block) = sleepers.pop() {
             if reach.sleepers.insert(block) {
                 let callers = reach.callers.range((block, 0)..=(block, usize::MAX)).flat_map(|(_, callers)| callers);
-                sleepers.extend(callers.map(|caller| module[caller.pc].block));
+                sleepers.push_all(callers.map(|caller| module[caller.pc].block));
             }
         }
         Some(reach)

@@ -3,7 +3,7 @@
 use super::score::{Score, ShapeId};
 use super::shape::Shape;
 use std::cmp::Reverse;
-use vcsnd_core::lean::{Arrange, SortedMap};
+use vcsnd_core::lean::{Arrange, Gather, SortedMap};
 
 /// A cursor is a byte, and 0 stands for "go on".
 const SHEET_CELLS: usize = 255;
@@ -54,7 +54,7 @@ pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timb
     for tune in &score.tunes {
         for part in &tune.parts {
             let never_restarts = part.refrain.first().is_some_and(|step| step.shape.is_none());
-            let steps: Vec<_> = part.iter().collect();
+            let steps = part.iter().collect_vec();
             let mut chains = steps.chunk_by(|_, next| next.shape.is_none()).peekable();
             while let Some(chain) = chains.next() {
                 let frames = if never_restarts && chains.peek().is_none() {
@@ -113,7 +113,7 @@ impl Envelopes {
 
         let heard = frames_heard(score, notes_have_waveforms).into_iter();
         let mut wanted: Vec<_> =
-            heard.map(|(timbre, frames)| (timbre, score.shapes[timbre.0].with_waveform(timbre.1), frames)).collect();
+            heard.map_vec(|(timbre, frames)| (timbre, score.shapes[timbre.0].with_waveform(timbre.1), frames));
         wanted.arrange_by_key(|(_, shape, frames)| Reverse(shortest(shape, *frames).cells.len()));
         let mut runs = Vec::new();
         let mut users: SortedMap<usize, Vec<(Timbre, usize)>> = SortedMap::new();
@@ -125,7 +125,7 @@ impl Envelopes {
             users.entry(run).or_default().push((timbre, following));
         }
 
-        let mut runs: Vec<_> = runs.into_iter().zip(users.into_values()).collect();
+        let mut runs = runs.into_iter().zip(users.into_values()).collect_vec();
         runs.arrange_by_key(|(run, _)| !run.shape.cycles());
         let mut envelopes = Envelopes { sheets: Vec::new(), places: SortedMap::new(), notes_have_waveforms };
         for (mut run, users) in runs {

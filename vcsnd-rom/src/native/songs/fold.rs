@@ -3,7 +3,7 @@
 use super::envelopes::Envelopes;
 use super::score::{Part, Score, ShapeId, Shapes, Step};
 use std::cmp::Reverse;
-use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, SortedMap, SortedSet};
 
 /// A longer note, spelled out in cells, never pays.
 const MOST_SPELLED_FRAMES: usize = 16;
@@ -27,7 +27,7 @@ fn estimate(score: &Score) -> usize {
         let next = numbers.len() as u64;
         *numbers.entry(*step).or_insert(next)
     };
-    let text: Vec<u64> = score.steps().map(&mut number).collect();
+    let text: Vec<u64> = score.steps().map_vec(&mut number);
     let runs: SortedSet<u64> =
         text.array_windows().map(|[first, second, third]| first << 42 | second << 21 | third).collect();
     Envelopes::new(score).map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 2 * numbers.len() + runs.len())
@@ -44,7 +44,7 @@ fn candidates(score: &Score) -> Vec<Pair> {
         .keys()
         .copied()
         .filter(|pair| is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2)
-        .collect();
+        .collect_vec();
     pairs.arrange_by_key(|pair| Reverse(counts[pair]));
     pairs
 }

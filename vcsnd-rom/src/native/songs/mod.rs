@@ -20,6 +20,7 @@ use notes::Notes;
 use player::Packing;
 use score::Score;
 use vcsnd_core::Optimize;
+use vcsnd_core::lean::{Gather, PushAll};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Channels {
@@ -58,7 +59,7 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     let (arrangements, packings): (_, &[Packing]) = if context.has_budget {
         let looped =
             [Turn::AtOnce, Turn::Later].into_iter().filter_map(|turn| Arrangement::new(&score, Channels::Looped, turn));
-        (looped.chain(fast(&score)).collect(), &[Packing::All, Packing::Envelopes, Packing::Nothing])
+        (looped.chain(fast(&score)).collect_vec(), &[Packing::All, Packing::Envelopes, Packing::Nothing])
     } else if context.optimize == Optimize::Speed {
         (fast(&score), &[Packing::Nothing])
     } else {
@@ -66,7 +67,7 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     };
     let mut engines = Vec::new();
     for Arrangement { notes, libraries } in &arrangements {
-        engines.extend(packings.iter().map(|packing| player::generate(context, notes, libraries, *packing)));
+        engines.push_all(packings.iter().map(|packing| player::generate(context, notes, libraries, *packing)));
     }
     engines
 }
@@ -78,7 +79,7 @@ fn fast(score: &Score) -> Vec<Arrangement> {
     };
     let is_hurried = later.libraries.iter().any(|library| library.is_hurried(&later.notes));
     let at_once = is_hurried.then(|| Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
-    [later].into_iter().chain(at_once.flatten()).collect()
+    [later].into_iter().chain(at_once.flatten()).collect_vec()
 }
 
 /// Several books take two more bytes of RAM, which a lone song pays some ROM to avoid.

@@ -3,7 +3,7 @@
 use super::envelopes::{Envelopes, Place};
 use super::score::{Part, Score, Step};
 use vcsnd_core::ir::Rate;
-use vcsnd_core::lean::{Arrange, SortedMap};
+use vcsnd_core::lean::{Arrange, Gather, MapEach, SortedMap};
 
 /// All that the player takes from the dictionary when a step starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ impl Notes {
         let envelopes = Envelopes::new(&score)?;
 
         let first_rates = score.tunes.iter().map(|tune| tune.rate);
-        let mut rates: Vec<Rate> = first_rates.chain(score.steps().filter_map(|step| step.tempo)).collect();
+        let mut rates: Vec<Rate> = first_rates.chain(score.steps().filter_map(|step| step.tempo)).collect_vec();
         rates.arrange();
         rates.dedup();
         u8::try_from(rates.len()).ok()?;
@@ -73,7 +73,7 @@ impl Notes {
         };
         let mut melodies = Vec::new();
         for tune in &score.tunes {
-            let mut parts = tune.parts.each_ref().map(|part| part.map(&mut number));
+            let mut parts = tune.parts.each_ref().map_each(|part| part.map(&mut number));
             parts.iter_mut().for_each(Part::tighten);
             melodies.push(Melody { name: tune.name.clone(), tempo: tempo_of(tune.rate), parts });
         }

@@ -4,7 +4,7 @@ use super::shape::{Shape, period};
 use super::track::read_track;
 use std::ops::Index;
 use vcsnd_core::ir::{Rate, Song, Tone};
-use vcsnd_core::lean::{SortedMap, SortedSet};
+use vcsnd_core::lean::{Gather, MapEach, SortedMap, SortedSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShapeId(usize);
@@ -80,7 +80,7 @@ impl<T> Part<T> {
     }
 
     pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Part<U> {
-        let [intro, refrain] = self.sections().map(|section| section.iter().map(&mut convert).collect());
+        let [intro, refrain] = self.sections().map_each(|section| section.iter().map_vec(&mut convert));
         Part { intro, refrain }
     }
 }
@@ -134,12 +134,12 @@ impl Score {
         let tune = |(name, song): (&str, &Song)| {
             let envelopes = song.envelopes.iter();
             let ids: Vec<ShapeId> =
-                envelopes.map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone())).collect();
-            let parts = song.tracks.each_ref().map(|track| read_track(track, song, &ids));
+                envelopes.map_vec(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone()));
+            let parts = song.tracks.each_ref().map_each(|track| read_track(track, song, &ids));
             let slowest = parts[0].iter().filter_map(|step| step.tempo).fold(song.rate, Rate::min);
             Tune { name: name.into(), rate: song.rate, slowest, parts }
         };
-        let tunes = songs.into_iter().map(tune).collect();
+        let tunes = songs.into_iter().map_vec(tune);
         let mut score = Score { shapes, tunes };
         score.restart_known_shapes();
         score
@@ -206,5 +206,5 @@ fn piece_length(ticks: usize, most_ticks: usize, lengths: &SortedSet<usize>) -> 
         let remainder = ticks % piece;
         ticks / piece + fine(*piece) + if remainder > 0 { 3 + fine(remainder) } else { 0 }
     };
-    (1..=most_ticks).rev().min_by_key(price).unwrap_or(most_ticks)
+    (1..=most_ticks).rev().least_by_key(price).unwrap_or(most_ticks)
 }

@@ -14,7 +14,7 @@ use crate::check::effort::{Effort, Exhausted};
 use crate::check::frames::{Frames, Opening};
 use crate::check::graph::{Edge, Graph, Liveness, NodeId, Reads, Unknown, Vars};
 use crate::check::lists::Lists;
-use crate::lean::{Arrange, SortedMap};
+use crate::lean::{Arrange, Gather, SortedMap};
 use crate::vm::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,24 +75,24 @@ pub fn explore_exactly(
 impl Exploration {
     pub fn findings(&self) -> Vec<Finding> {
         let findings = self.bad_indexes.values().chain(self.endless_loops.values());
-        findings.cloned().collect()
+        findings.cloned().collect_vec()
     }
 
     /// The frames that were seen. Their numbers are kept if `are_real`.
     pub fn into_frames(mut self, graph: &Graph<'_>, are_real: bool) -> Frames {
         let taken = graph.edges.iter().zip(&self.is_taken).filter(|(_, is_taken)| **is_taken);
         let nested = |edge: &Edge| Some((edge.step?, edge.cells));
-        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map(|(edge, _)| nested(edge)).collect();
+        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map(|(edge, _)| nested(edge)).collect_vec();
         nested_steps.arrange();
         nested_steps.dedup();
-        let mut steps: Vec<Step> = nested_steps.iter().map(|(step, _)| *step).collect();
+        let mut steps: Vec<Step> = nested_steps.iter().map_vec(|(step, _)| *step);
         steps.dedup();
         let places: Vec<Option<usize>> =
-            graph.edges.iter().map(|edge| nested_steps.binary_search(&nested(edge)?).ok()).collect();
+            graph.edges.iter().map_vec(|edge| nested_steps.binary_search(&nested(edge)?).ok());
         let place = |edge: &u32| places[*edge as usize];
         let mut runs = Lists::default();
         for run in self.runs.iter() {
-            runs.push(&run.iter().filter_map(place).map(|place| place as u32).collect::<Vec<_>>());
+            runs.push(&run.iter().filter_map(place).map_vec(|place| place as u32));
         }
         for opening in &mut self.openings {
             opening.frame = opening.frame.filter(|_| are_real);

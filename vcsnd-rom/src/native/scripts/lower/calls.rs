@@ -4,6 +4,7 @@ use super::{Lowering, switch};
 use crate::native::scripts::graph::{Cause, Expr, Flow, Outcome, Site, Value, Var};
 use crate::native::scripts::reach::Linkage;
 use vcsnd_core::ir::{BlockId, Instr, Operand, Reg};
+use vcsnd_core::lean::Gather;
 use vcsnd_core::vm::Exit;
 
 impl Lowering<'_> {
@@ -46,9 +47,9 @@ impl Lowering<'_> {
             let exit = self.reach.exits(site.pc).find(|exit| *exit == Exit::To(back.pc))?;
             Some(Outcome { exit, next: Some(self.heads[&back]), cause: Some(cause) })
         });
-        *outcomes = returns.collect();
+        *outcomes = returns.collect_vec();
         match linkage {
-            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect()),
+            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect_vec()),
             Linkage::Direct | Linkage::Numbered => switch(Value::Var(Var::Link(routine)), outcomes),
         }
     }

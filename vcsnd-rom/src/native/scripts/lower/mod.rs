@@ -10,7 +10,7 @@ use super::reach::Reach;
 use crate::engine::Context;
 use operands::comparison;
 use vcsnd_core::ir::{BlockId, Instr, Module, Pc, Reg, TiaReg};
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
@@ -45,7 +45,7 @@ pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> G
         flow: Flow::Stop,
     };
     let stop = reach.sites.last();
-    let nodes = stop.into_iter().chain(&reach.sites).map(blank).collect();
+    let nodes = stop.into_iter().chain(&reach.sites).map_vec(blank);
     let mut lowering = Lowering {
         module,
         reach,
@@ -90,8 +90,8 @@ impl Lowering<'_> {
     fn entry(&mut self, site: Site) {
         self.head = self.heads[&site];
         let cells = (0..Reg::COUNT).map(|register| site.cell(Reg(register)));
-        let state = cells.chain([Var::Flag]).chain(TiaReg::ALL.map(Var::Tia));
-        let clear = self.part(state.map(|var| var.set(Expr::known(0))).collect(), Flow::Go(self.head));
+        let state = cells.chain([Var::Flag]).chain(TiaReg::ALL.map_each(Var::Tia));
+        let clear = self.part(state.map_vec(|var| var.set(Expr::known(0))), Flow::Go(self.head));
         let entry = self.part(Vec::new(), sleep(1, clear, self.head));
         self.graph[clear].role = Role::Clearing;
         self.graph[entry].role = Role::Entry;
@@ -104,7 +104,7 @@ impl Lowering<'_> {
             let next = if let Exit::To(pc) = exit { Some(self.head_at(pc)) } else { None };
             Outcome { exit, next, cause: None }
         };
-        let mut outcomes: Vec<Outcome> = self.reach.exits(site.pc).map(outcome).collect();
+        let mut outcomes: Vec<Outcome> = self.reach.exits(site.pc).map_vec(outcome);
         let next = self.head_at(site.pc.plus(1));
         let module = self.module;
         let mut then_next = |target: Var, expr| {
@@ -146,7 +146,7 @@ impl Lowering<'_> {
                 self.skip_if(test, result)
             }
             Instr::Flgt => {
-                let ways = [1, 2].map(|ahead| site.pc.plus(ahead)).map(|pc| (Exit::To(pc), self.head_at(pc)));
+                let ways = [1, 2].map_each(|ahead| site.pc.plus(ahead)).map_each(|pc| (Exit::To(pc), self.head_at(pc)));
                 self.branch(Test::is_zero(Value::Var(Var::Flag)), ways)
             }
             Instr::Ongo { index, .. } => {
@@ -175,7 +175,7 @@ impl Lowering<'_> {
     }
 
     fn skip_if(&mut self, test: Test, result: bool) -> Flow {
-        let ways = [result, !result].map(|skips| {
+        let ways = [result, !result].map_each(|skips| {
             let pc = self.site().pc.plus(1 + u32::from(skips));
             let set_flag = vec![Var::Flag.set(Expr::known(skips.into()))];
             (Exit::To(pc), self.part(set_flag, Flow::Go(self.head_at(pc))))
@@ -207,7 +207,7 @@ fn switch(on: Value, outcomes: &[Outcome]) -> Flow {
         Some(Cause::Case(case)) => Some((case, outcome.next?)),
         _ => None,
     };
-    let cases: Vec<(u8, NodeId)> = outcomes.iter().filter_map(case).collect();
+    let cases: Vec<(u8, NodeId)> = outcomes.iter().filter_map(case).collect_vec();
     match cases[..] {
         [] => Flow::Go(Graph::STOP),
         [(_, only)] => Flow::Go(only),

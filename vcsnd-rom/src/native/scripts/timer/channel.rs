@@ -11,7 +11,7 @@ use crate::native::scripts::plan::Place;
 use crate::native::scripts::turn::{ADDRESS, Turn};
 use crate::timing::{Machine, Stopwatch};
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::{SortedMap, SortedSet};
+use vcsnd_core::lean::{MapEach, PushAll, SortedMap, SortedSet};
 use vcsnd_core::vm::{Exit, Step};
 
 pub(super) struct ChannelTimer<'a> {
@@ -143,7 +143,7 @@ impl<'a> ChannelTimer<'a> {
                     return;
                 }
                 let back = self.watch.address(self.turn.label_after(call) - 1);
-                machine.stack.extend(back.to_be_bytes().map(Some));
+                machine.stack.push_all(back.to_be_bytes().map_each(Some));
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use vcsnd_core::Cycles;
 use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::Pc;
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::vm::Step;
 
 /// What one channel is charged. Whatever has no code is missing, and costs nothing.
@@ -16,7 +16,7 @@ pub(super) struct Costs {
 }
 
 fn dearest<K>(costs: Option<&SortedMap<K, Cycles>>) -> Cycles {
-    costs.and_then(|costs| costs.values().copied().max()).unwrap_or_default()
+    costs.and_then(|costs| costs.values().copied().greatest()).unwrap_or_default()
 }
 
 pub(super) fn raise<K: Ord>(costs: &mut SortedMap<K, Cycles>, key: K, cycles: Cycles) {

@@ -12,18 +12,18 @@ use channel::ChannelTimer;
 use vcsnd_core::Cycles;
 use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::Pc;
-use vcsnd_core::lean::SortedMap;
+use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 
 pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
     let pushed = pushed_before_each(layout.plan.graph());
-    let channels = [0, 1].map(|channel| {
+    let channels = [0, 1].map_each(|channel| {
         let marks = &marks[channel.min(marks.len() - 1)];
         ChannelTimer::measure(watch, layout.turn(channel), channel, marks, &pushed)
     });
     let mut both_idle = watch.at(SCRIPT_UPDATE);
     channels.iter().for_each(|channel| channel.make_idle(&mut both_idle));
     let idle = watch.longest(both_idle, layout.context.leave.label());
-    let idle_turns = channels.each_ref().map(ChannelTimer::idle_turn);
+    let idle_turns = channels.each_ref().map_each(ChannelTimer::idle_turn);
 
     let mut most_extra = [Cycles(0); 2];
     let mut scripts = Vec::new();
@@ -32,7 +32,7 @@ pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -
         let first = worst_frame(0);
         let second = if channels[0].costs == channels[1].costs { first.clone() } else { worst_frame(1) };
         let extra = [first.cycles - idle_turns[0], second.cycles - idle_turns[1]];
-        most_extra = [0, 1].map(|channel| most_extra[channel].max(extra[channel]));
+        most_extra = [0, 1].map_each(|channel| most_extra[channel].max(extra[channel]));
         let frame = if extra[1] > extra[0] { second } else { first };
         scripts.push(ScriptCost { alone: idle + extra[0].max(extra[1]), frame });
     }
@@ -69,7 +69,7 @@ fn pushed_before_each(graph: &Graph) -> Vec<Option<usize>> {
     let step = |id: NodeId, pushed: &usize| match &graph[id].flow {
         Flow::Call { routine, back } => vec![(*routine, pushed + 2), (*back, *pushed)],
         Flow::Return(_) => Vec::new(),
-        flow => flow.successors().into_iter().map(|to| (to, *pushed)).collect(),
+        flow => flow.successors().into_iter().map_vec(|to| (to, *pushed)),
     };
     graph.propagate(0, step, |most, arriving| std::mem::replace(most, arriving.max(*most)) < arriving)
 }

@@ -7,7 +7,7 @@ mod plan;
 
 use super::notes::{NoteId, Notes};
 use super::phrases::Phrase;
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather};
 
 use plan::{Piece, Plan};
 use std::ops::Range;
@@ -121,13 +121,13 @@ pub struct Library {
 impl Library {
     /// Returns `None` if these channels of the songs are far too long.
     pub fn new(notes: &Notes, channels: Range<usize>, turn: Turn) -> Option<Library> {
-        let songs: Vec<_> = notes.melodies.iter().map(|melody| &melody.parts[channels.clone()]).collect();
+        let songs = notes.melodies.iter().map_vec(|melody| &melody.parts[channels.clone()]);
         let plan = Plan::best(&songs, turn, &|note| notes.note(note).ticks == 1)?;
         u8::try_from(plan.books.len()).ok()?;
         let mut books: Vec<Book> =
-            plan.books.iter().zip(0..).map(|(pages, number)| bind(notes, &plan, pages, number)).collect();
+            plan.books.iter().zip(0..).map_vec(|(pages, number)| bind(notes, &plan, pages, number));
 
-        let marks: Vec<Bookmark> = books.iter().flat_map(|book| &book.entries).map(|entry| entry.at).collect();
+        let marks: Vec<Bookmark> = books.iter().flat_map(|book| &book.entries).map_vec(|entry| entry.at);
         let entries = books.iter_mut().flat_map(|book| &mut book.entries);
         for (number, entry) in entries.enumerate() {
             let next = plan.pieces[number].next;
@@ -135,7 +135,7 @@ impl Library {
             entry.jump = next.filter(|_| !follows_on).map(|next| marks[next]);
         }
         let tracks = plan.pieces.chunk_by(|piece, next| piece.track == next.track);
-        let starts = tracks.map(|track| marks[track[0].number]).collect();
+        let starts = tracks.map_vec(|track| marks[track[0].number]);
         Some(Library { turn, books, jumps: plan.jumps, starts })
     }
 
@@ -150,11 +150,11 @@ impl Library {
 fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> Book {
     let pieces = &plan.pieces[pages[0].start..pages[pages.len() - 1].end];
     let rank = |word: &Word| (notes.note(word.note).tempo.is_none(), notes.note(word.note), word.is_last);
-    let mut words: Vec<Word> = pieces.iter().flat_map(|piece| plan.turn.words(piece.phrase)).collect();
+    let mut words: Vec<Word> = pieces.iter().flat_map(|piece| plan.turn.words(piece.phrase)).collect_vec();
     words.arrange_by_key(rank);
     words.dedup();
     let number_of = |word: Word| words.partition_point(|other| rank(other) < rank(&word));
-    let spell = |phrase: &Phrase<'_>| plan.turn.words(phrase).map(number_of).collect();
+    let spell = |phrase: &Phrase<'_>| plan.turn.words(phrase).map_vec(number_of);
 
     let last = pieces[pieces.len() - 1].number;
     let bytes = |piece: &Piece<'_>| {
@@ -165,7 +165,7 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> B
     let mut entries = Vec::new();
     let mut bind_page = |range: &Range<usize>| {
         let stored = plan::stored_phrases(&plan.pieces[range.clone()]);
-        let page = Page { highest_entry: entry as u8, phrases: stored.iter().map(spell).collect() };
+        let page = Page { highest_entry: entry as u8, phrases: stored.iter().map_vec(spell) };
         for piece in &plan.pieces[range.clone()] {
             let holder =
                 stored.iter().position(|phrase| phrase.ends_with(piece.phrase)).expect("each phrase is stored");
@@ -176,6 +176,6 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> B
         }
         page
     };
-    let pages = pages.iter().map(&mut bind_page).collect();
+    let pages = pages.iter().map_vec(&mut bind_page);
     Book { words, pages, entries }
 }

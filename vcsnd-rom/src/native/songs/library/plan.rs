@@ -5,7 +5,7 @@ use super::super::phrases::{self, Goal, Phrase, Size};
 use super::super::score::Part;
 use super::{CURSOR_RANGE, Jumps, Turn};
 use std::ops::Range;
-use vcsnd_core::lean::{SortedMap, SortedSet};
+use vcsnd_core::lean::{Gather, PushAll, SortedMap, SortedSet};
 
 /// About the bytes of code that one more of each takes.
 const PAGE_CODE: usize = 11;
@@ -77,7 +77,7 @@ fn price(size: Size, turn: Turn) -> usize {
 
 impl<'a> Plan<'a> {
     pub fn best(songs: &[&'a [Part<NoteId>]], turn: Turn, is_brief: &dyn Fn(NoteId) -> bool) -> Option<Plan<'a>> {
-        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map(Part::sections).collect();
+        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map(Part::sections).collect_vec();
         // The price of another page or book rises gradually, so that the search can feel its way back under a limit.
         let cost = |size: Size| {
             let past_page = size.notes.saturating_sub(CURSOR_RANGE).min(2 * PAGE_CODE);
@@ -90,7 +90,7 @@ impl<'a> Plan<'a> {
             return Some(joint);
         }
         let by_page = Plan::new(songs, &joint.recut_pages(&sections, is_brief)?, turn);
-        [joint, by_page].into_iter().min_by_key(|plan| plan.bytes)
+        [joint, by_page].into_iter().least_by_key(|plan| plan.bytes)
     }
 
     fn pages(&self) -> impl Iterator<Item = &[Piece<'a>]> {
@@ -114,7 +114,7 @@ impl<'a> Plan<'a> {
             let cost = |size: Size| price(size, self.turn) + 2 * size.notes.saturating_sub(CURSOR_RANGE);
             let goal = Goal { cost: &cost, is_brief, most_moves: MOVES / 2 };
             for (section, cut) in owners.into_iter().zip(phrases::cut(&texts, &goal)?) {
-                phrases[section].extend(cut);
+                phrases[section].push_all(cut);
             }
         }
         Some(phrases)
@@ -174,7 +174,7 @@ impl<'a> Plan<'a> {
 fn paginate(pieces: &[Piece<'_>]) -> (Vec<Range<usize>>, usize) {
     let mut last_played = SortedMap::new();
     let earlier: Vec<Option<usize>> =
-        pieces.iter().zip(0..).map(|(piece, number)| last_played.insert(piece.phrase, number)).collect();
+        pieces.iter().zip(0..).map_vec(|(piece, number)| last_played.insert(piece.phrase, number));
 
     // For each count of pieces, the bytes that they take at best, and where their last page starts.
     let mut cheapest = vec![(usize::MAX, 0); pieces.len() + 1];

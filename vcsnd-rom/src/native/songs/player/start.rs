@@ -4,7 +4,7 @@ use super::super::library::{Bookmark, Jumps, Library};
 use super::super::notes::Notes;
 use super::{BOOK, CLOCK, ENTRY, PLACE, TEMPO, TIMER};
 use crate::asm::{Code, Label, Ram, imm};
-use vcsnd_core::lean::Arrange;
+use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 
 const FIRST_VALUES: Label = Label::new("song_first");
 
@@ -17,7 +17,7 @@ fn first_values(notes: &Notes, libraries: &[Library]) -> Vec<(Ram, Vec<u8>)> {
             [shared] => (shared, (channel..2 * songs).step_by(2)),
             _ => (&libraries[channel], (0..songs).step_by(1)),
         };
-        let of_starts = |field: fn(Bookmark) -> u8| tracks.clone().map(|track| field(library.starts[track])).collect();
+        let of_starts = |field: fn(Bookmark) -> u8| tracks.clone().map_vec(|track| field(library.starts[track]));
         values.push((TIMER + channel, vec![1; songs]));
         values.push((ENTRY + channel, of_starts(|start| start.entry)));
         values.push((PLACE + channel, of_starts(|start| start.place)));
@@ -26,10 +26,10 @@ fn first_values(notes: &Notes, libraries: &[Library]) -> Vec<(Ram, Vec<u8>)> {
         }
     }
     if notes.needs_clock() {
-        values.extend([CLOCK, CLOCK + 1].map(|byte| (byte, vec![u8::MAX; songs])));
+        values.push_all([CLOCK, CLOCK + 1].map_each(|byte| (byte, vec![u8::MAX; songs])));
     }
     if notes.has_tempos() {
-        values.push((TEMPO, notes.melodies.iter().map(|melody| melody.tempo).collect()));
+        values.push((TEMPO, notes.melodies.iter().map_vec(|melody| melody.tempo)));
     }
     values
 }

@@ -4,7 +4,7 @@ use super::{Explorer, FrameStart, Slice};
 use crate::check::effort::Exhausted;
 use crate::check::graph::{BackJump, NodeId, Unknown};
 use crate::check::proofs::{Case, Choice, Fault, Finding};
-use crate::lean::SortedMap;
+use crate::lean::{Gather, SortedMap};
 
 impl Explorer<'_> {
     /// Adds what the path has chosen for inputs and `{EXPR}`s to the history, and returns the latest entry.
@@ -36,7 +36,7 @@ impl Explorer<'_> {
     fn finding(&mut self, fault: Fault) -> Result<Finding, Exhausted> {
         let latest = self.record_choices()?;
         let entries = std::iter::successors(latest, |entry| self.history[*entry as usize].1);
-        let choices: Vec<Choice> = entries.map(|entry| self.history[entry as usize].0).collect();
+        let choices: Vec<Choice> = entries.map_vec(|entry| self.history[entry as usize].0);
         self.effort.spend(8 * choices.len())?;
         let is_real = self.slice == Slice::EVERYTHING && hold_still(&choices);
         let case = Case { frame: self.starts[self.start].frame, choices };
@@ -61,7 +61,7 @@ impl Explorer<'_> {
         self.effort.spend(runs.clone().map(<[u32]>::len).sum())?;
         let jumps = runs.flatten().map(|edge| self.graph.edges[*edge as usize].back_jump());
         // The outermost loop is the one that never ends: those inside it may well be counted.
-        let at = jumps.min().map_or(self.graph.node(id).pc, BackJump::at);
+        let at = jumps.least().map_or(self.graph.node(id).pc, BackJump::at);
         let finding = self.finding(Fault::EndlessLoop { at })?;
         self.found.endless_loops.insert(id, finding);
         Ok(())

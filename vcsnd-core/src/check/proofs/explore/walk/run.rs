@@ -5,6 +5,7 @@ use crate::check::effort::Exhausted;
 use crate::check::frames::END;
 use crate::check::graph::{Arg, NodeId, Pause};
 use crate::check::proofs::forks::OPEN;
+use crate::lean::MapEach;
 
 impl Explorer<'_> {
     /// The arguments of a node, as zeros if they do not matter.
@@ -36,7 +37,7 @@ impl Explorer<'_> {
                 }
             }
         }
-        let args = outcome.map_or_else(|| self.args(node), |outcome| outcome.args.map(u16::from));
+        let args = outcome.map_or_else(|| self.args(node), |outcome| outcome.args.map_each(u16::from));
         self.run.clear();
         let next = self.run_from(node, args, outcome.is_some_and(|outcome| outcome.leaves_open))?;
         self.effort.spend(LOOK_UP)?;
