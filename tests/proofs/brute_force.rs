@@ -1,8 +1,8 @@
 //! Plays a script on the VM with every value of every input in every frame. It shares no code with the checker.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
-use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::{ExternId, Module, Pc, TiaReg};
+use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::{Effect, Exit, ScriptState, Step, Surroundings};
 use vcsnd_core::{Cycles, InputId};
 

@@ -1,4 +1,4 @@
-//! Programs at and past the checker's limits. `vcsnd-core/benches/check.rs` times them.
+//! Programs at and past the checker's limits. `vcsnd-lang/benches/check.rs` times them.
 
 use crate::{Uneven, compile};
 use vcsnd_core::SoundId;

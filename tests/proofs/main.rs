@@ -10,8 +10,8 @@ mod soundness;
 mod worst_frames;
 
 use fastrand::Rng;
-use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::{Module, Pc};
+use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::{Exit, Step};
 use vcsnd_core::{Cycles, Diagnostics, Program, Settings};
 use vcsnd_lang::Sources;

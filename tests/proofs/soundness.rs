@@ -4,10 +4,11 @@ use crate::brute_force::Truth;
 use crate::{Uneven, read, seeds};
 use fastrand::Rng;
 use std::collections::BTreeSet;
-use vcsnd_core::check::{self, FrameCosts, Proof};
 use vcsnd_core::ir::{Extern, ExternId, Instr, Module, Operand, Value};
+use vcsnd_core::proof::{FrameCosts, Proof};
 use vcsnd_core::vm::{Exit, Step};
 use vcsnd_core::{Cycles, Diagnostics, Lint, SoundId};
+use vcsnd_lang::check;
 use vcsnd_testkit::random;
 
 const SCRIPT: SoundId = SoundId(0);

@@ -1,8 +1,8 @@
 //! Worst frames whose length is known, with every instruction costing one cycle.
 
 use crate::compile;
-use vcsnd_core::check::{FrameCosts, WorstFrame};
 use vcsnd_core::ir::Pc;
+use vcsnd_core::proof::{FrameCosts, WorstFrame};
 use vcsnd_core::vm::Step;
 use vcsnd_core::{Cycles, Diagnostics, Program, Settings, SoundId};
 use vcsnd_lang::Sources;

@@ -15,11 +15,11 @@ mod units;
 #[doc(hidden)]
 pub mod bytecode;
 #[doc(hidden)]
-pub mod check;
-#[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod lean;
+#[doc(hidden)]
+pub mod proof;
 #[doc(hidden)]
 pub mod vm;
 

@@ -1,7 +1,7 @@
 //! A module together with its proof.
 
-use crate::check::{self, Proof};
 use crate::ir::Module;
+use crate::proof::Proof;
 use crate::{Diagnostics, InputId, OutputId, SoundId, Tv};
 
 /// A program that has been proved safe: every frame ends, and every index is in range.
@@ -13,15 +13,10 @@ pub struct Program {
 }
 
 impl Program {
-    /// Checks a module whose reading gave `diagnostics`.
+    /// For the checker, once it has found no error.
     #[doc(hidden)]
-    pub fn prove(module: Module, mut diagnostics: Diagnostics) -> Result<Program, Diagnostics> {
-        let proof = check::check(&module, &mut diagnostics);
-        diagnostics.retain(|diagnostic| !module.allows(diagnostic));
-        if diagnostics.has_errors() {
-            return Err(diagnostics);
-        }
-        Ok(Program { module, proof, warnings: diagnostics })
+    pub fn proven(module: Module, proof: Proof, warnings: Diagnostics) -> Program {
+        Program { module, proof, warnings }
     }
 
     /// The warnings that the source does not allow.

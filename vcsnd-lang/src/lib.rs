@@ -9,6 +9,8 @@
 mod source;
 
 #[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
 pub mod music;
 #[doc(hidden)]
 pub mod stored;
@@ -25,5 +27,5 @@ use vcsnd_core::{Diagnostics, Program, Settings};
 pub fn compile(sources: &Sources, settings: &Settings) -> Result<Program, Diagnostics> {
     let mut diagnostics = Diagnostics::default();
     let module = syntax::read(sources, settings, &mut diagnostics);
-    Program::prove(module, diagnostics)
+    check::prove(module, diagnostics)
 }

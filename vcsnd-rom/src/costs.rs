@@ -5,9 +5,9 @@ use crate::engine::{InstructionCost, SONG_UPDATE};
 use crate::export::Symbols;
 use crate::plan::{BuiltBank, Host, Plan};
 use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE};
-use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::{Module, Pc};
 use vcsnd_core::lean::{Gather, SortedMap};
+use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Backend, Cycles, SoundId};
 
 /// The ROM, RAM and time that a driver takes. Each time is a proven bound, and counts the `JSR` and the `RTS`.

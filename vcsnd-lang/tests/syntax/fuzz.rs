@@ -129,8 +129,8 @@ fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
     let count = |brace| syntax::tokens(&sources, FileId(0)).filter(|token| token.is(brace)).count();
     assert!(diagnostics.has_errors() || count('{') == count('}'));
     if with_checker {
-        diagnostics =
-            Program::prove(module, diagnostics).map_or_else(|errors| errors, |program| program.warnings().clone());
+        diagnostics = vcsnd_lang::check::prove(module, diagnostics)
+            .map_or_else(|errors| errors, |program| program.warnings().clone());
     }
     for diagnostic in diagnostics.iter() {
         let related = diagnostic.related.iter().map(|(span, _)| *span);

@@ -11,9 +11,9 @@
 use crate::asm::{Code, Label, Ram, Variable, imm};
 use crate::timing::Stopwatch;
 use std::rc::Rc;
-use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::{Bank, Pc, TiaReg, Unit};
 use vcsnd_core::lean::SortedMap;
+use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Cycles, InputId, Optimize, OutputId, Program, SoundId};
 
 /// Channel 0's audio registers. Channel 1's come one byte after each. The TIA ignores the bits that it has no use for.

@@ -5,10 +5,10 @@ use super::overflow::{Overflow, bytes};
 use super::{Host, Plan, backends};
 use crate::runtime::Contents;
 use std::fmt::Write;
-use vcsnd_core::check::WorstFrame;
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Bank, Module, Pc};
 use vcsnd_core::lean::Gather;
+use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, SoundId, Span};
 
 /// Past this many, the instructions of a frame are only summed.

@@ -126,7 +126,7 @@ fn each_use_of_a_const_expression_is_left_for_the_macro_to_patch() {
         *value = Value::Extern(ExternId(module.externs.len()));
         module.externs.push(Extern { span: Span::default(), range: 0..=3 });
     }
-    let program = Program::prove(module, Diagnostics::default()).unwrap();
+    let program = vcsnd_lang::check::prove(module, Diagnostics::default()).unwrap();
 
     // Unpatched, each stands for 0, which is also what the model takes it for.
     every_layout_agrees(&program, 1, 100);

@@ -10,9 +10,9 @@ use crate::timing::{Machine, Stopwatch};
 use std::collections::HashMap;
 use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed, format};
-use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::{Instr, Pc};
 use vcsnd_core::lean::{Gather, MapEach};
+use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::{Exit, Step};
 
 #[derive(Default)]

@@ -5,8 +5,8 @@ use crate::engine::{ACTIVE, Leave, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
 use crate::timing::{Machine, Stopwatch};
 use std::rc::Rc;
 use vcsnd_core::Cycles;
-use vcsnd_core::check::WorstFrame;
 use vcsnd_core::lean::{Gather, MapEach};
+use vcsnd_core::proof::WorstFrame;
 
 /// Where a channel stays when its effect is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! The cycles that the checker adds up.
 
 use vcsnd_core::Cycles;
-use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::Pc;
 use vcsnd_core::lean::{Gather, SortedMap};
+use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::Step;
 
 /// What one channel is charged. Whatever has no code is missing, and costs nothing.

@@ -10,9 +10,9 @@ use crate::engine::{InstructionCost, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
 use crate::timing::Stopwatch;
 use channel::ChannelTimer;
 use vcsnd_core::Cycles;
-use vcsnd_core::check::FrameCosts;
 use vcsnd_core::ir::Pc;
 use vcsnd_core::lean::{Gather, MapEach, SortedMap};
+use vcsnd_core::proof::FrameCosts;
 
 pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
     let pushed = pushed_before_each(layout.plan.graph());
