@@ -24,7 +24,7 @@ impl fmt::Display for Location<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
     /// A file or a string literal, in which `;` starts a comment.
     Text,

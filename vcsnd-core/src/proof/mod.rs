@@ -29,7 +29,7 @@ pub trait FrameCosts {
 }
 
 /// The dearest frame of a script on one channel. Frames that only count down a `WAIT` are not considered.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct WorstFrame {
     /// The cost of resuming and of all the steps.
     pub cycles: Cycles,
@@ -39,7 +39,7 @@ pub struct WorstFrame {
 }
 
 /// What the checker found out about the scripts of a module.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Proof {
     /// For each sound. A song has none.
     pub frames: Vec<Frames>,

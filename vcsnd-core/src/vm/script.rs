@@ -22,7 +22,7 @@ pub struct Step {
 }
 
 /// What an instruction does outside its script.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Effect {
     /// The value is already cut to the register's width.
     Tia(TiaReg, u8),
@@ -37,7 +37,7 @@ pub trait Surroundings {
 }
 
 /// What a checked program never does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Fault {
     IndexPastEnd { index: u8, entries: usize },
     ReturnOutsideRoutine,

@@ -4,7 +4,7 @@ use super::{Frame, Registers};
 use crate::ir::{EnvelopeId, Event, Rate, Song, Tone, Track};
 use crate::lean::MapEach;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 struct TrackState {
     next: usize,
     /// The event that is sounding.
@@ -46,7 +46,7 @@ impl TrackState {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct SongState {
     clock: u16,
     rate: Rate,

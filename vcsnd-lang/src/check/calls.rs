@@ -17,7 +17,7 @@ pub struct Calls {
     pub reads_flag: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Visit {
     Never,
     /// The block is at this place in the chain of calls.

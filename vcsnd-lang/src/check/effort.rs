@@ -1,11 +1,10 @@
 //! The limit on the checker's work. It counts operations rather than time, so every machine gives the same verdict.
 
 /// The work did not fit in its limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Exhausted;
 
 /// Work that may still be done. One unit is about one instruction run, or one word stored.
-#[derive(Debug)]
 pub struct Effort {
     left: usize,
 }

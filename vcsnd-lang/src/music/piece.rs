@@ -17,7 +17,6 @@ pub struct Library {
 }
 
 /// One value for each frame of a note.
-#[derive(Clone, Debug)]
 pub struct Curve {
     pub attack: Vec<i8>,
     /// Never empty.
@@ -77,7 +76,7 @@ pub struct Pattern {
     pub nodes: Vec<Node>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Pitch {
     /// In cents.
     Named(i32),
@@ -87,7 +86,7 @@ pub enum Pitch {
 }
 
 /// What happens at the start of a step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Action {
     Note(Pitch),
     Slur(Pitch),
@@ -98,14 +97,13 @@ pub enum Action {
     Cut,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Length {
     Rows(u32),
     /// Of a whole note.
     Fraction(u32, u32),
 }
 
-#[derive(Clone, Debug)]
 pub enum Tempo {
     /// With the share of a pair of rows, in percent, that the first takes.
     Bpm(f64, u8),

@@ -10,7 +10,7 @@ use vcsnd_core::lean::{Arrange, Gather};
 const A4: f64 = 6900.0;
 
 /// A note of the equal-tempered scale, by its MIDI number: 60 is C4, middle C.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note(pub i32);
 
 impl Note {
@@ -62,7 +62,7 @@ fn cents(ratio: f64) -> f64 {
 }
 
 /// A console and the frequency of A4, which together give each tone its pitch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Tuning {
     /// The pitch of the sample rate.
     origin: f64,
@@ -89,7 +89,6 @@ impl Tuning {
 }
 
 /// The pitched tones of some waveforms, from high to low. Where two have one pitch, the earlier waveform's is kept.
-#[derive(Clone, Debug)]
 pub struct Scale {
     /// Each with its distance below the sample rate, in cents.
     tones: Vec<(f64, Tone)>,

@@ -76,7 +76,7 @@ pub fn disassemble(file: &[u8]) -> Result<String, Unreadable> {
 }
 
 /// A [`Portable`] program of one sound, whose const expressions have been added to its bytes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Part<'a> {
     /// What the sound is to be called.
     pub name: &'a str,

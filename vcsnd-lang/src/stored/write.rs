@@ -9,7 +9,7 @@ use vcsnd_core::ir::{BlockKind, ExternId, Module, Sound, Unit};
 use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, Lint, Program};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct Portable {
     /// What linking needs. It does not depend on the values of const expressions.
     pub header: Vec<u8>,

@@ -63,7 +63,7 @@ pub struct Item<'a> {
     pub intact: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum ItemKind {
     Script,
     /// A file's bare instructions. Its name is not in the source.

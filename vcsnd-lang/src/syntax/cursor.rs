@@ -10,13 +10,13 @@ use vcsnd_core::ir::Stated;
 use vcsnd_core::{Diagnostic, Diagnostics, Severity, Span};
 
 /// Stands for an error that has been recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Reported;
 
 pub type Parsed<T> = Result<T, Reported>;
 
 /// The block that a name belongs to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Scope(pub(super) u32);
 
 impl Scope {

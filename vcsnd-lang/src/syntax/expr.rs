@@ -6,7 +6,7 @@ use super::{Cursor, Kind, Parsed, Token};
 use vcsnd_core::lean::PushAll;
 use vcsnd_core::{Diagnostic, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum Operator {
     Multiply,
     Divide,
@@ -30,7 +30,7 @@ const OPERATORS: [(Operator, &str, u8); 8] = [
     (Operator::Or, "|", 1),
 ];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) enum Term<'a> {
     Number(i64),
     Name(Token<'a>),
@@ -38,7 +38,6 @@ pub(super) enum Term<'a> {
     Apply(Operator, Span),
 }
 
-#[derive(Clone, Debug)]
 pub struct Expr<'a> {
     pub span: Span,
     pub(super) scope: Scope,

@@ -4,7 +4,7 @@ use super::Token;
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::{Reg, TiaReg};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Register {
     General(Reg),
     Tia(TiaReg),

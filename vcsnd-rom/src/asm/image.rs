@@ -11,7 +11,6 @@ pub struct Patch {
     pub value: ExternId,
 }
 
-#[derive(Clone, Debug)]
 pub struct Image {
     pub origin: u16,
     pub bytes: Vec<u8>,

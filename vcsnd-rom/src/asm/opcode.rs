@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     /// No operand, or the accumulator.
     Implied,
@@ -30,7 +30,7 @@ impl Mode {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Opcode {
     pub byte: u8,
     pub mnemonic: Mnemonic,
@@ -41,7 +41,7 @@ pub struct Opcode {
 
 macro_rules! opcodes {
     ($($mnemonic:ident: $($mode:ident $byte:literal $cycles:literal),*;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum Mnemonic { $($mnemonic),* }
 
         impl Mnemonic {

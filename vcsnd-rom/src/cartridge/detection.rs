@@ -3,7 +3,7 @@
 use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Size {
     Only4K,
     Only8K,

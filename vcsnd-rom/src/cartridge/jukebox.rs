@@ -45,7 +45,7 @@ const TIMER_START: u32 = 13;
 /// The most cycles from the moment the timer reads 0 to the `WSYNC` after it.
 const TIMER_LATENCY: u32 = 16;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Jukebox {
     pub tv: Tv,
     pub sounds: usize,

@@ -55,7 +55,7 @@ pub const fn output(output: OutputId) -> Ram {
 }
 
 /// How an `update` fragment ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Leave {
     Return,
     /// With a jump to the label, which directly follows the fragment. A jump at the fragment's very end is dropped.
@@ -80,7 +80,7 @@ impl Leave {
 }
 
 /// Where a song engine sends its sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum SongOutput {
     /// To these registers, of which each has channel 1's after it, with no questions asked.
     To { audc: Ram, audf: Ram, audv: Ram },
@@ -101,7 +101,7 @@ impl SongOutput {
 }
 
 /// What an engine is built for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub program: &'a Program,
     /// The units that this engine plays: only scripts, or only songs.
@@ -134,7 +134,6 @@ impl Context<'_> {
 }
 
 /// One way to play a bank's scripts.
-#[derive(Clone)]
 pub struct ScriptEngine<'a> {
     /// A few words for the build's summary.
     pub layout: String,
@@ -179,7 +178,7 @@ pub struct ScriptCost {
     pub frame: WorstFrame,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct InstructionCost {
     pub bytes: usize,
     /// At most.
@@ -189,7 +188,7 @@ pub struct InstructionCost {
 /// One way to play a bank's songs. The runtime times it by running each song until it repeats.
 ///
 /// With nothing known about RAM, no fragment may loop, except over the two channels, or jump through a pointer.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct SongEngine {
     /// A few words for the build's summary.
     pub layout: String,

@@ -19,7 +19,7 @@ use vcsnd_core::{Backend, Cycles, Diagnostic, Diagnostics, Optimize, Program, So
 const MAX_SOUNDS: usize = 256;
 
 /// The room that a driver has in one bank.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Site {
     pub origin: u16,
     pub capacity: usize,

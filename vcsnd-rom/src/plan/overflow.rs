@@ -9,7 +9,7 @@ use vcsnd_core::{Backend, CartridgeSize, Diagnostic, SoundId};
 /// Past this many, sounds are only counted.
 const MAX_NAMED: usize = 12;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) enum Overflow {
     Rom {
         bank: Bank,

@@ -49,7 +49,7 @@ const SONG_REGISTERS: [Ram; 3] = [Ram::new("music_audc"), Ram::new("music_audf")
 pub(crate) const TIA_AUDV: Ram = Ram::new("entry_tia_audv");
 
 /// Who calls the driver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Caller {
     Game,
     /// It plays whatever is asked for, so priorities and optional calls are left out. It shows the volumes,
@@ -103,7 +103,6 @@ pub(crate) struct Engines<'a> {
 }
 
 /// What the entry points of every bank of a program have to do.
-#[derive(Clone, Debug)]
 pub(crate) struct Runtime<'a> {
     pub program: &'a Program,
     pub caller: Caller,

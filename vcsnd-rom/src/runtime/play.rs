@@ -18,7 +18,7 @@ fn is_run(sounds: &[SoundId]) -> bool {
 }
 
 /// How a sound's number becomes its position among an engine's sounds.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Numbering {
     /// The bank's scripts have consecutive numbers, and so have its songs. The number is in A.
     Runs,

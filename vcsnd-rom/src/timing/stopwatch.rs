@@ -11,7 +11,7 @@ use vcsnd_core::lean::Gather;
 const FEW_FORKS: usize = 16;
 
 /// Where the timed code may end up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Placement {
     /// Exactly where it was assembled.
     Fixed,
@@ -21,7 +21,6 @@ pub enum Placement {
 }
 
 /// One way through the code.
-#[derive(Clone, Debug)]
 pub struct Path<K> {
     /// What it stopped at, or `None` if it returned to the caller. That `RTS` is counted.
     pub stop: Option<K>,
@@ -31,7 +30,7 @@ pub struct Path<K> {
     pub deepest: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Stopwatch<'a> {
     pub image: &'a Image,
     pub placement: Placement,

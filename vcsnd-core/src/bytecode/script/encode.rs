@@ -13,7 +13,7 @@ use std::ops::Range;
 const MAX_ROUNDS: usize = 16;
 
 /// The bytes of a unit: its scripts and its routines, each kind in source order, then its tables by first use.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The bytes to which a const expression is still to be added.

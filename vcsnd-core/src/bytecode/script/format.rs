@@ -17,7 +17,7 @@ pub const FAR_STRIDE: usize = 4;
 pub const DISTANCES: u8 = 32;
 
 /// Where an instruction puts a byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sink {
     Cell,
     Tia(TiaReg),
@@ -25,7 +25,7 @@ pub enum Sink {
 }
 
 /// What an encoded instruction does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// `MOVI`.
     Set(Sink),
@@ -66,7 +66,7 @@ pub enum Form {
 }
 
 /// How an operand is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     /// Added to the opcode: a value from `first` to `last`, less `first`.
     Small {
@@ -92,7 +92,7 @@ pub enum Kind {
 }
 
 /// The value of an operand. Inputs and outputs have the numbers that [`Links`](super::Links) gives them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Field {
     Value(Value),
     Cell(i8),
@@ -103,7 +103,7 @@ pub enum Field {
 }
 
 /// One encoded instruction, with a field for each of its row's operands.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Op {
     pub row: &'static Row,
     pub fields: Vec<Field>,

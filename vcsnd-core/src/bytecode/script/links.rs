@@ -3,7 +3,7 @@
 use crate::{InputId, OutputId};
 
 /// Each list is in the order of first use, so a unit's bytes do not depend on what else its program declares.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct Links {
     pub inputs: Vec<InputId>,
     pub outputs: Vec<OutputId>,

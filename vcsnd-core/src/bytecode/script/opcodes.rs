@@ -4,7 +4,7 @@ use super::format::{DISTANCES, Field, Form, Kind, Sink};
 use crate::ir::{AluOp, Cond, TiaReg};
 
 /// One way to write a form: a run of opcodes that one handler serves.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub struct Row {
     /// The first of them.
     pub opcode: u8,

@@ -11,7 +11,7 @@ const LINK_SIZE: usize = 3;
 pub(super) const NEAR_CHOICES: u32 = 127;
 
 /// An encoded instruction and its distance from the unit's first byte.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Placed {
     pub op: Op,
     pub offset: usize,

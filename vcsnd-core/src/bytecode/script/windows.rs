@@ -4,7 +4,7 @@ use crate::ir::{BlockId, Instr, Module, Operand, Reg, Source, Target, Unit};
 use crate::lean::{Gather, PushAll, SortedMap};
 
 /// Where a block's registers may lie on the stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Window {
     /// The fewest and the most cells that calls have pushed while it runs.
     pub shallowest: usize,
@@ -15,7 +15,7 @@ pub struct Window {
     depths: u8,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Windows {
     blocks: SortedMap<BlockId, Window>,
     /// A bit for each cell of the script that is left out, so that those above it move down.

@@ -7,7 +7,7 @@ use crate::lean::SortedMap;
 use std::fmt;
 
 /// Why some bytes are no song.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Damage {
     /// Counted from the song's first byte.
     pub offset: usize,

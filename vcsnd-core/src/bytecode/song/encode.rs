@@ -11,7 +11,7 @@ use std::fmt;
 const SHORTEST_REPEATS: [usize; 6] = [4, 6, 9, 14, 22, 40];
 
 /// A song that takes more than [`MAX_BYTES`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooLarge {
     pub bytes: usize,
 }
@@ -24,7 +24,7 @@ impl fmt::Display for TooLarge {
 }
 
 /// What a run of the bytes holds, for listings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Section {
     Header,
     Events,
@@ -35,7 +35,7 @@ pub enum Section {
 }
 
 /// A song's bytes, with what a player that is built for them may leave out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Encoded {
     /// They mean nothing if there are more than [`MAX_BYTES`].
     pub bytes: Vec<u8>,

@@ -5,7 +5,7 @@ use crate::check::effort::{Effort, Exhausted};
 use vcsnd_core::lean::Gather;
 
 /// The reads that matter for their own sake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Reads {
     /// Tests and indexes.
     Control,

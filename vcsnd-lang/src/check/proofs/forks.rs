@@ -13,7 +13,7 @@ pub const OPEN: u16 = 256;
 /// The values that an argument (0 or 1) of a node may have while it is open.
 pub type Domains<'a> = &'a dyn Fn(NodeId, usize) -> ByteSet;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Outcome {
     pub args: [u8; 2],
     pub was_open: [bool; 2],

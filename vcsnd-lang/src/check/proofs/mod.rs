@@ -33,7 +33,7 @@ const POLISH_EFFORT: usize = 300_000;
 /// The most indexes of one script that are reported as undecided.
 const MAX_UNDECIDED: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Fault {
     Index {
         at: Pc,
@@ -53,7 +53,7 @@ impl Fault {
 }
 
 /// A value of an input in one frame, or of an `{EXPR}`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Choice {
     pub unknown: Unknown,
     pub value: u8,
@@ -61,14 +61,14 @@ pub struct Choice {
 }
 
 /// One way to make a fault happen.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Case {
     pub frame: u64,
     /// The latest first.
     pub choices: Vec<Choice>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Finding {
     pub fault: Fault,
     /// `None` if the fault could be neither shown nor ruled out.

@@ -11,7 +11,7 @@ use vcsnd_core::{Channel, Diagnostic, Span};
 /// Patterns and groups within one another.
 const MAX_DEPTH: usize = 100;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Step {
     /// From the start of its part.
     pub row: u32,

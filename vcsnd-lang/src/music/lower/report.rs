@@ -14,7 +14,7 @@ pub const MAX_WARNINGS: usize = 5;
 pub struct Effort(u64);
 
 /// Where a step is written.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Origin {
     pub span: Span,
     /// The item of the channel that leads to it: itself, a group, or the name of a pattern.

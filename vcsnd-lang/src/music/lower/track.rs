@@ -6,7 +6,7 @@ use vcsnd_core::ir::{EnvelopeId, Event, Rate, Ticks, Tone, Track};
 use vcsnd_core::lean::{Gather, MapEach, PushAll};
 use vcsnd_core::{Channel, Diagnostic, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Sound {
     Note(EnvelopeId, Tone),
     Slur(Tone),
@@ -14,7 +14,7 @@ pub enum Sound {
     Unchanged,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Change {
     pub tick: u64,
     pub sound: Sound,

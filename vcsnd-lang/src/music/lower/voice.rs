@@ -9,7 +9,7 @@ use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Pitch, Tone};
 use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
     Held,
     /// Held, with an overlay drum in place of the attack.
@@ -18,7 +18,7 @@ pub enum Stage {
 }
 
 /// A note of an instrument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Voice {
     pub instrument: usize,
     pub tone: Tone,

@@ -8,7 +8,7 @@ use vcsnd_core::{Diagnostic, Lint, Span};
 
 pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Unit {
     Cycles,
     Scanlines,

@@ -16,7 +16,7 @@ pub const CONSTANT: Wanted = Wanted {
     remedy: "define it with `const NAME = ...`",
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum State {
     Waiting,
     /// The constants that it uses are being worked out.

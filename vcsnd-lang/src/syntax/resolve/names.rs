@@ -9,7 +9,7 @@ use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::ir::{BlockId, Pc, Reg, TableId};
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, InputId, OutputId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Meaning {
     /// By its index among the constants.
     Constant(usize),
@@ -40,7 +40,7 @@ impl Meaning {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Definition<'a> {
     pub name: Token<'a>,
     pub scope: Scope,

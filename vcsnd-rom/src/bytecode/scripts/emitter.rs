@@ -6,7 +6,7 @@ use crate::asm::{Code, Label, Operand, Ram};
 use crate::engine::TEMP;
 
 /// How far an instruction has been read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Stage {
     /// A holds the opcode.
     #[default]
@@ -21,7 +21,7 @@ pub enum Stage {
     Pair,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Known {
     /// Whether X has left the channel's number, to index a register.
     pub x_has_moved: bool,

@@ -221,7 +221,7 @@ impl<'a> Plan<'a> {
 }
 
 /// What a unit numbers in its own way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Linkage {
     Inputs,
     Outputs,

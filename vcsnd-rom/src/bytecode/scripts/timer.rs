@@ -32,7 +32,7 @@ impl FrameCosts for Costs {
 }
 
 /// Where a path through the interpreter ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Arrival {
     /// At the instruction with this offset in the unit, if that is known.
     Instruction(Option<usize>),

@@ -18,7 +18,7 @@ pub struct Use<'a> {
 }
 
 /// How a handler finds a register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CellAccess {
     /// It is always this cell.
     Fixed(usize),
@@ -29,7 +29,7 @@ pub enum CellAccess {
 }
 
 /// How a handler finds an input or an output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LinkAccess {
     Fixed(Ram),
     /// The program's number for it is the unit's plus this, modulo 256.
@@ -39,7 +39,7 @@ pub enum LinkAccess {
 }
 
 /// What a handler knows about one operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Access {
     Cell(CellAccess),
     Input(LinkAccess),

@@ -3,7 +3,7 @@
 use vcsnd_core::bytecode::song::Encoded;
 use vcsnd_core::ir::{Event, Song};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Needs {
     pub clock: bool,
     pub tempo: bool,

@@ -15,7 +15,7 @@ pub(super) const CARRY: u8 = 0x80;
 const REACH: usize = 256;
 
 /// The tables in ROM order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub(super) struct Loan {
     pub volumes: Vec<u8>,
     pub spares_before: Vec<u8>,

@@ -7,13 +7,13 @@ use vcsnd_core::lean::{Gather, MapEach};
 const PAGE: usize = 256;
 
 /// What goes before the driver's code, and what after it.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Arrangement {
     pub before: Code,
     pub after: Code,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) enum Order {
     CodeFirst,
     TablesFirst,

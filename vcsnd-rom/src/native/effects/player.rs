@@ -8,7 +8,7 @@ use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, OWNER};
 use vcsnd_core::lean::MapEach;
 
 /// Where a frame's `AUDC` comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Waveform<'a> {
     Always(u8),
     /// The high half of the volume's byte.
@@ -18,7 +18,7 @@ pub(super) enum Waveform<'a> {
     Borrowed(&'a Loan),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Design<'a> {
     pub waveform: Waveform<'a>,
     /// Whether a frame is the number of a row, which frames that are alike share.

@@ -18,7 +18,7 @@ const PLAYER_SIZE: usize = 93;
 /// With the last `RTS`, which the 70 leave out.
 const MOST_CYCLES: Cycles = Cycles(70 + 6);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Promise {
     most_bytes: usize,
     /// What the runtime puts around a lone engine: `vcsnd_init`, and the `TAY` and `RTS` of `vcsnd_play`.

@@ -8,7 +8,6 @@ use vcsnd_core::lean::{Arrange, Gather};
 pub(super) type Slot = Option<Registers>;
 
 /// A channel's position counts down, so each effect lies backwards, with its end first.
-#[derive(Clone, Debug)]
 pub(super) struct Reel {
     /// The position of the first slot. It is 1 if position 0 has to mean "idle" and nothing else.
     pub first: usize,
@@ -22,7 +21,7 @@ pub(super) struct Reel {
     pub owners: Vec<(usize, usize)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Winding {
     /// An effect that is the tail of another takes no slots.
     Shared,

@@ -16,7 +16,6 @@ pub(super) const WAVEFORMS: Label = Label::new("effect_waveforms");
 const REST: u8 = 0x10;
 
 /// Labelled bytes that can lie anywhere in the driver.
-#[derive(Clone, Debug)]
 pub(super) struct Table {
     pub code: Code,
     /// Whether the update reads it, so that a page boundary inside it costs time.

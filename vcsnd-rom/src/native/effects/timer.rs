@@ -9,7 +9,7 @@ use vcsnd_core::lean::{Gather, MapEach};
 use vcsnd_core::proof::WorstFrame;
 
 /// Where a channel stays when its effect is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum Rest {
     AtZero,
     AtLastPosition,

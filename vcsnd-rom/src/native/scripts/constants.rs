@@ -6,7 +6,7 @@ use vcsnd_core::ir::{AluOp, Module, TiaReg};
 use vcsnd_core::lean::{Gather, SortedMap};
 
 /// The values that variables are sure to have at one place.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Constants(SortedMap<Var, u8>);
 
 impl Constants {

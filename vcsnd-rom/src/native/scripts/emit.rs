@@ -15,7 +15,7 @@ use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
 use vcsnd_core::lean::{Gather, SortedMap, SortedSet};
 
 /// What the stopwatch needs to know of one copy of the code.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Marks {
     /// What the registers are taken to hold where each node starts.
     pub held: SortedMap<NodeId, Held>,

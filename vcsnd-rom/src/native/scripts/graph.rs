@@ -7,18 +7,18 @@ use vcsnd_core::lean::Gather;
 use vcsnd_core::vm::Exit;
 use vcsnd_core::{InputId, OutputId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(pub usize);
 
 /// An instruction, with the number of argument cells that are on the stack when it runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site {
     pub pc: Pc,
     pub cells: usize,
 }
 
 /// One byte of a channel's state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Var {
     /// Counted from the bottom of the stack, where a script's `REG7` is.
     Cell(usize),
@@ -35,7 +35,7 @@ pub(super) enum Var {
     Output(OutputId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Value {
     Known(u8),
     Extern(ExternId),
@@ -43,7 +43,7 @@ pub(super) enum Value {
     Var(Var),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Expr {
     Copy(Value),
     Alu(AluOp, Value, Value),
@@ -51,19 +51,19 @@ pub(super) enum Expr {
     Lookup(TableId, Value),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Assign {
     pub target: Var,
     pub expr: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Relation {
     Equal,
     AtLeast,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Test {
     pub left: Value,
     pub relation: Relation,
@@ -71,7 +71,7 @@ pub(super) struct Test {
 }
 
 /// The end of a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Sleep {
     /// From 1 to 256.
     pub frames: u16,
@@ -82,7 +82,7 @@ pub(super) struct Sleep {
     pub is_silent: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) enum Flow {
     Go(NodeId),
     Branch {
@@ -106,7 +106,7 @@ pub(super) enum Flow {
 }
 
 /// One way in which an instruction ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Outcome {
     pub exit: Exit,
     /// The head of the next instruction, unless the frame ends.
@@ -115,13 +115,13 @@ pub(super) struct Outcome {
 }
 
 /// What sends a jump through a pointer one way and not another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cause {
     Case(u8),
     CalledBy(NodeId),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub(super) enum Role {
     /// Where an instruction starts.
     Head(Vec<Outcome>),
@@ -133,7 +133,6 @@ pub(super) enum Role {
     Clearing,
 }
 
-#[derive(Clone, Debug)]
 pub(super) struct Node {
     pub site: Site,
     /// Scripts of different units never meet, so their variables have nothing but names in common.
@@ -143,7 +142,6 @@ pub(super) struct Node {
     pub flow: Flow,
 }
 
-#[derive(Clone, Debug)]
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
     /// One for each script, in order.

@@ -2,7 +2,7 @@
 
 use super::graph::{Expr, Value, Var};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Holder {
     A,
     Y,
@@ -10,7 +10,7 @@ pub(super) enum Holder {
     ZeroFlag,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Held {
     facts: Vec<(Holder, Expr)>,
     pub carry: Option<bool>,

@@ -10,7 +10,6 @@ use vcsnd_core::lean::SortedMap;
 /// Each time settles at least one more level of nested loops.
 const MOST_GUESSES: usize = 5;
 
-#[derive(Debug)]
 pub(super) struct Joins<'a> {
     /// How many ways lead to each node. On one that is never reported, as from a sleep, nothing is held.
     ways_in: &'a [usize],

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 
 /// What a channel keeps of the place where its script goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Bookmark {
     /// The return address of a `JSR`, so that `DONE` takes three bytes of ROM.
     ReturnAddress,

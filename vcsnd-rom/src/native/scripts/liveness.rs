@@ -7,7 +7,6 @@ use vcsnd_core::lean::{MapEach, SortedSet};
 pub(super) type Live = SortedSet<Var>;
 
 /// The variables that matter on the way into each node.
-#[derive(Clone, Debug)]
 pub(super) struct Liveness(Vec<Live>);
 
 /// Steps backwards over an assignment, and says whether it matters.

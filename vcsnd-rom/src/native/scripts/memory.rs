@@ -7,7 +7,7 @@ use crate::engine::MAX_TEMP;
 use vcsnd_core::ir::{Module, Reg};
 use vcsnd_core::lean::{Arrange, Gather, SortedMap, SortedSet};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Home {
     /// A byte for each channel.
     Pair(usize),
@@ -18,7 +18,7 @@ pub(super) enum Home {
 /// A variable of one unit.
 type Key = (usize, Var);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Memory {
     homes: SortedMap<Key, Home>,
     pairs: usize,

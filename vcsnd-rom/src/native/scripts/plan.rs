@@ -14,7 +14,6 @@ use std::rc::Rc;
 use vcsnd_core::lean::{Arrange, Gather, SortedSet};
 
 /// The optimised graph, which several layouts share.
-#[derive(Debug)]
 pub(super) struct Scripts {
     pub graph: Graph,
     pub liveness: Liveness,
@@ -45,7 +44,7 @@ impl Scripts {
 }
 
 /// Where control goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
     Node(NodeId),
     EndOfTurn,
@@ -55,7 +54,6 @@ impl Place {
     pub const STOP: Place = Place::Node(Graph::STOP);
 }
 
-#[derive(Debug)]
 pub(super) struct Plan {
     pub scripts: Rc<Scripts>,
     /// Set if a run of data follows every sleep, be it an empty one.

@@ -10,7 +10,7 @@ use vcsnd_core::vm::Exit;
 const MOST_SITES: usize = 20_000;
 
 /// How one copy of a routine finds its way back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum Linkage {
     /// It has one caller.
     Direct,
@@ -20,7 +20,7 @@ pub(super) enum Linkage {
     Numbered,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Reach {
     pub sites: SortedSet<Site>,
     exits: SortedMap<Pc, SortedSet<Exit>>,

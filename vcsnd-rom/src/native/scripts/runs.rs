@@ -25,7 +25,6 @@ const SHORT_FRAMES: u8 = 0b11;
 const HAS_VOICE: u8 = 0b100;
 pub(super) const POINTER_SIZE: usize = 2;
 
-#[derive(Clone, Debug)]
 pub(super) struct Chunk {
     /// The `DONE` or `WAIT` that ends its frame.
     pub sleeper: NodeId,
@@ -35,7 +34,6 @@ pub(super) struct Chunk {
 }
 
 /// For each sleep that is followed by a frame of data, that frame.
-#[derive(Clone, Debug, Default)]
 pub(super) struct Runs(SortedMap<NodeId, Chunk>);
 
 fn encode(registers: Registers, frames: u16, changes_voice: bool) -> Vec<u8> {

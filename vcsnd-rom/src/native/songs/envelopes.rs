@@ -16,7 +16,6 @@ const CELLS_PER_LOOP: usize = 3;
 pub type Timbre = (ShapeId, u8);
 
 /// Cells that are stored together, last first.
-#[derive(Clone, Debug)]
 pub struct Run {
     pub shape: Shape,
     /// The envelopes that play some of it.
@@ -34,13 +33,12 @@ impl Run {
 /// The runs that one cursor can reach. Those that cycle come first.
 pub type Sheet = Vec<Run>;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub sheet: u8,
     pub cursor: u8,
 }
 
-#[derive(Clone, Debug)]
 pub struct Envelopes {
     pub sheets: Vec<Sheet>,
     pub places: SortedMap<Timbre, Place>,

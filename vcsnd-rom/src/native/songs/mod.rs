@@ -22,7 +22,7 @@ use score::Score;
 use vcsnd_core::Optimize;
 use vcsnd_core::lean::{Gather, PushAll};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Channels {
     /// One loop serves both, from the same tables.
     Looped,

@@ -6,7 +6,7 @@ use vcsnd_core::ir::Rate;
 use vcsnd_core::lean::{Arrange, Gather, MapEach, SortedMap};
 
 /// All that the player takes from the dictionary when a step starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note {
     /// Its cursor is 0 if the last envelope goes on.
     pub place: Place,
@@ -22,7 +22,6 @@ pub struct Note {
 /// A place in [`Notes::dictionary`].
 pub type NoteId = u32;
 
-#[derive(Clone, Debug)]
 pub struct Melody {
     pub name: String,
     /// The place in [`Notes::rates`] of its first tempo.
@@ -30,7 +29,6 @@ pub struct Melody {
     pub parts: [Part<NoteId>; 2],
 }
 
-#[derive(Clone, Debug)]
 pub struct Notes {
     pub envelopes: Envelopes,
     pub dictionary: Vec<Note>,

@@ -6,11 +6,11 @@ use std::ops::Index;
 use vcsnd_core::ir::{Rate, Song, Tone};
 use vcsnd_core::lean::{Gather, MapEach, SortedMap, SortedSet};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShapeId(usize);
 
 /// Each shape once, with the name of the envelope that it first came from.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Shapes {
     named: Vec<(Shape, String)>,
     ids: SortedMap<Shape, ShapeId>,
@@ -48,7 +48,7 @@ impl Index<ShapeId> for Shapes {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Step {
     /// `None` lets the last shape go on.
     pub shape: Option<ShapeId>,
@@ -60,7 +60,7 @@ pub struct Step {
 }
 
 /// What one channel plays: `intro`, then `refrain` for ever. Either may be empty.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Part<T> {
     pub intro: Vec<T>,
     pub refrain: Vec<T>,
@@ -102,7 +102,7 @@ impl<T: PartialEq> Part<T> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Tune {
     pub name: String,
     pub rate: Rate,
@@ -122,7 +122,7 @@ impl Tune {
 }
 
 /// All the songs of one engine.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Score {
     pub shapes: Shapes,
     pub tunes: Vec<Tune>,

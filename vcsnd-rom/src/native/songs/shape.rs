@@ -4,7 +4,7 @@ use vcsnd_core::ir::{Envelope, Pitch};
 use vcsnd_core::lean::Gather;
 
 /// One frame of sound. A drum is a note with a divider of 0, whose offsets are therefore its pitches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell {
     pub waveform: u8,
     /// Added to the note's divider, modulo 32.

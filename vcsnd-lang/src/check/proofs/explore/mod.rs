@@ -16,7 +16,7 @@ use vcsnd_core::lean::{Arrange, Gather, SortedMap};
 use vcsnd_core::proof::{Frames, Lists, Opening};
 use vcsnd_core::vm::Step;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Slice {
     pub tracked: Vars,
     /// Those that keep their values from frame to frame. The others become open.

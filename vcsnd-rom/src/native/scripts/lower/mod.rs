@@ -14,7 +14,7 @@ use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Waiting {
     /// The script wakes in each frame to do it.
     InScript,

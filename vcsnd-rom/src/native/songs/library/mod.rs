@@ -16,7 +16,7 @@ use std::ops::Range;
 const CURSOR_RANGE: usize = 255;
 
 /// When the player turns to the next phrase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Turn {
     /// As it starts the last note, which the low bit of its byte in the phrase marks. This is the smaller.
     AtOnce,
@@ -46,14 +46,14 @@ impl Turn {
 }
 
 /// An entry of a book's dictionary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Word {
     pub note: NoteId,
     pub is_last: bool,
 }
 
 /// The cursors with which a phrase starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Bookmark {
     pub book: u8,
     /// In the order list. It counts down.
@@ -62,7 +62,6 @@ pub struct Bookmark {
     pub place: u8,
 }
 
-#[derive(Clone, Debug)]
 pub struct Entry {
     pub at: Bookmark,
     pub track: usize,
@@ -70,7 +69,6 @@ pub struct Entry {
     pub jump: Option<Bookmark>,
 }
 
-#[derive(Clone, Debug)]
 pub struct Page {
     /// The entry at which it starts to serve.
     pub highest_entry: u8,
@@ -78,7 +76,6 @@ pub struct Page {
     pub phrases: Vec<Vec<usize>>,
 }
 
-#[derive(Clone, Debug)]
 pub struct Book {
     /// Those that change the tempo come first.
     pub words: Vec<Word>,
@@ -88,7 +85,7 @@ pub struct Book {
 }
 
 /// How the player learns that an order list jumps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Jumps {
     /// It compares its cursor with the end of each track.
     InCode,
@@ -109,7 +106,6 @@ impl Jumps {
 }
 
 /// The tracks that one copy of the player reads.
-#[derive(Clone, Debug)]
 pub struct Library {
     pub turn: Turn,
     pub books: Vec<Book>,

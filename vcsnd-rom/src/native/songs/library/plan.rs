@@ -20,7 +20,6 @@ const SAFE_ENTRIES: usize = CURSOR_RANGE - 6;
 const MOVES: usize = 12_000;
 
 /// A phrase at its place in a track.
-#[derive(Clone, Debug)]
 pub struct Piece<'a> {
     pub phrase: Phrase<'a>,
     /// In [`Plan::pieces`].

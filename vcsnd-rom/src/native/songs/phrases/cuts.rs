@@ -10,7 +10,7 @@ struct Use {
     extensions: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub struct Size {
     /// Of the order list.
     pub entries: usize,

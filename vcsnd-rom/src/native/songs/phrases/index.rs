@@ -9,7 +9,7 @@ const NOWHERE: u32 = 0;
 /// A place in [`Index::runs`]. Equal runs of notes have the same.
 pub type RunId = u32;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Run {
     /// This run without its first note.
     pub tail: RunId,

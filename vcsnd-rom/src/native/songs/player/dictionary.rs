@@ -10,7 +10,7 @@ use vcsnd_core::lean::{Arrange, Gather, SortedMap};
 pub const TURN_DUE: u8 = 0x80;
 
 /// Where a word keeps its length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Lengths {
     ByWord,
     /// Beside the envelope of its column.

@@ -3,7 +3,7 @@
 
 use vcsnd_core::lean::{Arrange, Gather, PushAll};
 /// Which word has each number, and the width of the rows.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Grid {
     /// A power of two.
     pub width: usize,

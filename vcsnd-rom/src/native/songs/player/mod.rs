@@ -37,7 +37,7 @@ const DONE: Label = Label::new("song_done");
 const SPARE_BITS_SHIFT: u8 = 5;
 
 /// Which tables put two things in a byte, and so spend cycles to save ROM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Packing {
     All,
     Envelopes,
@@ -45,7 +45,7 @@ pub enum Packing {
 }
 
 /// The channel that some code serves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Seat {
     InX,
     Only(usize),

@@ -21,7 +21,7 @@ const TESTED_LOOPS: usize = 3;
 const CELLS_PER_TESTED_LOOP: usize = 28;
 
 /// How the cursor gets to the next cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Advance {
     /// Each run is one cell with no bend.
     Never,
