@@ -6,7 +6,7 @@ use crate::check::graph::{Action, Arg, Graph, Liveness, Node, NodeId, Reads, Var
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use vcsnd_core::ir::{AluOp, Cond};
-use vcsnd_core::lean::{Gather, MapEach};
+use vcsnd_core::lean::MapEach;
 
 /// Beyond this many pairs of operands, only their bits are considered.
 const MAX_PAIRS: usize = 1024;
