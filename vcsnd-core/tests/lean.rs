@@ -32,8 +32,9 @@ fn a_map_and_a_set_follow_the_standard_ones() {
             2 => assert_eq!(map.entry(key).or_insert(value), std_map.entry(key).or_insert(value)),
             _ => assert_eq!((map.get(&key), set.contains(&key)), (std_map.get(&key), std_set.contains(&key))),
         }
-        assert!(map.range(..key).eq(std_map.range(..key)));
-        assert!(map.range(key..=key + 5).eq(std_map.range(key..=key + 5)));
-        assert!(map.iter().eq(&std_map) && set.iter().eq(&std_set));
+        let pair = |(key, value): (&u8, &i32)| (*key, *value);
+        assert!(map.range(..key).copied().eq(std_map.range(..key).map(pair)));
+        assert!(map.range(key..=key + 5).copied().eq(std_map.range(key..=key + 5).map(pair)));
+        assert!(map.iter().copied().eq(std_map.iter().map(pair)) && set.iter().eq(&std_set));
     }
 }

@@ -1,7 +1,7 @@
 //! A map in a sorted vector. A key that is not the greatest moves the later ones, so it suits thousands, not millions.
 
+use super::search;
 use std::borrow::Borrow;
-use std::cmp::Ordering;
 use std::iter::Map;
 use std::ops::{Bound, Index, RangeBounds};
 use std::slice;
@@ -9,27 +9,13 @@ use std::slice;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SortedMap<K, V>(Vec<(K, V)>);
 
-type Iter<'a, K, V, Item> = Map<slice::Iter<'a, (K, V)>, fn(&'a (K, V)) -> Item>;
+type Column<'a, K, V, T> = Map<slice::Iter<'a, (K, V)>, fn(&'a (K, V)) -> &'a T>;
 
 /// The place of a key, whether or not the map has it.
 pub struct Entry<'a, K, V> {
     entries: &'a mut Vec<(K, V)>,
     place: Result<usize, usize>,
     key: K,
-}
-
-/// Where `compare` gives `Equal`, or else where such an item would go.
-pub(super) fn search(length: usize, compare: &dyn Fn(usize) -> Ordering) -> Result<usize, usize> {
-    let (mut low, mut high) = (0, length);
-    while low < high {
-        let middle = low + (high - low) / 2;
-        match compare(middle) {
-            Ordering::Less => low = middle + 1,
-            Ordering::Equal => return Ok(middle),
-            Ordering::Greater => high = middle,
-        }
-    }
-    Err(low)
 }
 
 impl<K, V> SortedMap<K, V> {
@@ -45,15 +31,15 @@ impl<K, V> SortedMap<K, V> {
         self.0.is_empty()
     }
 
-    pub fn iter(&self) -> Iter<'_, K, V, (&K, &V)> {
-        self.0.iter().map(|(key, value)| (key, value))
+    pub fn iter(&self) -> slice::Iter<'_, (K, V)> {
+        self.0.iter()
     }
 
-    pub fn keys(&self) -> Iter<'_, K, V, &K> {
+    pub fn keys(&self) -> Column<'_, K, V, K> {
         self.0.iter().map(|(key, _)| key)
     }
 
-    pub fn values(&self) -> Iter<'_, K, V, &V> {
+    pub fn values(&self) -> Column<'_, K, V, V> {
         self.0.iter().map(|(_, value)| value)
     }
 
@@ -79,7 +65,7 @@ impl<K: Ord, V> SortedMap<K, V> {
     where
         K: Borrow<Q>,
     {
-        search(self.0.len(), &|place| self.0[place].0.borrow().cmp(key))
+        search!(self.0.len(), |place| self.0[place].0.borrow().cmp(key))
     }
 
     pub fn contains_key(&self, key: &K) -> bool {
@@ -93,7 +79,7 @@ impl<K: Ord, V> SortedMap<K, V> {
         Some(&self.0[self.place(key).ok()?].1)
     }
 
-    pub fn range(&self, keys: impl RangeBounds<K>) -> Iter<'_, K, V, (&K, &V)> {
+    pub fn range(&self, keys: impl RangeBounds<K>) -> slice::Iter<'_, (K, V)> {
         let before = |key| self.place(key).unwrap_or_else(|place| place);
         let after = |key| self.place(key).map_or_else(|place| place, |place| place + 1);
         let start = match keys.start_bound() {
@@ -106,7 +92,7 @@ impl<K: Ord, V> SortedMap<K, V> {
             Bound::Excluded(key) => before(key),
             Bound::Unbounded => self.len(),
         };
-        self.0[start..end].iter().map(|(key, value)| (key, value))
+        self.0[start..end].iter()
     }
 
     pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
@@ -199,8 +185,8 @@ impl<K, V> IntoIterator for SortedMap<K, V> {
 }
 
 impl<'a, K, V> IntoIterator for &'a SortedMap<K, V> {
-    type Item = (&'a K, &'a V);
-    type IntoIter = Iter<'a, K, V, Self::Item>;
+    type Item = &'a (K, V);
+    type IntoIter = slice::Iter<'a, (K, V)>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

@@ -1,6 +1,6 @@
 //! A set in a sorted vector, which can be read as a slice.
 
-use super::map::search;
+use super::search;
 use std::ops::Deref;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,7 +22,7 @@ impl<T> SortedSet<T> {
 
 impl<T: Ord> SortedSet<T> {
     fn place(&self, item: &T) -> Result<usize, usize> {
-        search(self.0.len(), &|place| self.0[place].cmp(item))
+        search!(self.0.len(), |place| self.0[place].cmp(item))
     }
 
     pub fn contains(&self, item: &T) -> bool {

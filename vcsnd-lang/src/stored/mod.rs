@@ -1,5 +1,6 @@
 //! The stored form: a program's bytes, under a header with what linking needs.
 
+pub mod decode;
 mod listing;
 mod names;
 mod read;

@@ -1,10 +1,11 @@
 //! From a header and its bytes to a module that can be printed, though it has not been checked.
 
+use super::decode::script::{self, Layout};
+use super::decode::song;
 use super::wire::{Read, Reader};
 use crate::syntax::limits::*;
 use std::str::FromStr;
-use vcsnd_core::bytecode::script::{self, Layout};
-use vcsnd_core::bytecode::song;
+use vcsnd_core::bytecode::script::format;
 use vcsnd_core::ir::{Allow, Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Sound};
 use vcsnd_core::ir::{SoundKind, Stated, Table, TableId, Value};
 use vcsnd_core::lean::{Gather, PushAll};
@@ -179,7 +180,7 @@ impl Loader<'_> {
     ) -> Read<(BlockId, std::ops::Range<usize>)> {
         let (block, start) = (BlockId(self.module.blocks.len()), self.bytes.offset - unit);
         let size = self.bytes.take(header.number()?)?.len();
-        if start + size > script::format::MAX_UNIT_BYTES {
+        if start + size > format::MAX_UNIT_BYTES {
             return Err(header.damaged("a unit is larger than its limit"));
         }
         self.module.blocks.push(Block {

@@ -1,9 +1,9 @@
 //! The numbers and the text of a header, and what can be wrong with a file.
 
 use super::VERSION;
+use super::decode::Damage;
 use crate::syntax::is_name;
 use std::fmt;
-use vcsnd_core::bytecode::song::Damage;
 use vcsnd_core::lean::Gather;
 
 /// Why a file cannot be read as bytecode.

@@ -8,10 +8,13 @@ const MAX_LENGTH: usize = 40;
 
 /// Help that offers the candidate nearest to `name`, if one is near enough to be a slip.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(name, &candidates.into_iter().take(MAX_CANDIDATES).collect_vec())
+}
+
+fn nearest(name: &str, candidates: &[&str]) -> Option<String> {
     let tolerance = name.len().max(3) / 3;
     let (_, nearest) = candidates
-        .into_iter()
-        .take(MAX_CANDIDATES)
+        .iter()
         .filter(|other| name.len() <= MAX_LENGTH && other.len().abs_diff(name.len()) <= tolerance)
         .map(|other| (distance(name.as_bytes(), other.as_bytes()), other))
         .filter(|(distance, _)| *distance <= tolerance && *distance < name.len())

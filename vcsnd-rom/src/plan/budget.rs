@@ -84,7 +84,7 @@ impl Plan {
         }
         let unit = module.units().into_iter().find(|unit| unit.sounds.contains(&sound))?;
         let chooser = Chooser::for_sounds(program, &unit.sounds, host, false);
-        let contents = Contents::new(module, Bank(0), [unit]);
+        let contents = Contents::new(module, Bank(0), vec![unit]);
         backends(module).into_iter().filter_map(|backend| Some(chooser.least(&contents, backend)?.1)).least()
     }
 

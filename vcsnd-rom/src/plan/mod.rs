@@ -156,7 +156,8 @@ impl Plan {
         let module = program.module();
         let units = module.units();
         let bank_of = |unit: &Unit| pin(module, unit).map_or(Bank(0), |pin| pin.value);
-        let in_bank = |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).cloned());
+        let in_bank =
+            |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).map_vec(Unit::clone));
         let contents: Vec<Contents> =
             host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect_vec();
         let chooser = Chooser::new(program, host, contents.len() > 1);

@@ -77,7 +77,7 @@ impl Packer<'_> {
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
         let members = self.pinned(bank).into_iter().chain(loose.iter().copied());
-        Contents::new(self.chooser.module, bank, members.map(|unit| self.units[unit].clone()))
+        Contents::new(self.chooser.module, bank, members.map_vec(|unit| self.units[unit].clone()))
     }
 
     fn weight(&self, units: &[usize]) -> usize {

@@ -70,8 +70,7 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    pub fn new(module: &Module, bank: Bank, units: impl IntoIterator<Item = Unit>) -> Contents {
-        let mut units: Vec<Unit> = units.into_iter().collect_vec();
+    pub fn new(module: &Module, bank: Bank, mut units: Vec<Unit>) -> Contents {
         units.arrange_by_key(|unit| unit.sounds[0]);
         let (song_units, script_units): (Vec<Unit>, Vec<Unit>) =
             units.into_iter().partition(|unit| module[unit.sounds[0]].song().is_some());

@@ -3,7 +3,6 @@
 //! A unit is cut into pages of 256 bytes, counted from its first byte. No instruction crosses into the next page, so
 //! an interpreter needs no 16-bit arithmetic, and the bytes are the same wherever they lie.
 
-mod decode;
 mod encode;
 pub mod format;
 mod links;
@@ -13,7 +12,6 @@ mod pages;
 mod select;
 mod windows;
 
-pub use decode::{Layout, decode};
 pub use encode::{Encoded, encode_unit};
 pub use format::{Field, Form, Op, Sink};
 pub use links::Links;

@@ -53,11 +53,11 @@ pub(super) fn code_of(address: usize) -> u8 {
     address as u8 | (address / PAGE) as u8
 }
 
-pub(super) fn address_of(code: u8) -> usize {
+pub fn address_of(code: u8) -> usize {
     address(code & CODE_PAGE, code & !CODE_PAGE)
 }
 
-pub(super) fn address(page: u8, index: u8) -> usize {
+pub fn address(page: u8, index: u8) -> usize {
     usize::from(page) * PAGE + usize::from(index)
 }
 

@@ -5,12 +5,10 @@
 //!
 //! A track is a list of phrases, a phrase is a run of codes, a code names an event, and an event names an envelope.
 
-mod decode;
 mod encode;
 pub mod format;
 mod phrases;
 mod write;
 
-pub use decode::{Damage, decode};
 pub use encode::{Encoded, Section, TooLarge, encode, lay_out};
 pub use format::MAX_BYTES;

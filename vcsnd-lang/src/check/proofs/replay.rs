@@ -108,7 +108,7 @@ impl Player<'_> {
     }
 
     fn fails(&self, fault: Fault) -> Ending {
-        let choice = |(&unknown, &value)| Choice { unknown, value, frame: 0 };
+        let choice = |&(unknown, value): &_| Choice { unknown, value, frame: 0 };
         let case = Some(Case { frame: self.frame, choices: self.held.iter().rev().map_vec(choice) });
         Ending::Faulty(Finding { fault, case })
     }

@@ -64,7 +64,7 @@ pub fn choose(
         report.spend(weights.len() * shifts.len() * references.len() / 4)?;
         let errors = |shift: i32, reference: f64| {
             let tuning = Tuning::new(tv, reference);
-            weights.iter().filter_map(move |(&(instrument, cents), rows)| {
+            weights.iter().filter_map(move |&((instrument, cents), rows)| {
                 let scale = library.instruments[instrument].scale.as_ref()?;
                 Some((scale.nearest(f64::from(cents + 100 * shift), tuning).1, rows))
             })
@@ -113,7 +113,7 @@ impl Intonation {
         bad.arrange_by(|(_, (_, a, _)), (_, (_, b, _))| b.abs().total_cmp(&a.abs()));
         let mut others = Some(bad.len().saturating_sub(MAX_WARNINGS)).filter(|count| *count > 0);
         let worst = bad.first().map_or(0.0, |(_, (_, cents, _))| cents.abs().round());
-        for (&(instrument, pitch), &(tone, cents, origin)) in bad {
+        for &((instrument, pitch), (tone, cents, origin)) in bad {
             let instrument = &library.instruments[instrument];
             let pitch = f64::from(pitch);
             let range = instrument.scale.as_ref().map(|scale| scale.range(self.tuning));

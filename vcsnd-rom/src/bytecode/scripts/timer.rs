@@ -50,7 +50,7 @@ struct Timer<'t> {
 impl Timer<'_> {
     /// The encoded instructions that do the work of `at`.
     fn ops(&self, at: Pc) -> &[Placed] {
-        let (&first, &offset) = (self.unit.starts.range(..=at).next_back())
+        let &(first, offset) = (self.unit.starts.range(..=at).next_back())
             .expect("an instruction has a place, or is fused with the one before");
         let ops = &self.unit.ops[self.unit.ops.partition_point(|op| op.offset < offset)..];
         let is_part = |op: &&Placed| op.at == first && op.op.form() != Form::Link;

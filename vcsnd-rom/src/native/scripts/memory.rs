@@ -97,7 +97,7 @@ impl Memory {
 
     pub fn variables(&self, module: &Module) -> Vec<Variable> {
         let variable = |number| {
-            let tenants = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
+            let tenants = self.homes.iter().filter(|(_, home)| *home == Home::Pair(number));
             let names: SortedSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
             pair(number).holds(2, names.join(", or "))
         };

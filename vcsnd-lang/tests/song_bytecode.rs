@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use pretty_assertions::assert_eq;
 use vcsnd_core::Span;
-use vcsnd_core::bytecode::song::{MAX_BYTES, decode, encode, lay_out};
+use vcsnd_core::bytecode::song::{MAX_BYTES, encode, lay_out};
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
 use vcsnd_core::vm::SongState;
+use vcsnd_lang::stored::decode::song::decode;
 
 fn ticks(count: u8) -> Ticks {
     Ticks::new(count).unwrap()

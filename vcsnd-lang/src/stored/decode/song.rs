@@ -1,24 +1,10 @@
 //! From bytes to a song. Whatever is accepted is a valid [`Song`], and the 6502 player plays those bytes alike.
 
-use super::format::*;
-use crate::Span;
-use crate::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
-use crate::lean::SortedMap;
-use std::fmt;
-
-/// Why some bytes are no song.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Damage {
-    /// Counted from the song's first byte.
-    pub offset: usize,
-    pub cause: &'static str,
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} (at byte {} of the song)", self.cause, self.offset)
-    }
-}
+use super::Damage;
+use vcsnd_core::Span;
+use vcsnd_core::bytecode::song::format::*;
+use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
+use vcsnd_core::lean::SortedMap;
 
 /// The song that `bytes` hold. Each event gets `span`, and envelopes are numbered and named by first use.
 pub fn decode(bytes: &[u8], span: Span) -> Result<Song, Damage> {

@@ -1,13 +1,13 @@
 //! From a unit's bytes back to source instructions. The bytes may be anything.
 
-use super::format::{INPUT_BIT, Kind, PAGE};
-use super::{Form, Links, Row, Sink};
-use crate::bytecode::song::Damage;
-use crate::ir::{self, BlockId, BlockKind, Instr, Module, Operand, Pc, Reg, Source, TableId};
-use crate::ir::{Target, TiaReg, Value};
+use super::Damage;
 use std::collections::HashMap;
 use std::num::NonZeroU16;
 use std::ops::Range;
+use vcsnd_core::bytecode::script::format::{INPUT_BIT, Kind, PAGE};
+use vcsnd_core::bytecode::script::{Form, Links, Row, Sink};
+use vcsnd_core::ir::{self, BlockId, BlockKind, Instr, Module, Operand, Pc, Reg, Source, TableId};
+use vcsnd_core::ir::{Target, TiaReg, Value};
 
 /// What the header says about a unit. The module already holds the blocks and the tables, with no code.
 #[derive(Default)]
