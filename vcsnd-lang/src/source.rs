@@ -68,8 +68,7 @@ impl Sources {
         let name = name.into();
         check_size(&name, bytes.len())?;
         if stored::is_stored(bytes) {
-            let text = stored::disassemble(bytes)
-                .map_err(|cause| Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help()))?;
+            let text = disassemble(&name, bytes)?;
             return Ok(self.add_text(name, text));
         }
         #[cfg(feature = "utf16")]
@@ -140,6 +139,19 @@ impl Sources {
         let before = &self.text(span.file)[start as usize..span.start as usize];
         Some(Location { file: self.name(span.file), line, column: before.chars().count() + 1 })
     }
+}
+
+#[cfg(feature = "disassembler")]
+fn disassemble(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    stored::disassemble(bytes)
+        .map_err(|cause| Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help()))
+}
+
+#[cfg(not(feature = "disassembler"))]
+fn disassemble(name: &str, _: &[u8]) -> Result<String, Diagnostic> {
+    let error =
+        Diagnostic::error(None, format!("{name} is stored bytecode, which needs the `import` feature of vcsnd"));
+    Err(error.help("add `features = [\"import\"]` to the dependency, or convert the file once with `vcsnd disasm`"))
 }
 
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {

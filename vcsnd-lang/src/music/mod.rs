@@ -5,6 +5,7 @@
 
 mod cycle;
 mod envelopes;
+#[cfg(feature = "disassembler")]
 mod listing;
 mod lower;
 mod parse;
@@ -14,6 +15,7 @@ mod tree;
 mod tuning;
 
 pub use cycle::shorten;
+#[cfg(feature = "disassembler")]
 pub use listing::{list_words, listing};
 pub use tuning::{NearestNote, Note, Scale, Tuning, pitch_of};
 

@@ -2,7 +2,7 @@
 
 use crate::syntax::limits::MAX_NAME_LENGTH;
 use std::collections::HashMap;
-use vcsnd_core::ir::{BlockKind, Module};
+use vcsnd_core::ir::Module;
 
 /// Room for an underscore and a number.
 const SUFFIX_LENGTH: usize = 12;
@@ -38,18 +38,5 @@ impl Names {
         }
         self.taken.insert(name.clone(), 1);
         name
-    }
-
-    /// Gives each script its sound's name, and each routine and table a name of its own.
-    pub fn rename_private(&mut self, module: &mut Module) {
-        for block in &mut module.blocks {
-            block.name = match block.kind {
-                BlockKind::Script(sound) => module.sounds[sound.index()].name.clone(),
-                BlockKind::Routine { .. } => self.claim(&block.name),
-            };
-        }
-        for table in &mut module.tables {
-            table.name = self.claim(&table.name);
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! From a program to its header and its bytes. [`super::read`] is the way back.
+//! From a program to its header and its bytes.
 
 use super::names::Names;
 use super::wire::Writer;

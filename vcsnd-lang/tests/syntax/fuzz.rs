@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{env, fs, panic};
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Instr, Module, Pc};
-use vcsnd_core::{Diagnostics, FileId, Program};
+use vcsnd_core::{Diagnostics, FileId};
 use vcsnd_lang::Sources;
 use vcsnd_lang::syntax::{self};
 

@@ -104,6 +104,7 @@ impl<'a> Driver<'a> {
 
     /// A driver for each layout that fits, whether or not it would be chosen.
     #[doc(hidden)]
+    #[cfg(feature = "tools")]
     pub fn every_layout(program: &'a Program) -> Vec<Driver<'a>> {
         let host = Game::of(program);
         Plan::every_layout(program, &host).into_iter().map_vec(|plan| Driver::new(program, host, plan))

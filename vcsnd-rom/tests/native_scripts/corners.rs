@@ -2,7 +2,7 @@
 
 use super::{Witness, native};
 use vcsnd_core::ir::{Extern, ExternId, Instr, Operand, Value};
-use vcsnd_core::{Channel, Diagnostics, Model, Optimize, Program, SoundId, Span};
+use vcsnd_core::{Channel, Diagnostics, Model, Optimize, SoundId, Span};
 use vcsnd_rom::{Addresses, Driver};
 use vcsnd_testkit::{Game, audible, every_layout_agrees};
 

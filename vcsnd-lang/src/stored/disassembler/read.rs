@@ -2,7 +2,7 @@
 
 use super::decode::script::{self, Layout};
 use super::decode::song;
-use super::wire::{Read, Reader};
+use super::reader::{Read, Reader};
 use crate::syntax::limits::*;
 use std::str::FromStr;
 use vcsnd_core::bytecode::script::format;

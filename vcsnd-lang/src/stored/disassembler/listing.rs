@@ -1,7 +1,7 @@
 //! Prints decoded modules as source.
 
-use super::names::Names;
 use crate::music;
+use crate::stored::names::Names;
 use crate::syntax::quote;
 use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::is_continued;
