@@ -146,21 +146,3 @@ pub struct Settings {
     /// The optional entry points that the game wants.
     pub calls: std::collections::BTreeSet<Call>,
 }
-
-impl Settings {
-    /// These settings, with `stated` filling what they leave open. Calls add up.
-    #[doc(hidden)]
-    pub fn over(&self, stated: &Settings) -> Settings {
-        let mut calls = self.calls.clone();
-        calls.extend(&stated.calls);
-        Settings {
-            tv: self.tv.or(stated.tv),
-            backend: self.backend.or(stated.backend),
-            optimize: self.optimize.or(stated.optimize),
-            size: self.size.or(stated.size),
-            budget: self.budget.or(stated.budget),
-            ram_budget: self.ram_budget.or(stated.ram_budget),
-            calls,
-        }
-    }
-}

@@ -14,6 +14,8 @@ fn arranging_is_a_stable_sort() {
         by_key.arrange_by_key(|(key, _)| *key);
         by_order.arrange_by(|left, right| left.0.cmp(&right.0));
         assert_eq!([&by_key, &by_order], [&wanted; 2]);
+        let keys: Vec<u8> = (0..length).map(|_| rng.u8(..20)).collect();
+        assert!(SortedSet::from(keys.clone()).into_iter().eq(BTreeSet::from_iter(keys)));
     }
 }
 

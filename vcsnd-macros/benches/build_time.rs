@@ -7,7 +7,8 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 use std::{env, fs};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
+const BEEP: &str = "pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };";
 const MAX_RATIO: f64 = 3.0;
 const MAX_SONG_SECONDS: f64 = 3.0;
 
@@ -53,33 +54,34 @@ impl Crate {
         Time { wall, cpu }
     }
 
-    /// The best of a few clean builds.
     fn build_clean(&self, source: &str) -> Time {
-        let round = |_| {
-            _ = fs::remove_dir_all(self.folder.path().join("target"));
-            self.build(source)
-        };
-        (0..ROUNDS).map(round).min_by(|one, other| one.wall.total_cmp(&other.wall)).unwrap()
+        _ = fs::remove_dir_all(self.folder.path().join("target"));
+        self.build(source)
     }
+}
+
+fn median(mut times: [Time; ROUNDS]) -> Time {
+    times.sort_by(|one, other| one.wall.total_cmp(&other.wall));
+    times[ROUNDS / 2]
 }
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let baseline = Crate::new(root, "syn = '2'\nquote = '1'", false).build_clean("");
+    let dependency = format!("vcsnd = {{ path = {root:?}, default-features = false }}");
+    let peer = Crate::new(root, "syn = '2'\nquote = '1'", false);
+    let [registry_user, user] = [false, true].map(|is_incremental| Crate::new(root, &dependency, is_incremental));
+    // In turns, so that a change in the machine's load falls on all three alike.
+    let rounds = [(); ROUNDS].map(|()| [peer.build_clean(""), registry_user.build_clean(BEEP), user.build_clean(BEEP)]);
+    let [baseline, from_registry, from_path] = [0, 1, 2].map(|column| median(rounds.map(|round| round[column])));
+
     println!("{:>32} {:>14}", "wall", "CPU");
     println!("{:22} {:7.1} s {:12.1} s", "syn and quote", baseline.wall, baseline.cpu);
-
-    let dependency = format!("vcsnd = {{ path = {root:?}, default-features = false }}");
     let mut is_within_limits = true;
-    let [_, user] = [("vcsnd from a registry", false), ("vcsnd from a path", true)].map(|(name, is_incremental)| {
-        let user = Crate::new(root, &dependency, is_incremental);
-        let Time { wall, cpu } =
-            user.build_clean("pub const BEEP: vcsnd::Script = vcsnd::sound_script! { MOVI AUDV, 8  WAIT 10 };");
+    for (name, Time { wall, cpu }) in [("vcsnd from a registry", from_registry), ("vcsnd from a path", from_path)] {
         let (wall_ratio, cpu_ratio) = (wall / baseline.wall, cpu / baseline.cpu);
-        println!("{name:22} {wall:7.1} s ({wall_ratio:.1}x) {cpu:5.1} s ({cpu_ratio:.1}x)");
+        println!("{name:22} {wall:7.1} s ({wall_ratio:.2}x) {cpu:4.1} s ({cpu_ratio:.1}x)");
         is_within_limits &= wall_ratio <= MAX_RATIO;
-        user
-    });
+    }
 
     let arguments = env::args().skip(1).filter(|word| word != "--bench");
     let mut songs: Vec<PathBuf> = arguments.map(PathBuf::from).collect();

@@ -1,6 +1,6 @@
 //! A set in a sorted vector, which can be read as a slice.
 
-use super::search;
+use super::{Arrange, search};
 use std::ops::Deref;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +55,15 @@ impl<T: Ord> SortedSet<T> {
 impl<T> Default for SortedSet<T> {
     fn default() -> Self {
         SortedSet::new()
+    }
+}
+
+/// Unlike `collect`, this is quick for many items in any order.
+impl<T: Ord> From<Vec<T>> for SortedSet<T> {
+    fn from(mut items: Vec<T>) -> Self {
+        items.arrange();
+        items.dedup();
+        SortedSet(items)
     }
 }
 

@@ -11,6 +11,7 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
     nearest(name, &candidates.into_iter().take(MAX_CANDIDATES).collect_vec())
 }
 
+/// Apart, so that it is compiled once.
 fn nearest(name: &str, candidates: &[&str]) -> Option<String> {
     let tolerance = name.len().max(3) / 3;
     let (_, nearest) = candidates

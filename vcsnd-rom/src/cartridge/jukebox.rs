@@ -4,8 +4,7 @@ use super::{ORIGIN, picture, switching};
 use crate::asm::{Code, Image, Label, Name, Ram, imm};
 use crate::runtime::{INIT, PLAY, TIA_AUDIO, UPDATE};
 use crate::timing::{Placement, Stopwatch};
-use std::collections::HashMap;
-use vcsnd_core::lean::Gather;
+use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::{Cycles, Tv};
 
 /// Page zero, whose offsets are plain addresses.
@@ -53,7 +52,7 @@ pub(super) struct Jukebox {
 }
 
 /// `entries` gives the driver's entry points, each numbered with its bank.
-pub(super) fn assemble(code: &Code, entries: &HashMap<Name, u16>) -> Image {
+pub(super) fn assemble(code: &Code, entries: &SortedMap<Name, u16>) -> Image {
     let mut symbols = entries.clone();
     symbols.extend([(ZERO.name, 0), (BUS.name, 0)]);
     Image::assemble(code, ORIGIN, symbols)
@@ -143,7 +142,7 @@ impl Jukebox {
             code.label(entry.nth(0)).label(entry.nth(1));
         }
         code.rts();
-        let image = assemble(&code, &HashMap::new());
+        let image = assemble(&code, &SortedMap::new());
         let watch = Stopwatch::new(&image, Placement::Anywhere);
         Cycles((self.timer_count() - 1) * 64) - watch.longest(watch.at(TIMER_SET), Some(WAIT))
     }

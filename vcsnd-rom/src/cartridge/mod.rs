@@ -11,9 +11,8 @@ use crate::runtime::{Caller, INIT, PLAY, UPDATE};
 use crate::timing::{BankTiming, Placement};
 use crate::{BankCosts, Costs, Region};
 use jukebox::Jukebox;
-use std::collections::HashMap;
 use vcsnd_core::ir::Bank;
-use vcsnd_core::lean::{Gather, MapEach, PushAll};
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 use vcsnd_core::{CartridgeSize, Cycles, Diagnostic, Diagnostics, Program};
 
 pub(crate) const ORIGIN: u16 = 0xF000;
@@ -134,7 +133,7 @@ impl Cartridge {
         let mut bytes = vec![FILLER; shell.starts.len() * BANK_SIZE];
         let mut patches = Vec::new();
         let mut updates = Vec::new();
-        let mut entries = HashMap::new();
+        let mut entries = SortedMap::new();
         for (position, built) in plan.banks.iter().enumerate() {
             let bank = built.contents.bank.0;
             let image = plan.image_in(position, shell);

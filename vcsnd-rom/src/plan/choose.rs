@@ -125,6 +125,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// Enough pairings that each engine of `backend` that fits is in one.
+    #[cfg(feature = "tools")]
     pub fn every_layout(&self, contents: &Contents, backend: Backend) -> Vec<BuiltBank> {
         let mut banks: Vec<BuiltBank> = Vec::new();
         for (optimize, wants_all) in [(Optimize::Size, true), (Optimize::Size, false), (Optimize::Speed, false)] {

@@ -152,6 +152,7 @@ impl Plan {
     }
 
     /// A plan for each layout that any back end offers, with pinned sounds in their banks and the rest in the first.
+    #[cfg(feature = "tools")]
     pub fn every_layout(program: &Program, host: &dyn Host) -> Vec<Plan> {
         let module = program.module();
         let units = module.units();

@@ -3,8 +3,7 @@
 use super::{Caller, PAUSED, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS, TIA_AUDV};
 use crate::asm::{Name, Ram, Variable};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER, TEMP, input, output};
-use std::collections::HashMap;
-use vcsnd_core::lean::{Gather, PushAll};
+use vcsnd_core::lean::{Gather, PushAll, SortedMap};
 use vcsnd_core::{Call, InputId, OutputId};
 
 /// The addresses of `AUDC0`, `AUDF0` and `AUDV0`.
@@ -75,8 +74,8 @@ impl Memory {
     }
 
     /// The addresses that the code of the `bank`-th bank uses.
-    pub fn symbols(&self, bank: usize, ram: u8, temp: u8) -> HashMap<Name, u16> {
-        let mut symbols = HashMap::from([(TEMP.name, u16::from(temp))]);
+    pub fn symbols(&self, bank: usize, ram: u8, temp: u8) -> SortedMap<Name, u16> {
+        let mut symbols = SortedMap::from_iter([(TEMP.name, u16::from(temp))]);
         symbols.extend(self.registers.iter().map(|(name, address)| (*name, u16::from(*address))));
         symbols.extend(self.placed().map(|(offset, variable)| (variable.name, u16::from(ram) + offset as u16)));
         for (variable, place) in &self.aliases[bank] {

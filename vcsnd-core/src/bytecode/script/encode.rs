@@ -5,8 +5,7 @@ use super::pages::{NEAR_CHOICES, Pages};
 use super::select::Selector;
 use super::{Field, Form, Links, Placed, Row, Windows};
 use crate::ir::{BlockId, BlockKind, ExternId, Instr, Module, Pc, TableId, Unit, Value};
-use crate::lean::{Arrange, SortedMap};
-use std::collections::HashSet;
+use crate::lean::{Arrange, PushAll, SortedMap, SortedSet};
 use std::ops::Range;
 
 /// A jump that grows can push others out of reach. After this many rounds of that, every jump is made far.
@@ -59,27 +58,29 @@ pub fn encode_unit(module: &Module, unit: &Unit) -> Encoded {
 }
 
 fn lay_out(module: &Module, blocks: &[BlockId], windows: &Windows) -> (Pages, Links) {
-    let mut selector =
-        Selector { module, windows, links: Links::default(), labelled: HashSet::new(), far: HashSet::new() };
-    let (mut jumps, mut lists) = (Vec::new(), Vec::new());
+    let (mut jumps, mut targets, mut lists) = (Vec::new(), Vec::new(), Vec::new());
     for pc in blocks.iter().flat_map(|block| module[*block].pcs()) {
         match module[pc].instr {
             Instr::Go(target) => {
                 jumps.push(pc);
-                selector.labelled.insert(target);
+                targets.push(target);
             }
             Instr::Ongo { choices, .. } => lists.push((pc, choices)),
             _ => {}
         }
     }
+    let mut selector =
+        Selector { module, windows, links: Links::default(), labelled: targets.into(), far: SortedSet::new() };
     let mut rounds = 0;
     loop {
+        let mut far = selector.far.to_vec();
         for &(ongo, choices) in &lists {
             let members = || (0..=choices).map(|number| ongo.plus(number));
             if choices > NEAR_CHOICES || members().any(|pc| selector.far.contains(&pc)) {
-                selector.far.extend(members());
+                far.push_all(members());
             }
         }
+        selector.far = far.into();
         let mut atoms = Vec::new();
         for block in blocks {
             selector.block(*block, &mut atoms);
@@ -91,7 +92,7 @@ fn lay_out(module: &Module, blocks: &[BlockId], windows: &Windows) -> (Pages, Li
         }
         rounds += 1;
         let grown = if rounds < MAX_ROUNDS { &too_far } else { &jumps };
-        selector.far.extend(grown);
+        selector.far = [&selector.far[..], grown].concat().into();
     }
 }
 

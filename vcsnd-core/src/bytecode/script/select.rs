@@ -4,8 +4,7 @@ use super::format::SHORT_WAIT;
 use super::{Field, Form, Links, Op, Sink, Windows};
 use crate::ir::{BlockId, BlockKind, Cond, Instr, Module, Operand, Pc, Reg, Source, Target};
 use crate::ir::{TiaReg, Value};
-use crate::lean::{Gather, MapEach, PushAll};
-use std::collections::HashSet;
+use crate::lean::{Gather, MapEach, PushAll, SortedSet};
 
 /// What one source instruction becomes, with the next if the two are fused. A page does not end inside it.
 pub(super) struct Atom {
@@ -21,9 +20,9 @@ pub(super) struct Selector<'a> {
     pub windows: &'a Windows,
     pub links: Links,
     /// The instructions that a `GO` names.
-    pub labelled: HashSet<Pc>,
+    pub labelled: SortedSet<Pc>,
     /// The `GO`s and `ONGO`s that need their far forms.
-    pub far: HashSet<Pc>,
+    pub far: SortedSet<Pc>,
 }
 
 fn known(byte: u8) -> Field {

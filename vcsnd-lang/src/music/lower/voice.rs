@@ -6,7 +6,7 @@ use crate::music::envelopes::{Envelopes, SILENCE, minimal};
 use crate::music::piece::{Curve, Library};
 use std::collections::HashMap;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Pitch, Tone};
-use vcsnd_core::lean::Gather;
+use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::{Diagnostic, Lint};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ pub struct Voices<'v> {
     pub intonation: Intonation,
     pub envelopes: Envelopes,
     notes: HashMap<Voice, Option<EnvelopeId>>,
-    drums: HashMap<usize, Option<EnvelopeId>>,
+    drums: SortedMap<usize, Option<EnvelopeId>>,
     tails: HashMap<(EnvelopeId, usize), Option<EnvelopeId>>,
 }
 
@@ -49,7 +49,7 @@ impl<'v> Voices<'v> {
             intonation,
             envelopes: Envelopes::default(),
             notes: HashMap::new(),
-            drums: HashMap::new(),
+            drums: SortedMap::new(),
             tails: HashMap::new(),
         }
     }

@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use vcsnd_core::ir::{
     Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Song, Sound, SoundKind, Stated, Table, TableId, Value,
 };
-use vcsnd_core::lean::{Gather, PushAll};
+use vcsnd_core::lean::{Gather, PushAll, SortedSet};
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, Settings, SoundId, Tv};
 
 /// A negative value stands for its low byte.
@@ -34,8 +34,8 @@ struct Resolver<'a, 'd> {
 /// What has had an error, and holds stand-in values. Nothing can be said of a block that uses it.
 #[derive(Default)]
 struct Faulty {
-    tables: HashSet<TableId>,
-    inputs: HashSet<InputId>,
+    tables: SortedSet<TableId>,
+    inputs: SortedSet<InputId>,
 }
 
 pub fn resolve<'a>(

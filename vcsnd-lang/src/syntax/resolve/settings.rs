@@ -24,15 +24,17 @@ pub struct Budgets {
 impl Resolver<'_, '_> {
     pub fn settings(&mut self, choices: &Choices, attributes: &Attributes<'_>, caller: &Settings) {
         let Budgets { cycles, ram } = self.budgets(attributes);
-        let mut stated = Settings::default();
-        stated.tv = caller.tv.or_else(|| self.tv(choices.deciding(&choices.tv)));
-        stated.backend = caller.backend.or_else(|| self.agreed(choices.deciding(&choices.backend)));
-        stated.optimize = caller.optimize.or_else(|| self.agreed(choices.deciding(&choices.optimize)));
-        stated.size = caller.size.or_else(|| self.agreed(choices.deciding(&choices.size)));
-        stated.budget = cycles.map(|budget| budget.value);
-        stated.ram_budget = ram.map(|budget| budget.value);
-        stated.calls.extend(&choices.calls);
-        self.module.settings = caller.over(&stated);
+        let mut settings = Settings::default();
+        settings.tv = caller.tv.or_else(|| self.tv(choices.deciding(&choices.tv)));
+        settings.backend = caller.backend.or_else(|| self.agreed(choices.deciding(&choices.backend)));
+        settings.optimize = caller.optimize.or_else(|| self.agreed(choices.deciding(&choices.optimize)));
+        settings.size = caller.size.or_else(|| self.agreed(choices.deciding(&choices.size)));
+        settings.budget = caller.budget.or(cycles.map(|budget| budget.value));
+        settings.ram_budget = caller.ram_budget.or(ram.map(|budget| budget.value));
+        for call in caller.calls.iter().chain(&choices.calls) {
+            settings.calls.insert(*call);
+        }
+        self.module.settings = settings;
         self.module.budget_span = cycles.filter(|_| caller.budget.is_none()).map(|it| it.span);
         self.module.ram_budget_span = ram.filter(|_| caller.ram_budget.is_none()).map(|it| it.span);
         self.allow(attributes, None);

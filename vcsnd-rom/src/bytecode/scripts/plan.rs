@@ -4,11 +4,10 @@ use super::symbols::{FLAG, FLAG_BIT, PAGE, RETURN_FLAG, RETURN_PAGE};
 use super::usage::{Access, Handler, LinkAccess, Use, common};
 use crate::asm::Ram;
 use crate::engine::Context;
-use std::collections::{HashMap, HashSet};
 use vcsnd_core::bytecode::encode_unit;
 use vcsnd_core::bytecode::script::{Encoded, Form, Row};
 use vcsnd_core::ir::{BlockId, Module, Pc};
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap, SortedSet};
 
 /// A unit, and its place among the others.
 #[derive(Clone)]
@@ -80,7 +79,7 @@ fn place_windows(units: &mut [Linked]) -> usize {
 fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
     let (module, proof) = (context.program.module(), context.program.proof());
     let steps = context.sounds.iter().flat_map(|sound| proof.steps(*sound));
-    let can_run: HashSet<Pc> = steps.map(|step| step.at).collect();
+    let can_run = SortedSet::from(steps.map_vec(|step| step.at));
     let mut uses = Vec::new();
     for unit in units {
         let ops = unit.encoded.ops.iter();
@@ -129,7 +128,7 @@ impl<'a> Plan<'a> {
         let module = context.program.module();
         let (mut units, pages) = link(context)?;
         let cells = place_windows(&mut units);
-        let mut unit_of: HashMap<BlockId, usize> = HashMap::new();
+        let mut unit_of: SortedMap<BlockId, usize> = SortedMap::new();
         for (position, unit) in context.units.iter().enumerate() {
             unit_of.extend(unit.blocks.iter().map(|block| (*block, position)));
         }

@@ -7,18 +7,17 @@ use super::symbols::*;
 use crate::asm::Ram;
 use crate::engine::{InstructionCost, OWNER, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
 use crate::timing::{Machine, Stopwatch};
-use std::collections::HashMap;
 use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed, format};
 use vcsnd_core::ir::{Instr, Pc};
-use vcsnd_core::lean::{Gather, MapEach};
+use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::{Exit, Step};
 
 #[derive(Default)]
 struct Costs {
-    resumes: HashMap<Pc, Cycles>,
-    steps: HashMap<Step, Cycles>,
+    resumes: SortedMap<Pc, Cycles>,
+    steps: SortedMap<Step, Cycles>,
 }
 
 impl FrameCosts for Costs {

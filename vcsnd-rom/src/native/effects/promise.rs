@@ -7,9 +7,8 @@ use super::recording::Recording;
 use crate::asm::{Code, Image};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, Leave, SCRIPT_UPDATE, ScriptEngine};
 use crate::timing::{Placement, Stopwatch};
-use std::collections::HashMap;
 use vcsnd_core::ir::{Instr, Operand};
-use vcsnd_core::lean::MapEach;
+use vcsnd_core::lean::{MapEach, SortedMap};
 use vcsnd_core::{Cycles, Optimize};
 
 const MOST_FRAMES_AND_EFFECTS: usize = 255;
@@ -63,8 +62,11 @@ impl Promise {
         driver.data(vec![0; self.entry_points_size]).append(&engine.start);
         driver.label(SCRIPT_UPDATE).append(&engine.update).append(&engine.data);
         let symbols = [(AUDC, 0x15), (AUDF, 0x17), (AUDV, 0x19), (ACTIVE, 0x80)];
-        let image =
-            Image::assemble(&driver, 0xF000, HashMap::from(symbols.map_each(|(ram, address)| (ram.name, address))));
+        let image = Image::assemble(
+            &driver,
+            0xF000,
+            SortedMap::from_iter(symbols.map_each(|(ram, address)| (ram.name, address))),
+        );
         (engine.timer)(Stopwatch::new(&image, Placement::Fixed)).worst <= MOST_CYCLES
     }
 }
