@@ -31,4 +31,6 @@ pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
 #[doc(hidden)]
 pub use span::{FileId, Span};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};
-pub use vm::{Frame, Model, Registers};
+#[cfg(feature = "model")]
+pub use vm::Model;
+pub use vm::{Frame, Registers};

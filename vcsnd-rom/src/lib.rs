@@ -27,7 +27,9 @@ pub mod timing;
 
 pub use cartridge::Cartridge;
 pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
-pub use driver::{Driver, check};
+pub use driver::Driver;
+#[cfg(feature = "tools")]
+pub use driver::check;
 pub use export::{Addresses, Blob};
 #[cfg(feature = "tools")]
 pub use export::{ExportFile, Format};

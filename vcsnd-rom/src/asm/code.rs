@@ -8,7 +8,7 @@ use vcsnd_core::lean::Gather;
 /// The text of a comment. It may come from the user: the printers keep it a comment.
 type Text = Cow<'static, str>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Item {
     Label(Name),
     Comment(Text),
@@ -31,7 +31,7 @@ impl Item {
 }
 
 /// Instructions, data, labels and comments, in ROM order. Methods chain: `code.lda(imm(0)).sta(AUDV.x())`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Code {
     pub items: Vec<Item>,
 }

@@ -107,7 +107,7 @@ impl Ram {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Variable {
     pub name: Name,
     pub size: usize,

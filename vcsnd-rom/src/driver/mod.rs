@@ -8,6 +8,7 @@ use crate::plan::{Host, Plan, Site, pin};
 use crate::runtime::Caller;
 use crate::timing::Placement;
 use crate::{Costs, cartridge};
+use std::fmt;
 use vcsnd_core::ir::Bank;
 use vcsnd_core::lean::Gather;
 use vcsnd_core::{CartridgeSize, Diagnostics, Program};
@@ -16,7 +17,7 @@ use vcsnd_core::{CartridgeSize, Diagnostics, Program};
 const SURVEY_BANKS: u8 = 255;
 
 /// A game that is not known: any address, and nothing in its banks but the vectors.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Game {
     banks: u8,
 }
@@ -63,7 +64,7 @@ impl Host for Game {
 }
 
 /// A program's sounds with the code that plays them, ready to go at any address in a game.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Driver<'a> {
     program: &'a Program,
     host: Game,
@@ -71,7 +72,14 @@ pub struct Driver<'a> {
     costs: Costs,
 }
 
+impl fmt::Debug for Driver<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Driver").field("costs", &self.costs).finish_non_exhaustive()
+    }
+}
+
 /// Holds a program against its budgets, if it has any. It need not fit a cartridge.
+#[cfg(feature = "tools")]
 pub fn check(program: &Program) -> Result<(), Diagnostics> {
     if !program.module().has_budget() {
         return Ok(());
@@ -94,6 +102,7 @@ impl<'a> Driver<'a> {
 
     /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
     /// for looking at the costs of any program.
+    #[cfg(feature = "tools")]
     pub fn survey(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
         let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS }];
         match Plan::new(program, &usual) {

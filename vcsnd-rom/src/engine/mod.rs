@@ -157,7 +157,7 @@ pub struct ScriptEngine<'a> {
 
 /// Bounds on a script engine's `update`, from [`SCRIPT_UPDATE`] to its [`Leave`].
 /// A channel that another bank serves counts as idle.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct ScriptTiming {
     pub idle: Cycles,
     /// With any script on each channel, or none.
@@ -170,7 +170,7 @@ pub struct ScriptTiming {
     pub stack: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct ScriptCost {
     /// With this script on either channel, and the other idle.
     pub alone: Cycles,

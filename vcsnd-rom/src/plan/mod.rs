@@ -51,7 +51,7 @@ pub(crate) trait Host {
 }
 
 /// One bank's share of a driver.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct BuiltBank {
     pub contents: Contents,
     pub backend: Backend,
@@ -65,7 +65,7 @@ pub(crate) struct BuiltBank {
 }
 
 /// A whole driver.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Plan {
     /// Only those that hold a sound, in order.
     pub banks: Vec<BuiltBank>,

@@ -15,7 +15,7 @@ const SHARED: [(Ram, &str); 2] = [
 ];
 
 /// What a program declares on page zero.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Memory {
     /// Side by side, in this order.
     pub variables: Vec<Variable>,

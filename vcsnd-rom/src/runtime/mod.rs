@@ -60,7 +60,7 @@ pub(crate) enum Caller {
 }
 
 /// The sounds of one bank.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Contents {
     pub bank: Bank,
     script_units: Vec<Unit>,

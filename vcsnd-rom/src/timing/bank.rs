@@ -11,7 +11,7 @@ use vcsnd_core::{Cycles, SoundId};
 pub(crate) const JSR: Cycles = Cycles(6);
 
 /// Every time counts the caller's `JSR` and the last `RTS`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct BankTiming {
     /// What an update spends outside the engines.
     overhead: Cycles,

@@ -11,7 +11,7 @@ use vcsnd_core::lean::Gather;
 const MAX_STATES: usize = 110_000;
 
 /// Bounds on a song engine's `update`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SongTiming {
     pub idle: Cycles,
     /// For each of the bank's songs, the frames after its end included.
