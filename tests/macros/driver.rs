@@ -134,3 +134,19 @@ takes_rust_values_everywhere!(small_bytecode_takes_rust_values, bytecode, size);
 takes_rust_values_everywhere!(fast_bytecode_takes_rust_values, bytecode, speed);
 takes_rust_values_everywhere!(small_native_code_takes_rust_values, native, size);
 takes_rust_values_everywhere!(fast_native_code_takes_rust_values, native, speed);
+
+#[test]
+fn the_header_and_the_source_may_come_from_another_macro() {
+    macro_rules! outer {
+        ($($piece:expr),*; $visibility:vis $name:ident) => { inner!($($piece),*; $visibility $name); };
+    }
+    macro_rules! inner {
+        ($rom:expr, $ram:literal, $source:expr; $visibility:vis $name:ident) => {
+            vcsnd::driver! { $visibility struct $name { rom: $rom, ram: $ram } $source }
+        };
+    }
+    outer!(0xF8_00u16, 0b1001_0000, "MOVI AUDV, \x38\n\u{57}AIT 2"; pub(crate) Captured);
+    vcsnd::driver! { struct Plain { rom: 63488, ram: 144 }  MOVI AUDV, 8  WAIT 2 }
+    assert_eq!((Captured::ROM, Captured::RAM), (0xF800, 0x90));
+    assert_eq!(Captured::CODE, Plain::CODE);
+}

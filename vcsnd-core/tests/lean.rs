@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
-use vcsnd_core::lean::{Arrange, SortedMap, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll, SortedMap, SortedSet};
 
 #[test]
 fn arranging_is_a_stable_sort() {
@@ -17,6 +17,52 @@ fn arranging_is_a_stable_sort() {
         let keys: Vec<u8> = (0..length).map(|_| rng.u8(..20)).collect();
         assert!(SortedSet::from(keys.clone()).into_iter().eq(BTreeSet::from_iter(keys)));
     }
+}
+
+#[test]
+fn loops_give_what_the_standard_chains_give() {
+    let mut rng = Rng::with_seed(3);
+    for round in 0..500 {
+        // Few keys, so that ties are common, and the place tells which of them won.
+        let pairs: Vec<(u8, usize)> = (0..round % 8).map(|place| (rng.u8(..4), place)).collect();
+        let items = || pairs.iter().copied();
+        let key = |pair: &(u8, usize)| pair.0;
+        let some = |(key, place): (u8, usize)| (key > 0).then_some(place);
+        let ok = |pair: (u8, usize)| some(pair).ok_or(pair.1);
+
+        assert_eq!(items().collect_vec(), pairs);
+        assert_eq!(items().map_vec(some), items().map(some).collect::<Vec<_>>());
+        assert_eq!([items().map_some(some), items().map_all(some)], [(); 2].map(|()| items().map(some).collect()));
+        assert_eq!(items().map_ok(ok), items().map(ok).collect());
+        assert_eq!((items().least(), items().greatest()), (items().min(), items().max()));
+        assert_eq!(items().least_by_key(key), items().min_by_key(key));
+        assert_eq!(items().greatest_by_key(key), items().max_by_key(key));
+
+        let mut twice = pairs.clone();
+        twice.push_all(items());
+        assert_eq!(twice, pairs.repeat(2));
+    }
+}
+
+#[test]
+fn only_map_all_goes_on_after_a_none() {
+    let mut seen = Vec::new();
+    let mut unless_two = |number: u8| {
+        seen.push(number);
+        (number != 2).then_some(number)
+    };
+    assert_eq!([(1..=3).map_some(&mut unless_two), (1..=3).map_all(&mut unless_two)], [None, None]);
+    assert_eq!(seen, [1, 2, 1, 2, 3]);
+}
+
+#[test]
+fn an_array_is_mapped_from_first_to_last() {
+    let mut sum = 0;
+    let sums = [1, 2, 3, 4].map_each(|number| {
+        sum += number;
+        sum
+    });
+    assert_eq!(sums, [1, 3, 6, 10]);
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn leaf_text(tree: &TokenTree) -> String {
 }
 
 pub fn is_word(tree: &TokenTree, word: &str) -> bool {
-    matches!(tree, TokenTree::Ident(ident) if ident.to_string() == word)
+    matches!(tree, TokenTree::Ident(_)) && tree.to_string() == word
 }
 
 pub fn is_mark(tree: &TokenTree, mark: char) -> bool {

@@ -1,7 +1,6 @@
 //! The ends of iterator chains, as plain loops. The standard ones generate a dozen functions or more at each use.
 
-// `for` would generate `into_iter` as well.
-#![expect(clippy::while_let_on_iterator)]
+#![expect(clippy::while_let_on_iterator, reason = "`for` would generate `into_iter` as well")]
 
 pub trait Gather: Iterator + Sized {
     fn collect_vec(mut self) -> Vec<Self::Item> {
@@ -25,8 +24,7 @@ pub trait Gather: Iterator + Sized {
     fn map_some<T>(mut self, mut change: impl FnMut(Self::Item) -> Option<T>) -> Option<Vec<T>> {
         let mut items = Vec::new();
         while let Some(item) = self.next() {
-            let Some(item) = change(item) else { return None };
-            items.push(item);
+            items.push(change(item)?);
         }
         Some(items)
     }
@@ -106,6 +104,7 @@ pub trait Gather: Iterator + Sized {
 
 impl<I: Iterator> Gather for I {}
 
+/// `extend`, for a vector.
 pub trait PushAll<T> {
     fn push_all(&mut self, items: impl IntoIterator<Item = T>);
 }
@@ -117,23 +116,3 @@ impl<T> PushAll<T> for Vec<T> {
         }
     }
 }
-
-pub trait MapEach<T, const N: usize> {
-    fn map_each<U>(self, change: impl FnMut(T) -> U) -> [U; N];
-}
-
-macro_rules! map_each {
-    ($length:literal: $($item:ident)*) => {
-        impl<T> MapEach<T, $length> for [T; $length] {
-            fn map_each<U>(self, mut change: impl FnMut(T) -> U) -> [U; $length] {
-                let [$($item),*] = self;
-                [$(change($item)),*]
-            }
-        }
-    };
-}
-
-map_each!(2: a b);
-map_each!(3: a b c);
-map_each!(4: a b c d);
-map_each!(6: a b c d e f);

@@ -11,6 +11,10 @@ impl Lists {
         self.ends.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
     pub fn get(&self, list: u32) -> &[u32] {
         let (ends, list) = (self.ends.as_slice(), list as usize);
         let start = if list == 0 { 0 } else { ends[list - 1] };
