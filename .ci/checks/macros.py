@@ -8,7 +8,7 @@ from support import CORPUS, ROOT, attempt, expect, files, run, scratch, vcsnd
 
 # Kept between runs, so that the dependencies are built once.
 TARGET: Path = ROOT / "target" / "macro-user"
-NEEDED = {"user", "vcsnd", "vcsnd-macros", "vcsnd-core", "vcsnd-lang", "vcsnd-rom", "litrs"}
+NEEDED = {"user", "vcsnd", "vcsnd-macros", "vcsnd-core", "vcsnd-lang", "vcsnd-rom", "syn", "quote", "proc-macro2", "unicode-ident"}
 
 MANIFEST = f"""
 [package]

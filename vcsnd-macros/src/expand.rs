@@ -2,20 +2,19 @@
 
 use crate::input::Input;
 use crate::report::Report;
-use crate::template::{join, rust};
-use crate::tokens::{Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use vcsnd_core::ir::{Extern, ExternId};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Backend, Diagnostic, Diagnostics, Program, Settings};
 use vcsnd_lang::stored;
 use vcsnd_rom::{Cartridge, Driver};
 
 pub fn sound_script(tokens: TokenStream) -> TokenStream {
     let mut tokens = tokens.into_iter();
-    let facade = tokens.next().map(TokenStream::from).unwrap_or_default();
+    let facade = tokens.next();
     let mut settings = Settings::default();
     settings.backend = Some(Backend::Bytecode);
-    let mut expansion = Expansion::new(tokens.collect_vec(), Report::default());
+    let mut expansion = Expansion::new(tokens.collect(), Report::default());
     let script = expansion.compile(&settings, |expansion, program| {
         if let [first, second, ..] = &program.module().sounds[..] {
             let error = Diagnostic::error(second.span, "`sound_script!` takes one sound, and this is a second")
@@ -25,33 +24,26 @@ pub fn sound_script(tokens: TokenStream) -> TokenStream {
         let driver = Driver::build(program)?;
         let portable = stored::portable(program)?;
         let header = Literal::byte_string(&portable.header);
-        let bytes = expansion.array(program, &portable.bytes, &portable.patches);
+        let bytes = expansion.array(program, &portable.bytes, portable.patches);
         let (cycles, ram) = (driver.costs().sounds[0].worst_frame.0, driver.costs().ram);
-        Ok(rust!(
-            "$facade::Script::from_parts($header, const { &$bytes }, $cycles, $ram)",
-            facade,
-            header,
-            bytes,
-            cycles,
-            ram,
-        ))
+        Ok(quote!(#facade::Script::from_parts(#header, const { &#bytes }, #cycles, #ram)))
     });
-    let stand_in = || rust!("$facade::Script::from_parts(&[], &[], 0, 0)", facade);
+    let stand_in = || quote!(#facade::Script::from_parts(&[], &[], 0, 0));
     let (statements, value) = (expansion.statements(), script.unwrap_or_else(stand_in));
-    rust!("{ $statements $value }", statements, value)
+    quote!({ #statements #value })
 }
 
 pub fn cartridge(tokens: TokenStream) -> TokenStream {
-    let mut expansion = Expansion::new(tokens.into_iter().collect_vec(), Report::default());
+    let mut expansion = Expansion::new(tokens, Report::default());
     let array = expansion.compile(&Settings::default(), |expansion, program| {
         let cartridge = Cartridge::build(program)?;
         expansion.report.add(cartridge.warnings(), &expansion.input);
-        let patches = cartridge.patches().iter().map_vec(|patch| (patch.offset, patch.value));
-        Ok(expansion.array(program, cartridge.bytes(), &patches))
+        let patches = cartridge.patches().iter().map(|patch| (patch.offset, patch.value));
+        Ok(expansion.array(program, cartridge.bytes(), patches))
     });
     let value = array.unwrap_or_else(|| expansion.stand_in());
     let statements = expansion.statements();
-    rust!("{ $statements $value }", statements, value)
+    quote!({ #statements #value })
 }
 
 pub struct Expansion {
@@ -60,8 +52,8 @@ pub struct Expansion {
 }
 
 impl Expansion {
-    pub fn new(trees: Vec<TokenTree>, mut report: Report) -> Expansion {
-        let input = Input::read(trees, &mut report);
+    pub fn new(tokens: TokenStream, mut report: Report) -> Expansion {
+        let input = Input::read(tokens, &mut report);
         Expansion { input, report }
     }
 
@@ -88,62 +80,47 @@ impl Expansion {
 
     /// The errors, the warnings, and what makes cargo watch the files.
     pub fn statements(self) -> TokenStream {
-        let watch = |path: String| rust!("const _: &[u8] = ::core::include_bytes!($path);", path);
-        let watches = join(self.input.paths.into_iter().map_vec(watch));
-        let warnings = join(self.report.warnings);
-        let errors = join(self.report.errors.into_iter().map_vec(|error| rust!("$error;", error)));
-        rust!("$watches $warnings $errors", watches, warnings, errors)
+        let (paths, Report { errors, warnings }) = (self.input.paths, self.report);
+        quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)* #warnings #(#errors;)*)
     }
 
     /// `bytes` as an array, with the value of an `{EXPR}` added at each patch.
-    pub fn array(&self, program: &Program, bytes: &[u8], patches: &[(usize, ExternId)]) -> TokenStream {
+    pub fn array(
+        &self,
+        program: &Program,
+        bytes: &[u8],
+        patches: impl IntoIterator<Item = (usize, ExternId)>,
+    ) -> TokenStream {
         let (length, bytes) = (bytes.len(), Literal::byte_string(bytes));
         let externs = &program.module().externs;
         if externs.is_empty() {
-            return rust!("*$bytes", bytes);
+            return quote!(*#bytes);
         }
         // Items, because rustc checks each of those at once, and `const { }` blocks only when it generates code.
-        let name = |value: ExternId| Ident::new(&format!("__VCSND_VALUE_{}", value.0), Span::call_site());
-        let values = join((0..externs.len()).map_vec(|number| {
-            let (name, value) = (name(ExternId(number)), self.checked(&externs[number]).unwrap_or_default());
-            rust!("const $name: u8 = $value;", name, value)
-        }));
-        let sums = join(patches.iter().map_vec(|&(offset, value)| {
-            let name = name(value);
-            rust!("__vcsnd_bytes[$offset] = __vcsnd_bytes[$offset].wrapping_add($name);", offset, name)
-        }));
-        rust!(
-            "{
-                $values
-                const __VCSND_BYTES: [u8; $length] = {
-                    let __vcsnd_bytes = &mut { *$bytes };
-                    $sums
-                    *__vcsnd_bytes
-                };
-                __VCSND_BYTES
-            }",
-            values,
-            length,
-            bytes,
-            sums,
-        )
+        let name = |value: ExternId| format_ident!("__VCSND_VALUE_{}", value.0);
+        let names = (0..externs.len()).map(ExternId).map(name);
+        let values = externs.iter().map(|value| self.checked(value));
+        let (offsets, addends): (Vec<_>, Vec<_>) = patches.into_iter().map(|(at, value)| (at, name(value))).unzip();
+        quote!({
+            #(const #names: u8 = #values;)*
+            const __VCSND_BYTES: [u8; #length] = {
+                let __vcsnd_bytes = &mut { *#bytes };
+                #(__vcsnd_bytes[#offsets] = __vcsnd_bytes[#offsets].wrapping_add(#addends);)*
+                *__vcsnd_bytes
+            };
+            __VCSND_BYTES
+        })
     }
 
     /// The byte that an `{EXPR}` stands for, or a panic that points at it.
     fn checked(&self, value: &Extern) -> Option<TokenStream> {
         let (expression, braces) = self.input.spelling.expression(value.span.bytes().start)?;
-        let (low, high) = (i128::from(*value.range.start()), i128::from(*value.range.end()));
+        let [low, high] = [value.range.start(), value.range.end()].map(|end| i128::from(*end));
         let message = format!("this value must be from {low} to {high}");
-        let refusal = rust!(braces => "::core::panic!($message)", message);
-        Some(rust!(
-            "match ({ $expression }) as i128 {
-                __vcsnd_value @ $low ..= $high => __vcsnd_value as u8,
-                _ => $refusal,
-            }",
-            expression,
-            low,
-            high,
-            refusal,
-        ))
+        let refusal = quote_spanned!(braces=> ::core::panic!(#message));
+        Some(quote!(match ({ #expression }) as i128 {
+            __vcsnd_value @ #low..=#high => __vcsnd_value as u8,
+            _ => #refusal,
+        }))
     }
 }

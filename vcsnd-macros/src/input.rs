@@ -1,8 +1,8 @@
 //! What a macro is given: files, and then tokens or one string.
 
 use crate::report::Report;
-use crate::spell::{Spelling, is_mark, is_word, string_value, without_docs};
-use crate::tokens::{Span, TokenTree};
+use crate::spell::{Spelling, string_value, without_docs};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
@@ -31,17 +31,17 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn read(trees: Vec<TokenTree>, report: &mut Report) -> Input {
+    pub fn read(tokens: TokenStream, report: &mut Report) -> Input {
         let mut input = Input::default();
-        let trees = without_docs(trees);
+        let trees: Vec<TokenTree> = without_docs(tokens.into_iter().collect()).collect();
         let mut rest = &trees[..];
-        while let [word, literal, after @ ..] = rest
-            && (is_word(word, "file") || is_word(word, "import"))
+        while let [TokenTree::Ident(word), literal, after @ ..] = rest
+            && (word == "file" || word == "import")
             && let Some(name) = string_value(literal)
         {
-            input.add_file(&name, is_word(word, "import"), literal.span(), report);
+            input.add_file(&name, word == "import", literal.span(), report);
             rest = match after {
-                [mark, after @ ..] if is_mark(mark, ',') || is_mark(mark, ';') => after,
+                [TokenTree::Punct(mark), after @ ..] if matches!(mark.as_char(), ',' | ';') => after,
                 _ => after,
             };
         }
@@ -56,7 +56,7 @@ impl Input {
                 input.origins.push(Origin::String(literal.span()));
             }
             _ => {
-                input.spelling = Spelling::new(rest);
+                input.spelling = Spelling::new(rest.to_vec());
                 input.sources.add_tokens(BARE_NAME, input.spelling.text.clone());
                 input.origins.push(Origin::Tokens);
             }

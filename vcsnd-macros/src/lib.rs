@@ -1,47 +1,40 @@
 //! The procedural macros behind `vcsnd::sound_script!`, `vcsnd::cartridge!` and `vcsnd::driver!`.
 //!
 //! Depend on the `vcsnd` crate, which documents them. This one only carries source in and consts out:
-//! `input`, `header` and `spell` read the tokens, `expand` and `driver` make the consts from a `template`, and
-//! `report` puts each diagnostic on the tokens that it is about.
+//! `input` and `spell` make the source, `expand` and `driver` make the consts, and `report` puts each
+//! diagnostic on the tokens that it is about.
 
 mod driver;
 mod expand;
-mod header;
 mod input;
 mod report;
 mod spell;
-mod template;
 
-use tokens::TokenStream;
-// The compiler's tokens exist only while it runs a macro, so the tests use their twin.
-#[cfg(not(test))]
-use proc_macro as tokens;
-#[cfg(test)]
-use proc_macro2 as tokens;
+use proc_macro::TokenStream;
 
 /// Takes the path of the `vcsnd` crate, as one token, and then the source.
 #[doc(hidden)]
-#[cfg_attr(not(test), proc_macro)]
+#[proc_macro]
 pub fn sound_script(tokens: TokenStream) -> TokenStream {
-    expand::sound_script(tokens)
+    expand::sound_script(tokens.into()).into()
 }
 
 #[doc(hidden)]
-#[cfg_attr(not(test), proc_macro)]
+#[proc_macro]
 pub fn cartridge(tokens: TokenStream) -> TokenStream {
-    expand::cartridge(tokens)
+    expand::cartridge(tokens.into()).into()
 }
 
 #[doc(hidden)]
-#[cfg_attr(not(test), proc_macro)]
+#[proc_macro]
 pub fn driver(tokens: TokenStream) -> TokenStream {
-    driver::expand(tokens)
+    driver::expand(tokens.into()).into()
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::TokenStream;
     use fastrand::Rng;
+    use proc_macro2::TokenStream;
 
     const PIECES: &str = r###"MOVI|MOVI AUDV,|MOVI R0, 1|DONE|GO|LKUP|CALL|R0|a|a:|r#a|'a|,|;|:|#|$|%|-|<<|..=|in|!|/|*|1|300|1.|1e3|4k
         |0x1F|'}'|b'{'|b"}"|c"x"|"é\n"|r#"""#|""|"DONE ; x"|{X}|{X in 0..=3}|{in}|#[doc]|#![doc = "x"]|script a|table a|routine a
@@ -62,12 +55,12 @@ mod tests {
             let text = random_tokens(&mut Rng::with_seed(seed), 3);
             let after = |start: &str| format!("{start} {text}").parse::<TokenStream>().unwrap();
             let (expansion, value) = match seed % 4 {
-                0 => (crate::sound_script(after("vcsnd")), "from_parts(b\""),
-                1 => (crate::cartridge(after("")), "*b\""),
-                2 => (crate::driver(after("")), "CODE"),
-                _ => (crate::driver(after("struct A { rom: 0xF000, ram: 0x80 }")), "CODE"),
+                0 => (crate::expand::sound_script(after("vcsnd")), "from_parts (b\""),
+                1 => (crate::expand::cartridge(after("")), "* b\""),
+                2 => (crate::driver::expand(after("")), "CODE"),
+                _ => (crate::driver::expand(after("struct A { rom: 0xF000, ram: 0x80 }")), "CODE"),
             };
-            let expansion = expansion.to_string().replace(' ', "");
+            let expansion = expansion.to_string();
             assert!(expansion.contains(value) != expansion.contains("compile_error"), "{text}\n{expansion}");
         }
     }

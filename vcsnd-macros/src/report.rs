@@ -2,10 +2,9 @@
 
 use crate::input::{Input, Origin};
 use crate::spell::Position;
-use crate::template::rust;
-use crate::tokens::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
 use std::fmt::Write;
-use vcsnd_core::lean::{MapEach, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, Severity};
 
 const MAX_RELATED: usize = 32;
@@ -15,24 +14,18 @@ pub struct Report {
     /// Each is a `compile_error!`, which may stand for an expression or a statement.
     pub errors: Vec<TokenStream>,
     /// Statements.
-    pub warnings: Vec<TokenStream>,
-}
-
-/// Stable Rust cannot join spans, but it underlines a macro's call from its path to its brackets.
-pub fn compile_error(first: Span, last: Span, message: String) -> TokenStream {
-    let argument = rust!(last => "{ $message }", message);
-    rust!(first => "::core::compile_error! $argument", argument)
+    pub warnings: TokenStream,
 }
 
 impl Report {
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.errors.push(compile_error(span, span, message.into()));
+        self.errors.push(syn::Error::new(span, message.into()).into_compile_error());
     }
 
     /// Stable Rust gives a macro no other way to warn than to use something deprecated.
     pub fn warning(&mut self, span: Span, message: String) {
         let name = Ident::new("Warning", span);
-        self.warnings.push(rust!("{ #[deprecated(note = $message)] struct $name; let _ = $name; }", message, name));
+        self.warnings.extend(quote!({ #[deprecated(note = #message)] struct #name; let _ = #name; }));
     }
 
     pub fn add(&mut self, diagnostics: &Diagnostics, input: &Input) {
@@ -44,7 +37,9 @@ impl Report {
             if diagnostic.severity == Severity::Warning {
                 self.warning(first, message);
             } else {
-                self.errors.push(compile_error(first, last, message));
+                // Stable Rust cannot join spans, but an error about two tokens underlines all between them.
+                let [first, last] = [first, last].map(|span| Ident::new("_", span));
+                self.errors.push(syn::Error::new_spanned(quote!(#first #last), message).into_compile_error());
             }
         }
         match rest {
@@ -70,15 +65,15 @@ impl Input {
     /// An error has one span and one text, so the text holds all that the span cannot show.
     fn message(&self, diagnostic: &Diagnostic) -> String {
         let mut lines = vec![diagnostic.message.clone()];
-        lines.push_all(diagnostic.span.filter(|span| !self.is_tokens(*span)).and_then(|span| self.excerpt(span)));
+        lines.extend(diagnostic.span.filter(|span| !self.is_tokens(*span)).and_then(|span| self.excerpt(span)));
         for (span, role) in diagnostic.related.iter().take(MAX_RELATED) {
             let (_, text, _) = self.window(*span).unwrap_or_default();
             let place = self.place(*span).map(|place| format!(" at {place}")).unwrap_or_default();
             lines.push(format!("note: `{text}`{place}: {role}"));
         }
-        lines.push_all(diagnostic.notes.iter().map(|note| format!("note: {note}")));
-        lines.push_all(diagnostic.help.iter().map(|help| format!("help: {help}")));
-        lines.push_all(diagnostic.lint.map(|lint| format!("note: `allow {}` silences this", lint.name())));
+        lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        lines.extend(diagnostic.lint.map(|lint| format!("note: `allow {}` silences this", lint.name())));
         lines.join("\n")
     }
 
@@ -86,7 +81,7 @@ impl Input {
         let location = self.sources.locate(span)?;
         Some(match self.origins.get(span.file.0 as usize)? {
             Origin::Tokens => {
-                let Position { line, column } = Position::of(self.ends(span)?.0);
+                let Position { line, column } = Position::of(self.ends(span)?.0)?;
                 format!("line {line}, column {column}")
             }
             Origin::String(_) => format!("line {}, column {} of the string", location.line, location.column),
@@ -98,7 +93,7 @@ impl Input {
     fn excerpt(&self, span: vcsnd_core::Span) -> Option<String> {
         let (before, text, after) = self.window(span)?;
         let mut excerpt = format!("at {}\n | {before}{text}{after}\n | ", self.place(span)?);
-        let [indent, width] = [before, text].map_each(|part| part.chars().count());
+        let [indent, width] = [before, text].map(|part| part.chars().count());
         write!(excerpt, "{:indent$}{:^<width$}", "", "^").ok()?;
         Some(excerpt)
     }
@@ -115,7 +110,7 @@ impl Input {
             &text[start..end],
             text[end..within_line(end + CONTEXT)].trim_end(),
         ]
-        .map_each(|part| part.replace(char::is_control, " "));
+        .map(|part| part.replace(char::is_control, " "));
         Some((before, text, after))
     }
 }

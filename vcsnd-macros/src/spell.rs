@@ -1,9 +1,8 @@
 //! Spells Rust tokens out as text, so that the one lexer reads them, and finds the tokens again from that text.
 
-use crate::tokens::{Delimiter, Group, Span, TokenStream, TokenTree};
-use litrs::StringLit;
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use std::collections::HashMap;
 use std::ops::Range;
-use vcsnd_core::lean::{Gather, PushAll, SortedMap};
 use vcsnd_lang::syntax::quote;
 
 #[derive(Default)]
@@ -12,25 +11,20 @@ pub struct Spelling {
     /// Each token's offset in `text`, in order.
     tokens: Vec<(usize, Span)>,
     /// Each `{ }` by its offset, since any of them may turn out to be an `{EXPR}`.
-    braces: SortedMap<usize, Group>,
+    braces: HashMap<usize, Group>,
 }
 
 /// Where a token is in its Rust file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
 }
 
 impl Position {
-    #[cfg(not(test))]
-    pub fn of(span: Span) -> Position {
-        Position { line: span.line(), column: span.column() }
-    }
-
-    /// The tests' tokens are in no file.
-    #[cfg(test)]
-    pub fn of(_: Span) -> Position {
-        Position { line: 1, column: 1 }
+    pub fn of(span: Span) -> Option<Position> {
+        let span = proc_macro::is_available().then(|| span.unwrap())?;
+        Some(Position { line: span.line(), column: span.column() })
     }
 }
 
@@ -40,10 +34,10 @@ enum Pending {
 }
 
 impl Spelling {
-    pub fn new(trees: &[TokenTree]) -> Spelling {
+    pub fn new(trees: Vec<TokenTree>) -> Spelling {
         let mut spelling = Spelling::default();
         // A stack, so that no depth of brackets can overflow the compiler's.
-        let mut pending = trees.iter().rev().map_vec(|tree| Pending::Tree(tree.clone()));
+        let mut pending: Vec<Pending> = without_docs(trees).rev().map(Pending::Tree).collect();
         while let Some(next) = pending.pop() {
             match next {
                 Pending::Close(text, span) => spelling.push(text, span),
@@ -55,17 +49,17 @@ impl Spelling {
     }
 
     fn open(&mut self, group: Group, pending: &mut Vec<Pending>) {
-        let inner = without_docs(group.stream().into_iter().collect_vec()).into_iter().rev().map(Pending::Tree);
+        let inner = without_docs(group.stream().into_iter().collect());
         let (open, close) = match group.delimiter() {
             // What `macro_rules!` captured as `$x:expr` stays one operand, whatever stands around it.
-            Delimiter::None if inner.len() <= 1 => return pending.push_all(inner),
+            Delimiter::None if inner.len() <= 1 => return pending.extend(inner.map(Pending::Tree)),
             Delimiter::None | Delimiter::Parenthesis => ("(", ")"),
             Delimiter::Bracket => ("[", "]"),
             Delimiter::Brace => ("{", "}"),
         };
         self.push(open, group.span_open());
         pending.push(Pending::Close(close, group.span_close()));
-        pending.push_all(inner);
+        pending.extend(inner.rev().map(Pending::Tree));
         if group.delimiter() == Delimiter::Brace {
             self.braces.insert(self.text.len() - 1, group);
         }
@@ -74,12 +68,12 @@ impl Spelling {
     fn push(&mut self, text: &str, span: Span) {
         if let Some(&(offset, before)) = self.tokens.last() {
             let (before, here) = (Position::of(before), Position::of(span));
-            let is_on_same_line = before.line == here.line && before.column < here.column;
+            let is_on_same_line = before.zip(here).is_some_and(|(a, b)| a.line == b.line && a < b);
             // Where lines are unknown, as under rust-analyzer, each `;` is taken to end one.
             let gap = match &self.text[offset..] {
                 "$" | "%" => "",
                 ";" if !is_on_same_line => "\n",
-                _ if before.line != here.line => "\n",
+                _ if before.map(|it| it.line) != here.map(|it| it.line) => "\n",
                 _ if matches!(text, "," | ":") => "",
                 _ => " ",
             };
@@ -101,8 +95,9 @@ impl Spelling {
     /// The Rust expression in the braces at `offset`, without the range after it, and the span of the braces.
     pub fn expression(&self, offset: usize) -> Option<(TokenStream, Span)> {
         let group = self.braces.get(&offset)?;
-        let trees = group.stream().into_iter().take_while(|tree| !is_word(tree, "in")).collect_vec();
-        Some((TokenStream::from_iter(trees), group.span()))
+        let is_in = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "in");
+        let trees = group.stream().into_iter();
+        Some((trees.take_while(|tree| !is_in(tree)).collect(), group.span()))
     }
 }
 
@@ -117,43 +112,29 @@ fn leaf_text(tree: &TokenTree) -> String {
     }
 }
 
-pub fn is_word(tree: &TokenTree, word: &str) -> bool {
-    matches!(tree, TokenTree::Ident(_)) && tree.to_string() == word
-}
-
-pub fn is_mark(tree: &TokenTree, mark: char) -> bool {
-    matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark)
-}
-
-/// A single token, out of the invisible groups that `macro_rules!` puts around what it captures.
-pub fn uncaptured(tree: &TokenTree) -> TokenTree {
-    if let TokenTree::Group(group) = tree
-        && group.delimiter() == Delimiter::None
-        && let [inner] = &group.stream().into_iter().collect_vec()[..]
-    {
-        return uncaptured(inner);
-    }
-    tree.clone()
-}
-
+/// The value of a string literal, also of one that `macro_rules!` captured.
 pub fn string_value(tree: &TokenTree) -> Option<String> {
-    let TokenTree::Literal(literal) = uncaptured(tree) else {
-        return None;
+    let is_string = match tree {
+        TokenTree::Literal(literal) => literal.to_string().starts_with(['"', 'r']),
+        TokenTree::Group(group) => group.delimiter() == Delimiter::None,
+        _ => false,
     };
-    Some(StringLit::parse(literal.to_string()).ok()?.value().to_owned())
+    let literal = is_string.then(|| syn::parse2::<syn::LitStr>(tree.clone().into()).ok())??;
+    Some(literal.value())
 }
 
 /// `///` and `//!` comments reach a macro as `#[doc = "..."]` and `#![doc = "..."]`.
-pub fn without_docs(trees: Vec<TokenTree>) -> Vec<TokenTree> {
+pub fn without_docs(trees: Vec<TokenTree>) -> std::vec::IntoIter<TokenTree> {
+    let is_mark = |tree: &TokenTree, mark| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark);
     let mut kept: Vec<TokenTree> = Vec::with_capacity(trees.len());
     for tree in trees {
         let is_doc = matches!(&tree, TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket
-            && group.stream().into_iter().next().is_some_and(|first| is_word(&first, "doc")));
+            && matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(word)) if word == "doc"));
         match &kept[..] {
             [.., hash] if is_doc && is_mark(hash, '#') => kept.truncate(kept.len() - 1),
             [.., hash, bang] if is_doc && is_mark(hash, '#') && is_mark(bang, '!') => kept.truncate(kept.len() - 2),
             _ => kept.push(tree),
         }
     }
-    kept
+    kept.into_iter()
 }
