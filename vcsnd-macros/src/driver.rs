@@ -4,9 +4,9 @@ use crate::expand::Expansion;
 use crate::report::Report;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use std::collections::HashSet;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, Token};
+use vcsnd_core::lean::{Gather, SortedSet};
 use vcsnd_core::{Diagnostics, Program, Settings};
 use vcsnd_rom::{Addresses, Driver};
 
@@ -104,20 +104,23 @@ fn consts(expansion: &Expansion, program: &Program, addresses: Addresses) -> Res
         /// How many bytes of RAM it owns.
         pub const RAM_SIZE: usize = #ram_size;
     };
-    let mut defined = HashSet::new();
+    let mut defined = SortedSet::new();
     for blob in &blobs {
         let name = match blob.symbol("vcsnd_update") {
             Some(_) => format_ident!("CODE"),
             None => format_ident!("CODE_{}", blob.bank),
         };
-        let patches = blob.patches.iter().map(|patch| (patch.offset, patch.value));
-        let (length, bytes) = (blob.bytes.len(), expansion.array(program, &blob.bytes, patches));
+        let patches = blob.patches.iter().map_vec(|patch| (patch.offset, patch.value));
+        let (length, bytes) = (blob.bytes.len(), expansion.array(program, &blob.bytes, &patches));
         consts.extend(quote! {
             /// Code and data, which must be placed at [`ROM`](Self::ROM).
             pub const #name: [u8; #length] = #bytes;
         });
-        let symbols = blob.symbols.iter().filter(|(symbol, _)| defined.insert(symbol));
-        consts.extend(symbols.map(|(symbol, value)| symbol_const(symbol, *value)));
+        for (symbol, value) in &blob.symbols {
+            if defined.insert(symbol.as_str()) {
+                consts.extend(symbol_const(symbol, *value));
+            }
+        }
     }
     Ok(consts)
 }

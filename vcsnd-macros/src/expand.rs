@@ -5,6 +5,7 @@ use crate::report::Report;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use vcsnd_core::ir::{Extern, ExternId};
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Backend, Diagnostic, Diagnostics, Program, Settings};
 use vcsnd_lang::stored;
 use vcsnd_rom::{Cartridge, Driver};
@@ -24,7 +25,7 @@ pub fn sound_script(tokens: TokenStream) -> TokenStream {
         let driver = Driver::build(program)?;
         let portable = stored::portable(program)?;
         let header = Literal::byte_string(&portable.header);
-        let bytes = expansion.array(program, &portable.bytes, portable.patches);
+        let bytes = expansion.array(program, &portable.bytes, &portable.patches);
         let (cycles, ram) = (driver.costs().sounds[0].worst_frame.0, driver.costs().ram);
         Ok(quote!(#facade::Script::from_parts(#header, const { &#bytes }, #cycles, #ram)))
     });
@@ -38,8 +39,8 @@ pub fn cartridge(tokens: TokenStream) -> TokenStream {
     let array = expansion.compile(&Settings::default(), |expansion, program| {
         let cartridge = Cartridge::build(program)?;
         expansion.report.add(cartridge.warnings(), &expansion.input);
-        let patches = cartridge.patches().iter().map(|patch| (patch.offset, patch.value));
-        Ok(expansion.array(program, cartridge.bytes(), patches))
+        let patches = cartridge.patches().iter().map_vec(|patch| (patch.offset, patch.value));
+        Ok(expansion.array(program, cartridge.bytes(), &patches))
     });
     let value = array.unwrap_or_else(|| expansion.stand_in());
     let statements = expansion.statements();
@@ -85,12 +86,7 @@ impl Expansion {
     }
 
     /// `bytes` as an array, with the value of an `{EXPR}` added at each patch.
-    pub fn array(
-        &self,
-        program: &Program,
-        bytes: &[u8],
-        patches: impl IntoIterator<Item = (usize, ExternId)>,
-    ) -> TokenStream {
+    pub fn array(&self, program: &Program, bytes: &[u8], patches: &[(usize, ExternId)]) -> TokenStream {
         let (length, bytes) = (bytes.len(), Literal::byte_string(bytes));
         let externs = &program.module().externs;
         if externs.is_empty() {
@@ -98,14 +94,20 @@ impl Expansion {
         }
         // Items, because rustc checks each of those at once, and `const { }` blocks only when it generates code.
         let name = |value: ExternId| format_ident!("__VCSND_VALUE_{}", value.0);
-        let names = (0..externs.len()).map(ExternId).map(name);
-        let values = externs.iter().map(|value| self.checked(value));
-        let (offsets, addends): (Vec<_>, Vec<_>) = patches.into_iter().map(|(at, value)| (at, name(value))).unzip();
+        let (mut values, mut additions) = (TokenStream::new(), TokenStream::new());
+        for (number, value) in externs.iter().enumerate() {
+            let (name, value) = (name(ExternId(number)), self.checked(value));
+            values.extend(quote!(const #name: u8 = #value;));
+        }
+        for &(offset, value) in patches {
+            let addend = name(value);
+            additions.extend(quote!(__vcsnd_bytes[#offset] = __vcsnd_bytes[#offset].wrapping_add(#addend);));
+        }
         quote!({
-            #(const #names: u8 = #values;)*
+            #values
             const __VCSND_BYTES: [u8; #length] = {
                 let __vcsnd_bytes = &mut { *#bytes };
-                #(__vcsnd_bytes[#offsets] = __vcsnd_bytes[#offsets].wrapping_add(#addends);)*
+                #additions
                 *__vcsnd_bytes
             };
             __VCSND_BYTES
@@ -115,7 +117,7 @@ impl Expansion {
     /// The byte that an `{EXPR}` stands for, or a panic that points at it.
     fn checked(&self, value: &Extern) -> Option<TokenStream> {
         let (expression, braces) = self.input.spelling.expression(value.span.bytes().start)?;
-        let [low, high] = [value.range.start(), value.range.end()].map(|end| i128::from(*end));
+        let (low, high) = (i128::from(*value.range.start()), i128::from(*value.range.end()));
         let message = format!("this value must be from {low} to {high}");
         let refusal = quote_spanned!(braces=> ::core::panic!(#message));
         Some(quote!(match ({ #expression }) as i128 {

@@ -1,8 +1,9 @@
 //! Spells Rust tokens out as text, so that the one lexer reads them, and finds the tokens again from that text.
 
+use ::quote::TokenStreamExt;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use std::collections::HashMap;
 use std::ops::Range;
+use vcsnd_core::lean::{Gather, PushAll, SortedMap};
 use vcsnd_lang::syntax::quote;
 
 #[derive(Default)]
@@ -11,7 +12,7 @@ pub struct Spelling {
     /// Each token's offset in `text`, in order.
     tokens: Vec<(usize, Span)>,
     /// Each `{ }` by its offset, since any of them may turn out to be an `{EXPR}`.
-    braces: HashMap<usize, Group>,
+    braces: SortedMap<usize, Group>,
 }
 
 /// Where a token is in its Rust file.
@@ -37,7 +38,7 @@ impl Spelling {
     pub fn new(trees: Vec<TokenTree>) -> Spelling {
         let mut spelling = Spelling::default();
         // A stack, so that no depth of brackets can overflow the compiler's.
-        let mut pending: Vec<Pending> = without_docs(trees).rev().map(Pending::Tree).collect();
+        let mut pending: Vec<Pending> = without_docs(trees).rev().map_vec(Pending::Tree);
         while let Some(next) = pending.pop() {
             match next {
                 Pending::Close(text, span) => spelling.push(text, span),
@@ -49,17 +50,17 @@ impl Spelling {
     }
 
     fn open(&mut self, group: Group, pending: &mut Vec<Pending>) {
-        let inner = without_docs(group.stream().into_iter().collect());
+        let inner = without_docs(group.stream().into_iter().collect_vec());
         let (open, close) = match group.delimiter() {
             // What `macro_rules!` captured as `$x:expr` stays one operand, whatever stands around it.
-            Delimiter::None if inner.len() <= 1 => return pending.extend(inner.map(Pending::Tree)),
+            Delimiter::None if inner.len() <= 1 => return pending.push_all(inner.map(Pending::Tree)),
             Delimiter::None | Delimiter::Parenthesis => ("(", ")"),
             Delimiter::Bracket => ("[", "]"),
             Delimiter::Brace => ("{", "}"),
         };
         self.push(open, group.span_open());
         pending.push(Pending::Close(close, group.span_close()));
-        pending.extend(inner.rev().map(Pending::Tree));
+        pending.push_all(inner.rev().map(Pending::Tree));
         if group.delimiter() == Delimiter::Brace {
             self.braces.insert(self.text.len() - 1, group);
         }
@@ -95,9 +96,14 @@ impl Spelling {
     /// The Rust expression in the braces at `offset`, without the range after it, and the span of the braces.
     pub fn expression(&self, offset: usize) -> Option<(TokenStream, Span)> {
         let group = self.braces.get(&offset)?;
-        let is_in = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "in");
-        let trees = group.stream().into_iter();
-        Some((trees.take_while(|tree| !is_in(tree)).collect(), group.span()))
+        let mut expression = TokenStream::new();
+        for tree in group.stream() {
+            if matches!(&tree, TokenTree::Ident(word) if word == "in") {
+                break;
+            }
+            expression.append(tree);
+        }
+        Some((expression, group.span()))
     }
 }
 

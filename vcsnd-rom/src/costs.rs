@@ -106,7 +106,7 @@ impl Costs {
         };
         let call = |entry: &Label| CallCosts {
             name: Symbols::public(module, entry.name).unwrap_or_default(),
-            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).greatest().unwrap_or_default(),
+            worst: plan.banks.iter().greatest_of(|bank| bank.timing.call(*entry)).unwrap_or_default(),
         };
         let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
         let variables = plan.memory.placed();
@@ -150,7 +150,7 @@ impl BankCosts {
             layout: bank.layout.clone(),
             sounds: bank.contents.sounds(),
             worst_update: bank.timing.worst(),
-            map: regions.filter(|region| region.size > 0).collect_vec(),
+            map: regions.filter_vec(|region| region.size > 0),
         }
     }
 }

@@ -31,7 +31,7 @@ impl Module {
         let table_member = |table: usize| self.blocks.len() + table;
         let mut sets = Sets((0..table_member(self.tables.len())).collect_vec());
         let mut is_used: Vec<bool> = self.blocks.iter().map_vec(|block| matches!(block.kind, BlockKind::Script(_)));
-        let mut pending: Vec<usize> = (0..self.blocks.len()).filter(|block| is_used[*block]).collect_vec();
+        let mut pending: Vec<usize> = (0..self.blocks.len()).filter_vec(|block| is_used[*block]);
         while let Some(block) = pending.pop() {
             for pc in self.blocks[block].pcs() {
                 let other = match self[pc].instr {

@@ -2,6 +2,8 @@
 
 #![expect(clippy::while_let_on_iterator, reason = "`for` would generate `into_iter` as well")]
 
+use std::ops::AddAssign;
+
 pub trait Gather: Iterator + Sized {
     fn collect_vec(mut self) -> Vec<Self::Item> {
         let mut items = Vec::new();
@@ -11,11 +13,39 @@ pub trait Gather: Iterator + Sized {
         items
     }
 
-    /// `map`, and then `collect_vec`.
+    /// `map`, and then `collect_vec`. The next three do the same for their adapters.
     fn map_vec<T>(mut self, mut change: impl FnMut(Self::Item) -> T) -> Vec<T> {
         let mut items = Vec::new();
         while let Some(item) = self.next() {
             items.push(change(item));
+        }
+        items
+    }
+
+    fn filter_vec(mut self, mut keep: impl FnMut(&Self::Item) -> bool) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        while let Some(item) = self.next() {
+            if keep(&item) {
+                items.push(item);
+            }
+        }
+        items
+    }
+
+    fn filter_map_vec<T>(mut self, mut change: impl FnMut(Self::Item) -> Option<T>) -> Vec<T> {
+        let mut items = Vec::new();
+        while let Some(item) = self.next() {
+            if let Some(item) = change(item) {
+                items.push(item);
+            }
+        }
+        items
+    }
+
+    fn flat_map_vec<I: IntoIterator>(mut self, mut expand: impl FnMut(Self::Item) -> I) -> Vec<I::Item> {
+        let mut items = Vec::new();
+        while let Some(item) = self.next() {
+            items.push_all(expand(item));
         }
         items
     }
@@ -51,6 +81,31 @@ pub trait Gather: Iterator + Sized {
             }
         }
         Ok(items)
+    }
+
+    fn sum_of<T: Default + AddAssign>(mut self, mut amount: impl FnMut(Self::Item) -> T) -> T {
+        let mut sum = T::default();
+        while let Some(item) = self.next() {
+            sum += amount(item);
+        }
+        sum
+    }
+
+    fn count_if(mut self, mut counts: impl FnMut(&Self::Item) -> bool) -> usize {
+        let mut count = 0;
+        while let Some(item) = self.next() {
+            count += usize::from(counts(&item));
+        }
+        count
+    }
+
+    /// `map`, and then `greatest`.
+    fn greatest_of<T: Ord>(mut self, mut value_of: impl FnMut(Self::Item) -> T) -> Option<T> {
+        let mut greatest = value_of(self.next()?);
+        while let Some(item) = self.next() {
+            greatest = greatest.max(value_of(item));
+        }
+        Some(greatest)
     }
 
     fn least(mut self) -> Option<Self::Item>

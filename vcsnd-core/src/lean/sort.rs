@@ -30,15 +30,15 @@ fn swaps(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Ve
     order
 }
 
-fn apply<T>(items: &mut [T], swaps: Vec<usize>) {
-    for (place, other) in swaps.into_iter().enumerate() {
+fn apply<T>(items: &mut [T], swaps: &[usize]) {
+    for (place, &other) in swaps.iter().enumerate() {
         items.swap(place, other);
     }
 }
 
 impl<T> Arrange<T> for [T] {
     fn arrange_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
-        apply(self, swaps(self.len(), &mut |left, right| compare(&self[left], &self[right])));
+        apply(self, &swaps(self.len(), &mut |left, right| compare(&self[left], &self[right])));
     }
 
     fn arrange_by_key<K: Ord>(&mut self, mut key: impl FnMut(&T) -> K) {
@@ -46,6 +46,6 @@ impl<T> Arrange<T> for [T] {
         for item in &*self {
             keys.push(key(item));
         }
-        apply(self, swaps(keys.len(), &mut |left, right| keys[left].cmp(&keys[right])));
+        apply(self, &swaps(keys.len(), &mut |left, right| keys[left].cmp(&keys[right])));
     }
 }

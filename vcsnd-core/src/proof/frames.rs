@@ -39,11 +39,11 @@ pub struct Frames {
 impl Frames {
     pub fn worst(&self, costs: &dyn FrameCosts) -> WorstFrame {
         let steps: Vec<Cycles> = self.nested_steps.iter().map_vec(|&(step, cells)| costs.step_with(step, cells.into()));
-        let run_cost = |run: &[u32]| run.iter().map(|step| steps[*step as usize]).sum();
+        let run_cost = |run: &[u32]| run.iter().sum_of(|step| steps[*step as usize]);
         let runs: Vec<Cycles> = self.runs.iter().map_vec(run_cost);
         let dearest_way = |choice: &[u32], choices: &[Cycles]| {
             let ways = choice.as_chunks().0.iter();
-            ways.map(|&[run, then]| (runs[run as usize] + choices[then as usize], run, then)).greatest()
+            ways.greatest_of(|&[run, then]| (runs[run as usize] + choices[then as usize], run, then))
         };
         let mut choices = Vec::with_capacity(self.choices.len());
         for choice in self.choices.iter() {

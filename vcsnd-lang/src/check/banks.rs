@@ -75,7 +75,7 @@ fn links(module: &Module) -> Vec<Link> {
         };
         Some(Link { at, from: module[at].block.0, to })
     };
-    module.blocks.iter().flat_map(|block| block.pcs()).filter_map(link).collect_vec()
+    module.blocks.iter().flat_map(|block| block.pcs()).filter_map_vec(link)
 }
 
 /// Spreads each pin along the links: first the way that they lead, so that the blame falls on the instruction
@@ -94,7 +94,7 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
             neighbours[from].push((to, link.at));
         }
         let tied = ties.iter().enumerate();
-        let mut pending = VecDeque::from(tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect_vec());
+        let mut pending = VecDeque::from(tied.filter_map_vec(|(member, tie)| Some((member, (*tie)?))));
         while let Some((member, tie)) = pending.pop_front() {
             for &(other, at) in &neighbours[member] {
                 if ties[other].is_none() {

@@ -53,12 +53,10 @@ impl Envelopes {
     /// Those that `tracks` use, in the order of their adding, with the tracks renumbered to suit.
     pub fn used_by(self, tracks: &mut [Track; 2]) -> Vec<Envelope> {
         let events = tracks.iter_mut().flat_map(|track| &mut track.events);
-        let uses: Vec<&mut EnvelopeId> = events
-            .filter_map(|event| match event {
-                Event::Note { envelope, .. } => Some(envelope),
-                _ => None,
-            })
-            .collect_vec();
+        let uses: Vec<&mut EnvelopeId> = events.filter_map_vec(|event| match event {
+            Event::Note { envelope, .. } => Some(envelope),
+            _ => None,
+        });
         let mut used: Vec<usize> = uses.iter().map_vec(|id| id.0);
         used.arrange();
         used.dedup();

@@ -102,8 +102,7 @@ impl Scale {
             .iter()
             .filter(|audc| !std::mem::replace(&mut is_taken[usize::from(**audc & 15)], true))
             .flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }))
-            .filter_map(|tone| Some((period(tone)?, tone)))
-            .collect_vec();
+            .filter_map_vec(|tone| Some((period(tone)?, tone)));
         tones.arrange_by_key(|(samples, _)| *samples);
         tones.dedup_by_key(|(samples, _)| *samples);
         let tones = tones.into_iter().map_vec(|(samples, tone)| (cents(samples.into()), tone));

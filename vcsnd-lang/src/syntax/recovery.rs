@@ -42,7 +42,7 @@ impl<'a> Recovery<'a> {
     }
 
     pub fn start_file(&mut self, text: &str, tokens: &[Token<'a>]) {
-        let count = |brace| tokens.iter().filter(|token| token.is(brace)).count();
+        let count = |brace| tokens.iter().count_if(|token| token.is(brace));
         self.unclosed = count('{').saturating_sub(count('}'));
         self.unopened = count('}').saturating_sub(count('{'));
         let hides_brace = |token: &Token<'_>| {
@@ -53,7 +53,7 @@ impl<'a> Recovery<'a> {
         };
         // Among Rust tokens the braces always balance, so here `;` does start a comment.
         let suspects = if self.unclosed > 0 { tokens } else { &[] };
-        self.semicolons = suspects.iter().filter_map(hides_brace).collect_vec();
+        self.semicolons = suspects.iter().filter_map_vec(hides_brace);
     }
 
     pub fn is_defined(&self, word: &str) -> bool {

@@ -106,7 +106,7 @@ impl Code {
 
     /// Its bytes, with each branch counted as short.
     pub fn size(&self) -> usize {
-        self.items.iter().map(Item::size).sum()
+        self.items.iter().sum_of(Item::size)
     }
 
     /// Each label's distance from the start.
@@ -130,7 +130,7 @@ impl Code {
             Byte::Known(_) | Byte::Extern { .. } => Vec::new(),
         };
         let labels = self.items.iter().flat_map(|item| match item {
-            Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect_vec(),
+            Item::Data { bytes, .. } => bytes.iter().flat_map_vec(in_byte),
             Item::Instruction { operand: Operand::Immediate(byte), .. } => in_byte(byte),
             Item::Instruction {
                 operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label), ..

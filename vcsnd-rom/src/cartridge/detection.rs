@@ -76,7 +76,7 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
     let patterns = signs.flat_map(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern)));
     let found = patterns.map(|(sign, pattern)| {
         let starts = offsets_of_byte[usize::from(pattern[0])].iter().copied();
-        let mut offsets: Vec<usize> = starts.filter(|offset| bytes[*offset..].starts_with(pattern)).collect_vec();
+        let mut offsets: Vec<usize> = starts.filter_vec(|offset| bytes[*offset..].starts_with(pattern));
         // After a hit, Stella skips the pattern and one more byte.
         offsets.dedup_by(|next, hit| *next <= *hit + pattern.len());
         (sign, pattern, offsets)
@@ -86,7 +86,7 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
 
 /// How many places in part of a cartridge could add to a wrong guess.
 pub(super) fn suspects(bytes: &[u8], is_8k: bool) -> usize {
-    matches(bytes, is_8k).iter().map(|(.., offsets)| offsets.len()).sum()
+    matches(bytes, is_8k).iter().sum_of(|(.., offsets)| offsets.len())
 }
 
 pub(super) fn warnings(rom: &[u8]) -> Vec<Diagnostic> {

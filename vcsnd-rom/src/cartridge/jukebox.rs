@@ -72,7 +72,7 @@ impl Jukebox {
 
     /// The code at the start of each bank. `homes` gives each sound's bank.
     pub fn banks(self, homes: &[u8]) -> Vec<Code> {
-        let in_use: Vec<u8> = [0, 1].into_iter().filter(|bank| homes.contains(bank)).collect_vec();
+        let in_use: Vec<u8> = [0, 1].into_iter().filter_vec(|bank| homes.contains(bank));
         let mut first = if self.is_switched { switching::gates(0, &in_use) } else { Code::new() };
         self.emit_start(&mut first, in_use[0]);
         self.emit_frame(&mut first, &in_use);

@@ -86,7 +86,7 @@ impl Host for Shell {
 
     /// The joystick can ask for silence and for a start on each channel, all in one frame.
     fn time_left(&self, banks: &[&BankTiming]) -> Option<Cycles> {
-        let longest = |entry| banks.iter().map(|bank| bank.call(entry)).greatest().unwrap_or_default();
+        let longest = |entry| banks.iter().greatest_of(|bank| bank.call(entry)).unwrap_or_default();
         Some(self.blanking - longest(INIT) - longest(PLAY) * 2)
     }
 
@@ -229,7 +229,7 @@ fn bank_costs(shell: &Shell, plan: &Plan, costs: &Costs, number: u8) -> BankCost
     bank.map.iter_mut().for_each(|region| region.offset += start);
     bank.map.insert(0, Region::new(if number == 0 { "jukebox" } else { "bank switching" }, 0, start));
     bank.map.push(Region::new("vectors", shell.end(), BANK_SIZE - shell.end()));
-    bank.used = bank.map.iter().map(|region| region.size).sum();
+    bank.used = bank.map.iter().sum_of(|region| region.size);
     bank.free = BANK_SIZE - bank.used;
     bank
 }

@@ -5,7 +5,7 @@
 use super::jukebox::{CHOSEN, Jukebox, SCRATCH, VBLANK, VOLUMES_ADDRESS, WSYNC, ZERO};
 use crate::asm::{Code, Label, imm};
 use vcsnd_core::Tv;
-use vcsnd_core::lean::MapEach;
+use vcsnd_core::lean::{Gather, MapEach};
 
 const NUSIZ0: usize = 0x04;
 const COLUP0: usize = 0x06;
@@ -96,7 +96,7 @@ pub(super) fn emit_routines_and_font(code: &mut Code, jukebox: Jukebox) {
     code.label(GLYPH_STARTS).data((0..glyphs.len() as u8).map(|glyph| glyph * (GLYPH_ROWS as u8 + 1)));
     code.label(FONT);
     for glyph in glyphs {
-        let doubled = |row: u16| (0..3).map(|pixel| (row >> pixel & 1) as u8 * (3 << (2 * pixel))).sum::<u8>();
+        let doubled = |row: u16| (0..3).sum_of(|pixel| (row >> pixel & 1) as u8 * (3 << (2 * pixel)));
         let rows = (0..GLYPH_ROWS).rev().map(|row| doubled(glyph >> (3 * row)));
         code.data(rows.chain([0]));
     }

@@ -47,7 +47,7 @@ impl Exporter<'_> {
     fn check_addresses(&self, addresses: Addresses) -> Result<u8, Diagnostic> {
         let refuse = |message: String, help: &str| Err(Diagnostic::error(None, message).help(help));
         let rom = usize::from(addresses.rom);
-        let size = self.costs.banks.iter().map(|bank| bank.used).greatest().unwrap_or(0);
+        let size = self.costs.banks.iter().greatest_of(|bank| bank.used).unwrap_or(0);
         if rom & 0x1000 == 0 {
             return refuse(
                 format!("the ROM address ${rom:04X} is not in the cartridge"),

@@ -144,8 +144,8 @@ impl Plan {
             let repeats = if *times > 1 { format!("  ({times} times)") } else { String::new() };
             _ = write!(table, "\n{:5}  {}{repeats}", sum.0, show(module, *pc));
         }
-        let listed: Cycles = rows.iter().map(|(.., sum)| *sum).sum();
-        let all: Cycles = frame.steps.iter().map(|(_, cycles)| *cycles).sum();
+        let listed: Cycles = rows.iter().sum_of(|(.., sum)| *sum);
+        let all: Cycles = frame.steps.iter().sum_of(|(_, cycles)| *cycles);
         if all > listed {
             _ = write!(table, "\n{:5}  further instructions", (all - listed).0);
         }

@@ -103,7 +103,7 @@ impl Plan {
         let module = program.module();
         check_count(module)?;
         let units = module.units();
-        let mut pinned: Vec<Bank> = units.iter().filter_map(|unit| Some(pin(module, unit)?.value)).collect_vec();
+        let mut pinned: Vec<Bank> = units.iter().filter_map_vec(|unit| Some(pin(module, unit)?.value));
         pinned.arrange();
         pinned.dedup();
 
@@ -145,7 +145,7 @@ impl Plan {
         let best = results.least_by_key(|result: &Result<Plan, Overflow>| match result {
             Ok(plan) if plan.check_budgets(program, host).is_err() => (1, plan.worst_frame().0 as usize),
             Ok(plan) if chooser.optimize == Optimize::Speed => (0, plan.worst_frame().0 as usize),
-            Ok(plan) => (0, plan.banks.iter().map(|bank| bank.code.size()).sum()),
+            Ok(plan) => (0, plan.banks.iter().sum_of(|bank| bank.code.size())),
             Err(overflow) => (2, overflow.excess()),
         });
         best.expect("there is a back end")
@@ -160,13 +160,13 @@ impl Plan {
         let in_bank =
             |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).map_vec(Unit::clone));
         let contents: Vec<Contents> =
-            host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect_vec();
+            host.banks().into_iter().map(in_bank).filter_vec(|bank| !bank.sounds().is_empty());
         let chooser = Chooser::new(program, host, contents.len() > 1);
         let mut plans = Vec::new();
         for backend in backends(module) {
             let layouts: Vec<Vec<BuiltBank>> = contents.iter().map_vec(|bank| chooser.every_layout(bank, backend));
             if layouts.iter().all(|bank| !bank.is_empty()) {
-                plans.push_all((0..layouts.iter().map(Vec::len).greatest().unwrap_or(0)).map(|nth| {
+                plans.push_all((0..layouts.iter().greatest_of(Vec::len).unwrap_or(0)).map(|nth| {
                     Plan::of(&chooser.runtime, layouts.iter().map_vec(|bank| bank[nth % bank.len()].clone()))
                 }));
             }
@@ -191,11 +191,11 @@ impl Plan {
     }
 
     pub fn temp_size(&self) -> usize {
-        self.banks.iter().map(|bank| bank.temp_size).greatest().unwrap_or(0)
+        self.banks.iter().greatest_of(|bank| bank.temp_size).unwrap_or(0)
     }
 
     pub fn stack(&self) -> usize {
-        self.banks.iter().map(|bank| bank.timing.stack).greatest().unwrap_or(0)
+        self.banks.iter().greatest_of(|bank| bank.timing.stack).unwrap_or(0)
     }
 
     /// The position in `banks` of the bank that holds `sound`.

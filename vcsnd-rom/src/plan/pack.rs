@@ -48,7 +48,7 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
         tried: HashMap::new(),
     };
     let banks = chooser.host.banks();
-    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect_vec();
+    let mut loose: Vec<usize> = (0..units.len()).filter_vec(|unit| packer.pins[*unit].is_none());
     let mut packed = Vec::new();
     for (position, bank) in banks.iter().enumerate() {
         let share = match banks[position + 1..] {
@@ -72,7 +72,7 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
 
 impl Packer<'_> {
     fn pinned(&self, bank: Bank) -> Vec<usize> {
-        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect_vec()
+        (0..self.units.len()).filter_vec(|unit| self.pins[*unit] == Some(bank))
     }
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
@@ -81,7 +81,7 @@ impl Packer<'_> {
     }
 
     fn weight(&self, units: &[usize]) -> usize {
-        units.iter().map(|unit| self.weights[*unit]).sum()
+        units.iter().sum_of(|unit| self.weights[*unit])
     }
 
     /// Whether `bank` holds `loose` beside what is pinned there.
@@ -111,7 +111,7 @@ impl Packer<'_> {
         loop {
             let share = self.heaviest_within(loose, target);
             if self.fits(bank, &share).is_ok() {
-                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect_vec();
+                let rest: Vec<usize> = loose.iter().copied().filter_vec(|unit| !share.contains(unit));
                 (fullest, low) = (share, target + 1);
                 if last
                     .map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| self.fits(last, &rest).is_ok())

@@ -33,7 +33,7 @@ impl Runtime<'_> {
             code.sta(input(InputId(number)));
         }
         let outputs = (0..module.outputs.len()).map(|number| output(OutputId(number)));
-        let mut cleared: Vec<Ram> = outputs.flat_map(|output| [output, output + 1]).collect_vec();
+        let mut cleared: Vec<Ram> = outputs.flat_map_vec(|output| [output, output + 1]);
         cleared.push_all(self.has(Call::Pause).then_some(PAUSED));
         if !cleared.is_empty() || !self.has(Call::StopAll) {
             load(code, 0);

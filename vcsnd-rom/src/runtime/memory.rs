@@ -26,7 +26,7 @@ pub(crate) struct Memory {
 }
 
 fn total_size(variables: &[Variable]) -> usize {
-    variables.iter().map(|variable| variable.size).sum()
+    variables.iter().sum_of(|variable| variable.size)
 }
 
 impl Memory {
@@ -46,7 +46,7 @@ impl Memory {
                 let places = (0..).map(|count| shared + total_size(&bank[kind][..count]));
                 aliases.push_all(bank[kind].iter().cloned().zip(places));
             }
-            let size = banks.iter().map(|bank| total_size(bank[kind])).greatest().unwrap_or(0);
+            let size = banks.iter().greatest_of(|bank| total_size(bank[kind])).unwrap_or(0);
             variables.push_all((size > 0).then(|| shared.holds(size, purpose)));
         }
         variables.push_all(runtime.own_variables());

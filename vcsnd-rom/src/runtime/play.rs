@@ -59,7 +59,7 @@ impl Runtime<'_> {
         if numbering == Numbering::Slots {
             let slots = [&scripts[..], songs].concat();
             let slot = |number| slots.iter().position(|sound| sound.0 == number).unwrap_or(0) as u8;
-            let last = slots.iter().map(|sound| sound.0).greatest().unwrap_or(0);
+            let last = slots.iter().greatest_of(|sound| sound.0).unwrap_or(0);
             tables.comment("Each sound's place among this bank's scripts and songs.");
             tables.label(SLOTS).data((0..=last).map(slot));
             code.tay();

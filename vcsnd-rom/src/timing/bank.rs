@@ -78,17 +78,16 @@ impl BankTiming {
 
     /// The updates of all the banks together. Each channel's script, and the song, is in only one of them.
     pub fn whole_frame(banks: &[&BankTiming]) -> Cycles {
-        let idle: Cycles = banks.iter().map(|bank| bank.overhead + bank.scripts.idle).sum();
-        let song = banks.iter().map(|bank| bank.songs.worst()).greatest().unwrap_or_default();
-        let both_in_one =
-            banks.iter().map(|bank| bank.scripts.worst - bank.scripts.idle).greatest().unwrap_or_default();
+        let idle: Cycles = banks.iter().sum_of(|bank| bank.overhead + bank.scripts.idle);
+        let song = banks.iter().greatest_of(|bank| bank.songs.worst()).unwrap_or_default();
+        let both_in_one = banks.iter().greatest_of(|bank| bank.scripts.worst - bank.scripts.idle).unwrap_or_default();
         let mut singles: Vec<Cycles> = banks.iter().map_vec(|bank| bank.dearest_script() - bank.scripts.idle);
         singles.arrange();
         idle + song + both_in_one.max(singles.into_iter().rev().take(2).sum())
     }
 
     fn dearest_script(&self) -> Cycles {
-        self.scripts.scripts.iter().map(|script| script.alone).greatest().unwrap_or_default()
+        self.scripts.scripts.iter().greatest_of(|script| script.alone).unwrap_or_default()
     }
 }
 
@@ -97,7 +96,7 @@ fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Mac
     let on_each_channel = |start: Machine| [start.clone().with_x(0), start.with_x(1)];
     let each_sound = contents.sounds().into_iter().map(|sound| watch.at(entry).with_a(sound.0 as u8));
     match entry {
-        PLAY => each_sound.flat_map(on_each_channel).collect_vec(),
+        PLAY => each_sound.flat_map_vec(on_each_channel),
         PLAY_ANY => each_sound.collect_vec(),
         STOP => on_each_channel(watch.at(entry)).to_vec(),
         _ => vec![watch.at(entry)],

@@ -48,7 +48,7 @@ impl SongTiming {
         let bytes = engine.variables.iter().flat_map(|variable| {
             (0..variable.size).map(|offset| watch.image.zero_page(Ram { name: variable.name, offset: 0 } + offset))
         });
-        let followed = bytes.filter(|address| !forgotten.contains(address)).collect_vec();
+        let followed = bytes.filter_vec(|address| !forgotten.contains(address));
         let phases = engine.phases.iter().map_vec(|ram| watch.image.zero_page(*ram));
         let mut search = Search { watch, engine, end, limit, followed, phases, stack: 0 };
 

@@ -118,6 +118,6 @@ impl<'a> Stopwatch<'a> {
 
     /// The cycles of the longest of [`paths_to`](Self::paths_to).
     pub fn longest(&self, start: Machine, end: Option<Label>) -> Cycles {
-        self.paths_to(start, end).iter().map(|path| path.cycles).greatest().unwrap_or_default()
+        self.paths_to(start, end).iter().greatest_of(|path| path.cycles).unwrap_or_default()
     }
 }

@@ -71,7 +71,7 @@ impl Pages {
 
     /// Where the page must reach to hold `atom`, and the links that it needs if it is the page's last.
     fn needed_end(&self, module: &Module, atom: &Atom, next: Option<&Atom>) -> usize {
-        let end = self.end + atom.ops.iter().map(Op::size).sum::<usize>();
+        let end = self.end + atom.ops.iter().sum_of(Op::size);
         match (atom.ops[0].form(), &module[atom.at].instr) {
             (Form::Ongo, Instr::Ongo { choices, .. }) => end + 2 * *choices as usize,
             (Form::OngoFar, _) => end.next_multiple_of(FAR_STRIDE) + FAR_STRIDE,

@@ -14,7 +14,7 @@ const MAX_REPLAYS: usize = 4;
 /// Returns nothing if no fault turns up.
 pub fn with_unknowns(graph: &Graph<'_>, effort: &mut Effort) -> Vec<Finding> {
     let samples = samples(graph);
-    let most = samples.values().map(Vec::len).greatest().unwrap_or(0);
+    let most = samples.values().greatest_of(Vec::len).unwrap_or(0);
     for turn in 0..most.min(MAX_REPLAYS) {
         let hold = |unknown| samples[&unknown][turn % samples[&unknown].len()];
         if let Ending::Faulty(finding) = replay(graph, &hold, effort) {

@@ -94,7 +94,7 @@ impl Influence<'_> {
             false => None,
         };
         let mut nearest: Vec<Option<NodeId>> = graph.ids().map_vec(start);
-        let mut pending = VecDeque::from(graph.ids().filter(|id| nearest[*id as usize].is_some()).collect_vec());
+        let mut pending = VecDeque::from(graph.ids().filter_vec(|id| nearest[*id as usize].is_some()));
         while let Some(id) = pending.pop_front() {
             for &earlier in graph.predecessors.get(id) {
                 if nearest[earlier as usize].is_none() && self.exits(earlier).any(|to| to == Some(id)) {

@@ -125,7 +125,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
 fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
     let graph = search.graph;
     let excess = |id| Some((id, search.values.excess(graph, id)?));
-    let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map(excess).collect_vec();
+    let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map_vec(excess);
     let mut undecided = Vec::new();
     while undecided.len() < MAX_UNDECIDED
         && let Some((id, mut index)) = pending.pop()

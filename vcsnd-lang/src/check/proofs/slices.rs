@@ -27,7 +27,7 @@ impl Doubt<'_> {
         let Exploration { bad_indexes, endless_loops, .. } = &attempt.exploration;
         match self {
             Doubt::Index(id) => bad_indexes.contains_key(&id).then_some(id).as_slice().to_vec(),
-            Doubt::Loop(nodes) => endless_loops.keys().copied().filter(|id| nodes[*id as usize]).collect_vec(),
+            Doubt::Loop(nodes) => endless_loops.keys().copied().filter_vec(|id| nodes[*id as usize]),
         }
     }
 

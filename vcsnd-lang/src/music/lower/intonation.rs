@@ -72,7 +72,7 @@ pub fn choose(
         let mut least = f64::INFINITY;
         for &candidate in &shifts {
             for &hertz in &references {
-                let cost = errors(candidate, hertz).map(|(cents, rows)| cents * cents * rows).sum();
+                let cost = errors(candidate, hertz).sum_of(|(cents, rows)| cents * cents * rows);
                 // An octave often fits exactly as well, and rounding must not decide that.
                 if cost < least * (1.0 - 1e-9) {
                     (least, shift, reference) = (cost, candidate, hertz);

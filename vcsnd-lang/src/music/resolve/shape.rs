@@ -91,7 +91,7 @@ impl<'a> Resolver<'_, 'a> {
 
     fn values(&mut self, list: &List<'a>, field: &Field) -> Option<Values> {
         let parts = list.entries.iter().map_all(|entry| self.entry(entry, field))?;
-        let frame = |entry: usize| parts[..entry].iter().map(Vec::len).sum::<usize>();
+        let frame = |entry: usize| parts[..entry].iter().sum_of(Vec::len);
         let length = frame(parts.len());
         let sustain = list.sustain.as_ref();
         let sustain = sustain.map(|entries| frame(entries.start)..frame(entries.end));
@@ -167,7 +167,7 @@ impl<'a> Resolver<'_, 'a> {
         }
 
         let curves = [volume?.curve(last_frame), pitch?, vibrato?, arpeggio?];
-        let lead = curves.iter().map(|curve| curve.attack.len()).greatest()?;
+        let lead = curves.iter().greatest_of(|curve| curve.attack.len())?;
         let periods = curves.iter().map(|curve| curve.sustain.len());
         let period = periods.fold(1, |all, one| all / gcd(all, one) * one);
         if lead + period > MAX_FRAMES {

@@ -69,7 +69,7 @@ impl Puzzle {
             let before = grown.len();
             for branch in &self.branches {
                 let (from, to) = (address(branch.from), address(branch.to));
-                let growth = |at| grown.iter().filter(|end| **end <= at).count() as isize;
+                let growth = |at| grown.iter().count_if(|end| **end <= at) as isize;
                 let distance = to as isize - from as isize + JMP_SIZE * (growth(to) - growth(from));
                 if i8::try_from(distance).is_err() && !grown.contains(&from) {
                     grown.push(from);
@@ -117,7 +117,7 @@ impl Puzzle {
         }
         // The blocks of the root's other half come last. They now lead up to the head, backwards.
         let from_head = self.branches.iter().filter(|branch| branch.from.0 == HEAD);
-        let other_half = from_head.filter(|branch| branch.to.1 == 0).map(|branch| branch.to.0).greatest();
+        let other_half = from_head.filter(|branch| branch.to.1 == 0).greatest_of(|branch| branch.to.0);
         let moved = order.split_off(other_half.unwrap_or(order.len()));
         order.splice(HEAD..HEAD, moved.into_iter().rev());
         at_top.min(self.improve(order)).1

@@ -13,11 +13,9 @@ use vcsnd_core::lean::Gather;
 pub fn list(plan: &Plan<'_>, data: &mut Code) {
     if plan.is_paged() {
         let units = plan.units.iter().enumerate();
-        let pages: Vec<Label> = units
-            .flat_map(|(position, unit)| {
-                (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
-            })
-            .collect_vec();
+        let pages: Vec<Label> = units.flat_map_vec(|(position, unit)| {
+            (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
+        });
         data.comment("The address of each page of bytecode, from page 1");
         data.label(PAGE_LOW).data(pages.iter().map(|at| at.low()));
         data.label(PAGE_HIGH).data(pages.iter().map(|at| at.high()));

@@ -66,7 +66,7 @@ fn link(context: &Context<'_>) -> Option<(Vec<Linked>, usize)> {
 /// Returns the size of the stack. As far as that allows, every script has its registers in the same cells.
 fn place_windows(units: &mut [Linked]) -> usize {
     let windows = || units.iter().map(|unit| &unit.encoded.windows);
-    let depth = windows().map(|unit| unit.depth()).greatest().unwrap_or(0);
+    let depth = windows().greatest_of(|unit| unit.depth()).unwrap_or(0);
     let sizes = windows().map(|unit| unit.depth() + unit.cells);
     let cells = sizes.greatest().unwrap_or(0);
     for unit in units {
@@ -115,7 +115,7 @@ fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
 fn decode_pairs_alike(handlers: &mut [Handler], uses: &[Use<'_>]) {
     let count = handlers.partition_point(Handler::is_pair);
     let pairs = &mut handlers[..count];
-    let decoding = pairs.iter().filter(|pair| pair.moves_x()).count();
+    let decoding = pairs.iter().count_if(|pair| pair.moves_x());
     let uses = uses.iter().filter(|one| one.placed.op.row.second_byte().is_some());
     let window = common(uses.map(|one| one.window)).flatten();
     if window.is_some() && count > 1 && 2 * decoding > count {
@@ -152,7 +152,7 @@ impl<'a> Plan<'a> {
             entries,
             pages,
             cells,
-            calls: uses.iter().map(calls).greatest().unwrap_or(0),
+            calls: uses.iter().greatest_of(calls).unwrap_or(0),
             wait_bytes: match has(Form::WaitWord) {
                 true => 2,
                 false => usize::from(has(Form::WaitShort) || has(Form::WaitByte)),

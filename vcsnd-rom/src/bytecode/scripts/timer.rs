@@ -164,7 +164,7 @@ impl Timer<'_> {
         let wanted = [self.destination(step), Arrival::Instruction(None)];
         let paths = self.watch.paths(machine, |machine| self.arrival(machine));
         let taken = paths.iter().filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
-        let longest = taken.map(|path| path.cycles).greatest();
+        let longest = taken.greatest_of(|path| path.cycles);
         longest.expect("the interpreter can take every step of the model") - self.included_go(step)
     }
 
@@ -189,7 +189,7 @@ fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
     let ends = [TURN_OVER, FETCH].map_each(|label| watch.address(label));
     let paths = watch.paths(machine, |at| ends.iter().position(|end| *end == at.pc));
     let quiet = paths.iter().filter(|path| path.stop == Some(0));
-    quiet.map(|path| path.cycles).greatest().unwrap_or_default()
+    quiet.greatest_of(|path| path.cycles).unwrap_or_default()
 }
 
 /// All of an update but the two turns.
@@ -225,7 +225,7 @@ pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
                 resumes.push((to, timer.resume(step.at, to)));
             }
             let own = timer.ops(step.at).iter().filter(|op| op.at == step.at);
-            let bytes = own.map(|placed| placed.op.size()).sum();
+            let bytes = own.sum_of(|placed| placed.op.size());
             let known = timing.instructions.entry(step.at).or_default();
             let cycles = cycles.max(known.cycles);
             *known = InstructionCost { bytes, cycles };

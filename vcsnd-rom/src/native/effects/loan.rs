@@ -50,8 +50,7 @@ impl Loan {
     /// With as few spare bytes as will do. `volumes` and `pitches` are what the tables of `reel` hold without a loan.
     pub fn find(reel: &Reel, volumes: &[u8], pitches: &[u8], most_spares: usize) -> Option<Loan> {
         let heard = |slot: usize| reel.slots[slot].filter(|frame| frame.audv > 0);
-        let frames: Vec<(usize, Registers)> =
-            (0..volumes.len()).filter_map(|slot| Some((slot, heard(slot)?))).collect_vec();
+        let frames: Vec<(usize, Registers)> = (0..volumes.len()).filter_map_vec(|slot| Some((slot, heard(slot)?)));
         let mut shortfalls: [Halves; 16] = [0; 16];
         for (_, frame) in &frames {
             shortfalls[usize::from(frame.audv)] |= 1 << shortfall(*frame);

@@ -8,7 +8,7 @@ use crate::asm::{Code, Image};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, Leave, SCRIPT_UPDATE, ScriptEngine};
 use crate::timing::{Placement, Stopwatch};
 use vcsnd_core::ir::{Instr, Operand};
-use vcsnd_core::lean::{MapEach, SortedMap};
+use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 use vcsnd_core::{Cycles, Optimize};
 
 const MOST_FRAMES_AND_EFFECTS: usize = 255;
@@ -37,7 +37,7 @@ impl Promise {
             )
         });
         // A recording has one frame more than its effect, for the stop.
-        let frames_and_effects: usize = recordings.iter().map(Vec::len).sum();
+        let frames_and_effects: usize = recordings.iter().sum_of(Vec::len);
         (is_alone && is_default && is_plain && frames_and_effects <= MOST_FRAMES_AND_EFFECTS).then_some(Promise {
             most_bytes: PLAYER_SIZE + 2 * frames_and_effects,
             entry_points_size: 11 + usize::from(recordings.len() > 1) + 1,
@@ -46,7 +46,7 @@ impl Promise {
 
     pub fn size(self, engine: &ScriptEngine<'_>) -> usize {
         let parts = [&engine.prelude, &engine.start, &engine.update, &engine.data];
-        self.entry_points_size + parts.into_iter().map(Code::size).sum::<usize>()
+        self.entry_points_size + parts.into_iter().sum_of(Code::size)
     }
 
     pub fn bytes_left(self, engine: &ScriptEngine<'_>) -> Option<usize> {

@@ -18,7 +18,7 @@ pub(super) fn smallest_that_keeps<'a>(
     recordings: &Rc<[Recording]>,
 ) -> Option<ScriptEngine<'a>> {
     let set = |winding| Set::new(context, recordings, winding);
-    let sets = [Winding::Shared, Winding::Chained].into_iter().filter_map(set).collect_vec();
+    let sets = [Winding::Shared, Winding::Chained].into_iter().filter_map_vec(set);
     let within_pages = |moves_start| Order::WithinPages { entry_points_size: promise.entry_points_size, moves_start };
     let orders = [Order::CodeFirst, within_pages(false), within_pages(true)];
     let mut engines = Vec::new();

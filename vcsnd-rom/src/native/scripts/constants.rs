@@ -124,7 +124,7 @@ pub(super) fn fold(graph: &mut Graph, module: &Module) {
     let facts = Constants::before_each(graph, module);
     for (node, known) in graph.nodes.iter_mut().zip(facts) {
         if let Some(mut known) = known {
-            node.assigns = node.assigns.iter().filter_map(|assign| known.run(*assign, module)).collect_vec();
+            node.assigns = node.assigns.iter().filter_map_vec(|assign| known.run(*assign, module));
             node.flow = known.flow(&node.flow);
         }
     }

@@ -136,7 +136,7 @@ impl Plan {
         let node = |to: NodeId| {
             if let Place::Node(node) = self.place(to) { Some(node) } else { None }
         };
-        let mut followers: Vec<NodeId> = ways.into_iter().filter_map(node).collect_vec();
+        let mut followers: Vec<NodeId> = ways.into_iter().filter_map_vec(node);
         if let Flow::Branch { .. } = graph[id].flow {
             followers.arrange_by_key(|to| Reverse((graph[*to].site, Reverse(*to))));
         }

@@ -191,7 +191,7 @@ pub(super) fn emit_switch(code: &mut Code, tables: &mut Code, cases: &[(u8, Labe
     let Some(&(highest, otherwise)) = cases.last() else {
         return;
     };
-    let tested: Vec<(u8, Label)> = cases.iter().copied().filter(|(_, to)| *to != otherwise).collect_vec();
+    let tested: Vec<(u8, Label)> = cases.iter().copied().filter_vec(|(_, to)| *to != otherwise);
     if tested.len() <= LONGEST_CHAIN {
         let mut subtracted = 0;
         for (case, to) in tested {

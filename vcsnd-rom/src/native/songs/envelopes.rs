@@ -58,7 +58,7 @@ pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timb
                 let frames = if never_restarts && chains.peek().is_none() {
                     usize::MAX
                 } else {
-                    tune.most_frames(chain.iter().map(|step| step.ticks).sum())
+                    tune.most_frames(chain.iter().sum_of(|step| step.ticks))
                 };
                 let shape = chain[0].shape.expect("a track starts with a note or a rest");
                 let waveform = if notes_have_waveforms { 0 } else { chain[0].tone.audc };
@@ -100,7 +100,7 @@ fn place(runs: &mut Vec<Run>, shape: &Shape, frames: usize) -> (usize, usize) {
 }
 
 fn cell_count(runs: &[Run]) -> usize {
-    runs.iter().map(|run| run.shape.cells.len()).sum()
+    runs.iter().sum_of(|run| run.shape.cells.len())
 }
 
 impl Envelopes {
@@ -149,6 +149,6 @@ impl Envelopes {
     }
 
     pub fn cell_count(&self) -> usize {
-        self.sheets.iter().map(|sheet| cell_count(sheet)).sum()
+        self.sheets.iter().sum_of(|sheet| cell_count(sheet))
     }
 }

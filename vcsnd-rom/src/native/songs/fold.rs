@@ -43,8 +43,7 @@ fn candidates(score: &Score) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = counts
         .keys()
         .copied()
-        .filter(|pair| is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2)
-        .collect_vec();
+        .filter_vec(|pair| is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2);
     pairs.arrange_by_key(|pair| Reverse(counts[pair]));
     pairs
 }

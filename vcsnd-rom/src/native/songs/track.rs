@@ -31,7 +31,7 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
             let tone = if is_pitched { tone } else { Tone::default() };
             Some(Step { shape, tone, ticks: event.ticks() as usize, tempo: tempo.take() })
         };
-        events.iter().filter_map(step).collect_vec()
+        events.iter().filter_map_vec(step)
     };
 
     let (intro, refrain) = track.events.split_at(track.loop_start.unwrap_or(track.events.len()));

@@ -81,7 +81,7 @@ impl Exploration {
     pub fn into_frames(mut self, graph: &Graph<'_>, are_real: bool) -> Frames {
         let taken = graph.edges.iter().zip(&self.is_taken).filter(|(_, is_taken)| **is_taken);
         let nested = |edge: &Edge| Some((edge.step?, edge.cells));
-        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map(|(edge, _)| nested(edge)).collect_vec();
+        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map_vec(|(edge, _)| nested(edge));
         nested_steps.arrange();
         nested_steps.dedup();
         let mut steps: Vec<Step> = nested_steps.iter().map_vec(|(step, _)| *step);

@@ -49,7 +49,7 @@ impl Lowering<'_> {
         });
         *outcomes = returns.collect_vec();
         match linkage {
-            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect_vec()),
+            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map_vec(|outcome| outcome.next)),
             Linkage::Direct | Linkage::Numbered => switch(Value::Var(Var::Link(routine)), outcomes),
         }
     }

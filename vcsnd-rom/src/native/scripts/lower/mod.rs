@@ -207,7 +207,7 @@ fn switch(on: Value, outcomes: &[Outcome]) -> Flow {
         Some(Cause::Case(case)) => Some((case, outcome.next?)),
         _ => None,
     };
-    let cases: Vec<(u8, NodeId)> = outcomes.iter().filter_map(case).collect_vec();
+    let cases: Vec<(u8, NodeId)> = outcomes.iter().filter_map_vec(case);
     match cases[..] {
         [] => Flow::Go(Graph::STOP),
         [(_, only)] => Flow::Go(only),

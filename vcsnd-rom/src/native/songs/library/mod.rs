@@ -146,7 +146,7 @@ impl Library {
 fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> Book {
     let pieces = &plan.pieces[pages[0].start..pages[pages.len() - 1].end];
     let rank = |word: &Word| (notes.note(word.note).tempo.is_none(), notes.note(word.note), word.is_last);
-    let mut words: Vec<Word> = pieces.iter().flat_map(|piece| plan.turn.words(piece.phrase)).collect_vec();
+    let mut words: Vec<Word> = pieces.iter().flat_map_vec(|piece| plan.turn.words(piece.phrase));
     words.arrange_by_key(rank);
     words.dedup();
     let number_of = |word: Word| words.partition_point(|other| rank(other) < rank(&word));
@@ -157,7 +157,7 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> B
         let jumps = piece.next.is_some_and(|next| next != piece.number + 1 || piece.number == last);
         1 + if jumps { plan.jumps.bytes() } else { 0 }
     };
-    let mut entry: usize = pieces.iter().map(bytes).sum();
+    let mut entry: usize = pieces.iter().sum_of(bytes);
     let mut entries = Vec::new();
     let mut bind_page = |range: &Range<usize>| {
         let stored = plan::stored_phrases(&plan.pieces[range.clone()]);
@@ -165,7 +165,7 @@ fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> B
         for piece in &plan.pieces[range.clone()] {
             let holder =
                 stored.iter().position(|phrase| phrase.ends_with(piece.phrase)).expect("each phrase is stored");
-            let end: usize = stored[..=holder].iter().map(|phrase| phrase.len()).sum();
+            let end: usize = stored[..=holder].iter().sum_of(|phrase| phrase.len());
             let at = Bookmark { book: number, entry: entry as u8, place: (end - piece.phrase.len() + 1) as u8 };
             entries.push(Entry { at, track: piece.track, jump: None });
             entry -= bytes(piece);

@@ -76,7 +76,7 @@ fn price(size: Size, turn: Turn) -> usize {
 
 impl<'a> Plan<'a> {
     pub fn best(songs: &[&'a [Part<NoteId>]], turn: Turn, is_brief: &dyn Fn(NoteId) -> bool) -> Option<Plan<'a>> {
-        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map(Part::sections).collect_vec();
+        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map_vec(Part::sections);
         // The price of another page or book rises gradually, so that the search can feel its way back under a limit.
         let cost = |size: Size| {
             let past_page = size.notes.saturating_sub(CURSOR_RANGE).min(2 * PAGE_CODE);

@@ -165,6 +165,6 @@ impl<'a> Dictionary<'a> {
     pub fn tempos(&self) -> Vec<u8> {
         let bytes_per_word = if self.turn == Turn::AtOnce { 2 } else { 1 };
         let tempos = self.words.iter().map_while(|word| self.note(*word).tempo).filter(|_| self.notes.has_tempos());
-        tempos.flat_map(|tempo| std::iter::repeat_n(tempo, bytes_per_word)).collect_vec()
+        tempos.flat_map_vec(|tempo| std::iter::repeat_n(tempo, bytes_per_word))
     }
 }

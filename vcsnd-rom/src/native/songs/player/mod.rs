@@ -198,7 +198,7 @@ fn variables(notes: &Notes, libraries: &[Library]) -> Vec<Variable> {
         (notes.needs_clock(), CLOCK.holds(2, "a sum that overflows at each tick")),
         (notes.has_tempos(), TEMPO.holds(1, "which tempo is in force")),
     ];
-    wanted.into_iter().filter_map(|(is_wanted, variable)| is_wanted.then_some(variable)).collect_vec()
+    wanted.into_iter().filter_map_vec(|(is_wanted, variable)| is_wanted.then_some(variable))
 }
 
 fn describe(seats: &[Seat], turn: Turn, packing: Packing) -> String {

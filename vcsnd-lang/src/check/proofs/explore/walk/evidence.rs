@@ -58,7 +58,7 @@ impl Explorer<'_> {
             return Ok(());
         }
         let runs = self.path[place..].iter().map(|stage| self.runs.lists.get(stage.run));
-        self.effort.spend(runs.clone().map(<[u32]>::len).sum())?;
+        self.effort.spend(runs.clone().sum_of(<[u32]>::len))?;
         let jumps = runs.flatten().map(|edge| self.graph.edges[*edge as usize].back_jump());
         // The outermost loop is the one that never ends: those inside it may well be counted.
         let at = jumps.least().map_or(self.graph.node(id).pc, BackJump::at);
