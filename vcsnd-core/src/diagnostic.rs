@@ -174,7 +174,7 @@ impl Diagnostics {
         let place = |diagnostic: &&Diagnostic| (diagnostic.span.is_none(), diagnostic.span);
         let total = self.errors + warnings.len();
         warnings.arrange_by_key(place);
-        shown.push_all(warnings.into_iter().take(Diagnostics::MAX_ERRORS - shown.len()));
+        shown.push_all(warnings.iter().copied().take(Diagnostics::MAX_ERRORS - shown.len()));
         shown.arrange_by_key(place);
         let rest = total - shown.len();
         let kind = if self.errors > shown.len() { "errors" } else { "warnings" };

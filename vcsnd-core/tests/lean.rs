@@ -33,6 +33,14 @@ fn loops_give_what_the_standard_chains_give() {
         assert_eq!(items().collect_vec(), pairs);
         assert_eq!(items().map_vec(some), items().map(some).collect::<Vec<_>>());
         assert_eq!([items().map_some(some), items().map_all(some)], [(); 2].map(|()| items().map(some).collect()));
+        let is_odd = |pair: &(u8, usize)| pair.0 % 2 == 1;
+        let places = |(key, place): (u8, usize)| place..place + usize::from(key);
+        assert_eq!(items().filter_vec(is_odd), items().filter(is_odd).collect::<Vec<_>>());
+        assert_eq!(items().filter_map_vec(some), items().filter_map(some).collect::<Vec<_>>());
+        assert_eq!(items().flat_map_vec(places), items().flat_map(places).collect::<Vec<_>>());
+        assert_eq!(items().count_if(is_odd), items().filter(is_odd).count());
+        assert_eq!(items().sum_of(|pair| pair.0), items().map(|pair| pair.0).sum());
+        assert_eq!(items().greatest_of(some), items().map(some).max());
         assert_eq!(items().map_ok(ok), items().map(ok).collect());
         assert_eq!((items().least(), items().greatest()), (items().min(), items().max()));
         assert_eq!(items().least_by_key(key), items().min_by_key(key));

@@ -33,6 +33,8 @@ impl Crate {
         let manifest = format!("{package}\n[dependencies]\n{dependencies}");
         fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
         fs::copy(root.join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
+        // The builds are offline, so that no download is timed.
+        assert!(Command::new("cargo").args(["fetch", "--quiet"]).current_dir(&folder).status().unwrap().success());
         Crate { folder, is_incremental }
     }
 

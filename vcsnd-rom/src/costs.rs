@@ -110,6 +110,10 @@ impl Costs {
         };
         let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
         let variables = plan.memory.placed();
+        let mut instructions = SortedMap::new();
+        for bank in &plan.banks {
+            instructions.extend(bank.timing.scripts.instructions.clone());
+        }
         Costs {
             backend: plan.banks[0].backend,
             worst_frame: plan.worst_frame(),
@@ -120,7 +124,7 @@ impl Costs {
             ram_map: variables.map_vec(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size)),
             sounds: module.sound_ids().map_vec(sound),
             calls: plan.entry_points.iter().map_vec(call),
-            instructions: plan.banks.iter().flat_map(|bank| bank.timing.scripts.instructions.clone()).collect(),
+            instructions,
         }
     }
 }
@@ -137,12 +141,18 @@ impl BankCosts {
             (SOUND_TABLES, "numbers and priorities"),
         ];
         let offsets = bank.code.offsets();
-        let present = parts.into_iter().filter(|(label, _)| *label != SONG_UPDATE || has_scripts);
-        let labelled = present.filter_map(|(label, name)| Some((*offsets.get(&label.name)?, name)));
-        let starts: Vec<(usize, &str)> = [(0, "scripts")].into_iter().chain(labelled).collect_vec();
         let used = bank.code.size();
-        let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([used]);
-        let regions = starts.iter().zip(ends).map(|((start, name), end)| Region::new(*name, *start, end - start));
+        let (mut regions, mut start, mut name) = (Vec::new(), 0, "scripts");
+        for &(label, next_name) in &parts {
+            if let Some(&end) = offsets.get(&label.name)
+                && (label != SONG_UPDATE || has_scripts)
+            {
+                regions.push(Region::new(name, start, end - start));
+                (start, name) = (end, next_name);
+            }
+        }
+        regions.push(Region::new(name, start, used - start));
+        regions.retain(|region| region.size > 0);
         BankCosts {
             number: bank.contents.bank.0,
             used,
@@ -150,7 +160,7 @@ impl BankCosts {
             layout: bank.layout.clone(),
             sounds: bank.contents.sounds(),
             worst_update: bank.timing.worst(),
-            map: regions.filter_vec(|region| region.size > 0),
+            map: regions,
         }
     }
 }

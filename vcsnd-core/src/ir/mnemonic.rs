@@ -165,8 +165,8 @@ impl Mnemonic {
 
     /// The form that takes a register where this one takes a value, or the other way round.
     pub fn twin(self) -> Option<Mnemonic> {
-        let mut both_ways = TWINS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-        both_ways.find_map(|(this, twin)| (this == self).then_some(twin))
+        let &(one, other) = TWINS.iter().find(|(one, other)| self == *one || self == *other)?;
+        Some(if self == one { other } else { one })
     }
 
     /// The instruction with these operands, if they suit it. `choices` counts the `GO`s that follow it.

@@ -1,6 +1,6 @@
 //! Sounds that must share a bank.
 
-use super::{BlockId, BlockKind, Instr, Module, SoundKind, TableId};
+use super::{Bank, BlockId, BlockKind, Instr, Module, SoundKind, Stated, TableId};
 use crate::SoundId;
 use crate::lean::Gather;
 
@@ -10,6 +10,15 @@ pub struct Unit {
     pub sounds: Vec<SoundId>,
     pub blocks: Vec<BlockId>,
     pub tables: Vec<TableId>,
+}
+
+impl Unit {
+    /// The bank that the source gives some part, which holds for all. The checker proves that the parts agree.
+    pub fn pin(&self, module: &Module) -> Option<Stated<Bank>> {
+        let sound = self.sounds.iter().find_map(|sound| module[*sound].bank);
+        let block = self.blocks.iter().find_map(|block| module[*block].bank);
+        sound.or(block).or(self.tables.iter().find_map(|table| module[*table].bank))
+    }
 }
 
 /// Sets of blocks and tables that are merged as links between them turn up.

@@ -75,7 +75,7 @@ fn links(module: &Module) -> Vec<Link> {
         };
         Some(Link { at, from: module[at].block.0, to })
     };
-    module.blocks.iter().flat_map(|block| block.pcs()).filter_map_vec(link)
+    module.blocks.iter().flat_map_vec(|block| block.pcs().filter_map_vec(link))
 }
 
 /// Spreads each pin along the links: first the way that they lead, so that the blame falls on the instruction
@@ -88,7 +88,7 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
     let pin = |(anchor, member): (usize, &Member<'_>)| Some(Tie { bank: member.pin?.value, anchor, by: None });
     let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map_vec(pin);
     let mut neighbours = vec![Vec::new(); members.len()];
-    for backwards in [false, true] {
+    for &backwards in &[false, true] {
         for link in links.iter().filter(|link| is_built[link.from]) {
             let (from, to) = if backwards { (link.to, link.from) } else { (link.from, link.to) };
             neighbours[from].push((to, link.at));

@@ -170,7 +170,7 @@ impl<'a> Lints<'a> {
     }
 
     fn unused_values(&self) -> Vec<Diagnostic> {
-        let writes = self.module.code.iter().enumerate().filter_map(|(index, op)| match op.instr {
+        let writes = self.module.code.iter().enumerate().filter_map_vec(|(index, op)| match op.instr {
             _ if !self.is_reached[index] => None,
             Instr::Move(Target::Reg(register), _) | Instr::Lkup(Target::Reg(register), ..) => {
                 Some((index, op, register, false))
@@ -183,7 +183,7 @@ impl<'a> Lints<'a> {
                 .help("remove the instruction, or check the register's number")
         };
         let mut warnings = Vec::new();
-        for (_, op, register, _) in writes.clone().filter(|(index, ..)| !self.is_read[*index]) {
+        for (_, op, register, _) in writes.iter().filter(|(index, ..)| !self.is_read[*index]) {
             warnings.push(warning(op, format!("the value written to REG{} is never read", register.0)));
         }
         // A counter that feeds only itself is read, to no effect. So is all that leads to an unread write, hence the test.
@@ -224,6 +224,6 @@ fn is_silent(graph: &Graph<'_>, effort: &mut Effort) -> bool {
 fn is_silent_song(song: &Song) -> bool {
     let is_heard: Vec<bool> =
         song.envelopes.iter().map_vec(|envelope| envelope.cells.iter().any(|cell| cell.volume > 0));
-    let mut events = song.tracks.iter().flat_map(|track| &track.events);
-    !events.any(|event| matches!(event, Event::Note { envelope, .. } if is_heard[envelope.0]))
+    let sounds = |event: &Event| matches!(event, Event::Note { envelope, .. } if is_heard[envelope.0]);
+    !song.tracks.iter().any(|track| track.events.iter().any(sounds))
 }

@@ -52,11 +52,14 @@ impl Envelopes {
 
     /// Those that `tracks` use, in the order of their adding, with the tracks renumbered to suit.
     pub fn used_by(self, tracks: &mut [Track; 2]) -> Vec<Envelope> {
-        let events = tracks.iter_mut().flat_map(|track| &mut track.events);
-        let uses: Vec<&mut EnvelopeId> = events.filter_map_vec(|event| match event {
-            Event::Note { envelope, .. } => Some(envelope),
-            _ => None,
-        });
+        let mut uses: Vec<&mut EnvelopeId> = Vec::new();
+        for track in tracks {
+            for event in &mut track.events {
+                if let Event::Note { envelope, .. } = event {
+                    uses.push(envelope);
+                }
+            }
+        }
         let mut used: Vec<usize> = uses.iter().map_vec(|id| id.0);
         used.arrange();
         used.dedup();

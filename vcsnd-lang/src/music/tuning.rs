@@ -5,7 +5,7 @@
 use std::fmt;
 use vcsnd_core::Tv;
 use vcsnd_core::ir::Tone;
-use vcsnd_core::lean::{Arrange, Gather};
+use vcsnd_core::lean::{Arrange, Gather, PushAll};
 
 const A4: f64 = 6900.0;
 
@@ -74,8 +74,8 @@ impl Tuning {
 
     /// The whole frequencies of A4 that lie within a quarter tone of the usual one, nearest first.
     pub fn references() -> impl Iterator<Item = f64> {
-        let away = (1..=12).flat_map(|hertz| [hertz, -hertz]);
-        let away = std::iter::once(0).chain(away);
+        // 0, 1, -1, 2, -2 and so on.
+        let away = (1..=25).map(|step| if step % 2 == 0 { step / 2 } else { -step / 2 });
         away.map(|hertz| Tuning::CONCERT + f64::from(hertz))
     }
 
@@ -98,14 +98,18 @@ impl Scale {
     /// `None` if no waveform has a pitch.
     pub fn new(waves: &[u8]) -> Option<Scale> {
         let mut is_taken = [false; 16];
-        let mut tones: Vec<(u32, Tone)> = waves
-            .iter()
-            .filter(|audc| !std::mem::replace(&mut is_taken[usize::from(**audc & 15)], true))
-            .flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }))
-            .filter_map_vec(|tone| Some((period(tone)?, tone)));
+        let mut tones: Vec<(u32, Tone)> = Vec::new();
+        for &audc in waves {
+            if !std::mem::replace(&mut is_taken[usize::from(audc & 15)], true) {
+                for audf in 0..32 {
+                    let tone = Tone { audc, audf };
+                    tones.push_all(period(tone).map(|samples| (samples, tone)));
+                }
+            }
+        }
         tones.arrange_by_key(|(samples, _)| *samples);
         tones.dedup_by_key(|(samples, _)| *samples);
-        let tones = tones.into_iter().map_vec(|(samples, tone)| (cents(samples.into()), tone));
+        let tones = tones.iter().map_vec(|&(samples, tone)| (cents(samples.into()), tone));
         (!tones.is_empty()).then_some(Scale { tones })
     }
 

@@ -3,6 +3,7 @@
 use crate::syntax::limits::MAX_NAME_LENGTH;
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
+use vcsnd_core::lean::{Gather, PushAll};
 
 /// Room for an underscore and a number.
 const SUFFIX_LENGTH: usize = 12;
@@ -20,11 +21,12 @@ impl Names {
 
     /// Reserves the names that a game sees.
     pub fn reserve_public(&mut self, module: &Module) {
-        let sounds = module.sounds.iter().map(|sound| &sound.name);
-        let inputs = module.inputs.iter().map(|input| &input.name);
-        let outputs = module.outputs.iter().map(|output| &output.name);
-        let names = sounds.chain(inputs).chain(outputs);
-        self.taken.extend(names.map(|name| (name.clone(), 1)));
+        let mut names = module.sounds.iter().map_vec(|sound| &sound.name);
+        names.push_all(module.inputs.iter().map(|input| &input.name));
+        names.push_all(module.outputs.iter().map(|output| &output.name));
+        for &name in &names {
+            self.taken.insert(name.clone(), 1);
+        }
     }
 
     /// `wanted`, with a number after it if it is taken.

@@ -5,7 +5,7 @@ use super::wire::Writer;
 use vcsnd_core::bytecode::script::format::MAX_UNIT_BYTES;
 use vcsnd_core::bytecode::script::{Encoded, encode_unit};
 use vcsnd_core::bytecode::song;
-use vcsnd_core::ir::{BlockKind, ExternId, Module, Sound, Unit};
+use vcsnd_core::ir::{BlockId, BlockKind, ExternId, Module, Sound, Unit};
 use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, Lint, Program};
 
@@ -25,7 +25,7 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
     write_settings(module, &mut header);
     header.list(&module.inputs, |header, input| {
         header.text(&input.name);
-        for value in [*input.range.start(), *input.range.end(), input.first] {
+        for &value in &[*input.range.start(), *input.range.end(), input.first] {
             header.number(value.into());
         }
     });
@@ -90,26 +90,22 @@ fn write_sound(header: &mut Writer, sound: &Sound) {
     header.list(sound.ram_budget.map(|it| it.value.into()), Writer::number);
 }
 
-/// A pin on any part of a unit holds for all of it.
 fn write_bank(module: &Module, unit: &Unit, header: &mut Writer) {
-    let sounds = unit.sounds.iter().map(|id| module[*id].bank);
-    let blocks = unit.blocks.iter().map(|id| module[*id].bank);
-    let tables = unit.tables.iter().map(|id| module[*id].bank);
-    let pin = sounds.chain(blocks).chain(tables).flatten().next();
-    header.list(pin.map(|pin| pin.value.0.into()), Writer::number);
+    header.list(unit.pin(module).map(|pin| pin.value.0.into()), Writer::number);
 }
 
 fn write_scripts(module: &Module, encoded: &Encoded, names: &mut Names, header: &mut Writer) {
     let links = &encoded.links;
     header.list(links.inputs.iter().map(|id| id.index()), Writer::number);
     header.list(links.outputs.iter().map(|id| id.index()), Writer::number);
-    let blocks = encoded.blocks.iter().map(|id| &module[*id]);
-    let starts = (blocks.clone()).map(|block| encoded.starts[&block.code.start]);
+    let start_of = |block: &BlockId| encoded.starts[&module[*block].code.start];
     let first_table = encoded.table_places.values().map(|table| table.start).least();
     let code_size = first_table.unwrap_or(encoded.bytes.len());
-    let ends = starts.clone().skip(1).chain([code_size]);
+
     let (mut scripts, mut routines) = (Vec::new(), Vec::new());
-    for (block, (start, end)) in blocks.zip(starts.zip(ends)) {
+    for (number, id) in encoded.blocks.iter().enumerate() {
+        let (block, start, end) =
+            (&module[*id], start_of(id), encoded.blocks.get(number + 1).map_or(code_size, start_of));
         match block.kind {
             BlockKind::Script(sound) => scripts.push((sound, end - start)),
             BlockKind::Routine { parameters } => routines.push((block, parameters, end - start)),

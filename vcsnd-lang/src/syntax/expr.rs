@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn operator(&self) -> Option<(Operator, &'static str, u8)> {
-        OPERATORS.into_iter().find(|(_, spelling, _)| {
+        OPERATORS.iter().copied().find(|(_, spelling, _)| {
             let mut marks = spelling.chars().enumerate();
             marks.all(|(ahead, mark)| self.peek_at(ahead).is(mark))
         })

@@ -95,7 +95,9 @@ fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
 /// The name of the script that a file's bare instructions make.
 fn name_of_stem(file_name: &str) -> String {
     let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
-    let letters = stem.chars().take(limits::MAX_NAME_LENGTH - 1);
-    let name: String = letters.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let mut name = String::new();
+    for letter in stem.chars().take(limits::MAX_NAME_LENGTH - 1) {
+        name.push(if letter.is_ascii_alphanumeric() { letter } else { '_' });
+    }
     if is_name(&name) { name } else { format!("_{name}") }
 }

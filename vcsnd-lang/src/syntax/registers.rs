@@ -18,7 +18,7 @@ impl Register {
             return Some(Register::General(Reg(digit - b'0')));
         }
         let (name, suffix) = word.split_at_checked(4)?;
-        let mut all = TiaReg::ALL.into_iter();
+        let mut all = TiaReg::ALL.iter().copied();
         let register = all.find(|register| register.name().eq_ignore_ascii_case(name))?;
         match suffix {
             "" | "x" | "X" => Some(Register::Tia(register)),

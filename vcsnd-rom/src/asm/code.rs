@@ -2,7 +2,7 @@
 
 use super::{Byte, Label, Mnemonic, Name, Operand};
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use vcsnd_core::lean::Gather;
 
 /// The text of a comment. It may come from the user: the printers keep it a comment.
@@ -99,6 +99,14 @@ impl Code {
         self.push(Item::Data { bytes: bytes.into_iter().map_vec(Into::into), note: Text::default() })
     }
 
+    pub fn low_bytes(&mut self, labels: &[Label]) -> &mut Code {
+        self.data(labels.iter().map(|label| label.low()))
+    }
+
+    pub fn high_bytes(&mut self, labels: &[Label]) -> &mut Code {
+        self.data(labels.iter().map(|label| label.high()))
+    }
+
     pub fn append(&mut self, more: &Code) -> &mut Code {
         self.items.extend_from_slice(&more.items);
         self
@@ -123,7 +131,8 @@ impl Code {
     }
 
     /// The labels that some instruction or data refers to.
-    pub fn used_labels(&self) -> HashSet<Name> {
+    #[cfg(feature = "tools")]
+    pub fn used_labels(&self) -> std::collections::HashSet<Name> {
         let in_byte = |byte: &Byte| match *byte {
             Byte::Low(label) | Byte::High(label) => vec![label],
             Byte::Distance { from, to } => vec![from, to],

@@ -107,8 +107,13 @@ impl Opcode {
     }
 
     pub fn decode(byte: u8) -> Option<Opcode> {
-        static BY_BYTE: LazyLock<[Option<Opcode>; 256]> =
-            LazyLock::new(|| std::array::from_fn(|byte| Opcode::all().find(|opcode| usize::from(opcode.byte) == byte)));
+        static BY_BYTE: LazyLock<[Option<Opcode>; 256]> = LazyLock::new(|| {
+            let mut opcodes = [None; 256];
+            for opcode in Opcode::all() {
+                opcodes[usize::from(opcode.byte)] = Some(opcode);
+            }
+            opcodes
+        });
         BY_BYTE[usize::from(byte)]
     }
 }

@@ -73,8 +73,8 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
     }
     let other_size = if is_8k { Size::Only4K } else { Size::Only8K };
     let signs = SIGNS.iter().filter(|sign| sign.size != other_size);
-    let patterns = signs.flat_map(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern)));
-    let found = patterns.map(|(sign, pattern)| {
+    let patterns = signs.flat_map_vec(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern)));
+    let found = patterns.iter().map(|&(sign, pattern)| {
         let starts = offsets_of_byte[usize::from(pattern[0])].iter().copied();
         let mut offsets: Vec<usize> = starts.filter_vec(|offset| bytes[*offset..].starts_with(pattern));
         // After a hit, Stella skips the pattern and one more byte.

@@ -72,7 +72,7 @@ impl Jukebox {
 
     /// The code at the start of each bank. `homes` gives each sound's bank.
     pub fn banks(self, homes: &[u8]) -> Vec<Code> {
-        let in_use: Vec<u8> = [0, 1].into_iter().filter_vec(|bank| homes.contains(bank));
+        let in_use: Vec<u8> = (0..2).filter_vec(|bank| homes.contains(bank));
         let mut first = if self.is_switched { switching::gates(0, &in_use) } else { Code::new() };
         self.emit_start(&mut first, in_use[0]);
         self.emit_frame(&mut first, &in_use);
@@ -87,7 +87,7 @@ impl Jukebox {
         }
         picture::emit_routines_and_font(&mut first, self);
         first.settle();
-        [first].into_iter().chain(self.is_switched.then(|| switching::gates(1, &in_use))).collect_vec()
+        if self.is_switched { vec![first, switching::gates(1, &in_use)] } else { vec![first] }
     }
 
     fn emit_start(self, code: &mut Code, bank: u8) {
@@ -138,7 +138,7 @@ impl Jukebox {
     pub fn time_for_sound(self, homes: &[u8]) -> Cycles {
         // Bank 0's side of a gate takes as long as bank 1's, so it will do to let every entry point be an `rts`.
         let mut code = self.banks(homes).swap_remove(0);
-        for entry in [INIT, PLAY, UPDATE] {
+        for &entry in &[INIT, PLAY, UPDATE] {
             code.label(entry.nth(0)).label(entry.nth(1));
         }
         code.rts();

@@ -6,7 +6,7 @@ mod picture;
 mod switching;
 
 use crate::asm::{Code, Image, Label, Patch};
-use crate::plan::{Host, Plan, Site, pin};
+use crate::plan::{Host, Plan, Site};
 use crate::runtime::{Caller, INIT, PLAY, UPDATE};
 use crate::timing::{BankTiming, Placement};
 use crate::{BankCosts, Costs, Region};
@@ -194,7 +194,7 @@ impl Cartridge {
 fn sizes(program: &Program) -> Result<Vec<CartridgeSize>, Diagnostics> {
     let module = program.module();
     let units = module.units();
-    let highest = units.iter().filter_map(|unit| pin(module, unit)).greatest_by_key(|pin| pin.value);
+    let highest = units.iter().filter_map(|unit| unit.pin(module)).greatest_by_key(|pin| pin.value);
     match (highest, module.settings.size) {
         (Some(pin), _) if pin.value > Bank(1) => {
             Err(Diagnostic::error(pin.span, format!("a cartridge has no bank {}", pin.value.0))

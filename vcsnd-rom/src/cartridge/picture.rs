@@ -97,7 +97,8 @@ pub(super) fn emit_routines_and_font(code: &mut Code, jukebox: Jukebox) {
     code.label(FONT);
     for glyph in glyphs {
         let doubled = |row: u16| (0..3).sum_of(|pixel| (row >> pixel & 1) as u8 * (3 << (2 * pixel)));
-        let rows = (0..GLYPH_ROWS).rev().map(|row| doubled(glyph >> (3 * row)));
-        code.data(rows.chain([0]));
+        let mut rows = (0..GLYPH_ROWS).rev().map_vec(|row| doubled(glyph >> (3 * row)));
+        rows.push(0);
+        code.data(rows);
     }
 }

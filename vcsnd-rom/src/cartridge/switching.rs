@@ -30,8 +30,10 @@ pub(super) fn gates(bank: u8, in_use: &[u8]) -> Code {
     } else {
         code.jmp(BUS + usize::from(ORIGIN))
     };
-    for entry in [INIT, PLAY, UPDATE].into_iter().filter(|_| in_use.contains(&1)) {
-        code.label(gate(entry)).bit(select(1)).jsr(entry.nth(1)).bit(select(0)).rts();
+    if in_use.contains(&1) {
+        for &entry in &[INIT, PLAY, UPDATE] {
+            code.label(gate(entry)).bit(select(1)).jsr(entry.nth(1)).bit(select(0)).rts();
+        }
     }
     code
 }

@@ -4,7 +4,7 @@
 mod profile;
 
 use crate::export::{self, Addresses, Blob};
-use crate::plan::{Host, Plan, Site, pin};
+use crate::plan::{Host, Plan, Site};
 use crate::runtime::Caller;
 use crate::timing::Placement;
 use crate::{Costs, cartridge};
@@ -28,7 +28,7 @@ impl Game {
         let module = program.module();
         let cartridge = if module.settings.size == Some(CartridgeSize::K4) { 1 } else { 2 };
         let units = module.units();
-        let named = units.iter().filter_map(|unit| Some(pin(module, unit)?.value.0 + 1));
+        let named = units.iter().filter_map(|unit| Some(unit.pin(module)?.value.0 + 1));
         Game { banks: named.fold(cartridge, u8::max) }
     }
 }

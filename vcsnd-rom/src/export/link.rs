@@ -65,7 +65,7 @@ impl Exporter<'_> {
         let own = usize::from(addresses.ram)..usize::from(addresses.ram) + self.costs.ram;
         let temp = addresses.temp.map_or(own.end, usize::from);
         let scratch = temp..temp + self.costs.scratch;
-        for (range, what) in [(&own, "variables"), (&scratch, "scratch bytes")] {
+        for &(range, what) in &[(&own, "variables"), (&scratch, "scratch bytes")] {
             if !range.is_empty() && (range.start < 0x80 || range.end > 0x100) {
                 return refuse(
                     format!("the driver's {what} would be at {}, outside the RAM", span(range)),
@@ -86,16 +86,19 @@ impl Exporter<'_> {
         let temp = self.check_addresses(addresses)?;
         let link_bank = |names: Symbols<'_>| {
             let image = self.plan.image(names.position, addresses.rom, addresses.ram, temp);
-            let entries =
-                self.plan.entry_points.iter().map(|entry| (names.label(entry.name), image.address(*entry).into()));
-            let variables = self.plan.memory.variables.iter().filter_map(|variable| {
-                let address = image.zero_page(Ram { name: variable.name, offset: 0 });
-                Some((Symbols::public(self.module, variable.name)?, address.into()))
-            });
-            let constants = self.constants().into_iter().flat_map(|(_, constants)| constants);
-            let constants = constants.map(|constant| (constant.name, constant.value));
-            let symbols =
-                entries.chain(variables).chain([("vcsnd_temp".to_owned(), temp.into())]).chain(constants).collect_vec();
+            let mut symbols =
+                self.plan.entry_points.iter().map_vec(|entry| (names.label(entry.name), image.address(*entry).into()));
+            for variable in &self.plan.memory.variables {
+                if let Some(name) = Symbols::public(self.module, variable.name) {
+                    symbols.push((name, image.zero_page(Ram { name: variable.name, offset: 0 }).into()));
+                }
+            }
+            symbols.push(("vcsnd_temp".to_owned(), temp.into()));
+            for (_, constants) in &self.constants() {
+                for constant in constants {
+                    symbols.push((constant.name.clone(), constant.value));
+                }
+            }
             Blob { bank: names.bank().contents.bank.0, symbols, bytes: image.bytes, patches: image.patches }
         };
         Ok(self.banks().map_vec(link_bank))

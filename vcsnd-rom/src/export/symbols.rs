@@ -74,6 +74,7 @@ impl<'a> Symbols<'a> {
     }
 
     /// Whether `ram` is on page zero wherever the game puts the variables.
+    #[cfg(feature = "tools")]
     pub fn stays_on_page(&self, ram: Ram) -> bool {
         let memory = &self.plan.memory;
         let aliases = memory.aliases[self.position].iter().map(|(variable, _)| variable);

@@ -32,7 +32,7 @@ impl<'a> Engines<'a> {
 
     pub(super) fn temp_size(self) -> usize {
         let sizes = [self.scripts.map(|engine| engine.temp_size), self.songs.map(|engine| engine.temp_size)];
-        sizes.into_iter().flatten().greatest().unwrap_or(0)
+        sizes[0].max(sizes[1]).unwrap_or(0)
     }
 
     pub(super) fn layout(self) -> String {
@@ -78,7 +78,7 @@ impl Chooser<'_> {
         let mut candidates = Vec::new();
         for offer in offers {
             for (scripts, songs) in
-                offer.scripts.iter().flat_map(|scripts| offer.songs.iter().map(move |songs| (scripts, songs)))
+                offer.scripts.iter().flat_map_vec(|scripts| offer.songs.iter().map(move |songs| (scripts, songs)))
             {
                 let engines = Engines { scripts: scripts.as_ref(), songs: songs.as_ref() };
                 candidates.push(self.candidate(contents, offer.backend, engines));

@@ -65,8 +65,8 @@ impl<'a> Chooser<'a> {
                 .budget
                 .is_none_or(|budget| bank.timing.alone(&bank.contents, sound) <= Some(budget.value))
         };
-        limits.into_iter().flatten().all(|limit| bank.timing.worst() <= limit)
-            && bank.contents.sounds().into_iter().all(keeps_own_budget)
+        limits.iter().all(|limit| limit.is_none_or(|limit| bank.timing.worst() <= limit))
+            && bank.contents.sounds().iter().all(|sound| keeps_own_budget(*sound))
     }
 
     fn smallest_on_time(&self, contents: &Contents, candidates: &[Candidate<'_>]) -> Option<BuiltBank> {
@@ -128,7 +128,7 @@ impl<'a> Chooser<'a> {
     #[cfg(feature = "tools")]
     pub fn every_layout(&self, contents: &Contents, backend: Backend) -> Vec<BuiltBank> {
         let mut banks: Vec<BuiltBank> = Vec::new();
-        for (optimize, wants_all) in [(Optimize::Size, true), (Optimize::Size, false), (Optimize::Speed, false)] {
+        for &(optimize, wants_all) in &[(Optimize::Size, true), (Optimize::Size, false), (Optimize::Speed, false)] {
             let Offer { scripts, songs, .. } = self.offer(contents, backend, optimize, wants_all);
             let pairs = scripts.iter().cycle().zip(songs.iter().cycle()).take(scripts.len().max(songs.len()));
             let engines = pairs.map(|(scripts, songs)| Engines { scripts: scripts.as_ref(), songs: songs.as_ref() });

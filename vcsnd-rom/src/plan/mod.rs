@@ -11,7 +11,7 @@ use crate::runtime::{Caller, Contents, Memory, Runtime};
 use crate::timing::{BankTiming, Placement};
 use choose::Chooser;
 use overflow::Overflow;
-use vcsnd_core::ir::{Bank, Module, Stated, Unit};
+use vcsnd_core::ir::{Bank, Module, Unit};
 use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 use vcsnd_core::{Backend, Cycles, Diagnostic, Diagnostics, Optimize, Program, SoundId};
 
@@ -74,14 +74,6 @@ pub(crate) struct Plan {
     pub entry_points: Vec<Label>,
 }
 
-/// The bank that the source gives some part of `unit`. The checker has proved that all its parts agree.
-pub(crate) fn pin(module: &Module, unit: &Unit) -> Option<Stated<Bank>> {
-    let sounds = unit.sounds.iter().map(|sound| module[*sound].bank);
-    let blocks = unit.blocks.iter().map(|block| module[*block].bank);
-    let tables = unit.tables.iter().map(|table| module[*table].bank);
-    sounds.chain(blocks).chain(tables).flatten().next()
-}
-
 fn backends(module: &Module) -> Vec<Backend> {
     module.settings.backend.map_or_else(|| Backend::ALL.to_vec(), |backend| vec![backend])
 }
@@ -103,11 +95,11 @@ impl Plan {
         let module = program.module();
         check_count(module)?;
         let units = module.units();
-        let mut pinned: Vec<Bank> = units.iter().filter_map_vec(|unit| Some(pin(module, unit)?.value));
+        let mut pinned: Vec<Bank> = units.iter().filter_map_vec(|unit| Some(unit.pin(module)?.value));
         pinned.arrange();
         pinned.dedup();
 
-        let has_loose_unit = units.iter().any(|unit| pin(module, unit).is_none());
+        let has_loose_unit = units.iter().any(|unit| unit.pin(module).is_none());
         let can_split = host.banks().len() > 1 && units.len() > 1 && has_loose_unit;
         let plan = match pinned[..] {
             [] | [_] => {
@@ -156,7 +148,7 @@ impl Plan {
     pub fn every_layout(program: &Program, host: &dyn Host) -> Vec<Plan> {
         let module = program.module();
         let units = module.units();
-        let bank_of = |unit: &Unit| pin(module, unit).map_or(Bank(0), |pin| pin.value);
+        let bank_of = |unit: &Unit| unit.pin(module).map_or(Bank(0), |pin| pin.value);
         let in_bank =
             |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).map_vec(Unit::clone));
         let contents: Vec<Contents> =

@@ -88,6 +88,6 @@ fn ways_out(module: &Module, host: &dyn Host, sounds_in_bank: usize) -> String {
         (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
         (true, "shorten or remove a sound"),
     ];
-    let ways: Vec<&str> = ways.into_iter().filter(|(applies, _)| *applies).map_vec(|(_, way)| way);
+    let ways: Vec<&str> = ways.iter().filter_map_vec(|(applies, way)| applies.then_some(*way));
     ways.join(", or ")
 }

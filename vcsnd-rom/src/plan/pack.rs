@@ -5,7 +5,6 @@
 
 use super::choose::Chooser;
 use super::overflow::Overflow;
-use super::pin;
 use crate::runtime::Contents;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Bank, Module, Unit};
@@ -44,7 +43,7 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
         backend,
         units,
         weights: units.iter().map_vec(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)),
-        pins: units.iter().map_vec(|unit| Some(pin(module, unit)?.value)),
+        pins: units.iter().map_vec(|unit| Some(unit.pin(module)?.value)),
         tried: HashMap::new(),
     };
     let banks = chooser.host.banks();

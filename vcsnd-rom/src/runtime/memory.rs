@@ -37,9 +37,9 @@ impl Memory {
         if runtime.has_scripts {
             variables.push(ACTIVE.holds(2, "each channel's script"));
         }
-        for (kind, (shared, purpose)) in SHARED.into_iter().enumerate() {
+        for (kind, &(shared, purpose)) in SHARED.iter().enumerate() {
             if !runtime.is_banked {
-                variables.push_all(banks.iter().flat_map(|bank| bank[kind]).cloned());
+                variables.push_all(banks.iter().flat_map_vec(|bank| bank[kind].to_vec()));
                 continue;
             }
             for (aliases, bank) in aliases.iter_mut().zip(banks) {
@@ -102,7 +102,7 @@ impl Runtime<'_> {
             (self.restores_volume(), AUDV, 2, "each channel's volume"),
             (self.has(Call::Pause), PAUSED, 1, "1 during a pause"),
         ];
-        let wanted = optional.into_iter().filter(|(is_wanted, ..)| *is_wanted);
+        let wanted = optional.iter().copied().filter(|(is_wanted, ..)| *is_wanted);
         let mut variables: Vec<Variable> = wanted.map_vec(|(_, ram, size, purpose)| ram.holds(size, purpose));
         let module = self.module();
         for (number, declared) in module.inputs.iter().enumerate() {

@@ -139,7 +139,7 @@ impl<'a> Runtime<'a> {
     }
 
     fn is_watched(&self) -> bool {
-        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying].into_iter().any(|call| self.has(call));
+        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying].iter().any(|call| self.has(*call));
         is_asked || self.has_songs || self.is_banked || self.has_priorities
     }
 

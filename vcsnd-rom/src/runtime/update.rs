@@ -51,7 +51,7 @@ impl Runtime<'_> {
             let [channel, covered] = ["entry_relay", "entry_relayed"].map_each(Label::new);
             code.comment("The song is heard wherever no script plays.");
             code.ldx(imm(1)).label(channel).lda(ACTIVE.x()).bne(covered);
-            for (song, heard) in SONG_REGISTERS.into_iter().zip([AUDC, AUDF, AUDV]) {
+            for (&song, &heard) in SONG_REGISTERS.iter().zip(&[AUDC, AUDF, AUDV]) {
                 code.lda(song.x()).sta(heard.x());
             }
             code.label(covered).dex().bpl(channel);

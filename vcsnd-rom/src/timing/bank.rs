@@ -49,7 +49,8 @@ impl BankTiming {
         let mut calls = Vec::new();
         for entry in runtime.entry_points().into_iter().filter(|entry| *entry != UPDATE) {
             let mut longest = Cycles(0);
-            for path in arguments(watch, entry, contents).into_iter().flat_map(|start| watch.paths_to(start, None)) {
+            for path in arguments(watch, entry, contents).into_iter().flat_map_vec(|start| watch.paths_to(start, None))
+            {
                 longest = longest.max(JSR + path.cycles);
                 stack = stack.max(path.deepest);
             }

@@ -45,10 +45,10 @@ impl SongTiming {
     ) -> Option<SongTiming> {
         // A 16-bit clock would multiply the states by thousands. Leaving it out covers every order of ticks.
         let forgotten: Vec<u8> = engine.clock.iter().flatten().map_vec(|ram| watch.image.zero_page(*ram));
-        let bytes = engine.variables.iter().flat_map(|variable| {
+        let bytes = engine.variables.iter().flat_map_vec(|variable| {
             (0..variable.size).map(|offset| watch.image.zero_page(Ram { name: variable.name, offset: 0 } + offset))
         });
-        let followed = bytes.filter_vec(|address| !forgotten.contains(address));
+        let followed = bytes.iter().copied().filter_vec(|address| !forgotten.contains(address));
         let phases = engine.phases.iter().map_vec(|ram| watch.image.zero_page(*ram));
         let mut search = Search { watch, engine, end, limit, followed, phases, stack: 0 };
 

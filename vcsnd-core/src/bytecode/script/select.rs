@@ -4,7 +4,7 @@ use super::format::SHORT_WAIT;
 use super::{Field, Form, Links, Op, Sink, Windows};
 use crate::ir::{BlockId, BlockKind, Cond, Instr, Module, Operand, Pc, Reg, Source, Target};
 use crate::ir::{TiaReg, Value};
-use crate::lean::{Gather, MapEach, PushAll, SortedSet};
+use crate::lean::{MapEach, PushAll, SortedSet};
 
 /// What one source instruction becomes, with the next if the two are fused. A page does not end inside it.
 pub(super) struct Atom {
@@ -142,7 +142,8 @@ impl Selector<'_> {
             Instr::Stop => Op::new(Form::Stop, []),
             Instr::Move(target, Operand::Value(value)) => {
                 let (sink, place) = self.sink(at, target);
-                let mut fields = [Field::Value(value)].into_iter().chain(place).collect_vec();
+                let mut fields = vec![Field::Value(value)];
+                fields.push_all(place);
                 if sink == Sink::Cell {
                     fields.reverse();
                 }
@@ -168,7 +169,9 @@ impl Selector<'_> {
             Instr::Ongo { index, .. } => Op::new(Form::Ongo, [self.source(at, index)]),
             Instr::Lkup(target, table, index) => {
                 let (index, (sink, place)) = (self.source(at, index), self.sink(at, target));
-                let fields = [index].into_iter().chain(place).chain([Field::Table(table)]);
+                let mut fields = vec![index];
+                fields.push_all(place);
+                fields.push(Field::Table(table));
                 Op::new(Form::Lookup(sink), fields)
             }
             Instr::Dect(counter) => Op::new(Form::Dect, [self.cell(at, counter)]),

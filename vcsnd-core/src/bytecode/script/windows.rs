@@ -70,7 +70,7 @@ fn registers(instr: &Instr) -> Vec<Reg> {
         Instr::Call(_, ref arguments) => (None, arguments.clone()),
         _ => (None, Vec::new()),
     };
-    let read = operands.into_iter().filter_map(|operand| match operand {
+    let read = operands.iter().filter_map(|operand| match *operand {
         Operand::Source(Source::Reg(register)) => Some(register),
         _ => None,
     });
@@ -84,7 +84,7 @@ fn registers(instr: &Instr) -> Vec<Reg> {
 /// Visits callers before the routines that they call, which the checker's ban on recursion allows.
 fn windows(module: &Module, unit: &Unit) -> SortedMap<BlockId, Window> {
     let calls = |block: BlockId| {
-        module[block].pcs().filter_map(|pc| match &module[pc].instr {
+        module[block].pcs().filter_map_vec(|pc| match &module[pc].instr {
             Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
             _ => None,
         })
@@ -114,8 +114,7 @@ impl Windows {
         let blocks = windows(module, unit);
         let (mut used, mut pinned) = (0u8, 0u8);
         for (block, window) in &blocks {
-            let instrs = module[*block].pcs().map(|pc| &module[pc].instr);
-            for register in instrs.flat_map(registers) {
+            for register in module[*block].pcs().flat_map_vec(|pc| registers(&module[pc].instr)) {
                 used |= window.shown_by(register);
                 // Without such a cell, the register would need another number at each depth.
                 pinned |= nearer(register, window.shallowest) ^ nearer(register, window.deepest);

@@ -36,7 +36,7 @@ fn without_unused(symbols: Vec<usize>, mut lists: Vec<Vec<Range<usize>>>) -> Phr
     }
     let mut pool = Vec::new();
     let mut moved_to = Vec::new();
-    for (symbol, is_used) in symbols.into_iter().zip(is_used) {
+    for (symbol, &is_used) in symbols.into_iter().zip(&is_used) {
         moved_to.push(pool.len());
         pool.push_all(is_used.then_some(symbol));
     }

@@ -44,15 +44,15 @@ fn by_frequency(pool: &[Step]) -> Vec<Option<Event>> {
     }
     let mut events = uses.into_iter().collect_vec();
     events.arrange_by_key(|(_, (count, first))| (Reverse(*count), *first));
-    events.into_iter().map_vec(|(event, _)| event)
+    events.iter().map_vec(|(event, _)| *event)
 }
 
 /// An entry for each page of each phrase. `places` holds the addresses of each step of the pool.
 fn entries(phrases: &[Range<usize>], places: &[Range<usize>]) -> Vec<[u8; ENTRY_BYTES]> {
     let runs = phrases
         .iter()
-        .flat_map(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE));
-    runs.map_vec(|run| {
+        .flat_map_vec(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE));
+    runs.iter().map_vec(|run| {
         let [page, first] = page_and_index(run[0].start);
         [page, first, run[run.len() - 1].end as u8]
     })
@@ -173,7 +173,10 @@ impl Writer<'_> {
         }
         match codes.get(&step.event) {
             Some(code) => bytes.push(*code),
-            None => bytes.push_all([INLINE].into_iter().chain(self.event(step.event))),
+            None => {
+                bytes.push(INLINE);
+                bytes.push_all(self.event(step.event));
+            }
         }
         self.make_room(bytes.len());
         self.put(&bytes);

@@ -97,7 +97,7 @@ impl Search<'_> {
 fn circuit(graph: &Graph<'_>, id: NodeId) -> Vec<bool> {
     let followers = |id: NodeId| {
         let edges = graph.edges_of(graph.node(id)).iter();
-        edges.filter(|edge| !edge.pauses()).filter_map(|edge| edge.to)
+        edges.filter_map(|edge| if edge.pauses() { None } else { edge.to })
     };
     let mut is_after = vec![false; graph.nodes.len()];
     let mut pending = vec![id];
@@ -111,7 +111,7 @@ fn circuit(graph: &Graph<'_>, id: NodeId) -> Vec<bool> {
     while let Some(id) = pending.pop() {
         if is_after[id as usize] && !std::mem::replace(&mut is_inside[id as usize], true) {
             let predecessors = graph.predecessors.get(id).iter();
-            pending.extend(predecessors.filter(|earlier| followers(**earlier).any(|to| to == id)));
+            pending.push_all(predecessors.copied().filter(|earlier| followers(*earlier).any(|to| to == id)));
         }
     }
     is_inside

@@ -42,11 +42,13 @@ pub fn replay(graph: &Graph<'_>, hold: Hold<'_>, effort: &mut Effort) -> Ending 
         values: [0; Var::COUNT],
         frame: 0,
     };
-    ROUNDS
-        .into_iter()
-        .map(|limit| effort.within(limit, |effort| Round::play(&mut player, effort)))
-        .find(|ending| !matches!(ending, Ending::Undecided))
-        .unwrap_or(Ending::Undecided)
+    for &limit in &ROUNDS {
+        let ending = effort.within(limit, |effort| Round::play(&mut player, effort));
+        if !matches!(ending, Ending::Undecided) {
+            return ending;
+        }
+    }
+    Ending::Undecided
 }
 
 struct Player<'a> {

@@ -71,7 +71,7 @@ impl Search<'_> {
             Doubt::Loop(_) => (Vars::NONE, &[Vars::NONE, Vars::ALL]),
         };
         let mut best = None;
-        for limit in ROUNDS {
+        for &limit in &ROUNDS {
             for &remembered in memories {
                 let Some((attempt, is_whole)) = self.grow(doubt, Slice { tracked, remembered }, limit, effort) else {
                     continue;
@@ -110,7 +110,7 @@ impl Search<'_> {
                     Some(attempt) if doubt.is_settled_by(&attempt) => {
                         return Some((attempt, false));
                     }
-                    Some(attempt) => best = best.into_iter().chain([attempt]).least_by_key(|attempt| attempt.cost),
+                    Some(attempt) => best = best.filter(|best: &Attempt| best.cost <= attempt.cost).or(Some(attempt)),
                     None => too_large.push(tracked),
                 }
             }

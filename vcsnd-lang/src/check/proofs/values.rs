@@ -181,8 +181,8 @@ fn pass(
         Action::Lookup(entries) => [left & ByteSet::below(entries.len()), right],
         Action::Copy | Action::Alu(_) | Action::ShiftRight => args,
     };
-    for side in [0, 1] {
-        if let Arg::Var(var) = node.args[side] {
+    for (side, arg) in node.args.iter().enumerate() {
+        if let Arg::Var(var) = arg {
             state[usize::from(var.0)] = narrowed[side];
         }
     }
@@ -257,8 +257,15 @@ fn results_of(node: &Node<'_>, [left, right]: [ByteSet; 2], effort: &mut Effort)
         }
         _ => {
             effort.spend(pairs)?;
-            let results_with = |right| left.values().filter_map(move |left| node.result(left, right));
-            Ok(right.values().flat_map(results_with).collect())
+            let mut results = ByteSet::EMPTY;
+            for right in right.values() {
+                for left in left.values() {
+                    if let Some(result) = node.result(left, right) {
+                        results.insert(result);
+                    }
+                }
+            }
+            Ok(results)
         }
     }
 }

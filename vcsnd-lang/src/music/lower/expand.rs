@@ -5,7 +5,7 @@ use super::report::{Origin, Report};
 use crate::music::cycle::gcd;
 use crate::music::piece::{Action, Length, Library, MAX_ROWS, Node, NodeKind, Piece, Pitch, Tempo};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::MapEach;
+use vcsnd_core::lean::{MapEach, PushAll};
 use vcsnd_core::{Channel, Diagnostic, Span};
 
 /// Patterns and groups within one another.
@@ -45,13 +45,13 @@ pub struct Score<'p> {
 }
 
 impl<'p> Score<'p> {
-    pub fn parts(&self) -> impl Iterator<Item = &Part<'p>> {
-        let lines = self.lines.iter();
-        lines.flat_map(|line| std::iter::once(&line.intro).chain(&line.looped))
-    }
-
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.parts().flat_map(|part| &part.steps)
+    pub fn parts(&self) -> Vec<&Part<'p>> {
+        let mut parts = Vec::new();
+        for line in &self.lines {
+            parts.push(&line.intro);
+            parts.push_all(&line.looped);
+        }
+        parts
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Intonation {
 /// For how many rows each pitch sounds.
 fn weights(library: &Library, score: &Score<'_>, report: &mut Report<'_>) -> Option<SortedMap<Played, f64>> {
     let mut roots = SortedMap::new();
-    for part in score.parts() {
+    for part in &score.parts() {
         for (index, step) in part.steps.iter().enumerate() {
             if let Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch) = step.action
                 && let (Some(instrument), Pitch::Named(cents)) = (step.instrument, pitch)

@@ -33,10 +33,11 @@ pub fn song(
 ) -> Option<Song> {
     let report = &mut Report::new(piece, effort, diagnostics);
     let score = expand::score(piece, library, report)?;
-    let acts_within_rows = score.steps().any(|step| match step.action {
+    let acts_within_a_row = |step: &expand::Step| match step.action {
         Action::Drum(drum) => library.drums[drum].overlay,
         action => matches!(action, Action::Slide(_)),
-    });
+    };
+    let acts_within_rows = score.parts().iter().any(|part| part.steps.iter().any(acts_within_a_row));
     let timeline = Timeline::new(piece, &score, tv, acts_within_rows, report)?;
     let intonation = intonation::choose(piece, library, &score, tv, report)?;
 

@@ -74,9 +74,10 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
             }
         }
     };
-    let ends = changes.iter().skip(1).map(|next| next.tick).chain([end]);
-    let timed = changes.iter().zip(ends);
-    let mut timed = timed.map_vec(|(change, end)| (*change, end - change.tick));
+    let mut timed = changes
+        .iter()
+        .enumerate()
+        .map_vec(|(number, change)| (*change, changes.get(number + 1).map_or(end, |next| next.tick) - change.tick));
     if let Some((intro, start)) = &mut looped {
         *start = shorten(&mut timed, *start, *intro, |(a, a_ticks), (b, b_ticks)| {
             (a.sound, a.rate, a_ticks) == (b.sound, b.rate, b_ticks)
@@ -88,7 +89,7 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
 pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>) -> Option<Track> {
     let (timed, loop_start) = lengths(performance, report.song());
     let mut track = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
-    for (index, (change, mut left)) in timed.into_iter().enumerate() {
+    for (index, &(change, mut left)) in timed.iter().enumerate() {
         if loop_start == Some(index) {
             track.loop_start = Some(track.events.len());
         }

@@ -148,7 +148,7 @@ impl<'v> Voices<'v> {
         });
 
         let is_near = sounds.iter().all(|(tone, _)| offset(voice.tone, *tone).is_some());
-        let cells = sounds.into_iter().map(|(tone, volume)| {
+        let cells = sounds.iter().map(|&(tone, volume)| {
             let near = offset(voice.tone, tone).filter(|_| is_near);
             let pitch = near.map_or(Pitch::Fixed(tone), Pitch::Offset);
             Cell { pitch, volume }

@@ -60,7 +60,7 @@ fn vibrato<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vibrato<'a>> {
 /// A word is the next field, unless it comes first or after a comma.
 fn at_entry(cursor: &Cursor<'_>) -> bool {
     let token = cursor.peek();
-    token.kind == Kind::Number || ['(', '-', '+', '!'].into_iter().any(|sign| token.is(sign))
+    token.kind == Kind::Number || ['(', '-', '+', '!'].iter().any(|sign| token.is(*sign))
 }
 
 fn list<'a>(cursor: &mut Cursor<'a>) -> Parsed<List<'a>> {

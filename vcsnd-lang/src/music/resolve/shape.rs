@@ -158,7 +158,7 @@ impl<'a> Resolver<'_, 'a> {
             Some(vibrato) => self.vibrato(vibrato),
             None => Some(Curve::flat()),
         };
-        let waves: Vec<u8> = waves?.frames.into_iter().map_vec(i8::cast_unsigned);
+        let waves: Vec<u8> = waves?.frames.iter().map_vec(|wave| wave.cast_unsigned());
         let scale = Scale::new(&waves);
         if let (None, Some(arpeggio)) = (&scale, &shape.arpeggio) {
             let message = format!("`{}` has no waveform with a pitch", name.text);

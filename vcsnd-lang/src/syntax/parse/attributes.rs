@@ -3,7 +3,7 @@
 use crate::syntax::ast::{Constant, ItemKind};
 use crate::syntax::{Cursor, Expr, Parsed, Token};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::Gather;
+use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Lint, Span};
 
 pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
@@ -74,9 +74,10 @@ impl<'a> Attributes<'a> {
     }
 
     /// Where the title, the author and the priority are stated.
-    pub(super) fn descriptions(&self) -> impl Iterator<Item = Span> {
-        let texts = self.title.iter().chain(&self.author).map(|text| text.span);
-        texts.chain(self.priority.iter().map(|priority| priority.span))
+    pub(super) fn descriptions(&self) -> Vec<Span> {
+        let mut spans = self.title.iter().chain(&self.author).map_vec(|text| text.span);
+        spans.push_all(self.priority.iter().map(|priority| priority.span));
+        spans
     }
 
     fn constant(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
@@ -104,7 +105,7 @@ pub fn describes_no_sound(span: Span) -> Diagnostic {
 
 fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
     const UNITS: [Unit; 3] = [Unit::Cycles, Unit::Scanlines, Unit::Bytes];
-    let mut singulars = ["cycle", "scanline", "byte"].into_iter();
+    let mut singulars = ["cycle", "scanline", "byte"].iter();
     let index = match singulars.position(|word| cursor.eat_keyword(word)) {
         Some(index) => index,
         None => cursor.choice("the budget's unit", &["cycles", "scanlines", "bytes"])?,

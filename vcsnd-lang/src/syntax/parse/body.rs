@@ -1,14 +1,14 @@
 //! What stands inside a script, a routine or a table.
 
 use super::instruction::{instruction, operand};
-use super::{Parser, is_statement_word, keywords};
+use super::{ALL_KEYWORDS, Parser, is_statement_word};
 use crate::syntax::ast::{Instruction, Item, Table};
 use crate::syntax::limits::MAX_TABLE_ENTRIES;
 use crate::syntax::registers::is_name;
 use crate::syntax::{Cursor, Kind, Parsed, Reported, did_you_mean};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::mnemonic::Mnemonic;
-use vcsnd_core::lean::PushAll;
+use vcsnd_core::lean::{Gather, PushAll};
 
 /// What people who know other assemblers try, and what to write instead.
 const HABITS: &[(&[&str], &str)] = &[
@@ -122,9 +122,10 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
         return cursor.expected_with(expected, "remove it, or start a comment with `//`");
     }
     let habit = HABITS.iter().find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
-    let mnemonics = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name());
+    let mut words = Mnemonic::ALL.iter().map_vec(|mnemonic| mnemonic.name());
+    words.append(&mut ALL_KEYWORDS.concat());
     let suggestion = habit.map(|(_, help)| (*help).to_owned());
-    let suggestion = suggestion.or_else(|| did_you_mean(word.text, mnemonics.chain(keywords())));
+    let suggestion = suggestion.or_else(|| did_you_mean(word.text, words));
     let stands_alone = next.starts_line || next.is('}') || is_statement_word(next);
     let colon = format!("a label needs a colon: `{}:`", word.text);
     let help = match suggestion {

@@ -18,14 +18,12 @@ use vcsnd_core::ir::mnemonic::Mnemonic;
 const KEYWORDS: &[&str] =
     &["script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend", "optimize", "calls"];
 
-fn keywords() -> impl Iterator<Item = &'static str> {
-    let lists = [KEYWORDS, attributes::KEYWORDS, Score::KEYWORDS];
-    lists.into_iter().flatten().copied()
-}
+const ALL_KEYWORDS: [&[&str]; 3] = [KEYWORDS, attributes::KEYWORDS, Score::KEYWORDS];
 
 /// Whether this is a mnemonic or a keyword.
 pub fn is_statement_word(token: Token<'_>) -> bool {
-    token.kind == Kind::Word && (Mnemonic::named(token.text).is_some() || keywords().any(|word| token.is_keyword(word)))
+    let is_among = |words: &&[&str]| words.iter().any(|word| token.is_keyword(word));
+    token.kind == Kind::Word && (Mnemonic::named(token.text).is_some() || ALL_KEYWORDS.iter().any(is_among))
 }
 
 /// Where to go on after an error.

@@ -6,26 +6,29 @@ use crate::syntax::ast::{ItemKind, Tree};
 use crate::syntax::cursor::Scope;
 use crate::syntax::limits;
 use vcsnd_core::ir::{Pc, Reg, TableId};
+use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, OutputId, Span};
 
 pub fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
-    let check = |what: &str, limit: usize, places: &mut dyn Iterator<Item = Span>| {
+    let (mut instructions, mut sounds, mut routines) = (Vec::new(), Vec::new(), Vec::new());
+    for item in &tree.items {
+        instructions.push_all(item.instructions.iter().map(|it| it.span));
+        if item.kind == ItemKind::Routine { &mut routines } else { &mut sounds }.push(item.name.span);
+    }
+    let tables = tree.tables.iter().map_vec(|it| it.name.span);
+    let mut game_registers = tree.inputs.iter().map_vec(|input| input.name.span);
+    game_registers.push_all(tree.outputs.iter().map(|name| name.span));
+
+    let check = |what: &str, limit: usize, places: &[Span]| {
         let error =
-            Diagnostic::error(places.nth(limit)?, format!("the program has more than the limit of {limit} {what}"));
+            Diagnostic::error(*places.get(limit)?, format!("the program has more than the limit of {limit} {what}"));
         Some(error.help("remove some, or split it into programs that are built apart"))
     };
-    let named = |is_routine: bool| {
-        let items = tree.items.iter().filter(move |item| (item.kind == ItemKind::Routine) == is_routine);
-        items.map(|item| item.name.span)
-    };
-    let mut instructions = tree.items.iter().flat_map(|item| &item.instructions).map(|it| it.span);
-    let inputs = tree.inputs.iter().map(|input| &input.name);
-    let mut game_registers = inputs.chain(&tree.outputs).map(|name| name.span);
-    check("instructions", limits::MAX_INSTRUCTIONS, &mut instructions)
-        .or_else(|| check("sounds", limits::MAX_SOUNDS, &mut named(false)))
-        .or_else(|| check("routines", limits::MAX_ROUTINES, &mut named(true)))
-        .or_else(|| check("tables", limits::MAX_TABLES, &mut tree.tables.iter().map(|it| it.name.span)))
-        .or_else(|| check("inputs and published registers", limits::MAX_GAME_REGISTERS, &mut game_registers))
+    check("instructions", limits::MAX_INSTRUCTIONS, &instructions)
+        .or(check("sounds", limits::MAX_SOUNDS, &sounds))
+        .or(check("routines", limits::MAX_ROUTINES, &routines))
+        .or(check("tables", limits::MAX_TABLES, &tables))
+        .or(check("inputs and published registers", limits::MAX_GAME_REGISTERS, &game_registers))
 }
 
 pub fn names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {

@@ -7,6 +7,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::ir::{BlockId, Pc, Reg, TableId};
+use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, InputId, OutputId};
 
 #[derive(Clone, Copy)]
@@ -89,7 +90,7 @@ impl<'a> Names<'a> {
 
     /// A block's own names hide the global ones.
     pub fn find(&self, name: &str, scope: Scope) -> Option<Definition<'a>> {
-        let found = [scope, Scope::GLOBAL].into_iter().find_map(|scope| self.index.get(&(scope, name)));
+        let found = self.index.get(&(scope, name)).or_else(|| self.index.get(&(Scope::GLOBAL, name)));
         found.map(|&index| self.definitions[index])
     }
 
@@ -117,8 +118,8 @@ impl<'a> Names<'a> {
     fn advise(&self, error: Diagnostic, name: &str, scope: Scope, wanted: Wanted) -> Diagnostic {
         let short = &name[..name.floor_char_boundary(40)];
         let suitable = || self.definitions.iter().filter(|it| (wanted.suits)(it.meaning));
-        let in_scope = |scope| suitable().filter(move |it| it.scope == scope).map(|it| it.name.text);
-        let candidates = in_scope(scope).chain(wanted.reserved.iter().copied()).chain(in_scope(Scope::GLOBAL));
+        let in_scope = |scope| suitable().filter_map_vec(|it| (it.scope == scope).then_some(it.name.text));
+        let candidates = [&in_scope(scope), wanted.reserved, &in_scope(Scope::GLOBAL)].concat();
         if let Some(hidden) = suitable().find(|it| it.name.text == name) {
             let help = match hidden.meaning {
                 Meaning::Label(_) => {

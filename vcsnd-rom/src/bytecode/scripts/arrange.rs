@@ -94,13 +94,15 @@ impl Puzzle {
         let mut before = usize::MAX;
         while 0 < least && least < before {
             before = least;
-            for run in (1..count).flat_map(|start| (start + 2..=count).map(move |end| start..end)) {
-                for change in changes {
-                    let mut tried = order.clone();
-                    change(&mut tried[run.clone()]);
-                    let cost = self.cost(&tried, least);
-                    if cost < least {
-                        (order, least) = (tried, cost);
+            for start in 1..count {
+                for end in start + 2..=count {
+                    for change in &changes {
+                        let mut tried = order.clone();
+                        change(&mut tried[start..end]);
+                        let cost = self.cost(&tried, least);
+                        if cost < least {
+                            (order, least) = (tried, cost);
+                        }
                     }
                 }
             }
@@ -116,10 +118,12 @@ impl Puzzle {
             return at_top.1;
         }
         // The blocks of the root's other half come last. They now lead up to the head, backwards.
-        let from_head = self.branches.iter().filter(|branch| branch.from.0 == HEAD);
-        let other_half = from_head.filter(|branch| branch.to.1 == 0).greatest_of(|branch| branch.to.0);
+        let from_head = self.branches.iter().filter(|branch| branch.from.0 == HEAD && branch.to.1 == 0);
+        let other_half = from_head.greatest_of(|branch| branch.to.0);
         let moved = order.split_off(other_half.unwrap_or(order.len()));
-        order.splice(HEAD..HEAD, moved.into_iter().rev());
+        for block in moved {
+            order.insert(HEAD, block);
+        }
         at_top.min(self.improve(order)).1
     }
 }

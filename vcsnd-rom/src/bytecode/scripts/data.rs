@@ -17,10 +17,10 @@ pub fn list(plan: &Plan<'_>, data: &mut Code) {
             (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
         });
         data.comment("The address of each page of bytecode, from page 1");
-        data.label(PAGE_LOW).data(pages.iter().map(|at| at.low()));
-        data.label(PAGE_HIGH).data(pages.iter().map(|at| at.high()));
+        data.label(PAGE_LOW).low_bytes(&pages);
+        data.label(PAGE_HIGH).high_bytes(&pages);
     }
-    for linkage in [Linkage::Inputs, Linkage::Outputs] {
+    for &linkage in &[Linkage::Inputs, Linkage::Outputs] {
         if let Some((starts, numbers)) = plan.link_lists(linkage) {
             let unmarked = starts.iter().map(|at| at.wrapping_sub(linkage.mark()));
             let [starts_label, numbers_label] = linkage.labels();

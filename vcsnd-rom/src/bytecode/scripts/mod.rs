@@ -28,7 +28,7 @@ use crate::engine::{Context, ScriptEngine};
 use emitter::Emitter;
 use plan::Plan;
 use std::rc::Rc;
-use vcsnd_core::lean::Gather;
+use vcsnd_core::lean::PushAll;
 
 /// The plain layout, and one with a bias if that suits. There is none with more pages than a byte can number.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
@@ -36,7 +36,9 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
         return Vec::new();
     };
     let biased = bias::suits(&plan).then(|| bias::with_bias(plan.clone()));
-    [plan].into_iter().chain(biased).map_vec(engine)
+    let mut engines = vec![engine(plan)];
+    engines.push_all(biased.map(engine));
+    engines
 }
 
 fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {

@@ -193,14 +193,14 @@ impl<'a> Plan<'a> {
 
     /// If a handler needs them: where each page's list starts, and the lists of the program's numbers for the units'.
     pub fn link_lists(&self, linkage: Linkage) -> Option<(Vec<u8>, Vec<u8>)> {
-        let mut operands = self.handlers.iter().flat_map(|handler| &handler.operands);
-        operands.find(|operand| match **operand {
+        let is_listed = |operand: &Access| match *operand {
             Access::Input(LinkAccess::Listed) | Access::CellOrInput(_, LinkAccess::Listed) => {
                 linkage == Linkage::Inputs
             }
             Access::Output(LinkAccess::Listed) => linkage == Linkage::Outputs,
             _ => false,
-        })?;
+        };
+        self.handlers.iter().find(|handler| handler.operands.iter().any(is_listed))?;
         let (mut starts, mut numbers) = (Vec::new(), Vec::new());
         for Linked { encoded, .. } in &self.units {
             let links = &encoded.links;

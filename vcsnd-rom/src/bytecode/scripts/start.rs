@@ -13,8 +13,8 @@ use vcsnd_core::lean::{MapEach, SortedSet};
 fn read_unset(plan: &Plan<'_>, entry: Entry) -> SortedSet<Ram> {
     let unit = &plan.units[entry.unit];
     let cell = |number: usize| CELLS + 2 * (unit.window + number);
-    let cells = (0..unit.encoded.windows.cells).map(cell);
-    let mut unset: SortedSet<Ram> = cells.chain(TiaReg::ALL.map_each(engine::tia)).collect();
+    let mut unset: SortedSet<Ram> = TiaReg::ALL.map_each(engine::tia).into_iter().collect();
+    unset.extend((0..unit.encoded.windows.cells).map(cell));
     let mut read = SortedSet::new();
     let start = unit.encoded.starts[&entry.pc];
     for placed in unit.encoded.ops.iter().skip_while(|op| op.offset < start) {
@@ -60,9 +60,11 @@ fn by_script(values: Vec<u8>, stem: &'static str, about: &'static str, data: &mu
 
 pub fn start(plan: &Plan<'_>, data: &mut Code) -> Code {
     let mut code = Code::new();
-    let entries = plan.entries.iter();
-    let mut cleared: SortedSet<Ram> = entries.flat_map(|one| read_unset(plan, *one)).collect();
-    cleared.extend([WAIT, WAIT_HIGH].into_iter().take(plan.wait_bytes));
+    let mut cleared: SortedSet<Ram> = SortedSet::new();
+    for entry in &plan.entries {
+        cleared.extend(&read_unset(plan, *entry));
+    }
+    cleared.extend(&[WAIT, WAIT_HIGH][..plan.wait_bytes]);
     cleared.extend(plan.flag.filter(|home| *home == FLAG));
     if !cleared.is_empty() {
         code.lda(imm(0)).note("what a script may use before it sets it");

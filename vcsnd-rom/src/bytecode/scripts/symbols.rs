@@ -54,6 +54,5 @@ pub fn variables(plan: &Plan<'_>) -> Vec<Variable> {
         (RETURN_PAGE, calls_that_save(RETURN_PAGE), "each pending CALL's page, and its flag if FLGT is used"),
         (RETURN_FLAG, calls_that_save(RETURN_FLAG), "each pending CALL's flag"),
     ];
-    let used = pairs.into_iter().filter(|(_, pairs, _)| *pairs > 0);
-    used.map_vec(|(ram, pairs, purpose)| ram.holds(2 * pairs, purpose))
+    pairs.iter().filter_map_vec(|&(ram, pairs, purpose)| (pairs > 0).then(|| ram.holds(2 * pairs, purpose)))
 }

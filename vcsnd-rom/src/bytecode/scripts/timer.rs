@@ -97,10 +97,10 @@ impl Timer<'_> {
         machine.x = Some(self.plan.bias);
         let bank = self.plan.context.bank.map_or(0, |bank| bank.0);
         let page = self.page_number(offset);
-        for (ram, value) in [(PAGE, page), (INDEX, index), (OWNER, bank), (FLAG, 0)] {
+        for &(ram, value) in &[(PAGE, page), (INDEX, index), (OWNER, bank), (FLAG, 0)] {
             self.set(&mut machine, ram, value);
         }
-        for counter in [WAIT, WAIT_HIGH] {
+        for &counter in &[WAIT, WAIT_HIGH] {
             self.set(&mut machine, counter, 0);
         }
         machine

@@ -26,7 +26,7 @@ impl Emitter<'_> {
         self.head();
         self.code.append(&blocks[0]);
         blocks[0] = std::mem::take(&mut self.code);
-        for label in [TURN, TURN_OVER, WAITING] {
+        for &label in &[TURN, TURN_OVER, WAITING] {
             weights.insert(label.name, 3 * FRAME_WEIGHT);
         }
         let bias = self.plan.bias;
@@ -76,7 +76,7 @@ impl Emitter<'_> {
     }
 
     fn first_ending(&self) -> Option<Form> {
-        ENDINGS.into_iter().find(|form| self.plan.has(*form))
+        ENDINGS.iter().find(|form| self.plan.has(**form)).copied()
     }
 
     fn end_turn(&mut self, form: Form) {

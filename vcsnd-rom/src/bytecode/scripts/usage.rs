@@ -62,7 +62,12 @@ pub struct Handler {
 /// The value that all have, if there are any and they agree.
 pub fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     let first = values.next()?;
-    values.all(|value| value == first).then_some(first)
+    for value in values {
+        if value != first {
+            return None;
+        }
+    }
+    Some(first)
 }
 
 fn cell_access(cells: &[(Option<usize>, i8)]) -> Option<CellAccess> {

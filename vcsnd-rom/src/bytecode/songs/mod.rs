@@ -35,8 +35,8 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
 
 /// Adds a song's bytes to the listing, a section at a time.
 fn list(song: &Song, encoded: &Encoded, data: &mut Code) {
-    let ends = encoded.sections.iter().skip(1).map(|(start, _)| *start);
-    for ((start, section), end) in encoded.sections.iter().zip(ends.chain([encoded.bytes.len()])) {
+    for (number, (start, section)) in encoded.sections.iter().enumerate() {
+        let end = encoded.sections.get(number + 1).map_or(encoded.bytes.len(), |(next, _)| *next);
         data.data(encoded.bytes[*start..end].iter().copied()).note(match *section {
             Section::Header => "its rate, and a link to each track".to_owned(),
             Section::Events => "events: ticks, kind and AUDF, page and AUDC, envelope".to_owned(),

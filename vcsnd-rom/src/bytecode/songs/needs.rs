@@ -17,11 +17,14 @@ pub(super) struct Needs {
 
 impl Needs {
     pub fn add(&mut self, song: &Song, encoded: &Encoded) {
-        let events = || song.tracks.iter().flat_map(|track| &track.events);
         self.clock |= song.needs_clock();
         self.tempo |= song.changes_tempo();
-        self.slurs |= events().any(|event| matches!(event, Event::Slur { .. }));
-        self.holds |= events().any(|event| matches!(event, Event::Hold { .. }));
+        for track in &song.tracks {
+            for event in &track.events {
+                self.slurs |= matches!(event, Event::Slur { .. });
+                self.holds |= matches!(event, Event::Hold { .. });
+            }
+        }
         self.drums |= song.envelopes.iter().any(|envelope| envelope.is_fixed());
         self.far_events |= encoded.has_far_events;
         self.inline_events |= encoded.has_inline_events;

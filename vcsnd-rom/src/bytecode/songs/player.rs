@@ -9,7 +9,7 @@ use super::ram::*;
 use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine::{ACTIVE, Context, SongEngine, SongOutput};
 use vcsnd_core::bytecode::song::format::{self, kind};
-use vcsnd_core::lean::MapEach;
+use vcsnd_core::lean::{Gather, MapEach};
 
 // The code tells these from other bytes by the Z flag alone.
 const _: () = assert!(format::TEMPO == 0 && format::REPEAT == 0);
@@ -37,9 +37,9 @@ impl Player<'_> {
         engine.stop.sta(TIMER);
         engine.is_playing.lda(TIMER);
         if self.has_several() {
-            let songs = || (0..self.context.sounds.len()).map(|position| SONG.nth(position));
-            engine.data.label(LOW_BYTES).data(songs().map(Label::low));
-            engine.data.label(HIGH_BYTES).data(songs().map(Label::high));
+            let songs = (0..self.context.sounds.len()).map_vec(|position| SONG.nth(position));
+            engine.data.label(LOW_BYTES).low_bytes(&songs);
+            engine.data.label(HIGH_BYTES).high_bytes(&songs);
         }
         engine.data.append(songs);
         engine

@@ -51,10 +51,8 @@ impl Order {
 impl Arrangement {
     /// The order that needs the least padding.
     fn within_pages(tables: &[Table], code_size: usize) -> Arrangement {
-        let parts: Vec<(Option<&Table>, usize)> = [(None, code_size)]
-            .into_iter()
-            .chain(tables.iter().map(|table| (Some(table), table.code.size())))
-            .collect_vec();
+        let mut parts = tables.iter().map_vec(|table| (Some(table), table.code.size()));
+        parts.insert(0, (None, code_size));
         let (_, order) = tightest(0, parts);
         let mut arrangement = Arrangement::default();
         let mut side = &mut arrangement.before;

@@ -4,11 +4,12 @@
 //! in a driver that starts on a page. Every player of a reel keeps to the RAM.
 
 use super::recording::Recording;
-use crate::asm::{Code, Image};
+use crate::asm::Image;
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, Leave, SCRIPT_UPDATE, ScriptEngine};
 use crate::timing::{Placement, Stopwatch};
 use vcsnd_core::ir::{Instr, Operand};
 use vcsnd_core::lean::{Gather, MapEach, SortedMap};
+use vcsnd_core::vm::Step;
 use vcsnd_core::{Cycles, Optimize};
 
 const MOST_FRAMES_AND_EFFECTS: usize = 255;
@@ -29,13 +30,14 @@ impl Promise {
     pub fn for_set(context: &Context<'_>, recordings: &[Recording]) -> Option<Promise> {
         let is_alone = !context.is_watched && context.leave == Leave::Return;
         let is_default = context.optimize == Optimize::Size && !context.has_budget;
-        let is_plain = recordings.iter().flatten().flat_map(|frame| &frame.steps).all(|step| {
+        let is_plain_step = |step: &Step| {
             let instr = &context.program.module()[step.at].instr;
             matches!(
                 instr,
                 Instr::Move(_, Operand::Value(_)) | Instr::Done | Instr::Wait(_) | Instr::Durd(_) | Instr::Stop
             )
-        });
+        };
+        let is_plain = recordings.iter().all(|frames| frames.iter().all(|frame| frame.steps.iter().all(is_plain_step)));
         // A recording has one frame more than its effect, for the stop.
         let frames_and_effects: usize = recordings.iter().sum_of(Vec::len);
         (is_alone && is_default && is_plain && frames_and_effects <= MOST_FRAMES_AND_EFFECTS).then_some(Promise {
@@ -46,7 +48,7 @@ impl Promise {
 
     pub fn size(self, engine: &ScriptEngine<'_>) -> usize {
         let parts = [&engine.prelude, &engine.start, &engine.update, &engine.data];
-        self.entry_points_size + parts.into_iter().sum_of(Code::size)
+        self.entry_points_size + parts.iter().sum_of(|part| part.size())
     }
 
     pub fn bytes_left(self, engine: &ScriptEngine<'_>) -> Option<usize> {

@@ -32,10 +32,16 @@ impl Reel {
     /// Returns `None` if a byte cannot number the slots.
     pub fn new(recordings: &[Recording], is_watched: bool, winding: Winding) -> Option<Reel> {
         let backwards = |recording: &Recording| {
-            let frames = recording.iter().rev().filter_map(|frame| frame.registers);
-            // Unless something watches the channel, a last silence is as good as the end.
-            let heard = frames.skip_while(|registers| !is_watched && registers.audv == 0);
-            [None].into_iter().chain(heard.map(Some)).collect_vec()
+            let mut slots = vec![None];
+            for frame in recording.iter().rev() {
+                // Unless something watches the channel, a last silence is as good as the end.
+                if let Some(registers) = frame.registers
+                    && (is_watched || registers.audv > 0 || slots.len() > 1)
+                {
+                    slots.push(Some(registers));
+                }
+            }
+            slots
         };
         let effects: Vec<Vec<Slot>> = recordings.iter().map_vec(backwards);
         let mut order: Vec<usize> = (0..effects.len()).collect_vec();

@@ -17,8 +17,8 @@ pub(super) fn smallest_that_keeps<'a>(
     context: &Context<'a>,
     recordings: &Rc<[Recording]>,
 ) -> Option<ScriptEngine<'a>> {
-    let set = |winding| Set::new(context, recordings, winding);
-    let sets = [Winding::Shared, Winding::Chained].into_iter().filter_map_vec(set);
+    let set = |&winding: &Winding| Set::new(context, recordings, winding);
+    let sets = [Winding::Shared, Winding::Chained].iter().filter_map_vec(set);
     let within_pages = |moves_start| Order::WithinPages { entry_points_size: promise.entry_points_size, moves_start };
     let orders = [Order::CodeFirst, within_pages(false), within_pages(true)];
     let mut engines = Vec::new();

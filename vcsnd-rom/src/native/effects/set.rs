@@ -22,16 +22,16 @@ impl<'a> Set<'a> {
     }
 
     pub fn designs(&self) -> Vec<Design<'static>> {
-        let frames = self.reel.slots.iter().flatten();
-        let mut waveforms = frames.filter(|frame| frame.audv > 0).map(|frame| frame.audc);
-        let first = waveforms.next().unwrap_or(0);
-        let sources = match waveforms.all(|audc| audc == first) {
+        let waveforms =
+            self.reel.slots.iter().filter_map_vec(|slot| slot.filter(|frame| frame.audv > 0).map(|frame| frame.audc));
+        let first = waveforms.first().copied().unwrap_or(0);
+        let sources = match waveforms.iter().all(|audc| *audc == first) {
             true => vec![Waveform::Always(first)],
             false => vec![Waveform::Shifted, Waveform::Table],
         };
         let mut designs = Vec::new();
         for waveform in sources {
-            for (shares_rows, is_unrolled) in [(false, false), (false, true), (true, false), (true, true)] {
+            for &(shares_rows, is_unrolled) in &[(false, false), (false, true), (true, false), (true, true)] {
                 designs.push(Design { waveform, shares_rows, is_unrolled });
             }
         }

@@ -34,12 +34,12 @@ pub(super) fn engine<'a>(context: &Context<'a>, recordings: Rc<[Recording]>) -> 
     let mut data = Code::new();
     data.comment("Each effect's size, then the low and the high byte of the address before it.");
     data.label(STARTS).data(sizes.iter().copied());
-    data.data((0..count).map(|effect| pointer_to(effect).low()));
-    data.data((0..count).map(|effect| pointer_to(effect).high()));
+    let pointers = (0..count).map_vec(pointer_to);
+    data.low_bytes(&pointers).high_bytes(&pointers);
     data.comment("An effect lies backwards. A frame is AUDC and AUDV in one byte, then AUDF.");
     for (effect, (recording, sound)) in recordings.iter().zip(context.sounds).enumerate() {
         let frames = recording.iter().rev().map(|frame| frame.registers.unwrap_or_default());
-        let bytes = frames.flat_map(|Registers { audc, audf, audv }| [audc << 4 | audv, audf]);
+        let bytes = frames.flat_map_vec(|Registers { audc, audf, audv }| [audc << 4 | audv, audf]);
         let name = context.program.module()[*sound].name.clone();
         data.label(strip(effect)).data(bytes).note(name);
     }

@@ -55,7 +55,7 @@ impl Timer {
         };
 
         let mut timing = ScriptTiming {
-            idle: base + resting.into_iter().sum(),
+            idle: base + resting[0] + resting[1],
             worst: base + most(extras.iter().flatten()).into_iter().sum(),
             ..ScriptTiming::default()
         };

@@ -70,9 +70,15 @@ fn draft(turn: Turn<'_>, joins: &mut Joins<'_>, code: &mut Code, tables: &mut Co
 
 /// The tables that are still looked up.
 pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
-    let assigns = layout.plan.order.iter().flat_map(|id| &layout.plan.graph()[*id].assigns);
-    let used = assigns.filter_map(|assign| if let Expr::Lookup(table, _) = assign.expr { Some(table) } else { None });
-    for id in SortedSet::from_iter(used) {
+    let mut used = SortedSet::new();
+    for id in &layout.plan.order {
+        for assign in &layout.plan.graph()[*id].assigns {
+            if let Expr::Lookup(table, _) = assign.expr {
+                used.insert(table);
+            }
+        }
+    }
+    for &id in &used {
         let table = &layout.context.program.module()[id];
         code.comment(format!("table {}", table.name)).label(table_label(id));
         code.data(table.entries.iter().map(|entry| match *entry {

@@ -22,7 +22,7 @@ impl Held {
     }
 
     pub fn register_with(&self, expr: Expr) -> Option<Holder> {
-        [Holder::A, Holder::Y].into_iter().find(|register| self.has(*register, expr))
+        [Holder::A, Holder::Y].iter().find(|register| self.has(**register, expr)).copied()
     }
 
     pub fn contents(&self, holder: Holder) -> impl Iterator<Item = Expr> {

@@ -37,11 +37,13 @@ impl<'a> Layout<'a> {
     pub fn new(context: Context<'a>, plan: Rc<Plan>, bookmark: Bookmark, is_unrolled: bool) -> Option<Layout<'a>> {
         let mut states = SortedMap::new();
         let mut state_places = Vec::new();
-        for (_, sleep) in plan.sleeps().filter(|_| bookmark == Bookmark::State) {
-            let place = plan.place(sleep.to);
-            if state_places.len() < context.sounds.len() || !states.contains_key(&place) {
-                state_places.push(place);
-                states.entry(place).or_insert(u8::try_from(state_places.len()).ok()?);
+        if bookmark == Bookmark::State {
+            for (_, sleep) in plan.sleeps() {
+                let place = plan.place(sleep.to);
+                if state_places.len() < context.sounds.len() || !states.contains_key(&place) {
+                    state_places.push(place);
+                    states.entry(place).or_insert(u8::try_from(state_places.len()).ok()?);
+                }
             }
         }
         Some(Layout { context, plan, bookmark, is_unrolled, states, state_places })
@@ -81,7 +83,7 @@ impl<'a> Layout<'a> {
     pub fn reset(&self) -> Option<Code> {
         self.idles_by_vector().then(|| {
             let mut code = Code::new();
-            for turn in [self.turn(0), self.turn(1)] {
+            for turn in &[self.turn(0), self.turn(1)] {
                 let end = turn.label(Place::EndOfTurn);
                 code.ldy(imm(end.low())).sty(turn.vector()).ldy(imm(end.high())).sty(turn.vector() + 1);
             }
@@ -97,7 +99,7 @@ impl<'a> Layout<'a> {
         for pair in &self.plan.scripts.cleared {
             code.sta(pair.x());
         }
-        let entries = || self.plan.sleeps().take(self.context.sounds.len());
+        let entries = || self.plan.sleeps().into_iter().take(self.context.sounds.len());
         match self.bookmark {
             Bookmark::State if self.context.sounds.len() == 1 => _ = code.lda(imm(1)).sta(ACTIVE.x()),
             Bookmark::State => _ = code.iny().sty(ACTIVE.x()),
@@ -141,7 +143,7 @@ fn copy_address(
         [only] => [imm(only.low()), imm(only.high())],
         _ => {
             tables.comment("Where each script starts: the low bytes, then the high ones.").label(table);
-            tables.data(starts.iter().map(|start| start.low())).data(starts.iter().map(|start| start.high()));
+            tables.low_bytes(&starts).high_bytes(&starts);
             [table.y(), (table + starts.len()).y()]
         }
     };

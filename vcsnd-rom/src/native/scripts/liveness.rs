@@ -46,7 +46,10 @@ impl Liveness {
             live.extend(self.before(to));
         }
         match &node.flow {
-            Flow::Branch { test, .. } => live.extend([test.left.var(), test.right.var()].into_iter().flatten()),
+            Flow::Branch { test, .. } => {
+                live.extend(test.left.var());
+                live.extend(test.right.var());
+            }
             Flow::Switch { on, .. } => live.extend(on.var()),
             Flow::Sleep(sleep) if sleep.is_silent => live.extend([Var::Tia(TiaReg::Audv)]),
             Flow::Sleep(_) => live.extend(TiaReg::ALL.map_each(Var::Tia)),

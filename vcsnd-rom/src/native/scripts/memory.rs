@@ -5,7 +5,7 @@ use super::liveness::{Liveness, undo};
 use crate::asm::{Ram, Variable};
 use crate::engine::MAX_TEMP;
 use vcsnd_core::ir::{Module, Reg};
-use vcsnd_core::lean::{Arrange, Gather, SortedMap, SortedSet};
+use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap, SortedSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Home {
@@ -40,9 +40,10 @@ impl Memory {
             if let Flow::Sleep(_) = node.flow {
                 lasting.extend(live.iter().map(|var| (node.unit, *var)));
             }
-            let read = node.assigns.iter().flat_map(|assign| assign.expr.reads());
-            for var in live.iter().copied().chain(read).filter(|var| var.is_private()) {
-                rivals.entry((node.unit, var)).or_default();
+            let mut used = node.assigns.iter().flat_map_vec(|assign| assign.expr.reads());
+            used.extend_from_slice(&live);
+            for var in used.iter().filter(|var| var.is_private()) {
+                rivals.entry((node.unit, *var)).or_default();
             }
             for assign in node.assigns.iter().rev() {
                 for var in live.iter().filter(|var| var.is_private() && assign.target.is_private()) {
@@ -57,17 +58,17 @@ impl Memory {
         keys.arrange_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
         let mut memory = Memory::default();
         for key in keys {
-            let taken = rivals[&key].iter().filter_map(|rival| memory.homes.get(&(key.0, *rival)));
-            let home = memory.free_home(&taken.copied().collect(), lasting.contains(&key));
+            let taken = rivals[&key].iter().filter_map(|rival| memory.homes.get(&(key.0, *rival)).copied());
+            let home = memory.free_home(&taken.collect(), lasting.contains(&key));
             memory.homes.insert(key, home);
         }
         memory
     }
 
     fn free_home(&mut self, taken: &SortedSet<Home>, is_lasting: bool) -> Home {
-        let scratch = (0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch);
-        let mut homes = (0..self.pairs).map(Home::Pair).chain(scratch);
-        let home = homes.find(|home| !taken.contains(home)).unwrap_or(Home::Pair(self.pairs));
+        let mut homes = (0..self.pairs).map_vec(Home::Pair);
+        homes.push_all((0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch));
+        let home = *homes.iter().find(|home| !taken.contains(home)).unwrap_or(&Home::Pair(self.pairs));
         match home {
             Home::Pair(number) => self.pairs = self.pairs.max(number + 1),
             Home::Scratch(number) => self.scratch = self.scratch.max(number + 1),

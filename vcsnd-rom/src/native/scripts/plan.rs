@@ -110,9 +110,9 @@ impl Plan {
     }
 
     /// The sleeps of [`order`](Self::order) that have to note down where they wake. The entries come first.
-    pub fn sleeps(&self) -> impl Iterator<Item = (NodeId, Sleep)> {
+    pub fn sleeps(&self) -> Vec<(NodeId, Sleep)> {
         let others = self.order.iter().filter(|id| self.graph()[**id].role != Role::Entry && !self.repeats(**id));
-        self.graph().entries.iter().chain(others).filter_map(|id| match self.graph()[*id].flow {
+        self.graph().entries.iter().chain(others).filter_map_vec(|id| match self.graph()[*id].flow {
             Flow::Sleep(sleep) => Some((*id, sleep)),
             _ => None,
         })

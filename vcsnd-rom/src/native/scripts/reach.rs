@@ -80,7 +80,7 @@ impl Reach {
 
     /// The ways in which the instruction at `pc` may end, in order.
     pub fn exits(&self, pc: Pc) -> impl Iterator<Item = Exit> {
-        self.exits.get(&pc).into_iter().flatten().copied()
+        self.exits.get(&pc).map_or(&[][..], |exits| exits).iter().copied()
     }
 
     pub fn callers(&self, routine: BlockId, cells: usize) -> &[Site] {

@@ -77,11 +77,16 @@ impl Runs {
             let spoils_voice = bytes[0] & HAS_VOICE != 0 && audc.and(audv).is_none();
             (!spoils_voice).then_some(Chunk { sleeper: id, sleep, bytes, registers })
         };
-        let chunks = graph.ids().filter(|id| constants[id.0].is_some()).filter_map(|id| match graph[id].flow {
-            Flow::Sleep(sleep) => Some((id, chunk_at(sleep.to)?)),
-            _ => None,
-        });
-        Runs(chunks.collect())
+        let mut chunks = SortedMap::new();
+        for id in graph.ids() {
+            if let Flow::Sleep(sleep) = graph[id].flow
+                && constants[id.0].is_some()
+                && let Some(chunk) = chunk_at(sleep.to)
+            {
+                chunks.insert(id, chunk);
+            }
+        }
+        Runs(chunks)
     }
 
     pub fn is_empty(&self) -> bool {

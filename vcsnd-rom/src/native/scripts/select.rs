@@ -101,7 +101,7 @@ impl Selector<'_> {
         match expr {
             Expr::Alu(AluOp::Add, left, Value::Known(added)) if left == own => {
                 let steps = [(Mnemonic::Inc, added), (Mnemonic::Dec, added.wrapping_neg())];
-                steps.into_iter().find(|(_, times)| (1..=most_steps).contains(times))
+                steps.iter().copied().find(|(_, times)| (1..=most_steps).contains(times))
             }
             Expr::Alu(AluOp::Add, left, right) if [left, right] == [own; 2] && !is_in_a => Some((Mnemonic::Asl, 1)),
             Expr::ShiftRight(value, 1) if value == own && !is_in_a => Some((Mnemonic::Lsr, 1)),
@@ -216,5 +216,5 @@ pub(super) fn emit_switch(code: &mut Code, tables: &mut Code, cases: &[(u8, Labe
     let base = table - usize::from(lowest);
     code.lda((base + targets.len()).y()).pha().lda(base.y()).pha().rts().note("jump through the table");
     tables.comment("Where to jump, less 1: the low bytes, then the high ones.").label(table);
-    tables.data(targets.iter().map(|to| to.low())).data(targets.iter().map(|to| to.high()));
+    tables.low_bytes(&targets).high_bytes(&targets);
 }

@@ -1,6 +1,6 @@
 //! A channel's turn: how its script is woken, put to sleep and stopped.
 
-use super::graph::{Graph, NodeId, Value, Var};
+use super::graph::{Graph, NodeId, Sleep, Value, Var};
 use super::layout::{Bookmark, Layout};
 use super::memory::{self, Home};
 use super::plan::Place;
@@ -133,9 +133,10 @@ impl Turn<'_> {
         let plan = &self.layout.plan;
         let [end, stop] = [Place::EndOfTurn, Place::STOP].map_each(|place| self.label(place));
         let to_code = Label::new("resume_code");
-        let goes_on_in_code = |(id, sleep)| plan.place(plan.after_run(id, sleep)) != Place::STOP;
-        let has_code = plan.runs.is_none() || plan.sleeps().any(goes_on_in_code);
-        let own_sleeps = || plan.sleeps().skip(self.layout.context.sounds.len());
+        let sleeps = plan.sleeps();
+        let goes_on_in_code = |&(id, sleep): &(NodeId, Sleep)| plan.place(plan.after_run(id, sleep)) != Place::STOP;
+        let has_code = plan.runs.is_none() || sleeps.iter().any(goes_on_in_code);
+        let own_sleeps = || sleeps.iter().skip(self.layout.context.sounds.len());
 
         code.lda(ACTIVE.x()).beq(end).note("idle");
         if plan.has_timer {
@@ -178,7 +179,7 @@ impl Turn<'_> {
         }
         let parks = match layout.bookmark {
             Bookmark::Vector => false,
-            _ => layout.plan.runs.is_some() || layout.plan.sleeps().count() > layout.context.sounds.len(),
+            _ => layout.plan.runs.is_some() || layout.plan.sleeps().len() > layout.context.sounds.len(),
         };
         if layout.idles_by_vector() && layout.plan.stops() {
             code.lda(imm(end.low())).sta(self.vector()).lda(imm(end.high())).sta(self.vector() + 1).note("idle");

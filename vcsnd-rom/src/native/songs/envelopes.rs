@@ -1,6 +1,6 @@
 //! The table of cells: each shape is cut to the frames that are heard, and found inside another where it can be.
 
-use super::score::{Score, ShapeId};
+use super::score::{Score, ShapeId, Step};
 use super::shape::Shape;
 use std::cmp::Reverse;
 use vcsnd_core::lean::{Arrange, Gather, SortedMap};
@@ -106,8 +106,8 @@ fn cell_count(runs: &[Run]) -> usize {
 impl Envelopes {
     /// Returns `None` if there are more cells than a bank could hold.
     pub fn new(score: &Score) -> Option<Envelopes> {
-        let mut pairs = score.steps().zip(score.steps().skip(1));
-        let notes_have_waveforms = pairs.any(|(step, next)| next.shape.is_none() && next.tone.audc != step.tone.audc);
+        let changes_waveform = |[step, next]: &[&Step; 2]| next.shape.is_none() && next.tone.audc != step.tone.audc;
+        let notes_have_waveforms = score.steps().array_windows().any(changes_waveform);
 
         let heard = frames_heard(score, notes_have_waveforms).into_iter();
         let mut wanted: Vec<_> =

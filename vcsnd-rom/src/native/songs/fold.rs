@@ -1,7 +1,7 @@
 //! Makes one step of two that often follow each other, such as a note and its release, where that saves bytes.
 
 use super::envelopes::Envelopes;
-use super::score::{Part, Score, ShapeId, Shapes, Step};
+use super::score::{Score, ShapeId, Shapes, Step, Tune};
 use std::cmp::Reverse;
 use vcsnd_core::lean::{Arrange, Gather, SortedMap, SortedSet};
 
@@ -27,7 +27,7 @@ fn estimate(score: &Score) -> usize {
         let next = numbers.len() as u64;
         *numbers.entry(*step).or_insert(next)
     };
-    let text: Vec<u64> = score.steps().map_vec(&mut number);
+    let text: Vec<u64> = score.steps().iter().map_vec(|step| number(step));
     let runs: SortedSet<u64> =
         text.array_windows().map(|[first, second, third]| first << 42 | second << 21 | third).collect();
     Envelopes::new(score).map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 2 * numbers.len() + runs.len())
@@ -36,9 +36,12 @@ fn estimate(score: &Score) -> usize {
 /// The pairs that one shape could play, the commonest first. Under a clock that is only so if nothing changes.
 fn candidates(score: &Score) -> Vec<Pair> {
     let mut counts: SortedMap<Pair, usize> = SortedMap::new();
-    let sections = score.tunes.iter().flat_map(|tune| &tune.parts).flat_map(Part::sections);
-    for found in sections.flat_map(<[Step]>::array_windows).filter_map(|[first, second]| pair(first, second)) {
-        *counts.entry(found).or_default() += 1;
+    for section in &score.sections() {
+        for [first, second] in section.array_windows() {
+            if let Some(found) = pair(first, second) {
+                *counts.entry(found).or_default() += 1;
+            }
+        }
     }
     let mut pairs: Vec<Pair> = counts
         .keys()
@@ -62,7 +65,7 @@ fn join(score: &Score, wanted: Pair) -> Score {
         joined.shapes.derive(shape, score.shapes[shape].then(ticks, &score.shapes[next]))
     };
     let tunes = joined.tunes.iter_mut().filter(|tune| is_seamless || tune.ticks_are_frames());
-    for section in tunes.flat_map(|tune| &mut tune.parts).flat_map(Part::sections_mut) {
+    for section in tunes.flat_map_vec(Tune::sections_mut) {
         section.dedup_by(|second, first| {
             let is_wanted = pair(first, second) == Some(wanted);
             if is_wanted {
@@ -75,9 +78,9 @@ fn join(score: &Score, wanted: Pair) -> Score {
 }
 
 pub fn fold(mut score: Score) -> Score {
-    let trials = (MOST_TRIALS_TIMES_STEPS / score.steps().count()).min(MOST_TRIALS);
+    let trials = (MOST_TRIALS_TIMES_STEPS / score.steps().len()).min(MOST_TRIALS);
     let mut bytes = estimate(&score);
-    for pair in candidates(&score).into_iter().take(trials) {
+    for &pair in candidates(&score).iter().take(trials) {
         let joined = join(&score, pair);
         let joined_bytes = estimate(&joined);
         if joined_bytes < bytes {

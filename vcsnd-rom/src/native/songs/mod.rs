@@ -57,9 +57,10 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     let songs = context.sounds.iter().filter_map(|sound| Some((module[*sound].name.as_str(), module[*sound].song()?)));
     let score = fold::fold(Score::new(songs));
     let (arrangements, packings): (_, &[Packing]) = if context.has_budget {
-        let looped =
-            [Turn::AtOnce, Turn::Later].into_iter().filter_map(|turn| Arrangement::new(&score, Channels::Looped, turn));
-        (looped.chain(fast(&score)).collect_vec(), &[Packing::All, Packing::Envelopes, Packing::Nothing])
+        let looped = |turn: &Turn| Arrangement::new(&score, Channels::Looped, *turn);
+        let mut arrangements = [Turn::AtOnce, Turn::Later].iter().filter_map_vec(looped);
+        arrangements.append(&mut fast(&score));
+        (arrangements, &[Packing::All, Packing::Envelopes, Packing::Nothing])
     } else if context.optimize == Optimize::Speed {
         (fast(&score), &[Packing::Nothing])
     } else {
@@ -78,8 +79,11 @@ fn fast(score: &Score) -> Vec<Arrangement> {
         return Vec::new();
     };
     let is_hurried = later.libraries.iter().any(|library| library.is_hurried(&later.notes));
-    let at_once = is_hurried.then(|| Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
-    [later].into_iter().chain(at_once.flatten()).collect_vec()
+    let mut arrangements = vec![later];
+    if is_hurried {
+        arrangements.push_all(Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
+    }
+    arrangements
 }
 
 /// Several books take two more bytes of RAM, which a lone song pays some ROM to avoid.
@@ -88,7 +92,7 @@ fn small(score: &Score) -> Vec<Arrangement> {
         [(Channels::Looped, Turn::AtOnce), (Channels::Looped, Turn::Later), (Channels::Unrolled, Turn::Later)];
     let is_lone = score.tunes.len() == 1;
     let mut tried = Vec::new();
-    for (channels, turn) in EVER_ROOMIER.into_iter().filter(|(channels, _)| is_lone || *channels == Channels::Looped) {
+    for &(channels, turn) in EVER_ROOMIER.iter().filter(|(channels, _)| is_lone || *channels == Channels::Looped) {
         let Some(arrangement) = Arrangement::new(score, channels, turn) else {
             break;
         };

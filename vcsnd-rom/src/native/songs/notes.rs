@@ -3,7 +3,7 @@
 use super::envelopes::{Envelopes, Place};
 use super::score::{Part, Score, Step};
 use vcsnd_core::ir::Rate;
-use vcsnd_core::lean::{Arrange, Gather, MapEach, SortedMap};
+use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll, SortedMap};
 
 /// All that the player takes from the dictionary when a step starts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,8 +43,8 @@ impl Notes {
         score.limit_lengths(most_ticks.into());
         let envelopes = Envelopes::new(&score)?;
 
-        let first_rates = score.tunes.iter().map(|tune| tune.rate);
-        let mut rates: Vec<Rate> = first_rates.chain(score.steps().filter_map(|step| step.tempo)).collect_vec();
+        let mut rates: Vec<Rate> = score.steps().iter().filter_map_vec(|step| step.tempo);
+        rates.push_all(score.tunes.iter().map(|tune| tune.rate));
         rates.arrange();
         rates.dedup();
         u8::try_from(rates.len()).ok()?;

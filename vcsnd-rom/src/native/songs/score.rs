@@ -75,10 +75,6 @@ impl<T> Part<T> {
         [&self.intro, &self.refrain]
     }
 
-    pub fn sections_mut(&mut self) -> [&mut Vec<T>; 2] {
-        [&mut self.intro, &mut self.refrain]
-    }
-
     pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Part<U> {
         let [intro, refrain] = self.sections().map_each(|section| section.iter().map_vec(&mut convert));
         Part { intro, refrain }
@@ -111,6 +107,11 @@ pub struct Tune {
 }
 
 impl Tune {
+    pub fn sections_mut(&mut self) -> [&mut Vec<Step>; 4] {
+        let [left, right] = &mut self.parts;
+        [&mut left.intro, &mut left.refrain, &mut right.intro, &mut right.refrain]
+    }
+
     pub fn ticks_are_frames(&self) -> bool {
         self.slowest == Rate::EVERY_FRAME
     }
@@ -145,15 +146,24 @@ impl Score {
         score
     }
 
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.tunes.iter().flat_map(|tune| &tune.parts).flat_map(Part::iter)
+    pub fn sections(&self) -> Vec<&[Step]> {
+        let mut sections = Vec::new();
+        for tune in &self.tunes {
+            for part in &tune.parts {
+                sections.extend_from_slice(&part.sections());
+            }
+        }
+        sections
+    }
+
+    pub fn steps(&self) -> Vec<&Step> {
+        self.sections().iter().flat_map_vec(|section| *section)
     }
 
     /// Cuts up the steps that a timer cannot count.
     pub fn limit_lengths(&mut self, most_ticks: usize) {
-        let lengths = self.steps().map(|step| step.ticks).collect();
-        let parts = self.tunes.iter_mut().flat_map(|tune| &mut tune.parts);
-        for section in parts.flat_map(Part::sections_mut) {
+        let lengths = self.steps().iter().map(|step| step.ticks).collect();
+        for section in self.tunes.iter_mut().flat_map_vec(Tune::sections_mut) {
             for mut step in std::mem::take(section) {
                 let piece = piece_length(step.ticks, most_ticks, &lengths);
                 while step.ticks > piece {

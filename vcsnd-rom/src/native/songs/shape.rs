@@ -94,8 +94,9 @@ impl Shape {
 
     /// The first `frames`, then `next`.
     pub fn then(&self, frames: usize, next: &Shape) -> Shape {
-        let cells = (0..frames).map(|frame| self.at(frame)).chain(next.cells.iter().copied());
-        Shape::new(cells.collect_vec(), frames + next.loop_start)
+        let mut cells = (0..frames).map_vec(|frame| self.at(frame));
+        cells.extend_from_slice(&next.cells);
+        Shape::new(cells, frames + next.loop_start)
     }
 
     /// The first `frames`, of which the last is held.

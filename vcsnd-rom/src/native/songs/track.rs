@@ -48,7 +48,7 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
     if track.loop_start.is_none() {
         part.intro.push(Step { shape: Some(Shapes::SILENCE), tone: Tone::default(), ticks: 0, tempo: None });
     }
-    for section in part.sections_mut() {
+    for section in [&mut part.intro, &mut part.refrain] {
         section.dedup_by(|next, step| {
             let only_holds = next.shape.is_none() && next.tempo.is_none() && next.tone == step.tone;
             step.ticks += if only_holds { next.ticks } else { 0 };

@@ -10,7 +10,7 @@ use super::reach::Reach;
 use crate::engine::Context;
 use operands::comparison;
 use vcsnd_core::ir::{BlockId, Instr, Module, Pc, Reg, TiaReg};
-use vcsnd_core::lean::{Gather, MapEach, SortedMap};
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
@@ -34,9 +34,12 @@ struct Lowering<'a> {
 
 pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> Graph {
     let module = context.program.module();
-    let units = context.units.iter().enumerate();
-    let unit_of: SortedMap<BlockId, usize> =
-        units.flat_map(|(number, unit)| unit.blocks.iter().map(move |block| (*block, number))).collect();
+    let mut unit_of: SortedMap<BlockId, usize> = SortedMap::new();
+    for (number, unit) in context.units.iter().enumerate() {
+        for block in &unit.blocks {
+            unit_of.insert(*block, number);
+        }
+    }
     let blank = |site: &Site| Node {
         site: *site,
         unit: unit_of[&module[site.pc].block],
@@ -89,9 +92,10 @@ impl Lowering<'_> {
 
     fn entry(&mut self, site: Site) {
         self.head = self.heads[&site];
-        let cells = (0..Reg::COUNT).map(|register| site.cell(Reg(register)));
-        let state = cells.chain([Var::Flag]).chain(TiaReg::ALL.map_each(Var::Tia));
-        let clear = self.part(state.map_vec(|var| var.set(Expr::known(0))), Flow::Go(self.head));
+        let mut state = (0..Reg::COUNT).map_vec(|register| site.cell(Reg(register)));
+        state.push(Var::Flag);
+        state.push_all(TiaReg::ALL.iter().copied().map(Var::Tia));
+        let clear = self.part(state.iter().map_vec(|var| var.set(Expr::known(0))), Flow::Go(self.head));
         let entry = self.part(Vec::new(), sleep(1, clear, self.head));
         self.graph[clear].role = Role::Clearing;
         self.graph[entry].role = Role::Entry;
@@ -191,7 +195,7 @@ impl Lowering<'_> {
         let counters = [(Var::Rounds, rounds, rounds > 1), (Var::Frames, first_round, counts_frames)];
         let again = self.part(Vec::new(), Flow::Stop);
         let mut wake = next;
-        for (counter, count, _) in counters.into_iter().filter(|(.., is_needed)| *is_needed) {
+        for &(counter, count, _) in counters.iter().filter(|(.., is_needed)| *is_needed) {
             self.assign(counter.set(Expr::known(count as u8)));
             let test = Test::is_zero(Value::Var(counter));
             wake = self.part(vec![counter.decrement()], Flow::Branch { test, yes: wake, no: again });

@@ -11,7 +11,7 @@ use crate::native::scripts::plan::Place;
 use crate::native::scripts::turn::{ADDRESS, Turn};
 use crate::timing::{Machine, Stopwatch};
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::{MapEach, PushAll, SortedMap, SortedSet};
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap, SortedSet};
 use vcsnd_core::vm::{Exit, Step};
 
 pub(super) struct ChannelTimer<'a> {
@@ -40,8 +40,9 @@ impl<'a> ChannelTimer<'a> {
         let stops = SortedSet::new();
         let mut timer = ChannelTimer { watch, turn, channel, marks, stops, pushed, costs: Costs::default(), stack: 0 };
         let heads = graph.ids().filter(|id| matches!(graph[*id].role, Role::Head(_)));
-        let places = heads.map(|head| plan.place(head)).chain([Place::EndOfTurn]);
-        timer.stops = places.filter_map(|place| timer.address(place)).collect();
+        let mut places = heads.map_vec(|head| plan.place(head));
+        places.push(Place::EndOfTurn);
+        timer.stops = places.iter().filter_map(|place| timer.address(*place)).collect();
 
         for head in graph.ids() {
             if let Role::Head(outcomes) = &graph[head].role {

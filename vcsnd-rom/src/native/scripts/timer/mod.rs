@@ -11,7 +11,7 @@ use crate::timing::Stopwatch;
 use channel::ChannelTimer;
 use vcsnd_core::Cycles;
 use vcsnd_core::ir::Pc;
-use vcsnd_core::lean::{Gather, MapEach, SortedMap};
+use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 use vcsnd_core::proof::FrameCosts;
 
 pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
@@ -57,8 +57,9 @@ fn instruction_costs(
     }
     let watch = channels[0].watch;
     for copy in marks {
-        let ends = copy.pieces.iter().skip(1).map(|(_, start)| *start).chain(copy.end);
-        for ((pc, start), end) in copy.pieces.iter().zip(ends) {
+        let mut ends = copy.pieces.iter().skip(1).map_vec(|(_, start)| *start);
+        ends.push_all(copy.end);
+        for ((pc, start), &end) in copy.pieces.iter().zip(&ends) {
             costs.entry(*pc).or_default().bytes += usize::from(watch.address(end).wrapping_sub(watch.address(*start)));
         }
     }

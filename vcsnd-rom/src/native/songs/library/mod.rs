@@ -137,8 +137,8 @@ impl Library {
 
     /// Whether a later turn falls on the tick of a new note after all.
     pub fn is_hurried(&self, notes: &Notes) -> bool {
-        let mut words = self.books.iter().flat_map(|book| &book.words);
-        words.any(|word| word.is_last && notes.note(word.note).ticks == 1)
+        let is_hurried = |word: &Word| word.is_last && notes.note(word.note).ticks == 1;
+        self.books.iter().any(|book| book.words.iter().any(is_hurried))
     }
 }
 

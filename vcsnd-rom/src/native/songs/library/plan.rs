@@ -85,15 +85,15 @@ impl<'a> Plan<'a> {
         };
         let phrases = phrases::cut(&sections, &Goal { cost: &cost, is_brief, most_moves: MOVES * songs.len() })?;
         let joint = Plan::new(songs, &phrases, turn);
-        if joint.pages().count() == 1 {
+        if joint.pages().len() == 1 {
             return Some(joint);
         }
         let by_page = Plan::new(songs, &joint.recut_pages(&sections, is_brief)?, turn);
-        [joint, by_page].into_iter().least_by_key(|plan| plan.bytes)
+        Some(if by_page.bytes < joint.bytes { by_page } else { joint })
     }
 
-    fn pages(&self) -> impl Iterator<Item = &[Piece<'a>]> {
-        self.books.iter().flatten().map(|page| &self.pieces[page.clone()])
+    fn pages(&self) -> Vec<&[Piece<'a>]> {
+        self.books.iter().flatten().map_vec(|page| &self.pieces[page.clone()])
     }
 
     /// Pages share nothing, so each does better with phrases that are chosen for it alone.
@@ -103,7 +103,7 @@ impl<'a> Plan<'a> {
         is_brief: &dyn Fn(NoteId) -> bool,
     ) -> Option<Vec<Vec<Phrase<'a>>>> {
         let mut phrases = vec![Vec::new(); sections.len()];
-        for page in self.pages() {
+        for &page in &self.pages() {
             let stretches = page.chunk_by(|piece, next| piece.section == next.section);
             let text = |stretch: &[Piece<'_>]| {
                 let (first, last) = (&stretch[0], &stretch[stretch.len() - 1]);
@@ -124,7 +124,7 @@ impl<'a> Plan<'a> {
         let mut pieces: Vec<Piece<'_>> = Vec::new();
         for (track, [intro, refrain]) in phrases.as_chunks().0.iter().enumerate() {
             let loop_start = pieces.len() + intro.len();
-            for (section, phrases) in [(2 * track, intro), (2 * track + 1, refrain)] {
+            for &(section, phrases) in &[(2 * track, intro), (2 * track + 1, refrain)] {
                 let mut offset = 0;
                 for phrase in phrases {
                     let (number, song) = (pieces.len(), track / songs[0].len());

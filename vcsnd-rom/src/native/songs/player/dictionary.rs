@@ -4,7 +4,7 @@ use super::super::library::{Turn, Word};
 use super::super::notes::{Note, Notes};
 use super::grid::Grid;
 use super::{Packing, SPARE_BITS_SHIFT};
-use vcsnd_core::lean::{Arrange, Gather, SortedMap};
+use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap};
 
 /// In a length, and so in the timer: the phrase is over.
 pub const TURN_DUE: u8 = 0x80;
@@ -75,12 +75,12 @@ impl<'a> Dictionary<'a> {
             _ => None,
         };
         let with = |lengths| Dictionary { lengths, ..plain.clone() };
-        let by_word = [Lengths::ByWord].into_iter().chain(packed).map(with);
-        let in_grid = [Lengths::ByWord, Lengths::ByColumn]
-            .into_iter()
-            .chain(packed)
-            .filter_map(|lengths| with(lengths).in_grid());
-        by_word.chain(in_grid).least_by_key(Dictionary::price).expect("lengths can be stored by word")
+        let mut choices = vec![with(Lengths::ByWord)];
+        choices.push_all(packed.map(with));
+        for &lengths in &[Some(Lengths::ByWord), Some(Lengths::ByColumn), packed] {
+            choices.push_all(lengths.and_then(|lengths| with(lengths).in_grid()));
+        }
+        choices.into_iter().least_by_key(Dictionary::price).expect("lengths can be stored by word")
     }
 
     fn in_grid(mut self) -> Option<Dictionary<'a>> {

@@ -46,12 +46,12 @@ fn loops(sheet: &Sheet) -> impl Iterator<Item = &Run> {
     sheet.iter().filter(|run| run.shape.cycles())
 }
 
-fn cells(sheet: &Sheet) -> impl Iterator<Item = &Cell> {
-    sheet.iter().flat_map(|run| &run.shape.cells)
+fn cells(sheet: &Sheet) -> Vec<&Cell> {
+    sheet.iter().flat_map_vec(|run| &run.shape.cells)
 }
 
 fn bends(sheet: &Sheet) -> bool {
-    cells(sheet).any(|cell| cell.offset != 0)
+    cells(sheet).iter().any(|cell| cell.offset != 0)
 }
 
 impl<'a> Voice<'a> {
@@ -62,8 +62,7 @@ impl<'a> Voice<'a> {
     fn advance(&self, sheet: &Sheet) -> Advance {
         if !bends(sheet) && sheet.iter().all(|run| run.shape.is_still()) {
             Advance::Never
-        } else if self.is_packed
-            && loops(sheet).count() <= TESTED_LOOPS.max(cells(sheet).count() / CELLS_PER_TESTED_LOOP)
+        } else if self.is_packed && loops(sheet).count() <= TESTED_LOOPS.max(cells(sheet).len() / CELLS_PER_TESTED_LOOP)
         {
             Advance::Counted
         } else {
@@ -114,7 +113,7 @@ impl<'a> Voice<'a> {
             code.lda(seat.of(ACTIVE)).bne(unheard).note("a script has the channel");
         }
         code.lda(column(VOLUMES, number)).sta(audv);
-        if cells(sheet).any(|cell| *cell == Cell::SILENT) {
+        if cells(sheet).contains(&&Cell::SILENT) {
             code.beq(sounded).note("silence needs no more");
         }
         if self.is_packed {

@@ -20,7 +20,7 @@ impl Explorer<'_> {
             let Some(outcome) = stage.outcome else {
                 continue;
             };
-            for side in [0, 1] {
+            for side in 0..2 {
                 if let Some((unknown, _)) = self.graph.unknown(self.graph.node(stage.node).args[side])
                     && outcome.was_open[side]
                 {

@@ -29,7 +29,7 @@ impl Explorer<'_> {
         let node = self.path[top].node;
         if let Some(outcome) = outcome {
             self.restore(self.path[top].state);
-            for (arg, value) in self.graph.node(node).args.into_iter().zip(outcome.args) {
+            for (&arg, &value) in self.graph.node(node).args.iter().zip(&outcome.args) {
                 if let Arg::Var(var) = arg
                     && self.slice.tracked.has(var)
                 {
