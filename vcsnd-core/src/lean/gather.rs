@@ -13,7 +13,7 @@ pub trait Gather: Iterator + Sized {
         items
     }
 
-    /// `map`, and then `collect_vec`. The next three do the same for their adapters.
+    /// `map`, and then `collect_vec`. Each other `_vec` method ends its adapter likewise.
     fn map_vec<T>(mut self, mut change: impl FnMut(Self::Item) -> T) -> Vec<T> {
         let mut items = Vec::new();
         while let Some(item) = self.next() {
