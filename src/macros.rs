@@ -30,8 +30,8 @@
 /// ```
 ///
 /// Before either may stand any number of `file "path.vcsnd"`, with a path from the folder of your `Cargo.toml`.
-/// Editing such a file rebuilds the crate. With the `import` feature, `import "song.ttt"` reads other tools' files,
-/// and a `file` may be stored bytecode.
+/// Editing such a file rebuilds the crate. With the `import` feature, `import "song.ttt"` reads other tools' files.
+/// With `import` or `build`, a `file` may be stored bytecode.
 #[macro_export]
 macro_rules! sound_script {
     ($($source:tt)*) => {

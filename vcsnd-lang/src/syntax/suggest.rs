@@ -14,16 +14,11 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
 /// Apart, so that it is compiled once.
 fn nearest(name: &str, candidates: &[&str]) -> Option<String> {
     let tolerance = name.len().max(3) / 3;
-    let (mut nearest, mut to_beat) = (None, name.len().min(tolerance + 1));
-    for other in candidates {
-        if name.len() <= MAX_LENGTH && other.len().abs_diff(name.len()) <= tolerance {
-            let distance = distance(name.as_bytes(), other.as_bytes());
-            if distance < to_beat {
-                (nearest, to_beat) = (Some(other), distance);
-            }
-        }
-    }
-    Some(format!("did you mean `{}`?", nearest?))
+    let is_comparable = |other: &&&str| name.len() <= MAX_LENGTH && other.len().abs_diff(name.len()) <= tolerance;
+    let measured =
+        candidates.iter().filter(is_comparable).map(|other| (distance(name.as_bytes(), other.as_bytes()), other));
+    let (distance, nearest) = measured.least_by_key(|(distance, _)| *distance)?;
+    (distance <= tolerance && distance < name.len()).then(|| format!("did you mean `{nearest}`?"))
 }
 
 /// How many letters must be added, dropped, changed or swapped with a neighbour. Letter case is free.

@@ -39,7 +39,9 @@ impl Memory {
         }
         for (kind, &(shared, purpose)) in SHARED.iter().enumerate() {
             if !runtime.is_banked {
-                variables.push_all(banks.iter().flat_map_vec(|bank| bank[kind].to_vec()));
+                for bank in banks {
+                    variables.extend_from_slice(bank[kind]);
+                }
                 continue;
             }
             for (aliases, bank) in aliases.iter_mut().zip(banks) {

@@ -99,7 +99,7 @@ fn place(runs: &mut Vec<Run>, shape: &Shape, frames: usize) -> (usize, usize) {
     (runs.len() - 1, following)
 }
 
-fn cell_count(runs: &[Run]) -> usize {
+pub fn cell_count(runs: &[Run]) -> usize {
     runs.iter().sum_of(|run| run.shape.cells.len())
 }
 

@@ -1,6 +1,6 @@
 //! The part of the player that runs in every frame: it sounds one cell of an envelope.
 
-use super::super::envelopes::{Envelopes, Run, Sheet};
+use super::super::envelopes::{Envelopes, Run, Sheet, cell_count};
 use super::super::shape::Cell;
 use super::{CURSOR, PITCH, Packing, SPARE_BITS_SHIFT, Seat, WAVEFORM, Writer};
 use crate::asm::{Code, Label, Operand, imm};
@@ -46,12 +46,12 @@ fn loops(sheet: &Sheet) -> impl Iterator<Item = &Run> {
     sheet.iter().filter(|run| run.shape.cycles())
 }
 
-fn cells(sheet: &Sheet) -> Vec<&Cell> {
-    sheet.iter().flat_map_vec(|run| &run.shape.cells)
+fn has_cell(sheet: &Sheet, suits: fn(&Cell) -> bool) -> bool {
+    sheet.iter().any(|run| run.shape.cells.iter().any(suits))
 }
 
 fn bends(sheet: &Sheet) -> bool {
-    cells(sheet).iter().any(|cell| cell.offset != 0)
+    has_cell(sheet, |cell| cell.offset != 0)
 }
 
 impl<'a> Voice<'a> {
@@ -62,7 +62,7 @@ impl<'a> Voice<'a> {
     fn advance(&self, sheet: &Sheet) -> Advance {
         if !bends(sheet) && sheet.iter().all(|run| run.shape.is_still()) {
             Advance::Never
-        } else if self.is_packed && loops(sheet).count() <= TESTED_LOOPS.max(cells(sheet).len() / CELLS_PER_TESTED_LOOP)
+        } else if self.is_packed && loops(sheet).count() <= TESTED_LOOPS.max(cell_count(sheet) / CELLS_PER_TESTED_LOOP)
         {
             Advance::Counted
         } else {
@@ -113,7 +113,7 @@ impl<'a> Voice<'a> {
             code.lda(seat.of(ACTIVE)).bne(unheard).note("a script has the channel");
         }
         code.lda(column(VOLUMES, number)).sta(audv);
-        if cells(sheet).contains(&&Cell::SILENT) {
+        if has_cell(sheet, |cell| *cell == Cell::SILENT) {
             code.beq(sounded).note("silence needs no more");
         }
         if self.is_packed {
