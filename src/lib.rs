@@ -20,8 +20,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `import` | `import "song.ttt"` and stored bytecode in the macros |
-//! | `build` | `compile`, `Model`, `Driver`, `Cartridge` and `Builder`, for programs and build scripts; stored bytecode in the macros |
+//! | `import` | `import "song.ttt"` in the macros |
+//! | `build` | `compile`, `Model`, `Driver`, `Cartridge` and `Builder`, for programs and build scripts |
 //! | `audio` | `build`, and `Performance` and `Script::record` to listen |
 //! | `cli` (the default) | `audio`, and the `vcsnd` command |
 #![no_std]

@@ -75,8 +75,6 @@ def check_no_std_and_edits(folder: Path) -> None:
     check_refusal(folder, "`AUDV` takes 0 to 15", "sounds/beep.vcsnd:2:12", "MOVI AUDV, 16")
     beep.unlink()
     check_refusal(folder, "cannot read sounds/beep.vcsnd")
-    shutil.copy(ROOT / "vcsnd-rom" / "tests" / "bytecode_scripts" / "version_1.vcsb", beep)
-    check_refusal(folder, "is stored bytecode, which needs the `import` feature")
     (folder / "src" / "lib.rs").write_text(LIBRARY.replace('file "sounds/beep.vcsnd"', 'import "Cargo.toml"'))
     check_refusal(folder, "needs the `import` feature")
 

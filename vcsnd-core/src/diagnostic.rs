@@ -1,7 +1,6 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
 use crate::Span;
-use crate::lean::{Arrange, PushAll};
 use std::fmt;
 
 /// Whether a diagnostic stops the build.
@@ -173,9 +172,9 @@ impl Diagnostics {
         let (mut shown, mut warnings): (Vec<_>, Vec<_>) = self.iter().partition(is_error);
         let place = |diagnostic: &&Diagnostic| (diagnostic.span.is_none(), diagnostic.span);
         let total = self.errors + warnings.len();
-        warnings.arrange_by_key(place);
-        shown.push_all(warnings.iter().copied().take(Diagnostics::MAX_ERRORS - shown.len()));
-        shown.arrange_by_key(place);
+        warnings.sort_by_key(place);
+        shown.extend(warnings.iter().copied().take(Diagnostics::MAX_ERRORS - shown.len()));
+        shown.sort_by_key(place);
         let rest = total - shown.len();
         let kind = if self.errors > shown.len() { "errors" } else { "warnings" };
         (shown, (rest > 0).then(|| format!("too many {kind}: {rest} more not shown")))

@@ -4,8 +4,6 @@
 //!
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
-#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
-
 mod diagnostic;
 mod program;
 mod settings;
@@ -16,8 +14,6 @@ mod units;
 pub mod bytecode;
 #[doc(hidden)]
 pub mod ir;
-#[doc(hidden)]
-pub mod lean;
 #[doc(hidden)]
 pub mod proof;
 #[doc(hidden)]
@@ -31,6 +27,5 @@ pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
 #[doc(hidden)]
 pub use span::{FileId, Span};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};
-#[cfg(feature = "model")]
 pub use vm::Model;
 pub use vm::{Frame, Registers};

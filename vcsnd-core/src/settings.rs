@@ -1,7 +1,5 @@
 //! Choices about the whole program, made in the source or by the caller.
 
-#![allow(clippy::disallowed_types, reason = "the settings are public, and the lean types are not")]
-
 use crate::Cycles;
 use std::fmt;
 use std::str::FromStr;

@@ -3,7 +3,6 @@
 use crate::stored;
 use crate::syntax::limits::MAX_FILE_BYTES;
 use std::fmt;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, Span};
 
 /// A place in a file. It displays as `FILE:LINE:COLUMN`.
@@ -71,10 +70,7 @@ impl Sources {
             let text = disassemble(&name, bytes)?;
             return Ok(self.add_text(name, text));
         }
-        #[cfg(feature = "utf16")]
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        #[cfg(not(feature = "utf16"))]
-        let text = String::from_utf8_lossy(bytes);
         if text.contains('\0') {
             let error = Diagnostic::error(None, format!("{name} is not a text file in UTF-8: it has zero bytes in it"));
             return Err(error
@@ -92,7 +88,7 @@ impl Sources {
 
     fn add(&mut self, name: String, text: String, dialect: Dialect) -> &mut Sources {
         let after_breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-        let line_starts = std::iter::once(0).chain(after_breaks).collect_vec();
+        let line_starts: Vec<_> = std::iter::once(0).chain(after_breaks).collect();
         self.files.push(File { name, text, line_starts, dialect });
         self
     }
@@ -141,17 +137,9 @@ impl Sources {
     }
 }
 
-#[cfg(feature = "disassembler")]
 fn disassemble(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     stored::disassemble(bytes)
         .map_err(|cause| Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help()))
-}
-
-#[cfg(not(feature = "disassembler"))]
-fn disassemble(name: &str, _: &[u8]) -> Result<String, Diagnostic> {
-    let error =
-        Diagnostic::error(None, format!("{name} is stored bytecode, which needs the `import` feature of vcsnd"));
-    Err(error.help("add `features = [\"import\"]` to the dependency, or convert the file once with `vcsnd disasm`"))
 }
 
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {

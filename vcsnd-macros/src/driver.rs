@@ -4,9 +4,9 @@ use crate::expand::Expansion;
 use crate::report::Report;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
+use std::collections::BTreeSet;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, Token};
-use vcsnd_core::lean::{Gather, SortedSet};
 use vcsnd_core::{Diagnostics, Program, Settings};
 use vcsnd_rom::{Addresses, Driver};
 
@@ -104,13 +104,13 @@ fn consts(expansion: &Expansion, program: &Program, addresses: Addresses) -> Res
         /// How many bytes of RAM it owns.
         pub const RAM_SIZE: usize = #ram_size;
     };
-    let mut defined = SortedSet::new();
+    let mut defined = BTreeSet::new();
     for blob in &blobs {
         let name = match blob.symbol("vcsnd_update") {
             Some(_) => format_ident!("CODE"),
             None => format_ident!("CODE_{}", blob.bank),
         };
-        let patches = blob.patches.iter().map_vec(|patch| (patch.offset, patch.value));
+        let patches: Vec<_> = blob.patches.iter().map(|patch| (patch.offset, patch.value)).collect();
         let (length, bytes) = (blob.bytes.len(), expansion.array(program, &blob.bytes, &patches));
         consts.extend(quote! {
             /// Code and data, which must be placed at [`ROM`](Self::ROM).

@@ -5,7 +5,6 @@ use crate::report::Report;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use vcsnd_core::ir::{Extern, ExternId};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Backend, Diagnostic, Diagnostics, Program, Settings};
 use vcsnd_lang::stored;
 use vcsnd_rom::{Cartridge, Driver};
@@ -39,7 +38,7 @@ pub fn cartridge(tokens: TokenStream) -> TokenStream {
     let array = expansion.compile(&Settings::default(), |expansion, program| {
         let cartridge = Cartridge::build(program)?;
         expansion.report.add(cartridge.warnings(), &expansion.input);
-        let patches = cartridge.patches().iter().map_vec(|patch| (patch.offset, patch.value));
+        let patches: Vec<_> = cartridge.patches().iter().map(|patch| (patch.offset, patch.value)).collect();
         Ok(expansion.array(program, cartridge.bytes(), &patches))
     });
     let value = array.unwrap_or_else(|| expansion.stand_in());

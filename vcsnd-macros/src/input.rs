@@ -7,7 +7,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 use vcsnd_core::Diagnostics;
-use vcsnd_core::lean::Gather;
 use vcsnd_lang::Sources;
 
 /// The name of the script that bare instructions make, when they are in no file.
@@ -34,7 +33,7 @@ pub struct Input {
 impl Input {
     pub fn read(tokens: TokenStream, report: &mut Report) -> Input {
         let mut input = Input::default();
-        let trees: Vec<TokenTree> = without_docs(tokens.into_iter().collect_vec()).collect_vec();
+        let trees: Vec<TokenTree> = without_docs(tokens.into_iter().collect::<Vec<_>>()).collect();
         let mut rest = &trees[..];
         while let [TokenTree::Ident(word), literal, after @ ..] = rest
             && (word == "file" || word == "import")

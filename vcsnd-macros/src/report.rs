@@ -5,7 +5,6 @@ use crate::spell::Position;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use std::fmt::Write;
-use vcsnd_core::lean::{MapEach, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, Severity};
 
 const MAX_RELATED: usize = 32;
@@ -39,7 +38,7 @@ impl Report {
                 self.warning(first, message);
             } else {
                 // Stable Rust cannot join spans, but an error about two tokens underlines all between them.
-                let [first, last] = [first, last].map_each(|span| Ident::new("_", span));
+                let [first, last] = [first, last].map(|span| Ident::new("_", span));
                 self.errors.push(syn::Error::new_spanned(quote!(#first #last), message).into_compile_error());
             }
         }
@@ -66,15 +65,15 @@ impl Input {
     /// An error has one span and one text, so the text holds all that the span cannot show.
     fn message(&self, diagnostic: &Diagnostic) -> String {
         let mut lines = vec![diagnostic.message.clone()];
-        lines.push_all(diagnostic.span.filter(|span| !self.is_tokens(*span)).and_then(|span| self.excerpt(span)));
+        lines.extend(diagnostic.span.filter(|span| !self.is_tokens(*span)).and_then(|span| self.excerpt(span)));
         for (span, role) in diagnostic.related.iter().take(MAX_RELATED) {
             let (_, text, _) = self.window(*span).unwrap_or_default();
             let place = self.place(*span).map(|place| format!(" at {place}")).unwrap_or_default();
             lines.push(format!("note: `{text}`{place}: {role}"));
         }
-        lines.push_all(diagnostic.notes.iter().map(|note| format!("note: {note}")));
-        lines.push_all(diagnostic.help.iter().map(|help| format!("help: {help}")));
-        lines.push_all(diagnostic.lint.map(|lint| format!("note: `allow {}` silences this", lint.name())));
+        lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+        lines.extend(diagnostic.lint.map(|lint| format!("note: `allow {}` silences this", lint.name())));
         lines.join("\n")
     }
 
@@ -94,7 +93,7 @@ impl Input {
     fn excerpt(&self, span: vcsnd_core::Span) -> Option<String> {
         let (before, text, after) = self.window(span)?;
         let mut excerpt = format!("at {}\n | {before}{text}{after}\n | ", self.place(span)?);
-        let [indent, width] = [before, text].map_each(|part| part.chars().count());
+        let [indent, width] = [before, text].map(|part| part.chars().count());
         write!(excerpt, "{:indent$}{:^<width$}", "", "^").ok()?;
         Some(excerpt)
     }
@@ -111,7 +110,7 @@ impl Input {
             &text[start..end],
             text[end..within_line(end + CONTEXT)].trim_end(),
         ]
-        .map_each(|part| part.replace(char::is_control, " "));
+        .map(|part| part.replace(char::is_control, " "));
         Some((before, text, after))
     }
 }

@@ -2,8 +2,8 @@
 
 use ::quote::TokenStreamExt;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use std::collections::BTreeMap;
 use std::ops::Range;
-use vcsnd_core::lean::{Gather, PushAll, SortedMap};
 use vcsnd_lang::syntax::quote;
 
 #[derive(Default)]
@@ -12,7 +12,7 @@ pub struct Spelling {
     /// Each token's offset in `text`, in order.
     tokens: Vec<(usize, Span)>,
     /// Each `{ }` by its offset, since any of them may turn out to be an `{EXPR}`.
-    braces: SortedMap<usize, Group>,
+    braces: BTreeMap<usize, Group>,
 }
 
 /// Where a token is in its Rust file.
@@ -38,7 +38,7 @@ impl Spelling {
     pub fn new(trees: Vec<TokenTree>) -> Spelling {
         let mut spelling = Spelling::default();
         // A stack, so that no depth of brackets can overflow the compiler's.
-        let mut pending: Vec<Pending> = without_docs(trees).rev().map_vec(Pending::Tree);
+        let mut pending: Vec<Pending> = without_docs(trees).rev().map(Pending::Tree).collect();
         while let Some(next) = pending.pop() {
             match next {
                 Pending::Close(text, span) => spelling.push(text, span),
@@ -50,17 +50,17 @@ impl Spelling {
     }
 
     fn open(&mut self, group: Group, pending: &mut Vec<Pending>) {
-        let inner = without_docs(group.stream().into_iter().collect_vec());
+        let inner = without_docs(group.stream().into_iter().collect::<Vec<_>>());
         let (open, close) = match group.delimiter() {
             // What `macro_rules!` captured as `$x:expr` stays one operand, whatever stands around it.
-            Delimiter::None if inner.len() <= 1 => return pending.push_all(inner.map(Pending::Tree)),
+            Delimiter::None if inner.len() <= 1 => return pending.extend(inner.map(Pending::Tree)),
             Delimiter::None | Delimiter::Parenthesis => ("(", ")"),
             Delimiter::Bracket => ("[", "]"),
             Delimiter::Brace => ("{", "}"),
         };
         self.push(open, group.span_open());
         pending.push(Pending::Close(close, group.span_close()));
-        pending.push_all(inner.rev().map(Pending::Tree));
+        pending.extend(inner.rev().map(Pending::Tree));
         if group.delimiter() == Delimiter::Brace {
             self.braces.insert(self.text.len() - 1, group);
         }

@@ -5,8 +5,8 @@ use crate::engine::{InstructionCost, SONG_UPDATE};
 use crate::export::Symbols;
 use crate::plan::{BuiltBank, Host, Plan};
 use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE};
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{Module, Pc};
-use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Backend, Cycles, SoundId};
 
@@ -33,7 +33,7 @@ pub struct Costs {
     /// Each entry point.
     pub calls: Vec<CallCosts>,
     #[doc(hidden)]
-    pub instructions: SortedMap<Pc, InstructionCost>,
+    pub instructions: BTreeMap<Pc, InstructionCost>,
 }
 
 /// One bank of ROM.
@@ -106,11 +106,11 @@ impl Costs {
         };
         let call = |entry: &Label| CallCosts {
             name: Symbols::public(module, entry.name).unwrap_or_default(),
-            worst: plan.banks.iter().greatest_of(|bank| bank.timing.call(*entry)).unwrap_or_default(),
+            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
         };
         let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
         let variables = plan.memory.placed();
-        let mut instructions = SortedMap::new();
+        let mut instructions = BTreeMap::new();
         for bank in &plan.banks {
             instructions.extend(bank.timing.scripts.instructions.clone());
         }
@@ -120,10 +120,12 @@ impl Costs {
             ram: plan.memory.size(),
             scratch: plan.temp_size(),
             stack: plan.stack(),
-            banks: plan.banks.iter().map_vec(bank),
-            ram_map: variables.map_vec(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size)),
-            sounds: module.sound_ids().map_vec(sound),
-            calls: plan.entry_points.iter().map_vec(call),
+            banks: plan.banks.iter().map(bank).collect(),
+            ram_map: variables
+                .map(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size))
+                .collect(),
+            sounds: module.sound_ids().map(sound).collect(),
+            calls: plan.entry_points.iter().map(call).collect(),
             instructions,
         }
     }

@@ -4,9 +4,6 @@
 //!
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
-#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
-#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
-
 mod cartridge;
 mod costs;
 mod driver;
@@ -28,8 +25,6 @@ pub mod timing;
 pub use cartridge::Cartridge;
 pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
 pub use driver::Driver;
-#[cfg(feature = "tools")]
 pub use driver::check;
 pub use export::{Addresses, Blob};
-#[cfg(feature = "tools")]
 pub use export::{ExportFile, Format};

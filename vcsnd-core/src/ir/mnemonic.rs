@@ -1,7 +1,6 @@
 //! The instruction table, which the parser, the printer and the manual's reference all follow.
 
 use crate::ir::{AluOp, BlockId, Cond, Instr, Operand, Pc, Source, TableId, Target, Value};
-use crate::lean::{Gather, PushAll};
 use std::num::NonZeroU16;
 
 /// What may stand in one place of an instruction.
@@ -206,7 +205,7 @@ impl Mnemonic {
                     F::Operand(operand) => Some(operand),
                     _ => None,
                 };
-                Instr::Call(routine, arguments.iter().map_some(operand)?)
+                Instr::Call(routine, arguments.iter().map(operand).collect::<Option<Vec<_>>>()?)
             }
             _ => return None,
         })
@@ -246,12 +245,12 @@ impl Mnemonic {
             Instr::Lkup(to, table, s) => (M::Lkup, vec![F::Target(to), F::Table(table), s.into()]),
             Instr::Compare(s, with, condition) => {
                 let mut operands = vec![s.into(), F::Operand(with)];
-                operands.push_all((condition != Cond::Eq).then_some(F::Condition(condition)));
+                operands.extend((condition != Cond::Eq).then_some(F::Condition(condition)));
                 (form(M::Cmpi, with), operands)
             }
             Instr::Call(routine, ref arguments) => {
                 let mut operands = vec![F::Routine(routine)];
-                operands.push_all(arguments.iter().copied().map(F::Operand));
+                operands.extend(arguments.iter().copied().map(F::Operand));
                 (M::Call, operands)
             }
         }

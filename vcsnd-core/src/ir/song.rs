@@ -3,7 +3,6 @@
 //! Tracks are flat: patterns, repeats and transposition are gone, and each back end finds the repetition
 //! that suits its own encoding.
 
-use crate::lean::Gather;
 use crate::{Registers, Span};
 use std::num::NonZeroU8;
 
@@ -99,7 +98,7 @@ pub enum Event {
 
 impl Event {
     pub fn total_ticks(events: &[Event]) -> u32 {
-        events.iter().sum_of(|event| event.ticks())
+        events.iter().map(|event| event.ticks()).sum()
     }
 
     pub fn ticks(self) -> u32 {

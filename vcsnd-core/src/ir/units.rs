@@ -2,7 +2,6 @@
 
 use super::{Bank, BlockId, BlockKind, Instr, Module, SoundKind, Stated, TableId};
 use crate::SoundId;
-use crate::lean::Gather;
 
 /// A song, or scripts with all that they reach through `GO`, `CALL` and `LKUP`. Each list is in source order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,9 +37,10 @@ impl Module {
     /// The program's units, in the order of their first sounds. What no script names is in none of them.
     pub fn units(&self) -> Vec<Unit> {
         let table_member = |table: usize| self.blocks.len() + table;
-        let mut sets = Sets((0..table_member(self.tables.len())).collect_vec());
-        let mut is_used: Vec<bool> = self.blocks.iter().map_vec(|block| matches!(block.kind, BlockKind::Script(_)));
-        let mut pending: Vec<usize> = (0..self.blocks.len()).filter_vec(|block| is_used[*block]);
+        let mut sets = Sets((0..table_member(self.tables.len())).collect::<Vec<_>>());
+        let mut is_used: Vec<bool> =
+            self.blocks.iter().map(|block| matches!(block.kind, BlockKind::Script(_))).collect();
+        let mut pending: Vec<usize> = (0..self.blocks.len()).filter(|block| is_used[*block]).collect();
         while let Some(block) = pending.pop() {
             for pc in self.blocks[block].pcs() {
                 let other = match self[pc].instr {

@@ -4,7 +4,6 @@ use super::lists::Lists;
 use super::{FrameCosts, WorstFrame};
 use crate::Cycles;
 use crate::ir::Pc;
-use crate::lean::{Gather, PushAll};
 use crate::vm::Step;
 
 /// The [`Frames::choices`] entry that offers nothing: the frame is over.
@@ -38,12 +37,13 @@ pub struct Frames {
 
 impl Frames {
     pub fn worst(&self, costs: &dyn FrameCosts) -> WorstFrame {
-        let steps: Vec<Cycles> = self.nested_steps.iter().map_vec(|&(step, cells)| costs.step_with(step, cells.into()));
-        let run_cost = |run: &[u32]| run.iter().sum_of(|step| steps[*step as usize]);
-        let runs: Vec<Cycles> = self.runs.iter().map_vec(run_cost);
+        let steps: Vec<Cycles> =
+            self.nested_steps.iter().map(|&(step, cells)| costs.step_with(step, cells.into())).collect();
+        let run_cost = |run: &[u32]| run.iter().map(|step| steps[*step as usize]).sum();
+        let runs: Vec<Cycles> = self.runs.iter().map(run_cost).collect();
         let dearest_way = |choice: &[u32], choices: &[Cycles]| {
             let ways = choice.as_chunks().0.iter();
-            ways.greatest_of(|&[run, then]| (runs[run as usize] + choices[then as usize], run, then))
+            ways.map(|&[run, then]| (runs[run as usize] + choices[then as usize], run, then)).max()
         };
         let mut choices = Vec::with_capacity(self.choices.len());
         for choice in self.choices.iter() {
@@ -53,14 +53,14 @@ impl Frames {
         let cost = |opening: &Opening| {
             costs.resume_with(opening.at, opening.cells.into(), opening.after) + choices[opening.choice as usize]
         };
-        let Some(opening) = self.openings.iter().rev().greatest_by_key(|opening| cost(opening)) else {
+        let Some(opening) = self.openings.iter().rev().max_by_key(|opening| cost(opening)) else {
             return WorstFrame::default();
         };
         let mut worst = WorstFrame { cycles: cost(opening), steps: Vec::new(), frame: opening.frame };
         let mut choice = opening.choice;
         while let Some((_, run, then)) = dearest_way(self.choices.get(choice), &choices) {
             let run = self.runs.get(run).iter().map(|step| *step as usize);
-            worst.steps.push_all(run.map(|step| (self.nested_steps[step].0, steps[step])));
+            worst.steps.extend(run.map(|step| (self.nested_steps[step].0, steps[step])));
             choice = then;
         }
         worst

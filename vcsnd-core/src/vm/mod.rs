@@ -1,15 +1,11 @@
 //! The VM model: what a program means, a frame at a time.
 
-#[cfg(feature = "model")]
 mod model;
 mod script;
-#[cfg(feature = "model")]
 mod song;
 
-#[cfg(feature = "model")]
 pub use model::Model;
 pub use script::{Effect, Exit, Fault, ScriptState, Step, Surroundings};
-#[cfg(feature = "model")]
 pub use song::SongState;
 
 use crate::ir::TiaReg;

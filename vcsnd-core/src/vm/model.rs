@@ -2,7 +2,6 @@
 
 use super::{Effect, Exit, Frame, Registers, ScriptState, SongState, Surroundings};
 use crate::ir::{ExternId, Module, SoundKind};
-use crate::lean::{Gather, MapEach};
 use crate::{Channel, InputId, OutputId, Program, SoundId};
 
 #[derive(Clone, Debug)]
@@ -58,8 +57,8 @@ impl<'a> Model<'a> {
             module,
             scripts: [None, None],
             song: None,
-            inputs: module.inputs.iter().map_vec(|input| input.first),
-            outputs: [(); 2].map_each(|()| vec![0; module.outputs.len()]),
+            inputs: module.inputs.iter().map(|input| input.first).collect(),
+            outputs: [(); 2].map(|()| vec![0; module.outputs.len()]),
             paused: false,
         }
     }
@@ -152,7 +151,7 @@ impl<'a> Model<'a> {
             return Frame::default();
         }
         let music = self.update_song();
-        Channel::BOTH.map_each(|channel| self.update_script(channel).unwrap_or(music[channel.index()]))
+        Channel::BOTH.map(|channel| self.update_script(channel).unwrap_or(music[channel.index()]))
     }
 
     fn update_song(&mut self) -> Frame {

@@ -1,7 +1,6 @@
 //! One script, an instruction at a time.
 
 use crate::ir::{ExternId, Instr, Module, Operand, Pc, Reg, Source, Target, TiaReg, Value};
-use crate::lean::Gather;
 use crate::{InputId, OutputId};
 
 /// How an instruction ends.
@@ -168,7 +167,7 @@ impl ScriptState {
             }
             Instr::Flgt => exit = self.test(self.flag),
             Instr::Call(routine, ref arguments) => {
-                let values: Vec<u8> = arguments.iter().map_vec(|argument| self.evaluate(*argument, world));
+                let values: Vec<u8> = arguments.iter().map(|argument| self.evaluate(*argument, world)).collect();
                 self.cells.extend(values.iter().rev());
                 self.calls.push(ControlWord { return_to: next, flag: self.flag, cells: values.len() as u8 });
                 exit = Exit::To(module[routine].code.start);

@@ -2,7 +2,6 @@
 
 use super::{Frame, Registers};
 use crate::ir::{EnvelopeId, Event, Rate, Song, Tone, Track};
-use crate::lean::MapEach;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct TrackState {
@@ -67,11 +66,11 @@ impl SongState {
                 state.tick(track, &mut self.rate)?;
             }
         }
-        Some(self.tracks.each_mut().map_each(|track| track.sound(song)))
+        Some(self.tracks.each_mut().map(|track| track.sound(song)))
     }
 
     /// For each track, the number of the event that sounded in the last frame.
     pub fn events(&self) -> [usize; 2] {
-        self.tracks.map_each(|track| track.current)
+        self.tracks.map(|track| track.current)
     }
 }

@@ -1,8 +1,8 @@
 //! Refuses a `GO`, `CALL` or `LKUP` between banks, also by way of code and tables that are not pinned.
 
+use std::collections::BTreeSet;
 use std::collections::VecDeque;
 use vcsnd_core::ir::{Bank, BlockKind, Instr, Module, Pc, Stated};
-use vcsnd_core::lean::{Gather, MapEach, SortedSet};
 use vcsnd_core::{Diagnostic, Diagnostics, Span};
 
 /// A block or a table. Tables are numbered after the blocks.
@@ -37,7 +37,7 @@ pub fn check(module: &Module, diagnostics: &mut Diagnostics) {
     }
     let links = links(module);
     let ties = ties(module, &members, &links);
-    let mut reported = SortedSet::new();
+    let mut reported = BTreeSet::new();
     for link in links {
         if let (Some(from), Some(to)) = (ties[link.from], ties[link.to])
             && from.bank != to.bank
@@ -62,7 +62,7 @@ fn members(module: &Module) -> Vec<Member<'_>> {
         span: table.span,
         pin: table.bank,
     });
-    blocks.chain(tables).collect_vec()
+    blocks.chain(tables).collect()
 }
 
 fn links(module: &Module) -> Vec<Link> {
@@ -75,7 +75,7 @@ fn links(module: &Module) -> Vec<Link> {
         };
         Some(Link { at, from: module[at].block.0, to })
     };
-    module.blocks.iter().flat_map_vec(|block| block.pcs().filter_map_vec(link))
+    module.blocks.iter().flat_map(|block| block.pcs().filter_map(link).collect::<Vec<_>>()).collect()
 }
 
 /// Spreads each pin along the links: first the way that they lead, so that the blame falls on the instruction
@@ -86,7 +86,7 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
         is_built[block.0] = true;
     }
     let pin = |(anchor, member): (usize, &Member<'_>)| Some(Tie { bank: member.pin?.value, anchor, by: None });
-    let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map_vec(pin);
+    let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map(pin).collect();
     let mut neighbours = vec![Vec::new(); members.len()];
     for &backwards in &[false, true] {
         for link in links.iter().filter(|link| is_built[link.from]) {
@@ -94,7 +94,7 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
             neighbours[from].push((to, link.at));
         }
         let tied = ties.iter().enumerate();
-        let mut pending = VecDeque::from(tied.filter_map_vec(|(member, tie)| Some((member, (*tie)?))));
+        let mut pending = VecDeque::from(tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect::<Vec<_>>());
         while let Some((member, tie)) = pending.pop_front() {
             for &(other, at) in &neighbours[member] {
                 if ties[other].is_none() {
@@ -113,8 +113,7 @@ fn crossing(module: &Module, members: &[Member<'_>], link: Link, ties: [Tie; 2])
         _ => "LKUP",
     };
     let ends = [&members[link.from], &members[link.to]];
-    let [from, to] =
-        [0, 1].map_each(|end| format!("{} `{}` in bank {}", ends[end].kind, ends[end].name, ties[end].bank.0));
+    let [from, to] = [0, 1].map(|end| format!("{} `{}` in bank {}", ends[end].kind, ends[end].name, ties[end].bank.0));
     let mut error =
         Diagnostic::error(module[link.at].span, format!("`{mnemonic}` into another bank: from {from} to {to}"));
     for (member, tie) in ends.into_iter().zip(ties) {

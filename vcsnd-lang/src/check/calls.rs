@@ -1,7 +1,6 @@
 //! Faults in how routines call and return, which no register's value can excuse.
 
 use vcsnd_core::ir::{BlockId, BlockKind, Instr, Module, Pc};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics};
 
 /// Half of the console's RAM, since each channel has a stack.
@@ -93,7 +92,7 @@ impl Calls {
             Instr::Call(routine, _) => Some((self.stack[routine.0]?, std::cmp::Reverse(pc))),
             _ => None,
         });
-        let Some((bytes, std::cmp::Reverse(pc))) = nested.greatest() else {
+        let Some((bytes, std::cmp::Reverse(pc))) = nested.max() else {
             return Some(record);
         };
         // Only the innermost call that overflows is reported.
@@ -117,7 +116,7 @@ impl Calls {
 
 fn recursion(module: &Module, call: Pc, mut circle: impl ExactSizeIterator<Item = BlockId>) -> Diagnostic {
     let name = |block: BlockId| format!("`{}`", module[block].name);
-    let mut names: Vec<String> = circle.by_ref().take(MAX_NAMED).map_vec(name);
+    let mut names: Vec<String> = circle.by_ref().take(MAX_NAMED).map(name).collect();
     let first = names[0].clone();
     if circle.len() > 0 {
         names.push(format!("{} more", circle.len()));

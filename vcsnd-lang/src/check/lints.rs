@@ -3,8 +3,8 @@
 use super::effort::{Effort, Exhausted};
 use super::graph::{Graph, Liveness, Reads, Vars};
 use super::proofs::Values;
+use std::collections::BTreeSet;
 use vcsnd_core::ir::{Block, BlockId, BlockKind, Event, Instr, Module, Op, Operand, Pc, Song, Target, TiaReg, Value};
-use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedSet};
 use vcsnd_core::vm::Step;
 use vcsnd_core::{Diagnostic, Diagnostics, Lint};
 
@@ -85,7 +85,7 @@ impl<'a> Lints<'a> {
         let mut warnings = self.unused_values();
         for (block, is_named) in module.blocks.iter().zip(&is_named) {
             if self.is_reached[block.code.start.index()] {
-                warnings.push_all(self.unreachable_code(block));
+                warnings.extend(self.unreachable_code(block));
             } else if !is_named {
                 let message = format!("routine `{}` is never called", block.name);
                 warnings
@@ -111,7 +111,7 @@ impl<'a> Lints<'a> {
                 Diagnostic::warning(Lint::Inaudible, sound.span, format!("song `{}` is never audible", sound.name));
             warnings.push(warning.help("play a note on an instrument whose volume rises above 0"));
         }
-        warnings.arrange_by_key(|warning| warning.span);
+        warnings.sort_by_key(|warning| warning.span);
         warnings.into_iter().for_each(|warning| diagnostics.push(warning));
     }
 
@@ -119,11 +119,11 @@ impl<'a> Lints<'a> {
     fn unreachable_code(&self, block: &Block) -> Vec<Diagnostic> {
         let module = self.module;
         let place = |pc: Pc| pc.index() - block.code.start.index();
-        let mut is_settled: Vec<bool> = block.pcs().map_vec(|pc| self.is_reached[pc.index()]);
+        let mut is_settled: Vec<bool> = block.pcs().map(|pc| self.is_reached[pc.index()]).collect();
         let settle = |is_settled: &mut [bool], mut pending: Vec<Pc>| {
             while let Some(pc) = pending.pop() {
                 if block.code.contains(&pc) && !std::mem::replace(&mut is_settled[place(pc)], true) {
-                    pending.push_all(successors(module, pc));
+                    pending.extend(successors(module, pc));
                 }
             }
         };
@@ -141,7 +141,7 @@ impl<'a> Lints<'a> {
                 continue;
             }
             let is_in_stretch = |pc: &Pc| block.code.contains(pc) && !is_settled[place(*pc)] && !module[*pc].implicit;
-            let stretch: Vec<Pc> = (pc.0..).map(Pc).take_while(is_in_stretch).collect_vec();
+            let stretch: Vec<Pc> = (pc.0..).map(Pc).take_while(is_in_stretch).collect();
             warnings.push(self.unreachable(pc, stretch.len()));
             settle(&mut is_settled, stretch);
         }
@@ -170,14 +170,20 @@ impl<'a> Lints<'a> {
     }
 
     fn unused_values(&self) -> Vec<Diagnostic> {
-        let writes = self.module.code.iter().enumerate().filter_map_vec(|(index, op)| match op.instr {
-            _ if !self.is_reached[index] => None,
-            Instr::Move(Target::Reg(register), _) | Instr::Lkup(Target::Reg(register), ..) => {
-                Some((index, op, register, false))
-            }
-            Instr::Alu(_, register, _) | Instr::Div2(register) => Some((index, op, register, true)),
-            _ => None,
-        });
+        let writes: Vec<_> = self
+            .module
+            .code
+            .iter()
+            .enumerate()
+            .filter_map(|(index, op)| match op.instr {
+                _ if !self.is_reached[index] => None,
+                Instr::Move(Target::Reg(register), _) | Instr::Lkup(Target::Reg(register), ..) => {
+                    Some((index, op, register, false))
+                }
+                Instr::Alu(_, register, _) | Instr::Div2(register) => Some((index, op, register, true)),
+                _ => None,
+            })
+            .collect();
         let warning = |op: &Op, message: String| {
             Diagnostic::warning(Lint::UnusedValue, op.span, message)
                 .help("remove the instruction, or check the register's number")
@@ -188,7 +194,7 @@ impl<'a> Lints<'a> {
         }
         // A counter that feeds only itself is read, to no effect. So is all that leads to an unread write, hence the test.
         if warnings.is_empty() {
-            let mut reported = SortedSet::new();
+            let mut reported = BTreeSet::new();
             for (index, op, register, is_update) in writes {
                 if is_update && !self.has_effect[index] && reported.insert((op.block, register)) {
                     let message = format!(
@@ -208,7 +214,7 @@ fn successors(module: &Module, pc: Pc) -> Vec<Pc> {
     match module[pc].instr {
         Instr::Stop | Instr::Ret | Instr::Retf => Vec::new(),
         Instr::Go(target) => vec![target],
-        Instr::Ongo { choices, .. } => (1..=choices).map_vec(|choice| pc.plus(choice)),
+        Instr::Ongo { choices, .. } => (1..=choices).map(|choice| pc.plus(choice)).collect::<Vec<_>>(),
         ref instr if instr.is_test() => vec![pc.plus(1), pc.plus(2)],
         _ => vec![pc.plus(1)],
     }
@@ -223,7 +229,7 @@ fn is_silent(graph: &Graph<'_>, effort: &mut Effort) -> bool {
 
 fn is_silent_song(song: &Song) -> bool {
     let is_heard: Vec<bool> =
-        song.envelopes.iter().map_vec(|envelope| envelope.cells.iter().any(|cell| cell.volume > 0));
+        song.envelopes.iter().map(|envelope| envelope.cells.iter().any(|cell| cell.volume > 0)).collect();
     let sounds = |event: &Event| matches!(event, Event::Note { envelope, .. } if is_heard[envelope.0]);
     !song.tracks.iter().any(|track| track.events.iter().any(sounds))
 }

@@ -14,8 +14,8 @@ use calls::Calls;
 use effort::{Effort, Exhausted};
 use lints::Lints;
 use proofs::Verdict;
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{BlockId, Module, Pc, SoundKind};
-use vcsnd_core::lean::SortedMap;
 use vcsnd_core::proof::{Frames, Proof};
 use vcsnd_core::{Diagnostic, Diagnostics, Program};
 
@@ -48,7 +48,7 @@ fn check_with(module: &Module, exact_effort: usize, diagnostics: &mut Diagnostic
         exact_effort,
         effort: Effort::for_program(),
         lints: Lints::new(module),
-        errors: SortedMap::new(),
+        errors: BTreeMap::new(),
     };
     let mut proof = Proof { frames: vec![Frames::default(); module.sounds.len()] };
     let mut refusal = None;
@@ -81,7 +81,7 @@ struct Checker<'a> {
     effort: Effort,
     lints: Lints<'a>,
     /// One for each instruction, however many scripts and calls reach it.
-    errors: SortedMap<Pc, Diagnostic>,
+    errors: BTreeMap<Pc, Diagnostic>,
 }
 
 impl Checker<'_> {

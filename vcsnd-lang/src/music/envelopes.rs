@@ -3,7 +3,6 @@
 use super::cycle::shorten;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Tone, Track};
-use vcsnd_core::lean::{Arrange, Gather};
 
 pub const SILENCE: Cell = Cell { pitch: Pitch::Offset(0), volume: 0 };
 
@@ -60,12 +59,12 @@ impl Envelopes {
                 }
             }
         }
-        let mut used: Vec<usize> = uses.iter().map_vec(|id| id.0);
-        used.arrange();
+        let mut used: Vec<usize> = uses.iter().map(|id| id.0).collect();
+        used.sort();
         used.dedup();
         for id in uses {
             id.0 = used.partition_point(|earlier| *earlier < id.0);
         }
-        used.iter().map_vec(|old| self.list[*old].clone())
+        used.iter().map(|old| self.list[*old].clone()).collect()
     }
 }

@@ -3,7 +3,6 @@
 use crate::syntax::is_name;
 use std::collections::HashSet;
 use vcsnd_core::ir::{Envelope, Event, Pitch, Rate, Song, Tone};
-use vcsnd_core::lean::Gather;
 
 /// The lines that go inside `song NAME { }` to give `song` again, on any TV standard.
 pub fn listing(song: &Song) -> String {
@@ -53,7 +52,7 @@ fn names(envelopes: &[Envelope]) -> Vec<String> {
         }
         name
     };
-    envelopes.iter().enumerate().map_vec(name)
+    envelopes.iter().enumerate().map(name).collect()
 }
 
 fn fields(envelope: &Envelope) -> String {
@@ -67,7 +66,7 @@ fn fields(envelope: &Envelope) -> String {
             }
         }
     }
-    let volumes: Vec<i16> = envelope.cells.iter().map_vec(|cell| cell.volume.into());
+    let volumes: Vec<i16> = envelope.cells.iter().map(|cell| cell.volume.into()).collect();
     let (once, looped) = volumes.split_at(envelope.loop_start);
     let mut fields = format!("volume {}", spaced(once));
     fields = format!("{} [{}]", fields.trim_end(), spaced(looped));

@@ -5,7 +5,6 @@
 
 mod cycle;
 mod envelopes;
-#[cfg(feature = "disassembler")]
 mod listing;
 mod lower;
 mod parse;
@@ -15,7 +14,6 @@ mod tree;
 mod tuning;
 
 pub use cycle::shorten;
-#[cfg(feature = "disassembler")]
 pub use listing::{list_words, listing};
 pub use tuning::{NearestNote, Note, Scale, Tuning, pitch_of};
 
@@ -24,7 +22,6 @@ use lower::Effort;
 use resolve::Resolver;
 use tree::SongBody;
 use vcsnd_core::ir::Song;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, Lint, Tv};
 
 /// How far out of tune a note may be, in cents, unless its song says otherwise.
@@ -77,7 +74,7 @@ impl<'a> Score<'a> {
                 lower::song(&piece, library, tv, &mut effort, diagnostics)
             }
         };
-        self.songs.iter().map_vec(&mut lower)
+        self.songs.iter().map(&mut lower).collect()
     }
 }
 

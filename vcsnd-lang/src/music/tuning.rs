@@ -5,7 +5,6 @@
 use std::fmt;
 use vcsnd_core::Tv;
 use vcsnd_core::ir::Tone;
-use vcsnd_core::lean::{Arrange, Gather, PushAll};
 
 const A4: f64 = 6900.0;
 
@@ -103,13 +102,13 @@ impl Scale {
             if !std::mem::replace(&mut is_taken[usize::from(audc & 15)], true) {
                 for audf in 0..32 {
                     let tone = Tone { audc, audf };
-                    tones.push_all(period(tone).map(|samples| (samples, tone)));
+                    tones.extend(period(tone).map(|samples| (samples, tone)));
                 }
             }
         }
-        tones.arrange_by_key(|(samples, _)| *samples);
+        tones.sort_by_key(|(samples, _)| *samples);
         tones.dedup_by_key(|(samples, _)| *samples);
-        let tones = tones.iter().map_vec(|&(samples, tone)| (cents(samples.into()), tone));
+        let tones: Vec<_> = tones.iter().map(|&(samples, tone)| (cents(samples.into()), tone)).collect();
         (!tones.is_empty()).then_some(Scale { tones })
     }
 
@@ -135,7 +134,7 @@ impl Scale {
             return Vec::new();
         };
         let inside = from.min(to) + 1..from.max(to);
-        let mut tones: Vec<Tone> = self.tones.iter().map_vec(|(_, tone)| *tone);
+        let mut tones: Vec<Tone> = self.tones.iter().map(|(_, tone)| *tone).collect();
         tones.retain(|tone| period(*tone).is_some_and(|samples| inside.contains(&samples)));
         if from > to {
             tones.reverse();

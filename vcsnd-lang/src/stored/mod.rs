@@ -1,16 +1,13 @@
 //! The stored form: a program's bytes, under a header with what linking needs.
 
-#[cfg(feature = "disassembler")]
 mod disassembler;
 mod names;
 mod wire;
 mod write;
 
-#[cfg(feature = "disassembler")]
 pub use disassembler::{Part, Unreadable, decode, disassemble, link};
 pub use write::{Portable, portable};
 
-use vcsnd_core::lean::{MapEach, PushAll};
 use vcsnd_core::{Diagnostics, Program};
 
 /// No text starts with its first byte.
@@ -27,9 +24,9 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 /// The contents of a bytecode file.
 pub fn store(program: &Program) -> Result<Vec<u8>, Diagnostics> {
     let Portable { header, bytes, .. } = portable(program)?;
-    let [header_size, size] = [&header, &bytes].map_each(|part| (part.len() as u32).to_le_bytes());
+    let [header_size, size] = [&header, &bytes].map(|part| (part.len() as u32).to_le_bytes());
     let mut file = [MAGIC, &[VERSION], &header_size, &size, &header, &bytes].concat();
-    file.push_all(checksum(&file));
+    file.extend(checksum(&file));
     Ok(file)
 }
 

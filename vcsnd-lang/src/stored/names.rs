@@ -3,7 +3,6 @@
 use crate::syntax::limits::MAX_NAME_LENGTH;
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
-use vcsnd_core::lean::{Gather, PushAll};
 
 /// Room for an underscore and a number.
 const SUFFIX_LENGTH: usize = 12;
@@ -21,9 +20,9 @@ impl Names {
 
     /// Reserves the names that a game sees.
     pub fn reserve_public(&mut self, module: &Module) {
-        let mut names = module.sounds.iter().map_vec(|sound| &sound.name);
-        names.push_all(module.inputs.iter().map(|input| &input.name));
-        names.push_all(module.outputs.iter().map(|output| &output.name));
+        let mut names: Vec<_> = module.sounds.iter().map(|sound| &sound.name).collect();
+        names.extend(module.inputs.iter().map(|input| &input.name));
+        names.extend(module.outputs.iter().map(|output| &output.name));
         for &name in &names {
             self.taken.insert(name.clone(), 1);
         }

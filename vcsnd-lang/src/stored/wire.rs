@@ -1,7 +1,5 @@
 //! The numbers, text and lists of a header.
 
-use vcsnd_core::lean::Gather;
-
 /// In a byte of a number: another follows.
 pub const MORE: u8 = 0x80;
 
@@ -27,7 +25,7 @@ impl Writer {
 
     /// A count, then the items. What may be absent is a list of at most one.
     pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Writer, T)) {
-        let items: Vec<T> = items.into_iter().collect_vec();
+        let items: Vec<T> = items.into_iter().collect();
         self.number(items.len());
         for item in items {
             write(self, item);

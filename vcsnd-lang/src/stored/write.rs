@@ -6,7 +6,6 @@ use vcsnd_core::bytecode::script::format::MAX_UNIT_BYTES;
 use vcsnd_core::bytecode::script::{Encoded, encode_unit};
 use vcsnd_core::bytecode::song;
 use vcsnd_core::ir::{BlockId, BlockKind, ExternId, Module, Sound, Unit};
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, Lint, Program};
 
 #[derive(Clone, Default)]
@@ -48,7 +47,7 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
         if let Some(song) = sound.song() {
             let bytes = song::encode(song).map_err(|size| too_large(size.to_string()))?;
             header.number(bytes.len());
-            portable.bytes.push_all(bytes);
+            portable.bytes.extend(bytes);
             continue;
         }
         let encoded = encode_unit(module, unit);
@@ -60,8 +59,8 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
         write_scripts(module, &encoded, &mut names, &mut header);
         let (start, patches) = (portable.bytes.len(), encoded.patches.iter());
         let patches = patches.map(|(offset, value)| (start + offset, *value));
-        portable.patches.push_all(patches);
-        portable.bytes.push_all(encoded.bytes);
+        portable.patches.extend(patches);
+        portable.bytes.extend(encoded.bytes);
     }
     portable.header = header.0;
     Ok(portable)
@@ -99,7 +98,7 @@ fn write_scripts(module: &Module, encoded: &Encoded, names: &mut Names, header: 
     header.list(links.inputs.iter().map(|id| id.index()), Writer::number);
     header.list(links.outputs.iter().map(|id| id.index()), Writer::number);
     let start_of = |block: &BlockId| encoded.starts[&module[*block].code.start];
-    let first_table = encoded.table_places.values().map(|table| table.start).least();
+    let first_table = encoded.table_places.values().map(|table| table.start).min();
     let code_size = first_table.unwrap_or(encoded.bytes.len());
 
     let (mut scripts, mut routines) = (Vec::new(), Vec::new());

@@ -3,7 +3,6 @@
 use super::cursor::Scope;
 use super::registers::Register;
 use super::{Cursor, Kind, Parsed, Token};
-use vcsnd_core::lean::PushAll;
 use vcsnd_core::{Diagnostic, Span};
 
 #[derive(Clone, Copy)]
@@ -98,7 +97,7 @@ impl<'a> Cursor<'a> {
         let mut negations = Vec::new();
         while let Kind::Punct(prefix @ ('-' | '+' | '#')) = self.peek().kind {
             let span = self.advance().span;
-            negations.push_all((prefix == '-').then_some(Term::Negate(span)));
+            negations.extend((prefix == '-').then_some(Term::Negate(span)));
         }
         let token = self.peek();
         match token.kind {
@@ -123,7 +122,7 @@ impl<'a> Cursor<'a> {
             }
             _ => return Err(self.expected("a value")),
         }
-        terms.push_all(negations.into_iter().rev());
+        terms.extend(negations.into_iter().rev());
         Ok(())
     }
 

@@ -29,7 +29,6 @@ use parse::Parser;
 use recovery::Recovery;
 use std::path::Path;
 use vcsnd_core::ir::Module;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, Settings, Span};
 
 /// Parses and resolves every file. After an error the module is still well formed, with the damaged blocks marked.
@@ -41,7 +40,7 @@ pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostic
             return Module::default();
         }
     };
-    let bare_names: Vec<String> = sources.files().map_vec(|file| name_of_stem(sources.name(file)));
+    let bare_names: Vec<String> = sources.files().map(|file| name_of_stem(sources.name(file))).collect();
     let mut recovery = Recovery::default();
     files.iter().for_each(|tokens| recovery.survey(tokens));
 
@@ -81,7 +80,7 @@ fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
     let lex_file = |file| {
         crate::source::check_size(sources.name(file), sources.text(file).len())?;
         let mut lexer = tokens(sources, file);
-        let tokens: Vec<Token<'_>> = lexer.by_ref().take(allowance).collect_vec();
+        let tokens: Vec<Token<'_>> = lexer.by_ref().take(allowance).collect();
         allowance -= tokens.len();
         let Some(extra) = lexer.next() else {
             return Ok(tokens);
@@ -89,7 +88,7 @@ fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
         let message = format!("the program is longer than the limit of {} tokens", limits::MAX_TOKENS);
         Err(Diagnostic::error(extra.span, message).help("split it into programs that are built apart"))
     };
-    sources.files().map_ok(lex_file)
+    sources.files().map(lex_file).collect::<Result<Vec<_>, _>>()
 }
 
 /// The name of the script that a file's bare instructions make.
@@ -100,4 +99,10 @@ fn name_of_stem(file_name: &str) -> String {
         name.push(if letter.is_ascii_alphanumeric() { letter } else { '_' });
     }
     if is_name(&name) { name } else { format!("_{name}") }
+}
+
+/// Every value, or `None` if one is missing. It goes on after a `None`, so that every fault is reported.
+pub(crate) fn all_of<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let values: Vec<Option<T>> = values.collect();
+    values.into_iter().collect()
 }

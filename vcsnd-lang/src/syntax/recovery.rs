@@ -3,7 +3,6 @@
 use super::limits::MAX_NESTING;
 use super::{Cursor, Kind, Parsed, Token};
 use std::collections::HashSet;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Span};
 
 /// What the parser knows beyond the grammar, to guess at what a faulty source meant.
@@ -42,7 +41,7 @@ impl<'a> Recovery<'a> {
     }
 
     pub fn start_file(&mut self, text: &str, tokens: &[Token<'a>]) {
-        let count = |brace| tokens.iter().count_if(|token| token.is(brace));
+        let count = |brace| tokens.iter().filter(|token| token.is(brace)).count();
         self.unclosed = count('{').saturating_sub(count('}'));
         self.unopened = count('}').saturating_sub(count('{'));
         let hides_brace = |token: &Token<'_>| {
@@ -53,7 +52,7 @@ impl<'a> Recovery<'a> {
         };
         // Among Rust tokens the braces always balance, so here `;` does start a comment.
         let suspects = if self.unclosed > 0 { tokens } else { &[] };
-        self.semicolons = suspects.iter().filter_map_vec(hides_brace);
+        self.semicolons = suspects.iter().filter_map(hides_brace).collect();
     }
 
     pub fn is_defined(&self, word: &str) -> bool {

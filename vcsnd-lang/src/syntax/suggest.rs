@@ -1,14 +1,12 @@
 //! "Did you mean".
 
-use vcsnd_core::lean::{Gather, MapEach};
-
 /// With these two, a suggestion takes a bounded time, however many names a program has.
 const MAX_CANDIDATES: usize = 2_000;
 const MAX_LENGTH: usize = 40;
 
 /// Help that offers the candidate nearest to `name`, if one is near enough to be a slip.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(name, &candidates.into_iter().take(MAX_CANDIDATES).collect_vec())
+    nearest(name, &candidates.into_iter().take(MAX_CANDIDATES).collect::<Vec<_>>())
 }
 
 /// Apart, so that it is compiled once.
@@ -17,14 +15,14 @@ fn nearest(name: &str, candidates: &[&str]) -> Option<String> {
     let is_comparable = |other: &&&str| name.len() <= MAX_LENGTH && other.len().abs_diff(name.len()) <= tolerance;
     let measured =
         candidates.iter().filter(is_comparable).map(|other| (distance(name.as_bytes(), other.as_bytes()), other));
-    let (distance, nearest) = measured.least_by_key(|(distance, _)| *distance)?;
+    let (distance, nearest) = measured.min_by_key(|(distance, _)| *distance)?;
     (distance <= tolerance && distance < name.len()).then(|| format!("did you mean `{nearest}`?"))
 }
 
 /// How many letters must be added, dropped, changed or swapped with a neighbour. Letter case is free.
 fn distance(left: &[u8], right: &[u8]) -> usize {
     let same = |i: usize, j: usize| left[i].eq_ignore_ascii_case(&right[j]);
-    let mut rows: [Vec<usize>; 3] = [(); 3].map_each(|()| (0..=right.len()).collect_vec());
+    let mut rows: [Vec<usize>; 3] = [(); 3].map(|()| (0..=right.len()).collect::<Vec<_>>());
     for i in 0..left.len() {
         rows.rotate_left(1);
         let [before, above, row] = &mut rows;

@@ -31,9 +31,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
         text.trim_end().into(),
         text.replace(' ', "\t").into(),
         text.replace(' ', "\u{A0}").into(),
-        #[cfg(feature = "utf16")]
         utf16(&windows, u16::to_le_bytes),
-        #[cfg(feature = "utf16")]
         utf16(&windows, u16::to_be_bytes),
         windows.into(),
         latin1(text),

@@ -3,7 +3,6 @@
 use super::{Byte, Label, Mnemonic, Name, Operand};
 use std::borrow::Cow;
 use std::collections::HashMap;
-use vcsnd_core::lean::Gather;
 
 /// The text of a comment. It may come from the user: the printers keep it a comment.
 type Text = Cow<'static, str>;
@@ -96,7 +95,7 @@ impl Code {
     }
 
     pub fn data<B: Into<Byte>>(&mut self, bytes: impl IntoIterator<Item = B>) -> &mut Code {
-        self.push(Item::Data { bytes: bytes.into_iter().map_vec(Into::into), note: Text::default() })
+        self.push(Item::Data { bytes: bytes.into_iter().map(Into::into).collect(), note: Text::default() })
     }
 
     pub fn low_bytes(&mut self, labels: &[Label]) -> &mut Code {
@@ -114,7 +113,7 @@ impl Code {
 
     /// Its bytes, with each branch counted as short.
     pub fn size(&self) -> usize {
-        self.items.iter().sum_of(Item::size)
+        self.items.iter().map(Item::size).sum()
     }
 
     /// Each label's distance from the start.
@@ -131,7 +130,6 @@ impl Code {
     }
 
     /// The labels that some instruction or data refers to.
-    #[cfg(feature = "tools")]
     pub fn used_labels(&self) -> std::collections::HashSet<Name> {
         let in_byte = |byte: &Byte| match *byte {
             Byte::Low(label) | Byte::High(label) => vec![label],
@@ -139,7 +137,7 @@ impl Code {
             Byte::Known(_) | Byte::Extern { .. } => Vec::new(),
         };
         let labels = self.items.iter().flat_map(|item| match item {
-            Item::Data { bytes, .. } => bytes.iter().flat_map_vec(in_byte),
+            Item::Data { bytes, .. } => bytes.iter().flat_map(in_byte).collect(),
             Item::Instruction { operand: Operand::Immediate(byte), .. } => in_byte(byte),
             Item::Instruction {
                 operand: Operand::Rom(label) | Operand::RomX(label) | Operand::RomY(label), ..

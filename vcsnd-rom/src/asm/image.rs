@@ -1,8 +1,8 @@
 //! A listing assembled at an address.
 
 use super::{Byte, Code, Item, Label, Mode, Name, Operand, Ram};
+use std::collections::BTreeMap;
 use vcsnd_core::ir::ExternId;
-use vcsnd_core::lean::SortedMap;
 
 /// A byte to which a Rust const expression is still to be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +15,12 @@ pub struct Image {
     pub origin: u16,
     pub bytes: Vec<u8>,
     pub patches: Vec<Patch>,
-    symbols: SortedMap<Name, u16>,
+    symbols: BTreeMap<Name, u16>,
 }
 
 impl Image {
     /// Assembles settled code. `symbols` gives what it uses and does not define.
-    pub fn assemble(code: &Code, origin: u16, mut symbols: SortedMap<Name, u16>) -> Image {
+    pub fn assemble(code: &Code, origin: u16, mut symbols: BTreeMap<Name, u16>) -> Image {
         for (name, offset) in code.offsets() {
             assert!(symbols.insert(name, origin.wrapping_add(offset as u16)).is_none(), "{name:?} is defined twice");
         }

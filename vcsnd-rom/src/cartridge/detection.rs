@@ -1,6 +1,5 @@
 //! Bytes that make Stella take a cartridge for something else. It searches the whole file, data included.
 
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,20 +72,20 @@ fn matches(bytes: &[u8], is_8k: bool) -> Vec<(&'static Sign, &'static [u8], Vec<
     }
     let other_size = if is_8k { Size::Only4K } else { Size::Only8K };
     let signs = SIGNS.iter().filter(|sign| sign.size != other_size);
-    let patterns = signs.flat_map_vec(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern)));
+    let patterns: Vec<_> = signs.flat_map(|sign| sign.patterns.iter().map(move |pattern| (sign, *pattern))).collect();
     let found = patterns.iter().map(|&(sign, pattern)| {
         let starts = offsets_of_byte[usize::from(pattern[0])].iter().copied();
-        let mut offsets: Vec<usize> = starts.filter_vec(|offset| bytes[*offset..].starts_with(pattern));
+        let mut offsets: Vec<usize> = starts.filter(|offset| bytes[*offset..].starts_with(pattern)).collect();
         // After a hit, Stella skips the pattern and one more byte.
         offsets.dedup_by(|next, hit| *next <= *hit + pattern.len());
         (sign, pattern, offsets)
     });
-    found.collect_vec()
+    found.collect()
 }
 
 /// How many places in part of a cartridge could add to a wrong guess.
 pub(super) fn suspects(bytes: &[u8], is_8k: bool) -> usize {
-    matches(bytes, is_8k).iter().sum_of(|(.., offsets)| offsets.len())
+    matches(bytes, is_8k).iter().map(|(.., offsets)| offsets.len()).sum()
 }
 
 pub(super) fn warnings(rom: &[u8]) -> Vec<Diagnostic> {
@@ -103,11 +102,11 @@ pub(super) fn warnings(rom: &[u8]) -> Vec<Diagnostic> {
             ),
             Guess::Paddles => ("a paddle game".to_owned(), "start Stella with `-bc JOYSTICK`".to_owned()),
         };
-        let bytes: Vec<String> = pattern.iter().map_vec(|byte| format!("${byte:02X}"));
-        let places: Vec<String> = offsets[..sign.times].iter().map_vec(|offset| format!("${offset:04X}"));
+        let bytes: Vec<String> = pattern.iter().map(|byte| format!("${byte:02X}")).collect();
+        let places: Vec<String> = offsets[..sign.times].iter().map(|offset| format!("${offset:04X}")).collect();
         Diagnostic::warning(Lint::Misdetected, None, format!("Stella may take this cartridge for {taken_for}"))
             .note(format!("it holds the bytes {} at offset {}", bytes.join(", "), places.join(" and ")))
             .help(format!("change one of those bytes, or {remedy}"))
     });
-    warnings.collect_vec()
+    warnings.collect()
 }

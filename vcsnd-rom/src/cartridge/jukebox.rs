@@ -4,7 +4,7 @@ use super::{ORIGIN, picture, switching};
 use crate::asm::{Code, Image, Label, Name, Ram, imm};
 use crate::runtime::{INIT, PLAY, TIA_AUDIO, UPDATE};
 use crate::timing::{Placement, Stopwatch};
-use vcsnd_core::lean::{Gather, SortedMap};
+use std::collections::BTreeMap;
 use vcsnd_core::{Cycles, Tv};
 
 /// Page zero, whose offsets are plain addresses.
@@ -52,7 +52,7 @@ pub(super) struct Jukebox {
 }
 
 /// `entries` gives the driver's entry points, each numbered with its bank.
-pub(super) fn assemble(code: &Code, entries: &SortedMap<Name, u16>) -> Image {
+pub(super) fn assemble(code: &Code, entries: &BTreeMap<Name, u16>) -> Image {
     let mut symbols = entries.clone();
     symbols.extend([(ZERO.name, 0), (BUS.name, 0)]);
     Image::assemble(code, ORIGIN, symbols)
@@ -72,7 +72,7 @@ impl Jukebox {
 
     /// The code at the start of each bank. `homes` gives each sound's bank.
     pub fn banks(self, homes: &[u8]) -> Vec<Code> {
-        let in_use: Vec<u8> = (0..2).filter_vec(|bank| homes.contains(bank));
+        let in_use: Vec<u8> = (0..2).filter(|bank| homes.contains(bank)).collect();
         let mut first = if self.is_switched { switching::gates(0, &in_use) } else { Code::new() };
         self.emit_start(&mut first, in_use[0]);
         self.emit_frame(&mut first, &in_use);
@@ -142,7 +142,7 @@ impl Jukebox {
             code.label(entry.nth(0)).label(entry.nth(1));
         }
         code.rts();
-        let image = assemble(&code, &SortedMap::new());
+        let image = assemble(&code, &BTreeMap::new());
         let watch = Stopwatch::new(&image, Placement::Anywhere);
         Cycles((self.timer_count() - 1) * 64) - watch.longest(watch.at(TIMER_SET), Some(WAIT))
     }

@@ -11,8 +11,8 @@ use crate::runtime::{Caller, INIT, PLAY, UPDATE};
 use crate::timing::{BankTiming, Placement};
 use crate::{BankCosts, Costs, Region};
 use jukebox::Jukebox;
+use std::collections::BTreeMap;
 use vcsnd_core::ir::Bank;
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 use vcsnd_core::{CartridgeSize, Cycles, Diagnostic, Diagnostics, Program};
 
 pub(crate) const ORIGIN: u16 = 0xF000;
@@ -42,8 +42,8 @@ impl Shell {
         let jukebox = Jukebox { tv: program.tv(), sounds, is_switched: size != CartridgeSize::K4 };
         // No jukebox is larger or slower than the one for sounds in both banks.
         let banks_of_sounds = |sound| u8::from(jukebox.is_switched && sound > 0);
-        let homes: Vec<u8> = (0..sounds.max(2)).map_vec(banks_of_sounds);
-        let starts = jukebox.banks(&homes).iter().map_vec(Code::size);
+        let homes: Vec<u8> = (0..sounds.max(2)).map(banks_of_sounds).collect();
+        let starts: Vec<_> = jukebox.banks(&homes).iter().map(Code::size).collect();
         Shell { blanking: jukebox.time_for_sound(&homes), jukebox, starts }
     }
 
@@ -63,7 +63,7 @@ impl Host for Shell {
     }
 
     fn banks(&self) -> Vec<Bank> {
-        (0..self.starts.len() as u8).map_vec(Bank)
+        (0..self.starts.len() as u8).map(Bank).collect()
     }
 
     /// The last bank has the most room, since the jukebox is in the first.
@@ -86,7 +86,7 @@ impl Host for Shell {
 
     /// The joystick can ask for silence and for a start on each channel, all in one frame.
     fn time_left(&self, banks: &[&BankTiming]) -> Option<Cycles> {
-        let longest = |entry| banks.iter().greatest_of(|bank| bank.call(entry)).unwrap_or_default();
+        let longest = |entry| banks.iter().map(|bank| bank.call(entry)).max().unwrap_or_default();
         Some(self.blanking - longest(INIT) - longest(PLAY) * 2)
     }
 
@@ -133,20 +133,19 @@ impl Cartridge {
         let mut bytes = vec![FILLER; shell.starts.len() * BANK_SIZE];
         let mut patches = Vec::new();
         let mut updates = Vec::new();
-        let mut entries = SortedMap::new();
+        let mut entries = BTreeMap::new();
         for (position, built) in plan.banks.iter().enumerate() {
             let bank = built.contents.bank.0;
             let image = plan.image_in(position, shell);
             let start = usize::from(bank) * BANK_SIZE + usize::from(image.origin - ORIGIN);
             bytes[start..][..image.bytes.len()].copy_from_slice(&image.bytes);
-            patches.push_all(image.patches.iter().map(|patch| Patch { offset: start + patch.offset, ..*patch }));
+            patches.extend(image.patches.iter().map(|patch| Patch { offset: start + patch.offset, ..*patch }));
             updates.push((bank, image.address(UPDATE)));
-            entries.extend(
-                [INIT, PLAY, UPDATE].map_each(|entry: Label| (entry.nth(bank.into()).name, image.address(entry))),
-            );
+            entries
+                .extend([INIT, PLAY, UPDATE].map(|entry: Label| (entry.nth(bank.into()).name, image.address(entry))));
         }
 
-        let homes: Vec<u8> = costs.sounds.iter().map_vec(|sound| sound.bank);
+        let homes: Vec<u8> = costs.sounds.iter().map(|sound| sound.bank).collect();
         let mut banks = Vec::new();
         for (number, code) in (0..).zip(shell.jukebox.banks(&homes)) {
             let image = jukebox::assemble(&code, &entries);
@@ -194,7 +193,7 @@ impl Cartridge {
 fn sizes(program: &Program) -> Result<Vec<CartridgeSize>, Diagnostics> {
     let module = program.module();
     let units = module.units();
-    let highest = units.iter().filter_map(|unit| unit.pin(module)).greatest_by_key(|pin| pin.value);
+    let highest = units.iter().filter_map(|unit| unit.pin(module)).max_by_key(|pin| pin.value);
     match (highest, module.settings.size) {
         (Some(pin), _) if pin.value > Bank(1) => {
             Err(Diagnostic::error(pin.span, format!("a cartridge has no bank {}", pin.value.0))
@@ -229,7 +228,7 @@ fn bank_costs(shell: &Shell, plan: &Plan, costs: &Costs, number: u8) -> BankCost
     bank.map.iter_mut().for_each(|region| region.offset += start);
     bank.map.insert(0, Region::new(if number == 0 { "jukebox" } else { "bank switching" }, 0, start));
     bank.map.push(Region::new("vectors", shell.end(), BANK_SIZE - shell.end()));
-    bank.used = bank.map.iter().sum_of(|region| region.size);
+    bank.used = bank.map.iter().map(|region| region.size).sum();
     bank.free = BANK_SIZE - bank.used;
     bank
 }

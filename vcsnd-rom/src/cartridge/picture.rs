@@ -5,7 +5,6 @@
 use super::jukebox::{CHOSEN, Jukebox, SCRATCH, VBLANK, VOLUMES_ADDRESS, WSYNC, ZERO};
 use crate::asm::{Code, Label, imm};
 use vcsnd_core::Tv;
-use vcsnd_core::lean::{Gather, MapEach};
 
 const NUSIZ0: usize = 0x04;
 const COLUP0: usize = 0x06;
@@ -62,7 +61,7 @@ pub(super) fn emit_picture(code: &mut Code, jukebox: Jukebox, lines: u32) {
 
 /// Returns the lines that it takes.
 fn emit_number(code: &mut Code, jukebox: Jukebox) -> u32 {
-    let [divide, rest, row, done] = ["juke_divide", "juke_rest", "juke_row", "juke_drawn"].map_each(Label::new);
+    let [divide, rest, row, done] = ["juke_divide", "juke_rest", "juke_row", "juke_drawn"].map(Label::new);
     let base = jukebox.base();
     code.tax().lda(ZERO + CHOSEN).ldy(imm(base));
     code.label(divide).sta(ZERO + WSYNC).cmp(imm(base)).bcc(rest).sbc(imm(base)).inx().label(rest).dey().bne(divide);
@@ -75,8 +74,8 @@ fn emit_number(code: &mut Code, jukebox: Jukebox) -> u32 {
 /// Each bar grows from the middle of the screen, one playfield pixel each way for each step of volume.
 /// Returns the lines that they take.
 fn emit_meters(code: &mut Code) -> u32 {
-    let [meter, level] = ["juke_meter", "juke_level"].map_each(Label::new);
-    let [step, inner, outer] = [0, 1, 2].map_each(|byte| ZERO + SCRATCH + byte);
+    let [meter, level] = ["juke_meter", "juke_level"].map(Label::new);
+    let [step, inner, outer] = [0, 1, 2].map(|byte| ZERO + SCRATCH + byte);
     code.tax().label(meter).lda(imm(LEVELS as u8)).sta(step);
     code.lda((ZERO + usize::from(VOLUMES_ADDRESS)).x()).and(imm(15));
     code.label(level).sta(ZERO + WSYNC).cmp(step).ror(inner).rol(outer).dec(step).bne(level);
@@ -96,8 +95,8 @@ pub(super) fn emit_routines_and_font(code: &mut Code, jukebox: Jukebox) {
     code.label(GLYPH_STARTS).data((0..glyphs.len() as u8).map(|glyph| glyph * (GLYPH_ROWS as u8 + 1)));
     code.label(FONT);
     for glyph in glyphs {
-        let doubled = |row: u16| (0..3).sum_of(|pixel| (row >> pixel & 1) as u8 * (3 << (2 * pixel)));
-        let mut rows = (0..GLYPH_ROWS).rev().map_vec(|row| doubled(glyph >> (3 * row)));
+        let doubled = |row: u16| (0..3).map(|pixel| (row >> pixel & 1) as u8 * (3 << (2 * pixel))).sum();
+        let mut rows: Vec<_> = (0..GLYPH_ROWS).rev().map(|row| doubled(glyph >> (3 * row))).collect();
         rows.push(0);
         code.data(rows);
     }

@@ -1,6 +1,5 @@
 //! A driver for somebody else's game.
 
-#[cfg(feature = "tools")]
 mod profile;
 
 use crate::export::{self, Addresses, Blob};
@@ -10,7 +9,6 @@ use crate::timing::Placement;
 use crate::{Costs, cartridge};
 use std::fmt;
 use vcsnd_core::ir::Bank;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{CartridgeSize, Diagnostics, Program};
 
 /// The most banks that a survey spreads a library over.
@@ -43,7 +41,7 @@ impl Host for Game {
     }
 
     fn banks(&self) -> Vec<Bank> {
-        (0..self.banks).map_vec(Bank)
+        (0..self.banks).map(Bank).collect()
     }
 
     fn lone_bank(&self) -> Bank {
@@ -79,7 +77,6 @@ impl fmt::Debug for Driver<'_> {
 }
 
 /// Holds a program against its budgets, if it has any. It need not fit a cartridge.
-#[cfg(feature = "tools")]
 pub fn check(program: &Program) -> Result<(), Diagnostics> {
     if !program.module().has_budget() {
         return Ok(());
@@ -102,7 +99,6 @@ impl<'a> Driver<'a> {
 
     /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
     /// for looking at the costs of any program.
-    #[cfg(feature = "tools")]
     pub fn survey(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
         let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS }];
         match Plan::new(program, &usual) {
@@ -113,10 +109,9 @@ impl<'a> Driver<'a> {
 
     /// A driver for each layout that fits, whether or not it would be chosen.
     #[doc(hidden)]
-    #[cfg(feature = "tools")]
     pub fn every_layout(program: &'a Program) -> Vec<Driver<'a>> {
         let host = Game::of(program);
-        Plan::every_layout(program, &host).into_iter().map_vec(|plan| Driver::new(program, host, plan))
+        Plan::every_layout(program, &host).into_iter().map(|plan| Driver::new(program, host, plan)).collect()
     }
 
     fn new(program: &'a Program, host: Game, plan: Plan) -> Driver<'a> {
@@ -136,7 +131,6 @@ impl<'a> Driver<'a> {
     /// The files that a game includes.
     ///
     /// Fails if two names would become one symbol, or if the format has no room for the driver.
-    #[cfg(feature = "tools")]
     pub fn export(&self, format: export::Format) -> Result<Vec<export::ExportFile>, Diagnostics> {
         export::Exporter::new(self.program, &self.plan, &self.costs)?.files(format)
     }

@@ -4,7 +4,6 @@ use super::Driver;
 use crate::asm::Label;
 use crate::runtime::{INIT, PLAY, UPDATE};
 use crate::timing::{JSR, Machine, Placement, Stopwatch};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Cycles, SoundId};
 
 /// The cycles that a profile runs for: an hour of a typical song. Later frames get the sound's bound.
@@ -23,7 +22,7 @@ impl Driver<'_> {
         let mut call = |entry: Label| {
             let start = machine.called_at(watch.address(entry)).with_a(sound.0 as u8).with_x(0);
             let paths = watch.paths_to(start, None).into_iter();
-            let longest = paths.greatest_by_key(|path| path.cycles).expect("a call returns");
+            let longest = paths.max_by_key(|path| path.cycles).expect("a call returns");
             machine = longest.machine;
             JSR + longest.cycles
         };

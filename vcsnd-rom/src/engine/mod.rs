@@ -10,9 +10,9 @@
 
 use crate::asm::{Code, Label, Ram, Variable, imm};
 use crate::timing::Stopwatch;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use vcsnd_core::ir::{Bank, Pc, TiaReg, Unit};
-use vcsnd_core::lean::SortedMap;
 use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Cycles, InputId, Optimize, OutputId, Program, SoundId};
 
@@ -165,7 +165,7 @@ pub struct ScriptTiming {
     /// For each of [`Context::sounds`].
     pub scripts: Vec<ScriptCost>,
     /// What each instruction that can run takes.
-    pub instructions: SortedMap<Pc, InstructionCost>,
+    pub instructions: BTreeMap<Pc, InstructionCost>,
     /// The most bytes that it pushes.
     pub stack: usize,
 }

@@ -3,7 +3,6 @@
 use super::{Exporter, Symbols};
 use crate::asm::{Patch, Ram};
 use std::ops::Range;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics};
 
 /// Where a game has room for a driver.
@@ -47,7 +46,7 @@ impl Exporter<'_> {
     fn check_addresses(&self, addresses: Addresses) -> Result<u8, Diagnostic> {
         let refuse = |message: String, help: &str| Err(Diagnostic::error(None, message).help(help));
         let rom = usize::from(addresses.rom);
-        let size = self.costs.banks.iter().greatest_of(|bank| bank.used).unwrap_or(0);
+        let size = self.costs.banks.iter().map(|bank| bank.used).max().unwrap_or(0);
         if rom & 0x1000 == 0 {
             return refuse(
                 format!("the ROM address ${rom:04X} is not in the cartridge"),
@@ -86,8 +85,12 @@ impl Exporter<'_> {
         let temp = self.check_addresses(addresses)?;
         let link_bank = |names: Symbols<'_>| {
             let image = self.plan.image(names.position, addresses.rom, addresses.ram, temp);
-            let mut symbols =
-                self.plan.entry_points.iter().map_vec(|entry| (names.label(entry.name), image.address(*entry).into()));
+            let mut symbols: Vec<_> = self
+                .plan
+                .entry_points
+                .iter()
+                .map(|entry| (names.label(entry.name), image.address(*entry).into()))
+                .collect();
             for variable in &self.plan.memory.variables {
                 if let Some(name) = Symbols::public(self.module, variable.name) {
                     symbols.push((name, image.zero_page(Ram { name: variable.name, offset: 0 }).into()));
@@ -101,6 +104,6 @@ impl Exporter<'_> {
             }
             Blob { bank: names.bank().contents.bank.0, symbols, bytes: image.bytes, patches: image.patches }
         };
-        Ok(self.banks().map_vec(link_bank))
+        Ok(self.banks().map(link_bank).collect::<Vec<_>>())
     }
 }

@@ -1,11 +1,9 @@
 //! A driver as a game gets it: its symbols, its code at given addresses, and its files.
 
-#[cfg(feature = "tools")]
 mod files;
 mod link;
 mod symbols;
 
-#[cfg(feature = "tools")]
 pub use files::{ExportFile, Format};
 pub use link::{Addresses, Blob};
 pub(crate) use symbols::Symbols;

@@ -8,7 +8,6 @@ use crate::plan::{BuiltBank, Plan};
 use crate::runtime::setter;
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, OutputId, Span};
 
 /// The symbols as one bank sees them.
@@ -74,7 +73,6 @@ impl<'a> Symbols<'a> {
     }
 
     /// Whether `ram` is on page zero wherever the game puts the variables.
-    #[cfg(feature = "tools")]
     pub fn stays_on_page(&self, ram: Ram) -> bool {
         let memory = &self.plan.memory;
         let aliases = memory.aliases[self.position].iter().map(|(variable, _)| variable);
@@ -105,7 +103,7 @@ impl Exporter<'_> {
             let meaning = format!("{kind}, {} cycles alone", costs.worst_frame);
             constant(format!("SOUND_{}", sound.name.to_uppercase()), number, &meaning)
         });
-        let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect_vec())];
+        let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect::<Vec<_>>())];
 
         let mut needs = vec![
             constant("VCSND_TEMP_SIZE".to_owned(), costs.scratch, "bytes at vcsnd_temp"),
@@ -118,8 +116,8 @@ impl Exporter<'_> {
         if self.plan.is_banked {
             let banks =
                 sounds().map(|(sound, costs)| constant(format!("vcsnd_bank_of_{}", sound.name), costs.bank.into(), ""));
-            groups.push(("The bank whose vcsnd_play starts each sound.", banks.collect_vec()));
-            needs.push_all(costs.banks.iter().map(|bank| {
+            groups.push(("The bank whose vcsnd_play starts each sound.", banks.collect::<Vec<_>>()));
+            needs.extend(costs.banks.iter().map(|bank| {
                 constant(
                     format!("VCSND_WORST_CYCLES_{}", bank.number),
                     bank.worst_update.0 as usize,
@@ -132,7 +130,7 @@ impl Exporter<'_> {
         let calls = costs.calls.iter().filter(|call| call.name != "vcsnd_update");
         let bounds =
             calls.map(|call| constant(call.name.replacen("vcsnd_", "vcsnd_cycles_", 1), call.worst.0 as usize, ""));
-        groups.push(("The most cycles that each other call takes, with JSR and RTS.", bounds.collect_vec()));
+        groups.push(("The most cycles that each other call takes, with JSR and RTS.", bounds.collect::<Vec<_>>()));
         groups
     }
 }
@@ -140,9 +138,9 @@ impl Exporter<'_> {
 /// Refuses names that would become the same symbol.
 pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
     let kinds: [Vec<(&str, Span)>; 3] = [
-        module.sounds.iter().map_vec(|sound| (&*sound.name, sound.span)),
-        module.inputs.iter().map_vec(|input| (&*input.name, input.span)),
-        module.outputs.iter().map_vec(|output| (&*output.name, output.span)),
+        module.sounds.iter().map(|sound| (&*sound.name, sound.span)).collect::<Vec<_>>(),
+        module.inputs.iter().map(|input| (&*input.name, input.span)).collect::<Vec<_>>(),
+        module.outputs.iter().map(|output| (&*output.name, output.span)).collect::<Vec<_>>(),
     ];
     let mut errors = Diagnostics::default();
     for names in kinds {

@@ -7,7 +7,6 @@ use crate::runtime::Contents;
 use std::fmt::Write;
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Bank, Module, Pc};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, SoundId, Span};
 
@@ -85,7 +84,7 @@ impl Plan {
         let unit = module.units().into_iter().find(|unit| unit.sounds.contains(&sound))?;
         let chooser = Chooser::for_sounds(program, &unit.sounds, host, false);
         let contents = Contents::new(module, Bank(0), vec![unit]);
-        backends(module).into_iter().filter_map(|backend| Some(chooser.least(&contents, backend)?.1)).least()
+        backends(module).into_iter().filter_map(|backend| Some(chooser.least(&contents, backend)?.1)).min()
     }
 
     fn ram_error(&self, span: Option<Span>, message: String) -> Diagnostic {
@@ -102,7 +101,7 @@ impl Plan {
     fn late(&self, module: &Module, message: String) -> Diagnostic {
         let dearest = |is_song: bool| {
             let sounds = module.sound_ids().filter(|sound| module[*sound].song().is_some() == is_song);
-            sounds.least_by_key(|sound| std::cmp::Reverse(self.alone(*sound)))
+            sounds.min_by_key(|sound| std::cmp::Reverse(self.alone(*sound)))
         };
         let name = |sound: SoundId| &module[sound].name;
         let (sound, playing) = match (dearest(false), dearest(true)) {
@@ -144,15 +143,15 @@ impl Plan {
             let repeats = if *times > 1 { format!("  ({times} times)") } else { String::new() };
             _ = write!(table, "\n{:5}  {}{repeats}", sum.0, show(module, *pc));
         }
-        let listed: Cycles = rows.iter().sum_of(|(.., sum)| *sum);
-        let all: Cycles = frame.steps.iter().sum_of(|(_, cycles)| *cycles);
+        let listed: Cycles = rows.iter().map(|(.., sum)| *sum).sum();
+        let all: Cycles = frame.steps.iter().map(|(_, cycles)| *cycles).sum();
         if all > listed {
             _ = write!(table, "\n{:5}  further instructions", (all - listed).0);
         }
         _ = write!(table, "\n{:5}  the rest of the update", (self.alone(sound) - all).0);
 
         let written = rows.iter().filter(|(pc, ..)| !module[*pc].implicit);
-        let dearest = written.least_by_key(|(.., sum)| std::cmp::Reverse(*sum));
+        let dearest = written.min_by_key(|(.., sum)| std::cmp::Reverse(*sum));
         Diagnostic::error(dearest.map_or(module[sound].span, |(pc, ..)| module[*pc].span), message).note(table)
     }
 }

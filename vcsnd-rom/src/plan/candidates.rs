@@ -6,7 +6,6 @@ use crate::asm::{Code, Variable};
 use crate::engine::{ScriptEngine, SongEngine};
 use crate::runtime::{Contents, Engines, Memory};
 use crate::{bytecode, native};
-use vcsnd_core::lean::{Arrange, Gather, MapEach};
 use vcsnd_core::{Backend, Optimize};
 
 /// The engines that one back end offers. `None` stands for a kind of sound that the bank does not hold.
@@ -27,7 +26,7 @@ pub(super) struct Candidate<'a> {
 impl<'a> Engines<'a> {
     pub(super) fn variables(self) -> [&'a [Variable]; 2] {
         [self.scripts.map(|engine| &engine.variables), self.songs.map(|engine| &engine.variables)]
-            .map_each(|variables| variables.map_or(&[][..], Vec::as_slice))
+            .map(|variables| variables.map_or(&[][..], Vec::as_slice))
     }
 
     pub(super) fn temp_size(self) -> usize {
@@ -37,7 +36,7 @@ impl<'a> Engines<'a> {
 
     pub(super) fn layout(self) -> String {
         let layouts = [self.scripts.map(|engine| &engine.layout), self.songs.map(|engine| &engine.layout)];
-        layouts.into_iter().flatten().cloned().collect_vec().join("; ")
+        layouts.into_iter().flatten().cloned().collect::<Vec<_>>().join("; ")
     }
 }
 
@@ -52,17 +51,17 @@ impl Chooser<'_> {
         let [for_scripts, for_songs] = self.runtime.contexts(contents, optimize, wants_all);
         let scripts = match backend {
             _ if contents.scripts.is_empty() => vec![None],
-            Backend::Bytecode => bytecode::scripts::layouts(&for_scripts).into_iter().map_vec(Some),
+            Backend::Bytecode => bytecode::scripts::layouts(&for_scripts).into_iter().map(Some).collect(),
             _ => {
                 let layouts =
                     native::effects::layouts(&for_scripts).into_iter().chain(native::scripts::layouts(&for_scripts));
-                layouts.map_vec(Some)
+                layouts.map(Some).collect()
             }
         };
         let songs = match backend {
             _ if contents.songs.is_empty() => vec![None],
-            Backend::Bytecode => bytecode::songs::layouts(&for_songs).into_iter().map_vec(Some),
-            _ => native::songs::layouts(&for_songs).into_iter().map_vec(Some),
+            Backend::Bytecode => bytecode::songs::layouts(&for_songs).into_iter().map(Some).collect(),
+            _ => native::songs::layouts(&for_songs).into_iter().map(Some).collect(),
         };
         Offer { backend, scripts, songs }
     }
@@ -78,13 +77,13 @@ impl Chooser<'_> {
         let mut candidates = Vec::new();
         for offer in offers {
             for (scripts, songs) in
-                offer.scripts.iter().flat_map_vec(|scripts| offer.songs.iter().map(move |songs| (scripts, songs)))
+                offer.scripts.iter().flat_map(|scripts| offer.songs.iter().map(move |songs| (scripts, songs)))
             {
                 let engines = Engines { scripts: scripts.as_ref(), songs: songs.as_ref() };
                 candidates.push(self.candidate(contents, offer.backend, engines));
             }
         }
-        candidates.arrange_by_key(|candidate| (candidate.size, candidate.memory.size()));
+        candidates.sort_by_key(|candidate| (candidate.size, candidate.memory.size()));
         candidates
     }
 
@@ -92,7 +91,7 @@ impl Chooser<'_> {
     pub fn least(&self, contents: &Contents, backend: Backend) -> Option<(usize, usize)> {
         let offers = [self.offer(contents, backend, Optimize::Size, true)];
         let candidates = self.candidates(contents, &offers);
-        Some((candidates.first()?.size, candidates.iter().map(|candidate| candidate.memory.size()).least()?))
+        Some((candidates.first()?.size, candidates.iter().map(|candidate| candidate.memory.size()).min()?))
     }
 
     pub fn that_fit<'b>(
@@ -105,7 +104,7 @@ impl Chooser<'_> {
         candidates.retain(|candidate| candidate.size <= site.capacity);
 
         let ram = |candidate: &Candidate<'_>| candidate.memory.size() + candidate.engines.temp_size();
-        let least_ram = candidates.iter().map(ram).least().ok_or_else(|| Overflow::rom(contents, least_rom, site))?;
+        let least_ram = candidates.iter().map(ram).min().ok_or_else(|| Overflow::rom(contents, least_rom, site))?;
         let free_ram = 0x100 - usize::from(self.host.ram()) - self.host.stack();
         if least_ram > free_ram {
             return Err(Overflow::Ram { needed: least_ram, capacity: free_ram });
@@ -113,7 +112,7 @@ impl Chooser<'_> {
         candidates.retain(|candidate| ram(candidate) <= free_ram);
 
         // If nothing keeps to the budget, the error is about what comes closest.
-        let closest = candidates.iter().map(|candidate| candidate.memory.size()).least().unwrap_or(0);
+        let closest = candidates.iter().map(|candidate| candidate.memory.size()).min().unwrap_or(0);
         if let Some(budget) = self.ram_budget() {
             candidates.retain(|candidate| candidate.memory.size() <= closest.max(budget.into()));
         }
@@ -125,6 +124,6 @@ impl Chooser<'_> {
             [sound] => sound.ram_budget.map(|budget| budget.value),
             _ => None,
         };
-        lone_sound.into_iter().chain(self.module.settings.ram_budget).least()
+        lone_sound.into_iter().chain(self.module.settings.ram_budget).min()
     }
 }

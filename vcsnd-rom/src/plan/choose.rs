@@ -7,7 +7,6 @@ use crate::asm::{Image, Variable};
 use crate::runtime::{Contents, Engines, Runtime};
 use crate::timing::{BankTiming, Stopwatch};
 use vcsnd_core::ir::Module;
-use vcsnd_core::lean::{Gather, MapEach, PushAll};
 use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
 
 const NO_LIMIT: Cycles = Cycles(u32::MAX);
@@ -24,7 +23,7 @@ pub(super) struct Chooser<'a> {
 
 impl<'a> Chooser<'a> {
     pub fn new(program: &'a Program, host: &'a dyn Host, is_banked: bool) -> Chooser<'a> {
-        Chooser::for_sounds(program, &program.module().sound_ids().collect_vec(), host, is_banked)
+        Chooser::for_sounds(program, &program.module().sound_ids().collect::<Vec<_>>(), host, is_banked)
     }
 
     /// For a driver that holds only `sounds`.
@@ -42,7 +41,7 @@ impl<'a> Chooser<'a> {
     pub fn choose(&self, contents: &Contents, backends: &[Backend], optimize: Optimize) -> Result<BuiltBank, Overflow> {
         let choose_among = |wants_all| {
             let offers: Vec<Offer<'_>> =
-                backends.iter().map_vec(|backend| self.offer(contents, *backend, optimize, wants_all));
+                backends.iter().map(|backend| self.offer(contents, *backend, optimize, wants_all)).collect();
             let candidates = self.that_fit(contents, self.candidates(contents, &offers))?;
             let smallest = (optimize == Optimize::Size).then(|| self.smallest_on_time(contents, &candidates)).flatten();
             let chosen = smallest.or_else(|| self.fastest(contents, &candidates));
@@ -103,7 +102,7 @@ impl<'a> Chooser<'a> {
             layout: engines.layout(),
             code: code.clone(),
             origin: image.origin,
-            variables: engines.variables().map_each(<[Variable]>::to_vec),
+            variables: engines.variables().map(<[Variable]>::to_vec),
             temp_size: engines.temp_size(),
         })
     }
@@ -125,7 +124,6 @@ impl<'a> Chooser<'a> {
     }
 
     /// Enough pairings that each engine of `backend` that fits is in one.
-    #[cfg(feature = "tools")]
     pub fn every_layout(&self, contents: &Contents, backend: Backend) -> Vec<BuiltBank> {
         let mut banks: Vec<BuiltBank> = Vec::new();
         for &(optimize, wants_all) in &[(Optimize::Size, true), (Optimize::Size, false), (Optimize::Speed, false)] {
@@ -135,7 +133,7 @@ impl<'a> Chooser<'a> {
             for candidate in engines.map(|engines| self.candidate(contents, backend, engines)) {
                 let is_new = banks.iter().all(|bank| bank.code != candidate.code);
                 if let (true, Ok(fitting)) = (is_new, self.that_fit(contents, vec![candidate])) {
-                    banks.push_all(self.build(contents, &fitting[0], NO_LIMIT));
+                    banks.extend(self.build(contents, &fitting[0], NO_LIMIT));
                 }
             }
         }

@@ -12,7 +12,6 @@ use crate::timing::{BankTiming, Placement};
 use choose::Chooser;
 use overflow::Overflow;
 use vcsnd_core::ir::{Bank, Module, Unit};
-use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 use vcsnd_core::{Backend, Cycles, Diagnostic, Diagnostics, Optimize, Program, SoundId};
 
 /// `vcsnd_play` takes a sound's number in one byte.
@@ -95,8 +94,8 @@ impl Plan {
         let module = program.module();
         check_count(module)?;
         let units = module.units();
-        let mut pinned: Vec<Bank> = units.iter().filter_map_vec(|unit| Some(unit.pin(module)?.value));
-        pinned.arrange();
+        let mut pinned: Vec<Bank> = units.iter().filter_map(|unit| Some(unit.pin(module)?.value)).collect();
+        pinned.sort();
         pinned.dedup();
 
         let has_loose_unit = units.iter().any(|unit| unit.pin(module).is_none());
@@ -126,7 +125,10 @@ impl Plan {
         let with_backend = |backend| {
             let contents = pack::pack(&chooser, units, backend)?;
             let build = |optimize| {
-                let banks = contents.iter().map_ok(|contents| chooser.choose(contents, &[backend], optimize))?;
+                let banks = contents
+                    .iter()
+                    .map(|contents| chooser.choose(contents, &[backend], optimize))
+                    .collect::<Result<Vec<_>, _>>()?;
                 Ok(Plan::of(&chooser.runtime, banks))
             };
             let plan = build(chooser.optimize)?;
@@ -134,32 +136,40 @@ impl Plan {
             if plan.check_budgets(program, host).is_ok() { Ok(plan) } else { build(Optimize::Speed) }
         };
         let results = backends(program.module()).into_iter().map(with_backend);
-        let best = results.least_by_key(|result: &Result<Plan, Overflow>| match result {
+        let best = results.min_by_key(|result: &Result<Plan, Overflow>| match result {
             Ok(plan) if plan.check_budgets(program, host).is_err() => (1, plan.worst_frame().0 as usize),
             Ok(plan) if chooser.optimize == Optimize::Speed => (0, plan.worst_frame().0 as usize),
-            Ok(plan) => (0, plan.banks.iter().sum_of(|bank| bank.code.size())),
+            Ok(plan) => (0, plan.banks.iter().map(|bank| bank.code.size()).sum()),
             Err(overflow) => (2, overflow.excess()),
         });
         best.expect("there is a back end")
     }
 
     /// A plan for each layout that any back end offers, with pinned sounds in their banks and the rest in the first.
-    #[cfg(feature = "tools")]
     pub fn every_layout(program: &Program, host: &dyn Host) -> Vec<Plan> {
         let module = program.module();
         let units = module.units();
         let bank_of = |unit: &Unit| unit.pin(module).map_or(Bank(0), |pin| pin.value);
-        let in_bank =
-            |bank| Contents::new(module, bank, units.iter().filter(|unit| bank_of(unit) == bank).map_vec(Unit::clone));
+        let in_bank = |bank| {
+            Contents::new(
+                module,
+                bank,
+                units.iter().filter(|unit| bank_of(unit) == bank).map(Unit::clone).collect::<Vec<_>>(),
+            )
+        };
         let contents: Vec<Contents> =
-            host.banks().into_iter().map(in_bank).filter_vec(|bank| !bank.sounds().is_empty());
+            host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect();
         let chooser = Chooser::new(program, host, contents.len() > 1);
         let mut plans = Vec::new();
         for backend in backends(module) {
-            let layouts: Vec<Vec<BuiltBank>> = contents.iter().map_vec(|bank| chooser.every_layout(bank, backend));
+            let layouts: Vec<Vec<BuiltBank>> =
+                contents.iter().map(|bank| chooser.every_layout(bank, backend)).collect();
             if layouts.iter().all(|bank| !bank.is_empty()) {
-                plans.push_all((0..layouts.iter().greatest_of(Vec::len).unwrap_or(0)).map(|nth| {
-                    Plan::of(&chooser.runtime, layouts.iter().map_vec(|bank| bank[nth % bank.len()].clone()))
+                plans.extend((0..layouts.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| {
+                    Plan::of(
+                        &chooser.runtime,
+                        layouts.iter().map(|bank| bank[nth % bank.len()].clone()).collect::<Vec<_>>(),
+                    )
                 }));
             }
         }
@@ -167,14 +177,14 @@ impl Plan {
     }
 
     fn of(runtime: &Runtime<'_>, mut banks: Vec<BuiltBank>) -> Plan {
-        banks.arrange_by_key(|bank| bank.contents.bank);
-        let variables = banks.iter().map_vec(|bank| bank.variables.each_ref().map_each(Vec::as_slice));
+        banks.sort_by_key(|bank| bank.contents.bank);
+        let variables: Vec<_> = banks.iter().map(|bank| bank.variables.each_ref().map(Vec::as_slice)).collect();
         let memory = Memory::new(runtime, &variables);
         Plan { banks, is_banked: runtime.is_banked, memory, entry_points: runtime.entry_points() }
     }
 
     fn timings(&self) -> Vec<&BankTiming> {
-        self.banks.iter().map_vec(|bank| &bank.timing)
+        self.banks.iter().map(|bank| &bank.timing).collect()
     }
 
     /// The updates of all the banks together.
@@ -183,11 +193,11 @@ impl Plan {
     }
 
     pub fn temp_size(&self) -> usize {
-        self.banks.iter().greatest_of(|bank| bank.temp_size).unwrap_or(0)
+        self.banks.iter().map(|bank| bank.temp_size).max().unwrap_or(0)
     }
 
     pub fn stack(&self) -> usize {
-        self.banks.iter().greatest_of(|bank| bank.timing.stack).unwrap_or(0)
+        self.banks.iter().map(|bank| bank.timing.stack).max().unwrap_or(0)
     }
 
     /// The position in `banks` of the bank that holds `sound`.

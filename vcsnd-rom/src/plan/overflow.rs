@@ -3,7 +3,6 @@
 use super::{Host, Site};
 use crate::runtime::{Caller, Contents};
 use vcsnd_core::ir::{Bank, Module};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Backend, CartridgeSize, Diagnostic, SoundId};
 
 /// Past this many, sounds are only counted.
@@ -29,7 +28,7 @@ pub(super) fn bytes(count: usize) -> String {
 }
 
 fn list(module: &Module, sounds: &[SoundId]) -> String {
-    let names: Vec<String> = sounds.iter().take(MAX_NAMED).map_vec(|sound| format!("`{}`", module[*sound].name));
+    let names: Vec<String> = sounds.iter().take(MAX_NAMED).map(|sound| format!("`{}`", module[*sound].name)).collect();
     match sounds.len() - names.len() {
         0 => names.join(", "),
         more => format!("{} and {more} more", names.join(", ")),
@@ -88,6 +87,6 @@ fn ways_out(module: &Module, host: &dyn Host, sounds_in_bank: usize) -> String {
         (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
         (true, "shorten or remove a sound"),
     ];
-    let ways: Vec<&str> = ways.iter().filter_map_vec(|(applies, way)| applies.then_some(*way));
+    let ways: Vec<&str> = ways.iter().filter_map(|(applies, way)| applies.then_some(*way)).collect();
     ways.join(", or ")
 }

@@ -8,7 +8,6 @@ use super::overflow::Overflow;
 use crate::runtime::Contents;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Bank, Module, Unit};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Backend, bytecode};
 
 /// No layout packs this much weight into one bank.
@@ -42,12 +41,12 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
         chooser,
         backend,
         units,
-        weights: units.iter().map_vec(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)),
-        pins: units.iter().map_vec(|unit| Some(unit.pin(module)?.value)),
+        weights: units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect(),
+        pins: units.iter().map(|unit| Some(unit.pin(module)?.value)).collect(),
         tried: HashMap::new(),
     };
     let banks = chooser.host.banks();
-    let mut loose: Vec<usize> = (0..units.len()).filter_vec(|unit| packer.pins[*unit].is_none());
+    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect();
     let mut packed = Vec::new();
     for (position, bank) in banks.iter().enumerate() {
         let share = match banks[position + 1..] {
@@ -71,16 +70,16 @@ pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> R
 
 impl Packer<'_> {
     fn pinned(&self, bank: Bank) -> Vec<usize> {
-        (0..self.units.len()).filter_vec(|unit| self.pins[*unit] == Some(bank))
+        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect()
     }
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
         let members = self.pinned(bank).into_iter().chain(loose.iter().copied());
-        Contents::new(self.chooser.module, bank, members.map_vec(|unit| self.units[unit].clone()))
+        Contents::new(self.chooser.module, bank, members.map(|unit| self.units[unit].clone()).collect::<Vec<_>>())
     }
 
     fn weight(&self, units: &[usize]) -> usize {
-        units.iter().sum_of(|unit| self.weights[*unit])
+        units.iter().map(|unit| self.weights[*unit]).sum()
     }
 
     /// Whether `bank` holds `loose` beside what is pinned there.
@@ -110,7 +109,7 @@ impl Packer<'_> {
         loop {
             let share = self.heaviest_within(loose, target);
             if self.fits(bank, &share).is_ok() {
-                let rest: Vec<usize> = loose.iter().copied().filter_vec(|unit| !share.contains(unit));
+                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect();
                 (fullest, low) = (share, target + 1);
                 if last
                     .map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| self.fits(last, &rest).is_ok())

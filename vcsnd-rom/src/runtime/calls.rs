@@ -6,7 +6,6 @@ use super::{
 };
 use crate::asm::{Code, Label, Ram, imm};
 use crate::engine::{ACTIVE, AUDV, SONG_STOP, input, output};
-use vcsnd_core::lean::{Gather, MapEach, PushAll};
 use vcsnd_core::{Call, InputId, OutputId};
 
 /// An `rts` just before `vcsnd_update`.
@@ -33,8 +32,8 @@ impl Runtime<'_> {
             code.sta(input(InputId(number)));
         }
         let outputs = (0..module.outputs.len()).map(|number| output(OutputId(number)));
-        let mut cleared: Vec<Ram> = outputs.flat_map_vec(|output| [output, output + 1]);
-        cleared.push_all(self.has(Call::Pause).then_some(PAUSED));
+        let mut cleared: Vec<Ram> = outputs.flat_map(|output| [output, output + 1]).collect();
+        cleared.extend(self.has(Call::Pause).then_some(PAUSED));
         if !cleared.is_empty() || !self.has(Call::StopAll) {
             load(code, 0);
         }
@@ -120,7 +119,7 @@ impl Runtime<'_> {
     }
 
     fn emit_is_playing(&self, code: &mut Code, engines: Engines<'_>) {
-        let [yes, no, channel, other] = ["entry_yes", "entry_no", "entry_ask", "entry_other"].map_each(Label::new);
+        let [yes, no, channel, other] = ["entry_yes", "entry_no", "entry_ask", "entry_other"].map(Label::new);
         code.heading("Returns A = 1 if sound A is playing, else 0, with the Z flag to match.").label(IS_PLAYING);
         if self.has_scripts {
             code.ldx(imm(1)).label(channel).ldy(ACTIVE.x()).beq(other);

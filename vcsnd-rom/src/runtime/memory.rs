@@ -3,7 +3,7 @@
 use super::{Caller, PAUSED, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS, TIA_AUDV};
 use crate::asm::{Name, Ram, Variable};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER, TEMP, input, output};
-use vcsnd_core::lean::{Gather, PushAll, SortedMap};
+use std::collections::BTreeMap;
 use vcsnd_core::{Call, InputId, OutputId};
 
 /// The addresses of `AUDC0`, `AUDF0` and `AUDV0`.
@@ -26,7 +26,7 @@ pub(crate) struct Memory {
 }
 
 fn total_size(variables: &[Variable]) -> usize {
-    variables.iter().sum_of(|variable| variable.size)
+    variables.iter().map(|variable| variable.size).sum()
 }
 
 impl Memory {
@@ -46,12 +46,12 @@ impl Memory {
             }
             for (aliases, bank) in aliases.iter_mut().zip(banks) {
                 let places = (0..).map(|count| shared + total_size(&bank[kind][..count]));
-                aliases.push_all(bank[kind].iter().cloned().zip(places));
+                aliases.extend(bank[kind].iter().cloned().zip(places));
             }
-            let size = banks.iter().greatest_of(|bank| total_size(bank[kind])).unwrap_or(0);
-            variables.push_all((size > 0).then(|| shared.holds(size, purpose)));
+            let size = banks.iter().map(|bank| total_size(bank[kind])).max().unwrap_or(0);
+            variables.extend((size > 0).then(|| shared.holds(size, purpose)));
         }
-        variables.push_all(runtime.own_variables());
+        variables.extend(runtime.own_variables());
 
         let [audc, audf, audv] = TIA_AUDIO;
         let volume = match runtime.caller {
@@ -76,8 +76,8 @@ impl Memory {
     }
 
     /// The addresses that the code of the `bank`-th bank uses.
-    pub fn symbols(&self, bank: usize, ram: u8, temp: u8) -> SortedMap<Name, u16> {
-        let mut symbols = SortedMap::from_iter([(TEMP.name, u16::from(temp))]);
+    pub fn symbols(&self, bank: usize, ram: u8, temp: u8) -> BTreeMap<Name, u16> {
+        let mut symbols = BTreeMap::from_iter([(TEMP.name, u16::from(temp))]);
         symbols.extend(self.registers.iter().map(|(name, address)| (*name, u16::from(*address))));
         symbols.extend(self.placed().map(|(offset, variable)| (variable.name, u16::from(ram) + offset as u16)));
         for (variable, place) in &self.aliases[bank] {
@@ -105,7 +105,7 @@ impl Runtime<'_> {
             (self.has(Call::Pause), PAUSED, 1, "1 during a pause"),
         ];
         let wanted = optional.iter().copied().filter(|(is_wanted, ..)| *is_wanted);
-        let mut variables: Vec<Variable> = wanted.map_vec(|(_, ram, size, purpose)| ram.holds(size, purpose));
+        let mut variables: Vec<Variable> = wanted.map(|(_, ram, size, purpose)| ram.holds(size, purpose)).collect();
         let module = self.module();
         for (number, declared) in module.inputs.iter().enumerate() {
             let (least, most) = declared.range.clone().into_inner();

@@ -10,7 +10,6 @@ pub(crate) use memory::{Memory, TIA_AUDIO};
 use crate::asm::{Code, Label, Ram};
 use crate::engine::{Context, Leave, ScriptEngine, SongEngine, SongOutput};
 use vcsnd_core::ir::{Bank, Module, Unit};
-use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 use vcsnd_core::{Call, InputId, Optimize, Program, SoundId};
 
 // A stem that starts with `vcsnd_` is public, and is exported as it stands.
@@ -71,12 +70,12 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub fn new(module: &Module, bank: Bank, mut units: Vec<Unit>) -> Contents {
-        units.arrange_by_key(|unit| unit.sounds[0]);
+        units.sort_by_key(|unit| unit.sounds[0]);
         let (song_units, script_units): (Vec<Unit>, Vec<Unit>) =
             units.into_iter().partition(|unit| module[unit.sounds[0]].song().is_some());
-        let [scripts, songs] = [&script_units, &song_units].map_each(|units| {
-            let mut sounds: Vec<SoundId> = units.iter().flat_map(|unit| &unit.sounds).copied().collect_vec();
-            sounds.arrange();
+        let [scripts, songs] = [&script_units, &song_units].map(|units| {
+            let mut sounds: Vec<SoundId> = units.iter().flat_map(|unit| &unit.sounds).copied().collect();
+            sounds.sort();
             sounds
         });
         Contents { bank, script_units, song_units, scripts, songs }
@@ -89,7 +88,7 @@ impl Contents {
     /// In source order.
     pub fn sounds(&self) -> Vec<SoundId> {
         let mut sounds = [&self.scripts[..], &self.songs].concat();
-        sounds.arrange();
+        sounds.sort();
         sounds
     }
 }
@@ -117,13 +116,13 @@ impl<'a> Runtime<'a> {
     pub fn new(program: &'a Program, sounds: &[SoundId], caller: Caller, is_banked: bool) -> Runtime<'a> {
         let module = program.module();
         let scripts = sounds.iter().map(|sound| &module[*sound]).filter(|sound| sound.song().is_none());
-        let priorities: Vec<u8> = scripts.map_vec(|script| script.priority);
+        let priorities: Vec<u8> = scripts.map(|script| script.priority).collect();
         let is_game = caller == Caller::Game;
         Runtime {
             program,
             caller,
             is_banked,
-            calls: if is_game { module.settings.calls.iter().copied().collect_vec() } else { Vec::new() },
+            calls: if is_game { module.settings.calls.iter().copied().collect() } else { Vec::new() },
             has_scripts: !priorities.is_empty(),
             has_songs: priorities.len() < sounds.len(),
             has_priorities: is_game && priorities.iter().any(|priority| *priority != priorities[0]),
@@ -208,8 +207,8 @@ impl<'a> Runtime<'a> {
             (Call::Pause, RESUME),
             (Call::IsPlaying, IS_PLAYING),
         ];
-        entries.push_all(optional.iter().filter(|(call, _)| self.has(*call)).map(|(_, label)| *label));
-        entries.push_all(self.settable_inputs().map(setter));
+        entries.extend(optional.iter().filter(|(call, _)| self.has(*call)).map(|(_, label)| *label));
+        entries.extend(self.settable_inputs().map(setter));
         entries
     }
 

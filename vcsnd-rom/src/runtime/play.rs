@@ -5,7 +5,6 @@ use super::{
 };
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, OWNER, SCRIPT_START, SONG_START, ScriptEngine, SongEngine};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Call, SoundId};
 
 const SLOTS: Label = Label::new("entry_slots");
@@ -59,7 +58,7 @@ impl Runtime<'_> {
         if numbering == Numbering::Slots {
             let slots = [&scripts[..], songs].concat();
             let slot = |number| slots.iter().position(|sound| sound.0 == number).unwrap_or(0) as u8;
-            let last = slots.iter().greatest_of(|sound| sound.0).unwrap_or(0);
+            let last = slots.iter().map(|sound| sound.0).max().unwrap_or(0);
             tables.comment("Each sound's place among this bank's scripts and songs.");
             tables.label(SLOTS).data((0..=last).map(slot));
             code.tay();
@@ -136,7 +135,7 @@ impl Runtime<'_> {
                 Numbering::Slots => code.sty(SONG_NUMBER),
             };
         }
-        let slots: Vec<SoundId> = (contents.scripts.len()..).map(SoundId).take(contents.songs.len()).collect_vec();
+        let slots: Vec<SoundId> = (contents.scripts.len()..).map(SoundId).take(contents.songs.len()).collect();
         subtract_first(code, if numbering == Numbering::Runs { &contents.songs } else { &slots }, false);
         if self.is_banked {
             code.lda(imm(song_bank_mark(contents.bank))).sta(SONG_BANK);

@@ -8,7 +8,6 @@ use super::{
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Leave, SCRIPT_UPDATE, SONG_UPDATE, SongEngine};
 use vcsnd_core::Call;
-use vcsnd_core::lean::MapEach;
 
 impl Runtime<'_> {
     pub(super) fn emit_update(&self, code: &mut Code, contents: &Contents, engines: Engines<'_>) {
@@ -48,7 +47,7 @@ impl Runtime<'_> {
 
     fn emit_ending(&self, code: &mut Code) {
         if self.relays_song() {
-            let [channel, covered] = ["entry_relay", "entry_relayed"].map_each(Label::new);
+            let [channel, covered] = ["entry_relay", "entry_relayed"].map(Label::new);
             code.comment("The song is heard wherever no script plays.");
             code.ldx(imm(1)).label(channel).lda(ACTIVE.x()).bne(covered);
             for (&song, &heard) in SONG_REGISTERS.iter().zip(&[AUDC, AUDF, AUDV]) {

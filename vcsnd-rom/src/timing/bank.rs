@@ -5,7 +5,6 @@ use super::{Machine, Stopwatch};
 use crate::asm::Label;
 use crate::engine::{SCRIPT_UPDATE, SONG_UPDATE, ScriptTiming};
 use crate::runtime::{Contents, Engines, PLAY, PLAY_ANY, Runtime, STOP, UPDATE};
-use vcsnd_core::lean::{Arrange, Gather};
 use vcsnd_core::{Cycles, SoundId};
 
 pub(crate) const JSR: Cycles = Cycles(6);
@@ -49,8 +48,7 @@ impl BankTiming {
         let mut calls = Vec::new();
         for entry in runtime.entry_points().into_iter().filter(|entry| *entry != UPDATE) {
             let mut longest = Cycles(0);
-            for path in arguments(watch, entry, contents).into_iter().flat_map_vec(|start| watch.paths_to(start, None))
-            {
+            for path in arguments(watch, entry, contents).into_iter().flat_map(|start| watch.paths_to(start, None)) {
                 longest = longest.max(JSR + path.cycles);
                 stack = stack.max(path.deepest);
             }
@@ -79,16 +77,16 @@ impl BankTiming {
 
     /// The updates of all the banks together. Each channel's script, and the song, is in only one of them.
     pub fn whole_frame(banks: &[&BankTiming]) -> Cycles {
-        let idle: Cycles = banks.iter().sum_of(|bank| bank.overhead + bank.scripts.idle);
-        let song = banks.iter().greatest_of(|bank| bank.songs.worst()).unwrap_or_default();
-        let both_in_one = banks.iter().greatest_of(|bank| bank.scripts.worst - bank.scripts.idle).unwrap_or_default();
-        let mut singles: Vec<Cycles> = banks.iter().map_vec(|bank| bank.dearest_script() - bank.scripts.idle);
-        singles.arrange();
-        idle + song + both_in_one.max(singles.into_iter().rev().take(2).sum())
+        let idle: Cycles = banks.iter().map(|bank| bank.overhead + bank.scripts.idle).sum::<Cycles>();
+        let song = banks.iter().map(|bank| bank.songs.worst()).max().unwrap_or_default();
+        let both_in_one = banks.iter().map(|bank| bank.scripts.worst - bank.scripts.idle).max().unwrap_or_default();
+        let mut singles: Vec<Cycles> = banks.iter().map(|bank| bank.dearest_script() - bank.scripts.idle).collect();
+        singles.sort();
+        idle + song + both_in_one.max(singles.into_iter().rev().take(2).sum::<Cycles>())
     }
 
     fn dearest_script(&self) -> Cycles {
-        self.scripts.scripts.iter().greatest_of(|script| script.alone).unwrap_or_default()
+        self.scripts.scripts.iter().map(|script| script.alone).max().unwrap_or_default()
     }
 }
 
@@ -97,8 +95,8 @@ fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Mac
     let on_each_channel = |start: Machine| [start.clone().with_x(0), start.with_x(1)];
     let each_sound = contents.sounds().into_iter().map(|sound| watch.at(entry).with_a(sound.0 as u8));
     match entry {
-        PLAY => each_sound.flat_map_vec(on_each_channel),
-        PLAY_ANY => each_sound.collect_vec(),
+        PLAY => each_sound.flat_map(on_each_channel).collect(),
+        PLAY_ANY => each_sound.collect(),
         STOP => on_each_channel(watch.at(entry)).to_vec(),
         _ => vec![watch.at(entry)],
     }
@@ -108,7 +106,7 @@ fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Mac
 fn overhead(watch: Stopwatch<'_>, runtime: &Runtime<'_>, contents: &Contents, engines: Engines<'_>) -> Cycles {
     let scripts = engines.scripts.map(|_| (SCRIPT_UPDATE, runtime.scripts_leave(contents).label()));
     let song = engines.songs.map(|_| (SONG_UPDATE, runtime.song_leave().label()));
-    let gaps: Vec<(Label, Option<Label>)> = scripts.into_iter().chain(song).collect_vec();
+    let gaps: Vec<(Label, Option<Label>)> = scripts.into_iter().chain(song).collect();
     longest_around(watch, Some(UPDATE), &gaps)
 }
 
@@ -118,5 +116,5 @@ fn longest_around(watch: Stopwatch<'_>, start: Option<Label>, gaps: &[(Label, Op
     let paths = watch.paths_to(watch.at(start), gaps.first().map(|(enter, _)| *enter));
     let rest = gaps.split_first().map(|((_, leave), later)| longest_around(watch, *leave, later));
     let whole = paths.iter().map(|path| path.cycles + path.stop.and(rest).unwrap_or_default());
-    whole.greatest().unwrap_or_default()
+    whole.max().unwrap_or_default()
 }

@@ -3,7 +3,6 @@
 use super::{Machine, Placement, Stopwatch};
 use crate::asm::{Mnemonic, Mode, Opcode};
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::{MapEach, PushAll};
 
 type Flag = fn(&mut Machine) -> &mut Option<bool>;
 
@@ -148,7 +147,7 @@ impl Stopwatch<'_> {
             }
             Jmp => next = jump(address),
             Jsr => {
-                machine.stack.push_all(next.wrapping_sub(1).to_be_bytes().map_each(Some));
+                machine.stack.extend(next.wrapping_sub(1).to_be_bytes().map(Some));
                 next = jump(address);
             }
             Rts if machine.stack.is_empty() => outcome = Outcome::Returned,

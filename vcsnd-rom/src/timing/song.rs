@@ -5,7 +5,6 @@ use crate::asm::{Label, Ram};
 use crate::engine::{SONG_START, SONG_STOP, SONG_UPDATE, SongEngine};
 use std::collections::HashSet;
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::Gather;
 
 /// Half an hour of frames. A song that has not repeated by then gets the bound of the player's longest path.
 const MAX_STATES: usize = 110_000;
@@ -44,17 +43,21 @@ impl SongTiming {
         limit: Cycles,
     ) -> Option<SongTiming> {
         // A 16-bit clock would multiply the states by thousands. Leaving it out covers every order of ticks.
-        let forgotten: Vec<u8> = engine.clock.iter().flatten().map_vec(|ram| watch.image.zero_page(*ram));
-        let bytes = engine.variables.iter().flat_map_vec(|variable| {
-            (0..variable.size).map(|offset| watch.image.zero_page(Ram { name: variable.name, offset: 0 } + offset))
-        });
-        let followed = bytes.iter().copied().filter_vec(|address| !forgotten.contains(address));
-        let phases = engine.phases.iter().map_vec(|ram| watch.image.zero_page(*ram));
+        let forgotten: Vec<u8> = engine.clock.iter().flatten().map(|ram| watch.image.zero_page(*ram)).collect();
+        let bytes: Vec<_> = engine
+            .variables
+            .iter()
+            .flat_map(|variable| {
+                (0..variable.size).map(|offset| watch.image.zero_page(Ram { name: variable.name, offset: 0 } + offset))
+            })
+            .collect();
+        let followed: Vec<_> = bytes.iter().copied().filter(|address| !forgotten.contains(address)).collect();
+        let phases: Vec<_> = engine.phases.iter().map(|ram| watch.image.zero_page(*ram)).collect();
         let mut search = Search { watch, engine, end, limit, followed, phases, stack: 0 };
 
         let idle = search.worst_after(watch.at(SONG_STOP).with_a(0))?;
         let starts = (0..songs).map(|song| watch.at(SONG_START).with_y(song as u8));
-        let songs = starts.map_some(|start| search.worst_after(start))?;
+        let songs = starts.map(|start| search.worst_after(start)).collect::<Option<Vec<_>>>()?;
         Some(SongTiming { idle, songs, stack: search.stack })
     }
 
@@ -73,7 +76,7 @@ impl Search<'_> {
         let mut worst = Cycles(0);
         while let Some(mut state) = pending.pop() {
             // As plain numbers, a state is hashed in one piece.
-            let key: Vec<u16> = state.iter().map_vec(|byte| byte.map_or(u16::MAX, u16::from));
+            let key: Vec<u16> = state.iter().map(|byte| byte.map_or(u16::MAX, u16::from)).collect();
             if seen.contains(&key) {
                 continue;
             }
@@ -127,7 +130,7 @@ impl Search<'_> {
         for path in self.watch.paths_to(start, end) {
             longest = longest.max(path.cycles);
             self.stack = self.stack.max(path.deepest);
-            let state: State = self.followed.iter().map_vec(|address| path.machine.read(*address));
+            let state: State = self.followed.iter().map(|address| path.machine.read(*address)).collect();
             if states.last() != Some(&state) {
                 states.push(state);
             }

@@ -5,7 +5,6 @@ use super::execute::Outcome;
 use crate::asm::{Image, Label, Ram};
 use std::collections::HashMap;
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::Gather;
 
 /// Up to this many, following every fork is quicker than remembering where paths meet.
 const FEW_FORKS: usize = 16;
@@ -118,6 +117,6 @@ impl<'a> Stopwatch<'a> {
 
     /// The cycles of the longest of [`paths_to`](Self::paths_to).
     pub fn longest(&self, start: Machine, end: Option<Label>) -> Cycles {
-        self.paths_to(start, end).iter().greatest_of(|path| path.cycles).unwrap_or_default()
+        self.paths_to(start, end).iter().map(|path| path.cycles).max().unwrap_or_default()
     }
 }

@@ -5,7 +5,7 @@ use super::pages::{NEAR_CHOICES, Pages};
 use super::select::Selector;
 use super::{Field, Form, Links, Placed, Row, Windows};
 use crate::ir::{BlockId, BlockKind, ExternId, Instr, Module, Pc, TableId, Unit, Value};
-use crate::lean::{Arrange, PushAll, SortedMap, SortedSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// A jump that grows can push others out of reach. After this many rounds of that, every jump is made far.
@@ -16,13 +16,13 @@ const MAX_ROUNDS: usize = 16;
 pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The bytes to which a const expression is still to be added.
-    pub patches: SortedMap<usize, ExternId>,
+    pub patches: BTreeMap<usize, ExternId>,
     pub blocks: Vec<BlockId>,
     pub ops: Vec<Placed>,
     /// Where each source instruction starts. One that is fused with the one before has no place of its own.
-    pub starts: SortedMap<Pc, usize>,
+    pub starts: BTreeMap<Pc, usize>,
     pub tables: Vec<TableId>,
-    pub table_places: SortedMap<TableId, Range<usize>>,
+    pub table_places: BTreeMap<TableId, Range<usize>>,
     pub links: Links,
     pub windows: Windows,
 }
@@ -30,7 +30,7 @@ pub struct Encoded {
 /// Encodes a unit of scripts from a checked program. The bytes depend on nothing outside the unit.
 pub fn encode_unit(module: &Module, unit: &Unit) -> Encoded {
     let mut blocks = unit.blocks.clone();
-    blocks.arrange_by_key(|block| matches!(module[*block].kind, BlockKind::Routine { .. }));
+    blocks.sort_by_key(|block| matches!(module[*block].kind, BlockKind::Routine { .. }));
     let windows = Windows::of(module, unit);
     let (pages, links) = lay_out(module, &blocks, &windows);
     let mut encoded = Encoded { blocks, starts: pages.starts, links, windows, ..Encoded::default() };
@@ -58,29 +58,28 @@ pub fn encode_unit(module: &Module, unit: &Unit) -> Encoded {
 }
 
 fn lay_out(module: &Module, blocks: &[BlockId], windows: &Windows) -> (Pages, Links) {
-    let (mut jumps, mut targets, mut lists) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut jumps, mut targets, mut lists) = (Vec::new(), BTreeSet::new(), Vec::new());
     for pc in blocks.iter().flat_map(|block| module[*block].pcs()) {
         match module[pc].instr {
             Instr::Go(target) => {
                 jumps.push(pc);
-                targets.push(target);
+                targets.insert(target);
             }
             Instr::Ongo { choices, .. } => lists.push((pc, choices)),
             _ => {}
         }
     }
-    let mut selector =
-        Selector { module, windows, links: Links::default(), labelled: targets.into(), far: SortedSet::new() };
+    let mut selector = Selector { module, windows, links: Links::default(), labelled: targets, far: BTreeSet::new() };
     let mut rounds = 0;
     loop {
-        let mut far = selector.far.to_vec();
+        let mut far = selector.far.clone();
         for &(ongo, choices) in &lists {
             let members = || (0..=choices).map(|number| ongo.plus(number));
             if choices > NEAR_CHOICES || members().any(|pc| selector.far.contains(&pc)) {
-                far.push_all(members());
+                far.extend(members());
             }
         }
-        selector.far = far.into();
+        selector.far = far;
         let mut atoms = Vec::new();
         for block in blocks {
             selector.block(*block, &mut atoms);
@@ -92,7 +91,7 @@ fn lay_out(module: &Module, blocks: &[BlockId], windows: &Windows) -> (Pages, Li
         }
         rounds += 1;
         let grown = if rounds < MAX_ROUNDS { &too_far } else { &jumps };
-        selector.far = [&selector.far[..], grown].concat().into();
+        selector.far.extend(grown);
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Row;
 use crate::ir::{AluOp, Cond, Pc, Reg, TableId, TiaReg, Value};
-use crate::lean::Gather;
 
 pub const PAGE: usize = 256;
 /// What a one-byte count of pages reaches.
@@ -129,7 +128,7 @@ impl Form {
 
 impl Op {
     pub fn new(form: Form, fields: impl IntoIterator<Item = Field>) -> Op {
-        let fields = fields.into_iter().collect_vec();
+        let fields: Vec<_> = fields.into_iter().collect();
         let row = Row::for_fields(form, &fields);
         Op { row, fields }
     }

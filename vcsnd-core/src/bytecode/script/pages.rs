@@ -4,7 +4,7 @@ use super::format::{FAR_STRIDE, PAGE};
 use super::select::Atom;
 use super::{Field, Form, Op};
 use crate::ir::{Instr, Module, Pc};
-use crate::lean::{Gather, SortedMap};
+use std::collections::BTreeMap;
 
 const LINK_SIZE: usize = 3;
 /// The most `GO`s that a near `ONGO` has. With its own two bytes they fit in a page.
@@ -25,7 +25,7 @@ pub struct Placed {
 pub(super) struct Pages {
     pub ops: Vec<Placed>,
     /// Where each source instruction starts, unless it is fused with the one before.
-    pub starts: SortedMap<Pc, usize>,
+    pub starts: BTreeMap<Pc, usize>,
     pub end: usize,
 }
 
@@ -71,7 +71,7 @@ impl Pages {
 
     /// Where the page must reach to hold `atom`, and the links that it needs if it is the page's last.
     fn needed_end(&self, module: &Module, atom: &Atom, next: Option<&Atom>) -> usize {
-        let end = self.end + atom.ops.iter().sum_of(Op::size);
+        let end = self.end + atom.ops.iter().map(Op::size).sum::<usize>();
         match (atom.ops[0].form(), &module[atom.at].instr) {
             (Form::Ongo, Instr::Ongo { choices, .. }) => end + 2 * *choices as usize,
             (Form::OngoFar, _) => end.next_multiple_of(FAR_STRIDE) + FAR_STRIDE,
@@ -103,6 +103,6 @@ impl Pages {
             };
             (self.starts[&target] / PAGE != placed.offset / PAGE).then_some(go)
         });
-        jumps.collect_vec()
+        jumps.collect()
     }
 }

@@ -4,7 +4,7 @@ use super::format::SHORT_WAIT;
 use super::{Field, Form, Links, Op, Sink, Windows};
 use crate::ir::{BlockId, BlockKind, Cond, Instr, Module, Operand, Pc, Reg, Source, Target};
 use crate::ir::{TiaReg, Value};
-use crate::lean::{MapEach, PushAll, SortedSet};
+use std::collections::BTreeSet;
 
 /// What one source instruction becomes, with the next if the two are fused. A page does not end inside it.
 pub(super) struct Atom {
@@ -20,9 +20,9 @@ pub(super) struct Selector<'a> {
     pub windows: &'a Windows,
     pub links: Links,
     /// The instructions that a `GO` names.
-    pub labelled: SortedSet<Pc>,
+    pub labelled: BTreeSet<Pc>,
     /// The `GO`s and `ONGO`s that need their far forms.
-    pub far: SortedSet<Pc>,
+    pub far: BTreeSet<Pc>,
 }
 
 fn known(byte: u8) -> Field {
@@ -143,7 +143,7 @@ impl Selector<'_> {
             Instr::Move(target, Operand::Value(value)) => {
                 let (sink, place) = self.sink(at, target);
                 let mut fields = vec![Field::Value(value)];
-                fields.push_all(place);
+                fields.extend(place);
                 if sink == Sink::Cell {
                     fields.reverse();
                 }
@@ -170,7 +170,7 @@ impl Selector<'_> {
             Instr::Lkup(target, table, index) => {
                 let (index, (sink, place)) = (self.source(at, index), self.sink(at, target));
                 let mut fields = vec![index];
-                fields.push_all(place);
+                fields.extend(place);
                 fields.push(Field::Table(table));
                 Op::new(Form::Lookup(sink), fields)
             }
@@ -187,7 +187,7 @@ impl Selector<'_> {
             Instr::Retf => Op::new(Form::Retf, self.record(module[at].block)),
         };
         if op.form().is_test() {
-            op.fields.push_all([at.plus(1), at.plus(2)].map_each(Field::Code));
+            op.fields.extend([at.plus(1), at.plus(2)].map(Field::Code));
         }
         op
     }
@@ -207,7 +207,7 @@ impl Selector<'_> {
 }
 
 fn wait(frames: u16) -> Op {
-    let [low, high] = (frames - 1).to_le_bytes().map_each(known);
+    let [low, high] = (frames - 1).to_le_bytes().map(known);
     match frames {
         1 => Op::new(Form::Done, []),
         _ if frames <= SHORT_WAIT => Op::new(Form::WaitShort, [low]),

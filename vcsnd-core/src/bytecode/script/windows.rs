@@ -1,7 +1,7 @@
 //! How deep a unit's stack grows, and which of its cells are in use.
 
 use crate::ir::{BlockId, Instr, Module, Operand, Reg, Source, Target, Unit};
-use crate::lean::{Gather, PushAll, SortedMap};
+use std::collections::BTreeMap;
 
 /// Where a block's registers may lie on the stack.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct Window {
 
 #[derive(Clone, Default)]
 pub struct Windows {
-    blocks: SortedMap<BlockId, Window>,
+    blocks: BTreeMap<BlockId, Window>,
     /// A bit for each cell of the script that is left out, so that those above it move down.
     dropped: u8,
     /// The script's cells that remain.
@@ -78,24 +78,27 @@ fn registers(instr: &Instr) -> Vec<Reg> {
         Target::Reg(register) => Some(register),
         _ => None,
     });
-    read.chain(written).collect_vec()
+    read.chain(written).collect()
 }
 
 /// Visits callers before the routines that they call, which the checker's ban on recursion allows.
-fn windows(module: &Module, unit: &Unit) -> SortedMap<BlockId, Window> {
+fn windows(module: &Module, unit: &Unit) -> BTreeMap<BlockId, Window> {
     let calls = |block: BlockId| {
-        module[block].pcs().filter_map_vec(|pc| match &module[pc].instr {
-            Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
-            _ => None,
-        })
+        module[block]
+            .pcs()
+            .filter_map(|pc| match &module[pc].instr {
+                Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
+                _ => None,
+            })
+            .collect::<Vec<_>>()
     };
-    let mut unseen_calls: SortedMap<BlockId, usize> = SortedMap::new();
+    let mut unseen_calls: BTreeMap<BlockId, usize> = BTreeMap::new();
     for (routine, _) in unit.blocks.iter().flat_map(|block| calls(*block)) {
         *unseen_calls.entry(routine).or_default() += 1;
     }
     let mut ready = unit.blocks.clone();
     ready.retain(|block| !unseen_calls.contains_key(block));
-    let mut windows: SortedMap<_, _> = ready.iter().map(|id| (*id, Window::SCRIPT)).collect();
+    let mut windows: BTreeMap<_, _> = ready.iter().map(|id| (*id, Window::SCRIPT)).collect();
     while let Some(caller) = ready.pop() {
         for (routine, arguments) in calls(caller) {
             let window = windows[&caller].after_call(arguments);
@@ -103,7 +106,7 @@ fn windows(module: &Module, unit: &Unit) -> SortedMap<BlockId, Window> {
             *known = known.or(window);
             let unseen = unseen_calls.entry(routine).or_default();
             *unseen -= 1;
-            ready.push_all((*unseen == 0).then_some(routine));
+            ready.extend((*unseen == 0).then_some(routine));
         }
     }
     windows
@@ -114,7 +117,7 @@ impl Windows {
         let blocks = windows(module, unit);
         let (mut used, mut pinned) = (0u8, 0u8);
         for (block, window) in &blocks {
-            for register in module[*block].pcs().flat_map_vec(|pc| registers(&module[pc].instr)) {
+            for register in module[*block].pcs().flat_map(|pc| registers(&module[pc].instr)) {
                 used |= window.shown_by(register);
                 // Without such a cell, the register would need another number at each depth.
                 pinned |= nearer(register, window.shallowest) ^ nearer(register, window.deepest);
@@ -136,6 +139,6 @@ impl Windows {
     /// The most cells that calls push.
     pub fn depth(&self) -> usize {
         let depths = self.blocks.values().map(|window| window.deepest);
-        depths.greatest().unwrap_or(0)
+        depths.max().unwrap_or(0)
     }
 }

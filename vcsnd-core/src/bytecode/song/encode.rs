@@ -4,7 +4,7 @@ use super::format::MAX_BYTES;
 use super::phrases;
 use super::write::write;
 use crate::ir::{EnvelopeId, Event, Rate, Song, Track};
-use crate::lean::{Gather, MapEach, SortedMap};
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// Each is tried as the length of the shortest repeat that is worth an entry.
@@ -58,7 +58,7 @@ pub fn encode(song: &Song) -> Result<Vec<u8>, TooLarge> {
 /// Like [`encode`], for a back end.
 pub fn lay_out(song: &Song) -> Encoded {
     let mut steps = Vec::new();
-    let mut numbers = SortedMap::new();
+    let mut numbers = BTreeMap::new();
     let mut number = |step: &Step| {
         *numbers.entry(*step).or_insert_with(|| {
             steps.push(*step);
@@ -66,9 +66,9 @@ pub fn lay_out(song: &Song) -> Encoded {
         })
     };
     let parts = song.tracks.iter().flat_map(intro_and_loop);
-    let parts: Vec<Vec<usize>> = parts.map_vec(|part| part.iter().map_vec(&mut number));
-    let attempts = SHORTEST_REPEATS.map_each(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
-    let smallest = attempts.into_iter().least_by_key(|attempt| attempt.bytes.len());
+    let parts: Vec<Vec<usize>> = parts.map(|part| part.iter().map(&mut number).collect::<Vec<_>>()).collect();
+    let attempts = SHORTEST_REPEATS.map(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
+    let smallest = attempts.into_iter().min_by_key(|attempt| attempt.bytes.len());
     smallest.unwrap_or_default()
 }
 

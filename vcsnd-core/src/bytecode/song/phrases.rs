@@ -1,6 +1,6 @@
 //! Finds the repetition in sequences of symbols: each becomes a list of ranges of one shared pool.
 
-use crate::lean::{Gather, PushAll, SortedMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub(super) struct Phrases {
@@ -25,7 +25,7 @@ pub(super) fn find(sequences: &[Vec<usize>], shortest: usize) -> Phrases {
     }
     // Spelling them afresh lets an early phrase use what came into the pool later.
     let lists = sequences.iter().map(|sequence| pool.spell(sequence));
-    let lists = lists.collect_vec();
+    let lists: Vec<_> = lists.collect();
     without_unused(pool.symbols, lists)
 }
 
@@ -38,7 +38,7 @@ fn without_unused(symbols: Vec<usize>, mut lists: Vec<Vec<Range<usize>>>) -> Phr
     let mut moved_to = Vec::new();
     for (symbol, &is_used) in symbols.into_iter().zip(&is_used) {
         moved_to.push(pool.len());
-        pool.push_all(is_used.then_some(symbol));
+        pool.extend(is_used.then_some(symbol));
     }
     for phrase in lists.iter_mut().flatten() {
         let start = moved_to[phrase.start];
@@ -54,7 +54,7 @@ struct State {
     first_end: usize,
     /// The state of the longest suffix that ends in more places.
     suffix: Option<usize>,
-    next: SortedMap<usize, usize>,
+    next: BTreeMap<usize, usize>,
 }
 
 /// Symbols with their suffix automaton, which finds a run in time that depends only on the run's length.
@@ -79,7 +79,7 @@ impl Pool {
             longest: self.symbols.len(),
             first_end: self.symbols.len(),
             suffix: Some(Pool::EMPTY_RUN),
-            next: SortedMap::new(),
+            next: BTreeMap::new(),
         });
         let mut suffix = Some(std::mem::replace(&mut self.whole, new));
         while let Some(state) = suffix {

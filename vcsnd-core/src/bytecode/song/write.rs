@@ -4,15 +4,15 @@ use super::encode::{Encoded, Section, Step};
 use super::format::*;
 use super::phrases::Phrases;
 use crate::ir::{Cell, EnvelopeId, Event, Pitch, Rate, Song, Tone};
-use crate::lean::{Arrange, Gather, PushAll, SortedMap};
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The symbols of `phrases` are positions in `steps`, and it has two lists for each track: the intro and the loop.
 pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
-    let pool: Vec<Step> = phrases.pool.iter().map_vec(|step| steps[*step]);
+    let pool: Vec<Step> = phrases.pool.iter().map(|step| steps[*step]).collect();
     let mut events = by_frequency(&pool);
-    let mut writer = Writer { song, out: Encoded::default(), envelopes: SortedMap::new() };
+    let mut writer = Writer { song, out: Encoded::default(), envelopes: BTreeMap::new() };
     writer.begin(Section::Header);
     writer.put(&[0; HEADER_BYTES]);
     writer.patch(RATE_AT.into(), &song.rate.0.to_le_bytes());
@@ -23,13 +23,13 @@ pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
     writer.envelopes(&events);
 
     events.truncate(MAX_NAMED_EVENTS);
-    let mut codes = SortedMap::new();
+    let mut codes = BTreeMap::new();
     for (event, address) in events.into_iter().zip((HEADER_BYTES..).step_by(EVENT_BYTES)) {
         writer.patch(address, &writer.event(event));
         codes.insert(event, code_of(address));
     }
     writer.begin(Section::Phrases);
-    let places = pool.iter().map_vec(|step| writer.step(*step, &codes));
+    let places: Vec<_> = pool.iter().map(|step| writer.step(*step, &codes)).collect();
     for (track, parts) in phrases.lists.chunks(2).enumerate() {
         writer.track(track, entries(&parts[0], &places), entries(&parts[1], &places));
     }
@@ -38,24 +38,27 @@ pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
 
 /// The pool's distinct events, the commonest first, and else in the order in which they come.
 fn by_frequency(pool: &[Step]) -> Vec<Option<Event>> {
-    let mut uses = SortedMap::new();
+    let mut uses = BTreeMap::new();
     for (position, step) in pool.iter().enumerate() {
         uses.entry(step.event).or_insert((0, position)).0 += 1_usize;
     }
-    let mut events = uses.into_iter().collect_vec();
-    events.arrange_by_key(|(_, (count, first))| (Reverse(*count), *first));
-    events.iter().map_vec(|(event, _)| *event)
+    let mut events: Vec<_> = uses.into_iter().collect();
+    events.sort_by_key(|(_, (count, first))| (Reverse(*count), *first));
+    events.iter().map(|(event, _)| *event).collect()
 }
 
 /// An entry for each page of each phrase. `places` holds the addresses of each step of the pool.
 fn entries(phrases: &[Range<usize>], places: &[Range<usize>]) -> Vec<[u8; ENTRY_BYTES]> {
-    let runs = phrases
+    let runs: Vec<_> = phrases
         .iter()
-        .flat_map_vec(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE));
-    runs.iter().map_vec(|run| {
-        let [page, first] = page_and_index(run[0].start);
-        [page, first, run[run.len() - 1].end as u8]
-    })
+        .flat_map(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE))
+        .collect();
+    runs.iter()
+        .map(|run| {
+            let [page, first] = page_and_index(run[0].start);
+            [page, first, run[run.len() - 1].end as u8]
+        })
+        .collect()
 }
 
 fn link(address: usize) -> [u8; LINK_BYTES] {
@@ -76,7 +79,7 @@ fn cell_bytes(cells: &[Cell]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for Cell { pitch, volume } in cells {
         match *pitch {
-            Pitch::Fixed(tone) => bytes.push_all([FIXED | tone.audf, tone.audc << 4 | volume]),
+            Pitch::Fixed(tone) => bytes.extend([FIXED | tone.audf, tone.audc << 4 | volume]),
             Pitch::Offset(offset) => {
                 // The lowest offset with no volume would read as `REPEAT`, and silence has no pitch to lose.
                 let offset = if *volume == 0 && offset == -OFFSET_BIAS { 0 } else { offset };
@@ -91,7 +94,7 @@ struct Writer<'a> {
     song: &'a Song,
     out: Encoded,
     /// Their addresses.
-    envelopes: SortedMap<Option<EnvelopeId>, usize>,
+    envelopes: BTreeMap<Option<EnvelopeId>, usize>,
 }
 
 impl Writer<'_> {
@@ -125,7 +128,7 @@ impl Writer<'_> {
     /// Writes the envelopes that `events` start: each time, the longest that the page has room for.
     fn envelopes(&mut self, events: &[Option<Event>]) {
         const SILENCE: [Cell; 1] = [Cell { pitch: Pitch::Offset(0), volume: 0 }];
-        let mut pending = SortedMap::new();
+        let mut pending = BTreeMap::new();
         for (order, id) in events.iter().filter_map(|event| envelope_of(*event)).enumerate() {
             if self.envelopes.insert(id, 0).is_none() {
                 let envelope = id.map(|id| &self.song.envelopes[id.0]);
@@ -165,17 +168,17 @@ impl Writer<'_> {
     }
 
     /// Writes the codes of one step, and returns their addresses.
-    fn step(&mut self, step: Step, codes: &SortedMap<Option<Event>, u8>) -> Range<usize> {
+    fn step(&mut self, step: Step, codes: &BTreeMap<Option<Event>, u8>) -> Range<usize> {
         let mut bytes = Vec::new();
         if let Some(Rate(rate)) = step.tempo {
             bytes.push(TEMPO);
-            bytes.push_all(rate.to_le_bytes());
+            bytes.extend(rate.to_le_bytes());
         }
         match codes.get(&step.event) {
             Some(code) => bytes.push(*code),
             None => {
                 bytes.push(INLINE);
-                bytes.push_all(self.event(step.event));
+                bytes.extend(self.event(step.event));
             }
         }
         self.make_room(bytes.len());

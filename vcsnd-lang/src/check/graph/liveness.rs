@@ -2,7 +2,6 @@
 
 use super::{Graph, Node, NodeId, Var, Vars};
 use crate::check::effort::{Effort, Exhausted};
-use vcsnd_core::lean::Gather;
 
 /// The reads that matter for their own sake.
 #[derive(Clone, Copy)]
@@ -46,7 +45,7 @@ impl Liveness {
             Reads::Effects if node.writes.is_none_or(|var| var == Var::VOLUME) => true,
             _ => node.branches() || node.entries().is_some(),
         };
-        let mut pending: Vec<NodeId> = graph.ids().collect_vec();
+        let mut pending: Vec<NodeId> = graph.ids().collect();
         let mut is_pending = vec![true; count];
         while let Some(id) = pending.pop() {
             let (node, index) = (graph.node(id), id as usize);

@@ -6,7 +6,7 @@ use super::{EXACT_EFFORT, Finding};
 use crate::check::byte_set::ByteSet;
 use crate::check::effort::Effort;
 use crate::check::graph::{Action, Arg, Graph, Unknown};
-use vcsnd_core::lean::{Gather, SortedMap};
+use std::collections::BTreeMap;
 
 /// The most replays of one script.
 const MAX_REPLAYS: usize = 4;
@@ -14,7 +14,7 @@ const MAX_REPLAYS: usize = 4;
 /// Returns nothing if no fault turns up.
 pub fn with_unknowns(graph: &Graph<'_>, effort: &mut Effort) -> Vec<Finding> {
     let samples = samples(graph);
-    let most = samples.values().greatest_of(Vec::len).unwrap_or(0);
+    let most = samples.values().map(Vec::len).max().unwrap_or(0);
     for turn in 0..most.min(MAX_REPLAYS) {
         let hold = |unknown| samples[&unknown][turn % samples[&unknown].len()];
         if let Ending::Faulty(finding) = replay(graph, &hold, effort) {
@@ -28,13 +28,13 @@ pub fn with_unknowns(graph: &Graph<'_>, effort: &mut Effort) -> Vec<Finding> {
 }
 
 /// For each unknown, the ends of its range, and the values between them that it is compared with.
-fn samples(graph: &Graph<'_>) -> SortedMap<Unknown, Vec<u8>> {
+fn samples(graph: &Graph<'_>) -> BTreeMap<Unknown, Vec<u8>> {
     let ends = |&(unknown, range): &(Unknown, ByteSet)| {
-        let mut ends = range.greatest().into_iter().chain(range.least()).collect_vec();
+        let mut ends: Vec<_> = range.greatest().into_iter().chain(range.least()).collect();
         ends.dedup();
         (unknown, ends)
     };
-    let mut samples: SortedMap<Unknown, Vec<u8>> = graph.unknowns.iter().map(ends).collect();
+    let mut samples: BTreeMap<Unknown, Vec<u8>> = graph.unknowns.iter().map(ends).collect();
     for node in &graph.nodes {
         if let (Action::Test(_), [left, Arg::Known(value)]) = (node.action, node.args)
             && let Some((unknown, range)) = graph.unknown(left)

@@ -5,7 +5,6 @@ use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Arg, Graph, Liveness, NodeId};
 use crate::check::interner::Interner;
 use std::ops::Range;
-use vcsnd_core::lean::MapEach;
 
 /// Stands for a byte that may be any value of its domain.
 pub const OPEN: u16 = 256;
@@ -59,11 +58,11 @@ impl<'a> Forks<'a> {
 
     fn add_outcomes(&mut self, id: NodeId, args: [u16; 2], effort: &mut Effort) -> Result<(), Exhausted> {
         let node = self.graph.node(id);
-        let was_open = args.map_each(|arg| arg == OPEN);
+        let was_open = args.map(|arg| arg == OPEN);
         let [lefts, rights] =
-            [0, 1].map_each(|side| u8::try_from(args[side]).map_or_else(|_| (self.domains)(id, side), ByteSet::only));
+            [0, 1].map(|side| u8::try_from(args[side]).map_or_else(|_| (self.domains)(id, side), ByteSet::only));
         let live = self.live.after[id as usize];
-        let [keeps_left, keeps_right] = [0, 1].map_each(|side| {
+        let [keeps_left, keeps_right] = [0, 1].map(|side| {
             was_open[side] && matches!(node.args[side], Arg::Var(var) if (live & !node.written()).has(var))
         });
         let result_matters = node.branches() || node.writes.is_some_and(|var| live.has(var));

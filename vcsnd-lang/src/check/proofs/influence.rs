@@ -3,8 +3,8 @@
 use super::explore::Slice;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Graph, NodeId, Var, Vars};
+use std::collections::BTreeSet;
 use std::collections::VecDeque;
-use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedSet};
 
 pub struct Influence<'a> {
     pub graph: &'a Graph<'a>,
@@ -41,9 +41,9 @@ impl Influence<'_> {
             effort.spend(Var::COUNT)?;
             let singles = reads.map(Vars::only);
             let additions = singles.chain([reads, with_feeders(reads), with_feeders(reads | slice.tracked)]);
-            larger.push_all(additions.map(|addition| slice.tracked | addition));
+            larger.extend(additions.map(|addition| slice.tracked | addition));
         }
-        larger.arrange_by_key(|vars| (vars.len(), *vars));
+        larger.sort_by_key(|vars| (vars.len(), *vars));
         larger.dedup();
         Ok(larger)
     }
@@ -54,16 +54,16 @@ impl Influence<'_> {
         slice: Slice,
         in_doubt: &[NodeId],
         effort: &mut Effort,
-    ) -> Result<SortedSet<Vars>, Exhausted> {
+    ) -> Result<BTreeSet<Vars>, Exhausted> {
         let graph = self.graph;
         let live = slice.liveness(graph, effort)?;
         let writes_slice = |id: NodeId| graph.node(id).written() & live.after[id as usize] != Vars::NONE;
-        let mut matters: Vec<bool> = graph.ids().map_vec(writes_slice);
+        let mut matters: Vec<bool> = graph.ids().map(writes_slice).collect();
         for id in in_doubt {
             matters[*id as usize] = true;
         }
         let outside = |id: NodeId| graph.node(id).reads() & !slice.tracked;
-        let mut reads: SortedSet<Vars> = graph.ids().filter(|id| matters[*id as usize]).map(outside).collect();
+        let mut reads: BTreeSet<Vars> = graph.ids().filter(|id| matters[*id as usize]).map(outside).collect();
         loop {
             effort.spend(8 * graph.nodes.len())?;
             let (inside, others): (Vec<NodeId>, _) = self.deciders(&matters).partition(|id| outside(*id) == Vars::NONE);
@@ -93,8 +93,8 @@ impl Influence<'_> {
             false if self.exits(id).any(|to| to.is_none()) => AN_END,
             false => None,
         };
-        let mut nearest: Vec<Option<NodeId>> = graph.ids().map_vec(start);
-        let mut pending = VecDeque::from(graph.ids().filter_vec(|id| nearest[*id as usize].is_some()));
+        let mut nearest: Vec<Option<NodeId>> = graph.ids().map(start).collect();
+        let mut pending = VecDeque::from(graph.ids().filter(|id| nearest[*id as usize].is_some()).collect::<Vec<_>>());
         while let Some(id) = pending.pop_front() {
             for &earlier in graph.predecessors.get(id) {
                 if nearest[earlier as usize].is_none() && self.exits(earlier).any(|to| to == Some(id)) {

@@ -6,7 +6,6 @@ use super::{DOUBT_EFFORT, POLISH_EFFORT};
 use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Arg, Graph, NodeId, Var, Vars};
-use vcsnd_core::lean::{Gather, PushAll};
 
 /// The most values of a variable that is remembered only to get a closer bound.
 const FEW_VALUES: usize = 16;
@@ -71,7 +70,7 @@ impl Search<'_> {
         let graph = self.graph;
         loop {
             let is_possible = &mut self.values.is_possible;
-            let mut pending: Vec<NodeId> = graph.ids().collect_vec();
+            let mut pending: Vec<NodeId> = graph.ids().collect();
             while let Some(id) = pending.pop() {
                 if graph.node(id).edges.clone().any(|edge| is_possible[edge as usize]) {
                     continue;
@@ -103,7 +102,7 @@ fn circuit(graph: &Graph<'_>, id: NodeId) -> Vec<bool> {
     let mut pending = vec![id];
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut is_after[id as usize], true) {
-            pending.push_all(followers(id));
+            pending.extend(followers(id));
         }
     }
     let mut is_inside = vec![false; graph.nodes.len()];
@@ -111,7 +110,7 @@ fn circuit(graph: &Graph<'_>, id: NodeId) -> Vec<bool> {
     while let Some(id) = pending.pop() {
         if is_after[id as usize] && !std::mem::replace(&mut is_inside[id as usize], true) {
             let predecessors = graph.predecessors.get(id).iter();
-            pending.push_all(predecessors.copied().filter(|earlier| followers(*earlier).any(|to| to == id)));
+            pending.extend(predecessors.copied().filter(|earlier| followers(*earlier).any(|to| to == id)));
         }
     }
     is_inside

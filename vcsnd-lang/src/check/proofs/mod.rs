@@ -21,7 +21,6 @@ use explore::explore_exactly;
 use replay::{Ending, replay};
 use slices::{Doubt, Search};
 use vcsnd_core::ir::Pc;
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::proof::Frames;
 
 /// The most effort for visiting all the states of one script.
@@ -97,7 +96,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
     let mut search = Search { graph, values };
     let mut doubts = settle_indexes(&mut search, effort);
     let frames = search.frames(effort)?;
-    doubts.push_all(frames.endless_loops.values().map(|finding| finding.fault));
+    doubts.extend(frames.endless_loops.values().map(|finding| finding.fault));
     if doubts.is_empty() {
         return Ok(Verdict::Safe(frames.into_frames(graph, false)));
     }
@@ -116,7 +115,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
         cases::with_unknowns(graph, effort)
     };
     if findings.is_empty() {
-        findings.push_all(doubts.into_iter().map(|fault| Finding { fault, case: None }));
+        findings.extend(doubts.into_iter().map(|fault| Finding { fault, case: None }));
     }
     Ok(Verdict::Refused(findings))
 }
@@ -125,7 +124,7 @@ pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Res
 fn settle_indexes(search: &mut Search<'_>, effort: &mut Effort) -> Vec<Fault> {
     let graph = search.graph;
     let excess = |id| Some((id, search.values.excess(graph, id)?));
-    let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map_vec(excess);
+    let mut pending: Vec<(NodeId, u8)> = graph.ids().rev().filter_map(excess).collect();
     let mut undecided = Vec::new();
     while undecided.len() < MAX_UNDECIDED
         && let Some((id, mut index)) = pending.pop()

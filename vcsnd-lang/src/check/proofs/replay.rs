@@ -8,7 +8,7 @@ use super::{Case, Choice, Fault, Finding};
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Arg, BackJump, Graph, Liveness, NodeId, Pause, Reads, Unknown, Var, Vars};
 use crate::check::interner::Interner;
-use vcsnd_core::lean::{Gather, SortedMap};
+use std::collections::BTreeMap;
 
 /// The effort of each round. A round ranks the variables afresh, since a script's opening sets them in any order.
 const ROUNDS: [usize; 4] = [20_000, 100_000, 500_000, 2_500_000];
@@ -37,7 +37,7 @@ pub fn replay(graph: &Graph<'_>, hold: Hold<'_>, effort: &mut Effort) -> Ending 
         graph,
         is_needed: live.is_needed,
         hold,
-        held: SortedMap::new(),
+        held: BTreeMap::new(),
         node: 0,
         values: [0; Var::COUNT],
         frame: 0,
@@ -57,7 +57,7 @@ struct Player<'a> {
     is_needed: Vec<bool>,
     hold: Hold<'a>,
     /// The unknowns that have been read.
-    held: SortedMap<Unknown, u8>,
+    held: BTreeMap<Unknown, u8>,
     node: NodeId,
     values: [u8; Var::COUNT],
     frame: u64,
@@ -110,8 +110,8 @@ impl Player<'_> {
     }
 
     fn fails(&self, fault: Fault) -> Ending {
-        let choice = |&(unknown, value): &_| Choice { unknown, value, frame: 0 };
-        let case = Some(Case { frame: self.frame, choices: self.held.iter().rev().map_vec(choice) });
+        let choice = |(&unknown, &value)| Choice { unknown, value, frame: 0 };
+        let case = Some(Case { frame: self.frame, choices: self.held.iter().rev().map(choice).collect() });
         Ending::Faulty(Finding { fault, case })
     }
 }

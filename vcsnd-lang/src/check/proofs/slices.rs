@@ -8,7 +8,6 @@ use super::influence::Influence;
 use super::values::Values;
 use crate::check::effort::Effort;
 use crate::check::graph::{Graph, NodeId, Vars};
-use vcsnd_core::lean::Gather;
 
 /// The effort of one exploration in each round of the search.
 const ROUNDS: [usize; 3] = [30_000, 300_000, 3_000_000];
@@ -27,7 +26,7 @@ impl Doubt<'_> {
         let Exploration { bad_indexes, endless_loops, .. } = &attempt.exploration;
         match self {
             Doubt::Index(id) => bad_indexes.contains_key(&id).then_some(id).as_slice().to_vec(),
-            Doubt::Loop(nodes) => endless_loops.keys().copied().filter_vec(|id| nodes[*id as usize]),
+            Doubt::Loop(nodes) => endless_loops.keys().copied().filter(|id| nodes[*id as usize]).collect(),
         }
     }
 

@@ -6,7 +6,6 @@ use crate::check::graph::{Action, Arg, Graph, Liveness, Node, NodeId, Reads, Var
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use vcsnd_core::ir::{AluOp, Cond};
-use vcsnd_core::lean::MapEach;
 
 /// Beyond this many pairs of operands, only their bits are considered.
 const MAX_PAIRS: usize = 1024;
@@ -68,7 +67,7 @@ impl Values {
             is_pending[index] = false;
             if is_needed[index] {
                 analysis.load(&mut state, id);
-                let args = node.args.map_each(|arg| match arg {
+                let args = node.args.map(|arg| match arg {
                     Arg::Known(value) => ByteSet::only(value),
                     Arg::Var(var) => state[usize::from(var.0)],
                     Arg::Unknown(number) => graph.unknowns[number as usize].1,
@@ -247,8 +246,7 @@ fn results_of(node: &Node<'_>, [left, right]: [ByteSet; 2], effort: &mut Effort)
         }
         Action::Alu(operation) if pairs > MAX_PAIRS => {
             effort.spend(left.len() + right.len() + 256)?;
-            let [left_bits, right_bits] =
-                [left, right].map_each(|set| set.values().fold(0, |bits, value| bits | value));
+            let [left_bits, right_bits] = [left, right].map(|set| set.values().fold(0, |bits, value| bits | value));
             let (bits, greatest) = match operation {
                 AluOp::And => (left_bits & right_bits, left.greatest().min(right.greatest())),
                 _ => (left_bits | right_bits, None),

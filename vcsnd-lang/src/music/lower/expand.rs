@@ -5,7 +5,6 @@ use super::report::{Origin, Report};
 use crate::music::cycle::gcd;
 use crate::music::piece::{Action, Length, Library, MAX_ROWS, Node, NodeKind, Piece, Pitch, Tempo};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::{MapEach, PushAll};
 use vcsnd_core::{Channel, Diagnostic, Span};
 
 /// Patterns and groups within one another.
@@ -49,7 +48,7 @@ impl<'p> Score<'p> {
         let mut parts = Vec::new();
         for line in &self.lines {
             parts.push(&line.intro);
-            parts.push_all(&line.looped);
+            parts.extend(&line.looped);
         }
         parts
     }
@@ -215,7 +214,7 @@ impl<'p> Expander<'_, 'p, '_> {
 }
 
 pub fn score<'p>(piece: &'p Piece, library: &'p Library, report: &mut Report<'_>) -> Option<Score<'p>> {
-    let [first, second] = Channel::BOTH.map_each(|channel| {
+    let [first, second] = Channel::BOTH.map(|channel| {
         let mut expander =
             Expander { piece, library, report, channel, part: Part::default(), bar_start: 0, playing: Vec::new() };
         let context =

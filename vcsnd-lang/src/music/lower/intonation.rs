@@ -4,8 +4,8 @@ use super::expand::Score;
 use super::report::{MAX_WARNINGS, Origin, Report};
 use crate::music::piece::{Action, Library, Piece, Pitch};
 use crate::music::{Note, Scale, Tuning};
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::Tone;
-use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap, SortedSet};
 use vcsnd_core::{Diagnostic, Lint, Tv};
 
 /// An instrument's number, and a pitch in cents.
@@ -17,12 +17,12 @@ pub struct Intonation {
     /// In cents.
     pub shift: i32,
     /// Each named pitch that was played, with its tone, its error and its first place.
-    heard: SortedMap<Played, (Tone, f64, Origin)>,
+    heard: BTreeMap<Played, (Tone, f64, Origin)>,
 }
 
 /// For how many rows each pitch sounds.
-fn weights(library: &Library, score: &Score<'_>, report: &mut Report<'_>) -> Option<SortedMap<Played, f64>> {
-    let mut roots = SortedMap::new();
+fn weights(library: &Library, score: &Score<'_>, report: &mut Report<'_>) -> Option<BTreeMap<Played, f64>> {
+    let mut roots = BTreeMap::new();
     for part in &score.parts() {
         for (index, step) in part.steps.iter().enumerate() {
             if let Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch) = step.action
@@ -33,7 +33,7 @@ fn weights(library: &Library, score: &Score<'_>, report: &mut Report<'_>) -> Opt
             }
         }
     }
-    let mut weights = SortedMap::new();
+    let mut weights = BTreeMap::new();
     for ((instrument, cents), rows) in roots {
         let arpeggio = &library.instruments[instrument].arpeggio.sustain;
         report.spend(arpeggio.len())?;
@@ -52,11 +52,11 @@ pub fn choose(
     tv: Tv,
     report: &mut Report<'_>,
 ) -> Option<Intonation> {
-    let mut shifts: Vec<i32> = piece.shifts.clone().collect_vec();
-    shifts.arrange_by_key(|shift| shift.abs());
+    let mut shifts: Vec<i32> = piece.shifts.clone().collect();
+    shifts.sort_by_key(|shift| shift.abs());
     let references = match piece.reference {
         Some(hertz) => vec![hertz],
-        None => Tuning::references().collect_vec(),
+        None => Tuning::references().collect(),
     };
     let (mut shift, mut reference) = (shifts[0], references[0]);
     if let Some(span) = piece.best {
@@ -64,7 +64,7 @@ pub fn choose(
         report.spend(weights.len() * shifts.len() * references.len() / 4)?;
         let errors = |shift: i32, reference: f64| {
             let tuning = Tuning::new(tv, reference);
-            weights.iter().filter_map(move |&((instrument, cents), rows)| {
+            weights.iter().filter_map(move |(&(instrument, cents), &rows)| {
                 let scale = library.instruments[instrument].scale.as_ref()?;
                 Some((scale.nearest(f64::from(cents + 100 * shift), tuning).1, rows))
             })
@@ -72,7 +72,7 @@ pub fn choose(
         let mut least = f64::INFINITY;
         for &candidate in &shifts {
             for &hertz in &references {
-                let cost = errors(candidate, hertz).sum_of(|(cents, rows)| cents * cents * rows);
+                let cost = errors(candidate, hertz).map(|(cents, rows)| cents * cents * rows).sum();
                 // An octave often fits exactly as well, and rounding must not decide that.
                 if cost < least * (1.0 - 1e-9) {
                     (least, shift, reference) = (cost, candidate, hertz);
@@ -91,7 +91,7 @@ pub fn choose(
                 .help("state those to keep them, or `allow best_fit` to have each build choose"),
         );
     }
-    Some(Intonation { tv, tuning: Tuning::new(tv, reference), shift: 100 * shift, heard: SortedMap::new() })
+    Some(Intonation { tv, tuning: Tuning::new(tv, reference), shift: 100 * shift, heard: BTreeMap::new() })
 }
 
 impl Intonation {
@@ -107,13 +107,13 @@ impl Intonation {
     /// Warns once of each of the worst pitches.
     pub fn warn(&self, piece: &Piece, library: &Library, report: &mut Report<'_>) {
         let tolerance = f64::from(piece.tolerance);
-        let mut seen = SortedSet::new();
-        let mut bad = self.heard.iter().collect_vec();
+        let mut seen = BTreeSet::new();
+        let mut bad: Vec<_> = self.heard.iter().collect();
         bad.retain(|((_, pitch), (tone, cents, _))| cents.abs().round() > tolerance && seen.insert((*pitch, *tone)));
-        bad.arrange_by(|(_, (_, a, _)), (_, (_, b, _))| b.abs().total_cmp(&a.abs()));
+        bad.sort_by(|(_, (_, a, _)), (_, (_, b, _))| b.abs().total_cmp(&a.abs()));
         let mut others = Some(bad.len().saturating_sub(MAX_WARNINGS)).filter(|count| *count > 0);
         let worst = bad.first().map_or(0.0, |(_, (_, cents, _))| cents.abs().round());
-        for &((instrument, pitch), (tone, cents, origin)) in bad {
+        for (&(instrument, pitch), &(tone, cents, origin)) in bad {
             let instrument = &library.instruments[instrument];
             let pitch = f64::from(pitch);
             let range = instrument.scale.as_ref().map(|scale| scale.range(self.tuning));
@@ -140,7 +140,7 @@ impl Intonation {
                 format!("the nearest that `{}` has is AUDC {}, AUDF {}", instrument.name, tone.audc, tone.audf);
             report.step(origin, Lint::OutOfTune, |span| {
                 let mut warning = Diagnostic::warning(Lint::OutOfTune, span, message).note(nearest);
-                warning.notes.push_all(others.take().map(|count| {
+                warning.notes.extend(others.take().map(|count| {
                     format!("only the {MAX_WARNINGS} worst pitches are shown, and {count} more pass the tolerance")
                 }));
                 warning.help(help)

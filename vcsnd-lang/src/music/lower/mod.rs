@@ -19,7 +19,6 @@ use perform::Performer;
 use report::Report;
 use timeline::Timeline;
 use vcsnd_core::ir::Song;
-use vcsnd_core::lean::MapEach;
 use vcsnd_core::{Channel, Diagnostics, Tv};
 use voice::Voices;
 
@@ -42,7 +41,7 @@ pub fn song(
     let intonation = intonation::choose(piece, library, &score, tv, report)?;
 
     let mut voices = Voices::new(library, intonation);
-    let [first, second] = Channel::BOTH.map_each(|channel| {
+    let [first, second] = Channel::BOTH.map(|channel| {
         let performer = Performer::new(channel, &timeline, &mut voices, report);
         let performance = performer.play(&score.lines[channel.index()], piece.end)?;
         track::track(performance, channel, report)

@@ -2,7 +2,6 @@
 
 use crate::music::piece::Piece;
 use std::collections::HashSet;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, Lint, Severity, Span};
 
 /// Steps of work on all the songs of a program. A song of five minutes takes about 30,000.
@@ -71,7 +70,7 @@ impl<'r> Report<'r> {
     /// Reports what `describe` says of a step, given the place to point at. That place is always in the song, even
     /// for a step of a shared pattern, so that the song's `allow` covers it.
     pub fn step(&mut self, origin: Origin, lint: Lint, describe: impl FnOnce(Span) -> Diagnostic) {
-        let given = self.warned.iter().count_if(|given| **given == lint);
+        let given = self.warned.iter().filter(|given| **given == lint).count();
         if given >= MAX_WARNINGS || !self.places.insert((Some(origin.span), Some(lint))) {
             return;
         }

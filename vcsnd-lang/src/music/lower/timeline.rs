@@ -5,7 +5,6 @@ use super::report::{Origin, Report};
 use crate::music::cycle::shorten;
 use crate::music::piece::{Piece, Tempo};
 use vcsnd_core::ir::{Rate, Stated};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint, Tv};
 
 /// The clock's 16 bits then keep any tempo to within a quarter of a frame in a minute.
@@ -22,7 +21,7 @@ type Groove = Vec<Row>;
 
 fn groove(ticks: impl Iterator<Item = u32>, ticks_per_frame: f64) -> Groove {
     let rate = Rate(((ticks_per_frame * 65_536.0).round() - 1.0) as u16);
-    ticks.map_vec(|ticks| Row { ticks, rate })
+    ticks.map(|ticks| Row { ticks, rate }).collect()
 }
 
 /// The groove whose rows take these fractional numbers of frames, unless they average less than one.
@@ -64,7 +63,7 @@ fn groove_of(tempo: &Tempo, piece: &Piece, tv: Tv, fine: bool) -> Option<Groove>
             if stretch >= 1.0 {
                 return Some(groove(rows.into_iter().map(u32::from), 1.0 / stretch));
             }
-            let frames: Vec<f64> = rows.iter().map_vec(|row| f64::from(*row) * stretch);
+            let frames: Vec<f64> = rows.iter().map(|row| f64::from(*row) * stretch).collect();
             fit(&frames, fine)
         }
     }

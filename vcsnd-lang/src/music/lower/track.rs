@@ -3,7 +3,6 @@
 use super::report::Report;
 use crate::music::cycle::shorten;
 use vcsnd_core::ir::{EnvelopeId, Event, Rate, Ticks, Tone, Track};
-use vcsnd_core::lean::{Gather, MapEach, PushAll};
 use vcsnd_core::{Channel, Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +58,7 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
     let (end, mut looped) = match ending {
         Ending::At(tick) => (tick, None),
         Ending::Loop { intro, start, ticks } => {
-            let [intro, start] = [intro, start].map_each(|index| index + usize::from(starts_late));
+            let [intro, start] = [intro, start].map(|index| index + usize::from(starts_late));
             match changes.get(start) {
                 Some(first) => (first.tick + ticks, Some((intro, start))),
                 // Nothing changes any more.
@@ -74,10 +73,11 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
             }
         }
     };
-    let mut timed = changes
+    let mut timed: Vec<_> = changes
         .iter()
         .enumerate()
-        .map_vec(|(number, change)| (*change, changes.get(number + 1).map_or(end, |next| next.tick) - change.tick));
+        .map(|(number, change)| (*change, changes.get(number + 1).map_or(end, |next| next.tick) - change.tick))
+        .collect();
     if let Some((intro, start)) = &mut looped {
         *start = shorten(&mut timed, *start, *intro, |(a, a_ticks), (b, b_ticks)| {
             (a.sound, a.rate, a_ticks) == (b.sound, b.rate, b_ticks)
@@ -93,7 +93,7 @@ pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>
         if loop_start == Some(index) {
             track.loop_start = Some(track.events.len());
         }
-        track.events.push_all(change.rate.map(Event::Tempo));
+        track.events.extend(change.rate.map(Event::Tempo));
         let mut sound = change.sound;
         while let Some(ticks) = Ticks::new(left.min(LONGEST) as u8) {
             if track.events.len() >= Track::MAX_EVENTS {

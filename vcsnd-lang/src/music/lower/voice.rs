@@ -4,9 +4,9 @@ use super::intonation::Intonation;
 use super::report::{Origin, Report};
 use crate::music::envelopes::{Envelopes, SILENCE, minimal};
 use crate::music::piece::{Curve, Library};
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Pitch, Tone};
-use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::{Diagnostic, Lint};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ pub struct Voices<'v> {
     pub intonation: Intonation,
     pub envelopes: Envelopes,
     notes: HashMap<Voice, Option<EnvelopeId>>,
-    drums: SortedMap<usize, Option<EnvelopeId>>,
+    drums: BTreeMap<usize, Option<EnvelopeId>>,
     tails: HashMap<(EnvelopeId, usize), Option<EnvelopeId>>,
 }
 
@@ -49,7 +49,7 @@ impl<'v> Voices<'v> {
             intonation,
             envelopes: Envelopes::default(),
             notes: HashMap::new(),
-            drums: SortedMap::new(),
+            drums: BTreeMap::new(),
             tails: HashMap::new(),
         }
     }
@@ -158,6 +158,6 @@ impl<'v> Voices<'v> {
             Stage::AfterDrum => "_sustain",
             Stage::Released => "_release",
         };
-        self.add(format!("{}{suffix}", instrument.name), cells.collect_vec(), loop_start)
+        self.add(format!("{}{suffix}", instrument.name), cells.collect::<Vec<_>>(), loop_start)
     }
 }

@@ -8,7 +8,6 @@ mod track;
 use super::tree::{Amount, Body, Definition, Lowered, Reference, Sheet, Song, SongBody, Staff, Transpose};
 use crate::syntax::{Attributes, Cursor, Kind, Parsed, Token};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Channel, Diagnostic, Tv};
 
 /// What starts a statement in a song in notation.
@@ -218,7 +217,7 @@ fn sheet_statement<'a>(cursor: &mut Cursor<'a>, sheet: &mut Sheet<'a>) -> Parsed
             once(cursor, word, &mut sheet.tolerance, cents)
         }
         _ => {
-            let names: Vec<&str> = Tv::ALL.iter().map_vec(|tv| tv.name());
+            let names: Vec<&str> = Tv::ALL.iter().map(|tv| tv.name()).collect();
             let tv = Tv::ALL[cursor.choice("a TV standard", &names)?];
             once(cursor, word, &mut sheet.written_for, tv)
         }

@@ -8,7 +8,6 @@ use crate::music::tree::{self, Item, ItemKind, Suffixes, TempoKind};
 use crate::syntax::{Expr, Token, did_you_mean};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::{Stated, Tone};
-use vcsnd_core::lean::Gather;
 
 const MAX_COUNT: i64 = 65_535;
 const MAX_GROOVE_ROWS: usize = 32;
@@ -18,7 +17,7 @@ impl<'a> Resolver<'_, 'a> {
         let node = |item: &Item<'a>| {
             self.node(item).unwrap_or(Node { span: item.span, kind: NodeKind::Damaged, shift: 0, times: 1 })
         };
-        items.iter().map_vec(node)
+        items.iter().map(node).collect()
     }
 
     fn node(&mut self, item: &Item<'a>) -> Option<Node> {
@@ -170,7 +169,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             TempoKind::Frames(rows) => {
                 let frames = |row| self.number(row, 1..=255, "a tempo in frames");
-                rows.iter().map_all(frames).map(Tempo::Frames)
+                crate::syntax::all_of(rows.iter().map(frames)).map(Tempo::Frames)
             }
         }
     }

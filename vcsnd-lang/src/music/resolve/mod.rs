@@ -12,7 +12,6 @@ use super::{DEFAULT_TOLERANCE, Tuning};
 use crate::syntax::{Constants, Expr, Token};
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::MapEach;
 use vcsnd_core::{Diagnostic, Diagnostics, Span};
 
 const SEMITONES: RangeInclusive<i64> = -48..=48;
@@ -130,13 +129,12 @@ impl<'r, 'a> Resolver<'r, 'a> {
             None => Some((Tempo::Bpm(120.0, 50), span)),
         };
         let beat = self.number_or(&sheet.beat, 4, 1..=96, "a beat");
-        let [meter, step] =
-            [(&sheet.meter, Length::Fraction(4, 4)), (&sheet.step, Length::Rows(1))].map_each(|(stated, value)| {
-                match stated {
-                    Some(length) => self.length(length),
-                    None => Some(Stated { value, span }),
-                }
-            });
+        let [meter, step] = [(&sheet.meter, Length::Fraction(4, 4)), (&sheet.step, Length::Rows(1))].map(
+            |(stated, value)| match stated {
+                Some(length) => self.length(length),
+                None => Some(Stated { value, span }),
+            },
+        );
         let shifts = self.shifts(&sheet.transpose);
         let reference = match &sheet.tuning {
             Some(Reference::Hertz(hertz)) => self.amount(hertz, 220, 880, "`tuning`").map(Some),

@@ -10,7 +10,6 @@ use std::iter::repeat_n;
 use std::ops::{Range, RangeInclusive};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::{Cell, Envelope, Pitch, Tone};
-use vcsnd_core::lean::Gather;
 
 const MAX_INSTRUMENTS: usize = 10_000;
 const MAX_FRAMES: usize = Envelope::MAX_CELLS;
@@ -84,14 +83,14 @@ impl<'a> Resolver<'_, 'a> {
                 let times = self.number_or(times, 1, 1..=MAX_FRAMES as i64, "a repeat")?;
                 let ramp = (0..=(last - first).abs()).map(|at| first + at * (last - first).signum());
                 let frames = ramp.flat_map(|value| repeat_n(value, times));
-                Some(frames.take(MAX_FRAMES + 1).collect_vec())
+                Some(frames.take(MAX_FRAMES + 1).collect::<Vec<_>>())
             }
         }
     }
 
     fn values(&mut self, list: &List<'a>, field: &Field) -> Option<Values> {
-        let parts = list.entries.iter().map_all(|entry| self.entry(entry, field))?;
-        let frame = |entry: usize| parts[..entry].iter().sum_of(Vec::len);
+        let parts = crate::syntax::all_of(list.entries.iter().map(|entry| self.entry(entry, field)))?;
+        let frame = |entry: usize| parts[..entry].iter().map(Vec::len).sum();
         let length = frame(parts.len());
         let sustain = list.sustain.as_ref();
         let sustain = sustain.map(|entries| frame(entries.start)..frame(entries.end));
@@ -142,7 +141,7 @@ impl<'a> Resolver<'_, 'a> {
             let height = 1.0 - ((quarters + 1.0) % 4.0 - 2.0).abs();
             (-depth * height).round_ties_even() as i8
         };
-        Some(Curve { attack: vec![0; delay?], sustain: (0..period).map_vec(offset), ..Curve::flat() })
+        Some(Curve { attack: vec![0; delay?], sustain: (0..period).map(offset).collect(), ..Curve::flat() })
     }
 
     pub(super) fn instrument(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Instrument> {
@@ -158,7 +157,7 @@ impl<'a> Resolver<'_, 'a> {
             Some(vibrato) => self.vibrato(vibrato),
             None => Some(Curve::flat()),
         };
-        let waves: Vec<u8> = waves?.frames.iter().map_vec(|wave| wave.cast_unsigned());
+        let waves: Vec<u8> = waves?.frames.iter().map(|wave| wave.cast_unsigned()).collect();
         let scale = Scale::new(&waves);
         if let (None, Some(arpeggio)) = (&scale, &shape.arpeggio) {
             let message = format!("`{}` has no waveform with a pitch", name.text);
@@ -167,7 +166,7 @@ impl<'a> Resolver<'_, 'a> {
         }
 
         let curves = [volume?.curve(last_frame), pitch?, vibrato?, arpeggio?];
-        let lead = curves.iter().greatest_of(|curve| curve.attack.len())?;
+        let lead = curves.iter().map(|curve| curve.attack.len()).max()?;
         let periods = curves.iter().map(|curve| curve.sustain.len());
         let period = periods.fold(1, |all, one| all / gcd(all, one) * one);
         if lead + period > MAX_FRAMES {
@@ -208,16 +207,16 @@ impl<'a> Resolver<'_, 'a> {
             let wave = column(&shape.wave, &WAVE, "wave 8");
             let (wave, pitch) = wave.zip(column(&shape.pitch, &FIXED_PITCH, "pitch 6"))?;
             let tone = |frame| Tone { audc: wave.at(frame).cast_unsigned(), audf: pitch.at(frame).cast_unsigned() };
-            frames.map(tone).map_vec(Pitch::Fixed)
+            frames.map(tone).map(Pitch::Fixed).collect()
         } else if shape.pitch.is_some() {
             let pitch = column(&shape.pitch, &ENVELOPE_PITCH, "pitch 0")?;
-            frames.map_vec(|frame| Pitch::Offset(pitch.at(frame)))
+            frames.map(|frame| Pitch::Offset(pitch.at(frame))).collect()
         } else {
-            frames.map_vec(|_| Pitch::Offset(0))
+            frames.map(|_| Pitch::Offset(0)).collect()
         };
         let volumes = volume.frames.iter().map(|volume| volume.cast_unsigned());
         let cells = pitches.into_iter().zip(volumes);
-        Some(cells.map_vec(|(pitch, volume)| Cell { pitch, volume }))
+        Some(cells.map(|(pitch, volume)| Cell { pitch, volume }).collect::<Vec<_>>())
     }
 
     pub(super) fn drum(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Drum> {

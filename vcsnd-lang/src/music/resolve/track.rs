@@ -5,7 +5,6 @@ use crate::music::envelopes::Envelopes;
 use crate::music::tree::{Lowered, Op};
 use crate::syntax::{Expr, Token, did_you_mean};
 use vcsnd_core::ir::{EnvelopeId, Event, Rate, Song, Stated, Ticks, Tone, Track};
-use vcsnd_core::lean::{Gather, MapEach};
 use vcsnd_core::{Diagnostic, Span};
 
 #[derive(Default)]
@@ -34,7 +33,7 @@ impl<'a> Resolver<'_, 'a> {
             let error = Diagnostic::error(name.span, "this song needs `track 0` and `track 1`");
             return self.fail(error.help("a silent track holds `REST`s, or `LOOP REST 255`"));
         };
-        let tracks = [first, second].map_each(|track| self.track(track, &declared));
+        let tracks = [first, second].map(|track| self.track(track, &declared));
         let [Some(first_track), Some(second_track)] = tracks else {
             return None;
         };
@@ -91,7 +90,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn track(&mut self, ops: &Stated<Vec<Stated<Op<'a>>>>, declared: &Declared<'a>) -> Option<Track> {
-        let events = ops.value.iter().map_all(|op| self.event(&op.value, declared))?;
+        let events = crate::syntax::all_of(ops.value.iter().map(|op| self.event(&op.value, declared)))?;
         let mut track = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
         for (event, op) in events.into_iter().zip(&ops.value) {
             if let Some(event) = event {
@@ -152,7 +151,7 @@ fn mismatch(tracks: &[Track; 2], first: Span, second: Span) -> Option<Diagnostic
         return Some(Diagnostic::error(tracks[1].spans[index], message));
     }
     let ticks = |track: &Track| Event::total_ticks(&track.events);
-    let (message, help) = match tracks.each_ref().map_each(|track| (track.loop_start, ticks(track))) {
+    let (message, help) = match tracks.each_ref().map(|track| (track.loop_start, ticks(track))) {
         [(Some(_), _), (Some(_), _)] => return None,
         [(None, first), (None, second)] if first == second => return None,
         [(None, first), (None, second)] => {

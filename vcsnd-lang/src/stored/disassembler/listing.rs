@@ -3,12 +3,12 @@
 use crate::music;
 use crate::stored::names::Names;
 use crate::syntax::quote;
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::is_continued;
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Block, BlockKind, Instr, Module, Pc, Sound, SoundKind, Table, Value};
 use vcsnd_core::ir::{BlockId, TableId};
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap, SortedSet};
 
 const INDENT: &str = "    ";
 const ENTRIES_A_LINE: usize = 16;
@@ -28,7 +28,7 @@ pub fn build_settings(module: &Module) -> Vec<String> {
         settings.optimize.map(|goal| format!("optimize {goal}")),
     ];
     let budgets = budgets(settings.budget, settings.ram_budget);
-    choices.into_iter().flatten().chain(budgets).collect_vec()
+    choices.into_iter().flatten().chain(budgets).collect()
 }
 
 /// The lines that the sounds, or the game that plays them, rely on.
@@ -42,7 +42,7 @@ pub fn declarations(module: &Module) -> Vec<String> {
     let outputs = module.outputs.iter();
     let outputs = outputs.map(|output| format!("publish {}", output.name));
     let settings = tv.into_iter().chain(calls).chain(allowed);
-    settings.chain(inputs).chain(outputs).collect_vec()
+    settings.chain(inputs).chain(outputs).collect()
 }
 
 pub fn source(declarations: &[String], modules: &mut [Module], names: &Names) -> String {
@@ -54,17 +54,17 @@ pub fn source(declarations: &[String], modules: &mut [Module], names: &Names) ->
         label(module, names);
         let readers = readers(module);
         let body = |block: BlockId| instructions(module, block, &readers);
-        items.push_all(module.sounds.iter().map(|one| sound(one, body)));
+        items.extend(module.sounds.iter().map(|one| sound(one, body)));
         let blocks = (0..module.blocks.len()).map(BlockId);
-        items.push_all(blocks.filter_map(|block| routine(&module[block], || body(block))));
+        items.extend(blocks.filter_map(|block| routine(&module[block], || body(block))));
         let shared = readers.iter().filter(|(_, blocks)| blocks.len() > 1);
-        items.push_all(shared.map(|(id, _)| table(&module[*id])));
+        items.extend(shared.map(|(id, _)| table(&module[*id])));
     }
     items.join("\n")
 }
 
 /// The blocks that read each table.
-type Readers = SortedMap<TableId, SortedSet<BlockId>>;
+type Readers = BTreeMap<TableId, BTreeSet<BlockId>>;
 
 fn readers(module: &Module) -> Readers {
     let mut readers = Readers::new();
@@ -88,7 +88,7 @@ fn label(module: &mut Module, names: &Names) {
             Instr::Go(target) if block.code.contains(&target) => Some(target),
             _ => None,
         });
-        let targets: SortedSet<Pc> = targets.collect();
+        let targets: BTreeSet<Pc> = targets.collect();
         let labels = (1..).map(|number| format!("label_{number}"));
         let labels = labels.filter(|label| !names.is_taken(label));
         for (target, label) in targets.into_iter().zip(labels) {
@@ -103,7 +103,7 @@ fn sound(sound: &Sound, body: impl Fn(BlockId) -> String) -> String {
         SoundKind::Song(song) => ("song", music::listing(song)),
     };
     let texts = [("title", &sound.title), ("author", &sound.author)];
-    let texts = texts.map_each(|(key, text)| Some(format!("{key} {}", quote(text.as_ref()?))));
+    let texts = texts.map(|(key, text)| Some(format!("{key} {}", quote(text.as_ref()?))));
     let priority = (sound.priority > 0).then(|| format!("priority {}", sound.priority));
     let budgets = budgets(sound.budget.map(|budget| budget.value), sound.ram_budget.map(|budget| budget.value));
     let mut text = format!("{keyword} {} {{\n", sound.name);
@@ -125,7 +125,7 @@ fn routine(block: &Block, body: impl Fn() -> String) -> Option<String> {
     // The body uses `REG0` and so on, so these names need only hide nothing that it names.
     let names = (0..).map(|number| format!("argument_{number}"));
     let names = names.filter(|name| !body.contains(name.as_str()));
-    let parameters: Vec<String> = names.take(parameters.into()).collect_vec();
+    let parameters: Vec<String> = names.take(parameters.into()).collect();
     let (name, parameters) = (&block.name, parameters.join(", "));
     Some(format!("routine {name}({parameters}) {{\n{body}}}\n"))
 }
@@ -143,7 +143,7 @@ fn is_implied(module: &Module, block: &Block, pc: Pc) -> bool {
 /// A table that only this block reads stands inside it, where its name cannot clash with another file's.
 fn instructions(module: &Module, block: BlockId, readers: &Readers) -> String {
     let block = &module[block];
-    let (mut text, mut own_tables) = (String::new(), SortedSet::new());
+    let (mut text, mut own_tables) = (String::new(), BTreeSet::new());
     for pc in block.pcs().filter(|pc| !is_implied(module, block, *pc)) {
         if let Some(label) = &module[pc].label {
             text += &format!("{label}:\n");
@@ -164,8 +164,8 @@ fn table(table: &Table) -> String {
         Value::Known(byte) => Some(byte.to_string()),
         Value::Extern(_) => None,
     });
-    let entries: Vec<String> = entries.collect_vec();
-    let lines: Vec<String> = (entries.chunks(ENTRIES_A_LINE).map(|line| line.join(", "))).collect_vec();
+    let entries: Vec<String> = entries.collect();
+    let lines: Vec<String> = (entries.chunks(ENTRIES_A_LINE).map(|line| line.join(", "))).collect();
     let (name, entries) = (&table.name, lines.join(&format!(",\n{INDENT}")));
     format!("table {name} {{\n{INDENT}{entries}\n}}\n")
 }

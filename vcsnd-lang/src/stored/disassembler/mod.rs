@@ -11,7 +11,6 @@ use super::names::Names;
 use super::{MAGIC, VERSION, checksum, is_stored};
 use reader::Reader;
 use vcsnd_core::ir::{BlockKind, Module};
-use vcsnd_core::lean::{MapEach, PushAll};
 
 fn open(file: &[u8]) -> Result<Module, Unreadable> {
     if !is_stored(file) {
@@ -26,7 +25,7 @@ fn open(file: &[u8]) -> Result<Module, Unreadable> {
     let (header_size, rest) = rest.split_first_chunk().ok_or(cut_off)?;
     let (size, rest) = rest.split_first_chunk().ok_or(cut_off)?;
     let start = file.len() - rest.len();
-    let [header_size, size] = [header_size, size].map_each(|size| u32::from_le_bytes(*size) as usize);
+    let [header_size, size] = [header_size, size].map(|size| u32::from_le_bytes(*size) as usize);
     let (header, rest) = rest.split_at_checked(header_size).ok_or(cut_off)?;
     let (bytes, rest) = rest.split_at_checked(size).ok_or(cut_off)?;
     let (sum, extra) = rest.split_first_chunk().ok_or(cut_off)?;
@@ -57,7 +56,7 @@ pub fn disassemble(file: &[u8]) -> Result<String, Unreadable> {
     names.reserve_public(&module);
     rename_private(&mut module, &mut names);
     let mut declarations = listing::build_settings(&module);
-    declarations.push_all(listing::declarations(&module));
+    declarations.extend(listing::declarations(&module));
     Ok(listing::source(&declarations, &mut [module], &names))
 }
 

@@ -8,7 +8,6 @@ use std::str::FromStr;
 use vcsnd_core::bytecode::script::format;
 use vcsnd_core::ir::{Allow, Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Sound};
 use vcsnd_core::ir::{SoundKind, Stated, Table, TableId, Value};
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Call, Cycles, InputId, Lint, OutputId, Settings, SoundId, Span};
 
 /// Longer than the list of any setting's choices.
@@ -51,7 +50,7 @@ fn allowed(header: &mut Reader<'_>) -> Read<Vec<Allow>> {
     let lints = Lint::NAMES.iter();
     let lints = lints.filter(|(_, lint)| names.iter().any(|name| name == lint));
     let allow = |&(lint, _): &(Lint, _)| Allow { lint, scope: None };
-    Ok(lints.map_vec(allow))
+    Ok(lints.map(allow).collect::<Vec<_>>())
 }
 
 fn input(header: &mut Reader<'_>) -> Read<Input> {
@@ -149,7 +148,7 @@ impl Loader<'_> {
             self.block(header, name, BlockKind::Script(sound), start)
         })?;
         let room = (MAX_SOUNDS + MAX_ROUTINES).saturating_sub(self.module.blocks.len());
-        layout.blocks.push_all(header.list(room, |header| {
+        layout.blocks.extend(header.list(room, |header| {
             let name = header.name()?;
             let parameters = header.index(usize::from(Reg::COUNT) + 1)? as u8;
             self.block(header, name, BlockKind::Routine { parameters }, start)
@@ -162,7 +161,7 @@ impl Loader<'_> {
             self.module.tables.push(Table {
                 name,
                 span: Span::default(),
-                entries: entries.iter().copied().map_vec(Value::Known),
+                entries: entries.iter().copied().map(Value::Known).collect(),
                 bank: None,
             });
             Ok(())

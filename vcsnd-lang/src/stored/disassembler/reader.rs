@@ -5,7 +5,6 @@ use crate::stored::VERSION;
 use crate::stored::wire::MORE;
 use crate::syntax::is_name;
 use std::fmt;
-use vcsnd_core::lean::Gather;
 
 /// Why a file cannot be read as bytecode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +119,7 @@ impl<'a> Reader<'a> {
         if count > most {
             return Err(too_long);
         }
-        (0..count).map_ok(|_| read(self))
+        (0..count).map(|_| read(self)).collect::<Result<Vec<_>, _>>()
     }
 
     pub fn optional<T>(&mut self, read: impl FnMut(&mut Self) -> Read<T>) -> Read<Option<T>> {

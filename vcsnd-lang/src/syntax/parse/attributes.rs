@@ -3,7 +3,6 @@
 use crate::syntax::ast::{Constant, ItemKind};
 use crate::syntax::{Cursor, Expr, Parsed, Token};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Lint, Span};
 
 pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
@@ -63,7 +62,7 @@ impl<'a> Attributes<'a> {
     }
 
     fn allow(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
-        let names: Vec<&str> = Lint::NAMES.iter().map_vec(|(_, name)| *name);
+        let names: Vec<&str> = Lint::NAMES.iter().map(|(_, name)| *name).collect();
         for index in cursor.list(|cursor| cursor.choice("the name of a warning", &names))? {
             let (lint, _) = Lint::NAMES[index];
             if !self.allowed.contains(&lint) {
@@ -75,8 +74,8 @@ impl<'a> Attributes<'a> {
 
     /// Where the title, the author and the priority are stated.
     pub(super) fn descriptions(&self) -> Vec<Span> {
-        let mut spans = self.title.iter().chain(&self.author).map_vec(|text| text.span);
-        spans.push_all(self.priority.iter().map(|priority| priority.span));
+        let mut spans: Vec<_> = self.title.iter().chain(&self.author).map(|text| text.span).collect();
+        spans.extend(self.priority.iter().map(|priority| priority.span));
         spans
     }
 

@@ -8,7 +8,6 @@ use crate::syntax::registers::is_name;
 use crate::syntax::{Cursor, Kind, Parsed, Reported, did_you_mean};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::mnemonic::Mnemonic;
-use vcsnd_core::lean::{Gather, PushAll};
 
 /// What people who know other assemblers try, and what to write instead.
 const HABITS: &[(&[&str], &str)] = &[
@@ -93,7 +92,7 @@ pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
         _ => {
             let label = cursor.name("a label");
             cursor.advance();
-            item.labels.push_all(label.ok().map(|label| (label, item.instructions.len())));
+            item.labels.extend(label.ok().map(|label| (label, item.instructions.len())));
             Ok(())
         }
     }
@@ -122,7 +121,7 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
         return cursor.expected_with(expected, "remove it, or start a comment with `//`");
     }
     let habit = HABITS.iter().find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
-    let mut words = Mnemonic::ALL.iter().map_vec(|mnemonic| mnemonic.name());
+    let mut words: Vec<_> = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name()).collect();
     words.append(&mut ALL_KEYWORDS.concat());
     let suggestion = habit.map(|(_, help)| (*help).to_owned());
     let suggestion = suggestion.or_else(|| did_you_mean(word.text, words));

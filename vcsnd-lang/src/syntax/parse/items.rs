@@ -8,7 +8,6 @@ use crate::syntax::limits::{MAX_ROUTINES, MAX_SOUNDS};
 use crate::syntax::{Cursor, Parsed, Reported, Token};
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::Reg;
-use vcsnd_core::lean::PushAll;
 
 impl<'a> Parser<'a> {
     /// A definition or a setting, at the top level or in a bank.
@@ -30,7 +29,7 @@ impl<'a> Parser<'a> {
             "publish" => {
                 cursor.advance();
                 let names = cursor.list(|cursor| cursor.name("the published register's name"))?;
-                self.tree.outputs.push_all(names);
+                self.tree.outputs.extend(names);
                 Ok(())
             }
             _ if is_description(word) => Err(cursor.report(describes_no_sound(word.span))),

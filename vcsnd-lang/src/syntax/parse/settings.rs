@@ -3,7 +3,6 @@
 use crate::syntax::ast::Choices;
 use crate::syntax::{Cursor, Parsed};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Backend, Call, CartridgeSize, Optimize, Tv};
 
 /// Parses the setting that starts here, if one does.
@@ -22,7 +21,7 @@ pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
         choices.optimize.push(aim);
     } else if cursor.eat_keyword("calls") {
         let calls = cursor.list(|it| choice("the name of a call", Call::ALL, Call::name, it))?;
-        choices.calls.push_all(calls.iter().map(|call| call.value));
+        choices.calls.extend(calls.iter().map(|call| call.value));
     } else {
         return Ok(false);
     }
@@ -30,7 +29,7 @@ pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
 }
 
 fn choice<T: Copy>(what: &str, all: &[T], name: fn(T) -> &'static str, cursor: &mut Cursor<'_>) -> Parsed<Stated<T>> {
-    let names: Vec<&str> = all.iter().copied().map_vec(name);
+    let names: Vec<&str> = all.iter().copied().map(name).collect();
     let span = cursor.peek().span;
     let value = all[cursor.choice(what, &names)?];
     Ok(Stated { value, span })

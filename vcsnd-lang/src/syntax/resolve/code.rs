@@ -5,7 +5,6 @@ use super::operands::Place;
 use crate::syntax::ast::{Instruction, Item, ItemKind};
 use vcsnd_core::ir::mnemonic::{Filled, Mnemonic};
 use vcsnd_core::ir::{BlockId, BlockKind, Instr, Op};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Span};
 
 impl Resolver<'_, '_> {
@@ -77,7 +76,7 @@ impl Resolver<'_, '_> {
             let error = Diagnostic::error(instruction.span, "no `GO` follows this `ONGO`");
             return self.fail(error.help("list the choices directly after it, one `GO label` for each"));
         }
-        let operands: Vec<Filled> = operands.iter().map_some(|operand| *operand)?;
+        let operands: Vec<Filled> = operands.iter().map(|operand| *operand).collect::<Option<Vec<_>>>()?;
         let instr = mnemonic.join(&operands, choices as u32)?;
         if instr.is_test() && following.is_empty() {
             let message = format!("`{}` has no instruction after it to skip", mnemonic.name());

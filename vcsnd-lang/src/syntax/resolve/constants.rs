@@ -6,7 +6,6 @@ use crate::syntax::cursor::Scope;
 use crate::syntax::expr::{Operator, Term};
 use crate::syntax::{Expr, Token};
 use std::ops::RangeInclusive;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, Span};
 
 pub const CONSTANT: Wanted = Wanted {
@@ -36,7 +35,7 @@ impl<'a> Constants<'a> {
     /// of them may be as long as the source.
     pub(super) fn new(names: Names<'a>, definitions: &[Constant<'a>], diagnostics: &mut Diagnostics) -> Constants<'a> {
         let mut constants = Constants { names, states: vec![State::Waiting; definitions.len()] };
-        let mut pending: Vec<(usize, bool)> = (0..definitions.len()).rev().map_vec(|index| (index, false));
+        let mut pending: Vec<(usize, bool)> = (0..definitions.len()).rev().map(|index| (index, false)).collect();
         while let Some((index, is_ready)) = pending.pop() {
             let expr = definitions[index].value.as_ref();
             if is_ready {

@@ -6,18 +6,17 @@ use crate::syntax::ast::{ItemKind, Tree};
 use crate::syntax::cursor::Scope;
 use crate::syntax::limits;
 use vcsnd_core::ir::{Pc, Reg, TableId};
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, OutputId, Span};
 
 pub fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
     let (mut instructions, mut sounds, mut routines) = (Vec::new(), Vec::new(), Vec::new());
     for item in &tree.items {
-        instructions.push_all(item.instructions.iter().map(|it| it.span));
+        instructions.extend(item.instructions.iter().map(|it| it.span));
         if item.kind == ItemKind::Routine { &mut routines } else { &mut sounds }.push(item.name.span);
     }
-    let tables = tree.tables.iter().map_vec(|it| it.name.span);
-    let mut game_registers = tree.inputs.iter().map_vec(|input| input.name.span);
-    game_registers.push_all(tree.outputs.iter().map(|name| name.span));
+    let tables: Vec<_> = tree.tables.iter().map(|it| it.name.span).collect();
+    let mut game_registers: Vec<_> = tree.inputs.iter().map(|input| input.name.span).collect();
+    game_registers.extend(tree.outputs.iter().map(|name| name.span));
 
     let check = |what: &str, limit: usize, places: &[Span]| {
         let error =

@@ -12,12 +12,12 @@ pub use constants::Constants;
 
 use super::ast::{self, Item, ItemKind, Tree};
 use super::{Expr, limits};
+use std::collections::BTreeSet;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{
     Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Song, Sound, SoundKind, Stated, Table, TableId, Value,
 };
-use vcsnd_core::lean::{Gather, PushAll, SortedSet};
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, Settings, SoundId, Tv};
 
 /// A negative value stands for its low byte.
@@ -34,8 +34,8 @@ struct Resolver<'a, 'd> {
 /// What has had an error, and holds stand-in values. Nothing can be said of a block that uses it.
 #[derive(Default)]
 struct Faulty {
-    tables: SortedSet<TableId>,
-    inputs: SortedSet<InputId>,
+    tables: BTreeSet<TableId>,
+    inputs: BTreeSet<InputId>,
 }
 
 pub fn resolve<'a>(
@@ -62,7 +62,7 @@ pub fn resolve<'a>(
     tree.inputs.iter().for_each(|input| resolver.input(input));
     tree.tables.iter().for_each(|table| resolver.table(table));
     let outputs = tree.outputs.iter().map(|name| Output { name: name.text.to_owned(), span: name.span });
-    resolver.module.outputs = outputs.collect_vec();
+    resolver.module.outputs = outputs.collect();
 
     let tv = resolver.module.settings.tv.unwrap_or(Tv::Ntsc);
     let stated_tv = |file| {
@@ -118,7 +118,8 @@ impl Resolver<'_, '_> {
 
     fn table(&mut self, table: &ast::Table<'_>) {
         let entries = table.entries.iter();
-        let entries = entries.map_all(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry"));
+        let entries =
+            crate::syntax::all_of(entries.map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry")));
         let entries = entries.filter(|_| table.intact).unwrap_or_else(|| {
             self.faulty.tables.insert(TableId(self.module.tables.len()));
             vec![Value::Known(0)]
@@ -150,7 +151,7 @@ impl Resolver<'_, '_> {
             }
         };
         let start = self.module.blocks.last().map_or(Pc(0), |last| last.code.end);
-        self.module.blocks.push_all(block_kind.map(|kind| Block {
+        self.module.blocks.extend(block_kind.map(|kind| Block {
             name: item.name.text.to_owned(),
             span: item.name.span,
             kind,
@@ -158,7 +159,7 @@ impl Resolver<'_, '_> {
             bank,
             intact: item.intact,
         }));
-        self.module.sounds.push_all(sound_kind.map(|kind| Sound {
+        self.module.sounds.extend(sound_kind.map(|kind| Sound {
             name: item.name.text.to_owned(),
             span: item.name.span,
             kind,

@@ -7,7 +7,6 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::ir::{BlockId, Pc, Reg, TableId};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, InputId, OutputId};
 
 #[derive(Clone, Copy)]
@@ -118,7 +117,8 @@ impl<'a> Names<'a> {
     fn advise(&self, error: Diagnostic, name: &str, scope: Scope, wanted: Wanted) -> Diagnostic {
         let short = &name[..name.floor_char_boundary(40)];
         let suitable = || self.definitions.iter().filter(|it| (wanted.suits)(it.meaning));
-        let in_scope = |scope| suitable().filter_map_vec(|it| (it.scope == scope).then_some(it.name.text));
+        let in_scope =
+            |scope| suitable().filter_map(|it| (it.scope == scope).then_some(it.name.text)).collect::<Vec<_>>();
         let candidates = [&in_scope(scope), wanted.reserved, &in_scope(Scope::GLOBAL)].concat();
         if let Some(hidden) = suitable().find(|it| it.name.text == name) {
             let help = match hidden.meaning {

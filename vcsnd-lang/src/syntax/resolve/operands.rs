@@ -9,7 +9,6 @@ use crate::syntax::{Token, did_you_mean};
 use std::num::NonZeroU16;
 use vcsnd_core::ir::mnemonic::{Filled, Mnemonic, Slot};
 use vcsnd_core::ir::{BlockKind, Cond, Source, Target, TiaReg};
-use vcsnd_core::lean::MapEach;
 use vcsnd_core::{Diagnostic, InputId};
 
 const REGISTER: Wanted = Wanted {
@@ -209,7 +208,7 @@ impl Resolver<'_, '_> {
         }
         let mut error = Diagnostic::error(operand.span(), "expected a condition")
             .note("the conditions are `EQ`, `NE`, `LT`, `LE`, `GT` and `GE`");
-        error.help = did_you_mean(word, Cond::ALL.map_each(Cond::name));
+        error.help = did_you_mean(word, Cond::ALL.map(Cond::name));
         self.fail(error)
     }
 }

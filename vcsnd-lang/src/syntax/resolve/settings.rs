@@ -6,7 +6,6 @@ use crate::syntax::ast::Choices;
 use crate::syntax::parse::Unit;
 use std::fmt::Display;
 use vcsnd_core::ir::{Allow, Stated};
-use vcsnd_core::lean::PushAll;
 use vcsnd_core::{Cycles, Diagnostic, Lint, Settings, Span, Tv};
 
 /// The console has no more.
@@ -42,7 +41,7 @@ impl Resolver<'_, '_> {
 
     pub fn allow(&mut self, attributes: &Attributes<'_>, scope: Option<Span>) {
         let allowed = attributes.allowed.iter().map(|&lint| Allow { lint, scope });
-        self.module.allowed.push_all(allowed);
+        self.module.allowed.extend(allowed);
     }
 
     pub fn budgets(&mut self, attributes: &Attributes<'_>) -> Budgets {

@@ -7,7 +7,6 @@ use crate::syntax::ast::Operand;
 use crate::syntax::cursor::Scope;
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{Extern, ExternId, Value};
-use vcsnd_core::lean::MapEach;
 use vcsnd_core::{Diagnostic, Span};
 
 impl Resolver<'_, '_> {
@@ -18,7 +17,7 @@ impl Resolver<'_, '_> {
         limits: RangeInclusive<i64>,
         what: &str,
     ) -> Option<RangeInclusive<i64>> {
-        let ends = [low, high].map_each(|end| self.constants.within(end, limits.clone(), what, self.diagnostics));
+        let ends = [low, high].map(|end| self.constants.within(end, limits.clone(), what, self.diagnostics));
         let range = ends[0]?..=ends[1]?;
         if range.is_empty() {
             let error = Diagnostic::error(low.span.to(high.span), "this range is empty");

@@ -2,7 +2,6 @@
 
 use crate::asm::{Code, Item, Name, Operand};
 use std::collections::HashMap;
-use vcsnd_core::lean::Gather;
 
 /// By a label: how much it counts if a branch to it has to go through a `jmp`.
 pub type Weights = HashMap<Name, usize>;
@@ -33,7 +32,7 @@ struct Puzzle {
 
 impl Puzzle {
     fn new(blocks: &[Code], weights: &Weights) -> Puzzle {
-        let labels = blocks.iter().map_vec(Code::offsets);
+        let labels: Vec<_> = blocks.iter().map(Code::offsets).collect();
         let mut branches = Vec::new();
         for (number, block) in blocks.iter().enumerate() {
             let mut end = 0;
@@ -50,7 +49,7 @@ impl Puzzle {
                 }
             }
         }
-        let sizes = blocks.iter().map_vec(Code::size);
+        let sizes: Vec<_> = blocks.iter().map(Code::size).collect();
         Puzzle { sizes, branches }
     }
 
@@ -69,7 +68,7 @@ impl Puzzle {
             let before = grown.len();
             for branch in &self.branches {
                 let (from, to) = (address(branch.from), address(branch.to));
-                let growth = |at| grown.iter().count_if(|end| **end <= at) as isize;
+                let growth = |at| grown.iter().filter(|end| **end <= at).count() as isize;
                 let distance = to as isize - from as isize + JMP_SIZE * (growth(to) - growth(from));
                 if i8::try_from(distance).is_err() && !grown.contains(&from) {
                     grown.push(from);
@@ -112,14 +111,14 @@ impl Puzzle {
 
     /// Starts from the head at the top, and if that leaves much to gain, from the head in the middle.
     fn solve(&self) -> Vec<usize> {
-        let mut order = (0..self.sizes.len()).collect_vec();
+        let mut order: Vec<_> = (0..self.sizes.len()).collect();
         let at_top = self.improve(order.clone());
         if at_top.0 <= JMP_CYCLES * FRAME_WEIGHT {
             return at_top.1;
         }
         // The blocks of the root's other half come last. They now lead up to the head, backwards.
         let from_head = self.branches.iter().filter(|branch| branch.from.0 == HEAD && branch.to.1 == 0);
-        let other_half = from_head.greatest_of(|branch| branch.to.0);
+        let other_half = from_head.map(|branch| branch.to.0).max();
         let moved = order.split_off(other_half.unwrap_or(order.len()));
         for block in moved {
             order.insert(HEAD, block);

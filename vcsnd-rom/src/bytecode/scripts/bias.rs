@@ -6,7 +6,6 @@
 use super::plan::Plan;
 use super::usage::{Access, CellAccess};
 use crate::asm::{Code, Item, Operand};
-use vcsnd_core::lean::MapEach;
 
 const BIAS: u8 = 0x60;
 /// Twice this opcode is the first to set the N flag.
@@ -19,7 +18,7 @@ const LEAST_IN_HALF: usize = 2;
 
 /// Where the handlers of each half of the opcodes that hold a register end.
 fn halves(plan: &Plan<'_>) -> [usize; 2] {
-    [1, 2].map_each(|half| plan.handlers.partition_point(|one| one.row.opcode < half * UPPER_HALF))
+    [1, 2].map(|half| plan.handlers.partition_point(|one| one.row.opcode < half * UPPER_HALF))
 }
 
 /// Whether a bias is worth timing. Calls find their arguments and control words with an `ora`, which it would spoil.

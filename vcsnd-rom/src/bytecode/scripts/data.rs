@@ -8,14 +8,15 @@ use vcsnd_core::bytecode::script::format::PAGE;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed};
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{BlockKind, Module};
-use vcsnd_core::lean::Gather;
 
 pub fn list(plan: &Plan<'_>, data: &mut Code) {
     if plan.is_paged() {
         let units = plan.units.iter().enumerate();
-        let pages: Vec<Label> = units.flat_map_vec(|(position, unit)| {
-            (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
-        });
+        let pages: Vec<Label> = units
+            .flat_map(|(position, unit)| {
+                (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
+            })
+            .collect();
         data.comment("The address of each page of bytecode, from page 1");
         data.label(PAGE_LOW).low_bytes(&pages);
         data.label(PAGE_HIGH).high_bytes(&pages);

@@ -6,7 +6,6 @@ use super::tree::Tree;
 use super::usage::{Handler, common};
 use crate::asm::{Code, Label, Mnemonic, imm};
 use std::ops::Range;
-use vcsnd_core::lean::{MapEach, PushAll};
 
 /// A run of handlers that a branch leads to, and that is still to be written.
 struct Branch {
@@ -96,7 +95,7 @@ impl Emitter<'_> {
             _ => None,
         };
         // A branch straight to shared code saves a `jmp`.
-        let [low_is_shared, high_is_shared] = [0, 1].map_each(|side| shared(&halves[side].0).is_some());
+        let [low_is_shared, high_is_shared] = [0, 1].map(|side| shared(&halves[side].0).is_some());
         if high_is_shared || (!low_is_shared && tree.branches_up(&run, cut)) {
             halves.swap(0, 1);
         }
@@ -107,11 +106,7 @@ impl Emitter<'_> {
         self.code.note(describe(&tree.handlers[taken.clone()]));
         // Out of reach, it would take 2 cycles more, and 1 more when it is not taken.
         weights.insert(label.name, 2 * tree.weight(&taken) + tree.weight(&other));
-        pending.push_all(shared.is_none().then_some(Branch {
-            run: taken,
-            label,
-            known: Known { carry, ..self.known },
-        }));
+        pending.extend(shared.is_none().then_some(Branch { run: taken, label, known: Known { carry, ..self.known } }));
         self.known.carry = other_carry;
         other
     }

@@ -28,7 +28,6 @@ use crate::engine::{Context, ScriptEngine};
 use emitter::Emitter;
 use plan::Plan;
 use std::rc::Rc;
-use vcsnd_core::lean::PushAll;
 
 /// The plain layout, and one with a bias if that suits. There is none with more pages than a byte can number.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
@@ -37,7 +36,7 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
     };
     let biased = bias::suits(&plan).then(|| bias::with_bias(plan.clone()));
     let mut engines = vec![engine(plan)];
-    engines.push_all(biased.map(engine));
+    engines.extend(biased.map(engine));
     engines
 }
 

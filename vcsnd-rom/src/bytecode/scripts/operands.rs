@@ -8,15 +8,14 @@ use super::usage::{Access, CellAccess, Handler, LinkAccess};
 use crate::asm::{Label, Operand, Ram, imm};
 use crate::engine;
 use vcsnd_core::bytecode::script::format::{DISTANCES, INPUT_BIT};
-use vcsnd_core::lean::MapEach;
 use vcsnd_core::{InputId, OutputId};
 
 impl Linkage {
     /// The table of where each page's list starts, and the lists.
     pub fn labels(self) -> [Label; 2] {
         match self {
-            Linkage::Inputs => ["first_input", "input_numbers"].map_each(Label::new),
-            Linkage::Outputs => ["first_output", "output_numbers"].map_each(Label::new),
+            Linkage::Inputs => ["first_input", "input_numbers"].map(Label::new),
+            Linkage::Outputs => ["first_output", "output_numbers"].map(Label::new),
         }
     }
 

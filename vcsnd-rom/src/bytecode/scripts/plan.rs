@@ -4,10 +4,10 @@ use super::symbols::{FLAG, FLAG_BIT, PAGE, RETURN_FLAG, RETURN_PAGE};
 use super::usage::{Access, Handler, LinkAccess, Use, common};
 use crate::asm::Ram;
 use crate::engine::Context;
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::bytecode::encode_unit;
 use vcsnd_core::bytecode::script::{Encoded, Form, Row};
 use vcsnd_core::ir::{BlockId, Module, Pc};
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap, SortedSet};
 
 /// A unit, and its place among the others.
 #[derive(Clone)]
@@ -66,9 +66,9 @@ fn link(context: &Context<'_>) -> Option<(Vec<Linked>, usize)> {
 /// Returns the size of the stack. As far as that allows, every script has its registers in the same cells.
 fn place_windows(units: &mut [Linked]) -> usize {
     let windows = || units.iter().map(|unit| &unit.encoded.windows);
-    let depth = windows().greatest_of(|unit| unit.depth()).unwrap_or(0);
+    let depth = windows().map(|unit| unit.depth()).max().unwrap_or(0);
     let sizes = windows().map(|unit| unit.depth() + unit.cells);
-    let cells = sizes.greatest().unwrap_or(0);
+    let cells = sizes.max().unwrap_or(0);
     for unit in units {
         unit.window = depth.min(cells - unit.encoded.windows.cells);
     }
@@ -79,11 +79,11 @@ fn place_windows(units: &mut [Linked]) -> usize {
 fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
     let (module, proof) = (context.program.module(), context.program.proof());
     let steps = context.sounds.iter().flat_map(|sound| proof.steps(*sound));
-    let can_run = SortedSet::from(steps.map_vec(|step| step.at));
+    let can_run: BTreeSet<_> = steps.map(|step| step.at).collect();
     let mut uses = Vec::new();
     for unit in units {
         let ops = unit.encoded.ops.iter();
-        uses.push_all(ops.filter(|op| can_run.contains(&op.at)).map(|placed| {
+        uses.extend(ops.filter(|op| can_run.contains(&op.at)).map(|placed| {
             let window = unit.encoded.windows.window(module[placed.at].block);
             Use {
                 placed,
@@ -96,7 +96,7 @@ fn uses<'u>(context: &Context<'_>, units: &'u [Linked]) -> Vec<Use<'u>> {
 }
 
 fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
-    let mut served: SortedMap<_, (&Row, Vec<Use<'_>>)> = SortedMap::new();
+    let mut served: BTreeMap<_, (&Row, Vec<Use<'_>>)> = BTreeMap::new();
     for one in uses {
         let row = match one.placed.op.form() {
             Form::Link => Row::for_fields(Form::GoFar, &[]),
@@ -106,7 +106,7 @@ fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
         let entry = served.entry((row.opcode, row.second_byte()));
         entry.or_insert((row, Vec::new())).1.push(*one);
     }
-    let mut handlers = served.values().map_vec(|(row, uses)| Handler::new(row, uses));
+    let mut handlers: Vec<_> = served.values().map(|(row, uses)| Handler::new(row, uses)).collect();
     decode_pairs_alike(&mut handlers, uses);
     handlers
 }
@@ -115,7 +115,7 @@ fn handlers(uses: &[Use<'_>], has_flag: bool) -> Vec<Handler> {
 fn decode_pairs_alike(handlers: &mut [Handler], uses: &[Use<'_>]) {
     let count = handlers.partition_point(Handler::is_pair);
     let pairs = &mut handlers[..count];
-    let decoding = pairs.iter().count_if(|pair| pair.moves_x());
+    let decoding = pairs.iter().filter(|pair| pair.moves_x()).count();
     let uses = uses.iter().filter(|one| one.placed.op.row.second_byte().is_some());
     let window = common(uses.map(|one| one.window)).flatten();
     if window.is_some() && count > 1 && 2 * decoding > count {
@@ -128,15 +128,19 @@ impl<'a> Plan<'a> {
         let module = context.program.module();
         let (mut units, pages) = link(context)?;
         let cells = place_windows(&mut units);
-        let mut unit_of: SortedMap<BlockId, usize> = SortedMap::new();
+        let mut unit_of: BTreeMap<BlockId, usize> = BTreeMap::new();
         for (position, unit) in context.units.iter().enumerate() {
             unit_of.extend(unit.blocks.iter().map(|block| (*block, position)));
         }
-        let entries = context.sounds.iter().map_some(|sound| {
-            let pc = module.entry(*sound)?;
-            let unit = unit_of[&module[pc].block];
-            Some(Entry { unit, pc })
-        })?;
+        let entries = context
+            .sounds
+            .iter()
+            .map(|sound| {
+                let pc = module.entry(*sound)?;
+                let unit = unit_of[&module[pc].block];
+                Some(Entry { unit, pc })
+            })
+            .collect::<Option<Vec<_>>>()?;
 
         let uses = uses(context, &units);
         let has = |form| uses.iter().any(|one| one.placed.op.form() == form);
@@ -152,7 +156,7 @@ impl<'a> Plan<'a> {
             entries,
             pages,
             cells,
-            calls: uses.iter().greatest_of(calls).unwrap_or(0),
+            calls: uses.iter().map(calls).max().unwrap_or(0),
             wait_bytes: match has(Form::WaitWord) {
                 true => 2,
                 false => usize::from(has(Form::WaitShort) || has(Form::WaitByte)),
@@ -165,7 +169,7 @@ impl<'a> Plan<'a> {
             handlers,
             units,
         };
-        let lists = [Linkage::Inputs, Linkage::Outputs].map_each(|linkage| plan.link_lists(linkage));
+        let lists = [Linkage::Inputs, Linkage::Outputs].map(|linkage| plan.link_lists(linkage));
         let fit = |(_, numbers): &(_, Vec<u8>)| numbers.len() <= 256;
         lists.iter().flatten().all(fit).then_some(plan)
     }
@@ -188,7 +192,7 @@ impl<'a> Plan<'a> {
     pub fn saved_by_calls(&self) -> Vec<(Ram, Ram)> {
         let page = (self.returns_far || self.flag == Some(PAGE)).then_some((PAGE, RETURN_PAGE));
         let flag = (self.flag == Some(FLAG)).then_some((FLAG, RETURN_FLAG));
-        page.into_iter().chain(flag).collect_vec()
+        page.into_iter().chain(flag).collect()
     }
 
     /// If a handler needs them: where each page's list starts, and the lists of the program's numbers for the units'.
@@ -205,15 +209,15 @@ impl<'a> Plan<'a> {
         for Linked { encoded, .. } in &self.units {
             let links = &encoded.links;
             let list: Vec<u8> = match linkage {
-                Linkage::Inputs => links.inputs.iter().map_vec(|id| id.index() as u8),
-                Linkage::Outputs => links.outputs.iter().map_vec(|id| id.index() as u8),
+                Linkage::Inputs => links.inputs.iter().map(|id| id.index() as u8).collect(),
+                Linkage::Outputs => links.outputs.iter().map(|id| id.index() as u8).collect(),
             };
             let shared = (0..=numbers.len()).find(|start| numbers[*start..].starts_with(&list));
             let start = shared.unwrap_or_else(|| {
                 numbers.extend(&list);
                 numbers.len() - list.len()
             });
-            starts.push_all(vec![start as u8; encoded.pages()]);
+            starts.extend(vec![start as u8; encoded.pages()]);
         }
         Some((starts, numbers))
     }

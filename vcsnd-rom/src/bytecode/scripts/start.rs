@@ -5,17 +5,17 @@ use super::symbols::{CELLS, FLAG, INDEX, PAGE, WAIT, WAIT_HIGH, WINDOW};
 use super::usage::common;
 use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine;
+use std::collections::BTreeSet;
 use vcsnd_core::bytecode::script::{Field, Form, Sink, format};
 use vcsnd_core::ir::TiaReg;
-use vcsnd_core::lean::{MapEach, SortedSet};
 
 /// The registers that a script may use before it has set them, as far as its opening instructions show.
-fn read_unset(plan: &Plan<'_>, entry: Entry) -> SortedSet<Ram> {
+fn read_unset(plan: &Plan<'_>, entry: Entry) -> BTreeSet<Ram> {
     let unit = &plan.units[entry.unit];
     let cell = |number: usize| CELLS + 2 * (unit.window + number);
-    let mut unset: SortedSet<Ram> = TiaReg::ALL.map_each(engine::tia).into_iter().collect();
+    let mut unset: BTreeSet<Ram> = TiaReg::ALL.map(engine::tia).into_iter().collect();
     unset.extend((0..unit.encoded.windows.cells).map(cell));
-    let mut read = SortedSet::new();
+    let mut read = BTreeSet::new();
     let start = unit.encoded.starts[&entry.pc];
     for placed in unit.encoded.ops.iter().skip_while(|op| op.offset < start) {
         let form = placed.op.form();
@@ -60,7 +60,7 @@ fn by_script(values: Vec<u8>, stem: &'static str, about: &'static str, data: &mu
 
 pub fn start(plan: &Plan<'_>, data: &mut Code) -> Code {
     let mut code = Code::new();
-    let mut cleared: SortedSet<Ram> = SortedSet::new();
+    let mut cleared: BTreeSet<Ram> = BTreeSet::new();
     for entry in &plan.entries {
         cleared.extend(&read_unset(plan, *entry));
     }

@@ -3,7 +3,6 @@
 use super::plan::Plan;
 use crate::asm::{Label, Ram, Variable};
 use crate::engine::{ACTIVE, TEMP};
-use vcsnd_core::lean::Gather;
 
 /// The page that a channel plays from, counted from 1 over all the units. It is 0 on an idle channel.
 pub const PAGE: Ram = ACTIVE;
@@ -54,5 +53,5 @@ pub fn variables(plan: &Plan<'_>) -> Vec<Variable> {
         (RETURN_PAGE, calls_that_save(RETURN_PAGE), "each pending CALL's page, and its flag if FLGT is used"),
         (RETURN_FLAG, calls_that_save(RETURN_FLAG), "each pending CALL's flag"),
     ];
-    pairs.iter().filter_map_vec(|&(ram, pairs, purpose)| (pairs > 0).then(|| ram.holds(2 * pairs, purpose)))
+    pairs.iter().filter_map(|&(ram, pairs, purpose)| (pairs > 0).then(|| ram.holds(2 * pairs, purpose))).collect()
 }

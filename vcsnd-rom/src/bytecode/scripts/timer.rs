@@ -7,17 +7,17 @@ use super::symbols::*;
 use crate::asm::Ram;
 use crate::engine::{InstructionCost, OWNER, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
 use crate::timing::{Machine, Stopwatch};
+use std::collections::BTreeMap;
 use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed, format};
 use vcsnd_core::ir::{Instr, Pc};
-use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::{Exit, Step};
 
 #[derive(Default)]
 struct Costs {
-    resumes: SortedMap<Pc, Cycles>,
-    steps: SortedMap<Step, Cycles>,
+    resumes: BTreeMap<Pc, Cycles>,
+    steps: BTreeMap<Step, Cycles>,
 }
 
 impl FrameCosts for Costs {
@@ -49,7 +49,7 @@ struct Timer<'t> {
 impl Timer<'_> {
     /// The encoded instructions that do the work of `at`.
     fn ops(&self, at: Pc) -> &[Placed] {
-        let &(first, offset) = (self.unit.starts.range(..=at).next_back())
+        let (&first, &offset) = (self.unit.starts.range(..=at).next_back())
             .expect("an instruction has a place, or is fused with the one before");
         let ops = &self.unit.ops[self.unit.ops.partition_point(|op| op.offset < offset)..];
         let is_part = |op: &&Placed| op.at == first && op.op.form() != Form::Link;
@@ -164,7 +164,7 @@ impl Timer<'_> {
         let wanted = [self.destination(step), Arrival::Instruction(None)];
         let paths = self.watch.paths(machine, |machine| self.arrival(machine));
         let taken = paths.iter().filter(|path| path.stop.is_some_and(|end| wanted.contains(&end)));
-        let longest = taken.greatest_of(|path| path.cycles);
+        let longest = taken.map(|path| path.cycles).max();
         longest.expect("the interpreter can take every step of the model") - self.included_go(step)
     }
 
@@ -186,10 +186,10 @@ fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
     let mut machine = watch.at(TURN);
     machine.x = Some(plan.bias);
     watch.set(&mut machine, PAGE, page);
-    let ends = [TURN_OVER, FETCH].map_each(|label| watch.address(label));
+    let ends = [TURN_OVER, FETCH].map(|label| watch.address(label));
     let paths = watch.paths(machine, |at| ends.iter().position(|end| *end == at.pc));
     let quiet = paths.iter().filter(|path| path.stop == Some(0));
-    quiet.greatest_of(|path| path.cycles).unwrap_or_default()
+    quiet.map(|path| path.cycles).max().unwrap_or_default()
 }
 
 /// All of an update but the two turns.
@@ -225,7 +225,7 @@ pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
                 resumes.push((to, timer.resume(step.at, to)));
             }
             let own = timer.ops(step.at).iter().filter(|op| op.at == step.at);
-            let bytes = own.sum_of(|placed| placed.op.size());
+            let bytes = own.map(|placed| placed.op.size()).sum();
             let known = timing.instructions.entry(step.at).or_default();
             let cycles = cycles.max(known.cycles);
             *known = InstructionCost { bytes, cycles };

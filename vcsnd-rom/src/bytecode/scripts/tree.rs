@@ -10,7 +10,6 @@ use crate::asm::Mnemonic;
 use std::ops::Range;
 use vcsnd_core::bytecode::script::{Form, Sink};
 use vcsnd_core::ir::Cond;
-use vcsnd_core::lean::{Gather, MapEach};
 
 /// The first byte that sets the N flag.
 const NEGATIVE: u8 = 0x80;
@@ -72,7 +71,7 @@ impl<'p> Tree<'p> {
             for start in 0..=count - length {
                 let run = start..start + length;
                 let cuts = tree.cuts(&run).map(|cut| (tree.cycles(&run, cut), cut));
-                tree.best[start][run.end] = cuts.least().unwrap_or_default();
+                tree.best[start][run.end] = cuts.min().unwrap_or_default();
             }
         }
         tree
@@ -153,12 +152,12 @@ impl<'p> Tree<'p> {
     }
 
     fn is_cut_by_sign(&self, run: &Range<usize>, cut: usize) -> bool {
-        let rows = [cut - 1, cut].map_each(|side| self.handlers[side].row);
+        let rows = [cut - 1, cut].map(|side| self.handlers[side].row);
         let [below, above] = match run.end {
             _ if run.start > 0 => return false,
-            end if end == self.pairs => rows.map_each(|row| row.second_byte().unwrap_or(0)),
-            end if end == self.positive && self.decodes(run) => rows.map_each(|row| 2 * row.opcode),
-            end if end == self.handlers.len() => rows.map_each(|row| row.opcode),
+            end if end == self.pairs => rows.map(|row| row.second_byte().unwrap_or(0)),
+            end if end == self.positive && self.decodes(run) => rows.map(|row| 2 * row.opcode),
+            end if end == self.handlers.len() => rows.map(|row| row.opcode),
             _ => return false,
         };
         below < NEGATIVE && above >= NEGATIVE
@@ -171,7 +170,7 @@ impl<'p> Tree<'p> {
 
     /// The lighter half takes the branch, which costs a cycle more.
     fn cycles(&self, run: &Range<usize>, cut: usize) -> usize {
-        let [low, high] = [run.start..cut, cut..run.end].map_each(|half| self.weight(&half));
+        let [low, high] = [run.start..cut, cut..run.end].map(|half| self.weight(&half));
         let level = if self.free_branch(run, cut).is_some() { 2 } else { 4 };
         let halves = self.best[run.start][cut].0 + self.best[cut][run.end].0;
         halves + level * (low + high) + low.min(high)

@@ -5,7 +5,6 @@ use crate::engine;
 use vcsnd_core::bytecode::script::format::{Kind, PAGE};
 use vcsnd_core::bytecode::script::{Encoded, Field, Form, Placed, Row, Sink};
 use vcsnd_core::ir::Value;
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{InputId, OutputId};
 
 /// One instruction that can run.
@@ -138,7 +137,7 @@ impl Handler {
     pub fn new(row: &'static Row, uses: &[Use<'_>]) -> Handler {
         let kinds = row.operands.iter().enumerate();
         let operands = kinds.map(|(operand, kind)| access(uses, operand, *kind));
-        let mut handler = Handler { row, operands: operands.collect_vec() };
+        let mut handler = Handler { row, operands: operands.collect() };
         if let Some(window) = handler.decoded_pair() {
             handler.decode_pair(window);
         }

@@ -9,7 +9,6 @@ use super::ram::*;
 use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine::{ACTIVE, Context, SongEngine, SongOutput};
 use vcsnd_core::bytecode::song::format::{self, kind};
-use vcsnd_core::lean::{Gather, MapEach};
 
 // The code tells these from other bytes by the Z flag alone.
 const _: () = assert!(format::TEMPO == 0 && format::REPEAT == 0);
@@ -37,7 +36,7 @@ impl Player<'_> {
         engine.stop.sta(TIMER);
         engine.is_playing.lda(TIMER);
         if self.has_several() {
-            let songs = (0..self.context.sounds.len()).map_vec(|position| SONG.nth(position));
+            let songs: Vec<_> = (0..self.context.sounds.len()).map(|position| SONG.nth(position)).collect();
             engine.data.label(LOW_BYTES).low_bytes(&songs);
             engine.data.label(HIGH_BYTES).high_bytes(&songs);
         }
@@ -226,7 +225,7 @@ impl Player<'_> {
         const OFFSET: Label = Label::new("song_offset_cell");
         const WAVEFORM: Label = Label::new("song_waveform");
 
-        let [audc, audf, audv] = self.context.song_output.registers().map_each(Ram::x);
+        let [audc, audf, audv] = self.context.song_output.registers().map(Ram::x);
         if self.context.song_output == SongOutput::UnderScripts {
             code.lda(ACTIVE.x()).bne(done).note("a script covers this channel");
         }

@@ -3,7 +3,6 @@
 use super::needs::Needs;
 use crate::asm::{Operand, Ram, Variable};
 use crate::engine::TEMP;
-use vcsnd_core::lean::PushAll;
 
 pub const POINTER: Ram = TEMP;
 pub const PAGE: Ram = Ram { offset: 1, ..TEMP };
@@ -33,8 +32,8 @@ pub fn variables(needs: Needs, has_several: bool) -> Vec<Variable> {
         SHAPE.holds(2, "the envelope's page and the note's AUDC"),
         CELL.holds(2, "the index of the envelope's next cell"),
     ];
-    variables.push_all(has_several.then(|| NUMBER.holds(1, "which song plays")));
-    variables.push_all(needs.clock.then(|| CLOCK.holds(2, "a sum that overflows at each tick")));
-    variables.push_all(needs.tempo.then(|| RATE.holds(2, "what the clock gains in a frame, less 1")));
+    variables.extend(has_several.then(|| NUMBER.holds(1, "which song plays")));
+    variables.extend(needs.clock.then(|| CLOCK.holds(2, "a sum that overflows at each tick")));
+    variables.extend(needs.tempo.then(|| RATE.holds(2, "what the clock gains in a frame, less 1")));
     variables
 }

@@ -8,7 +8,6 @@
 use super::reel::Reel;
 use std::ops::Range;
 use vcsnd_core::Registers;
-use vcsnd_core::lean::Gather;
 
 pub(super) const CARRY: u8 = 0x80;
 /// The bytes that an index reaches.
@@ -50,14 +49,15 @@ impl Loan {
     /// With as few spare bytes as will do. `volumes` and `pitches` are what the tables of `reel` hold without a loan.
     pub fn find(reel: &Reel, volumes: &[u8], pitches: &[u8], most_spares: usize) -> Option<Loan> {
         let heard = |slot: usize| reel.slots[slot].filter(|frame| frame.audv > 0);
-        let frames: Vec<(usize, Registers)> = (0..volumes.len()).filter_map_vec(|slot| Some((slot, heard(slot)?)));
+        let frames: Vec<(usize, Registers)> =
+            (0..volumes.len()).filter_map(|slot| Some((slot, heard(slot)?))).collect();
         let mut shortfalls: [Halves; 16] = [0; 16];
         for (_, frame) in &frames {
             shortfalls[usize::from(frame.audv)] |= 1 << shortfall(*frame);
         }
         let is_read = |slot: usize| heard(slot).is_some() || reel.is_chained && reel.slots[slot].is_none();
-        let pitches: Vec<Cell> = (0..pitches.len()).map_vec(|slot| is_read(slot).then_some(pitches[slot]));
-        let volumes: Vec<Cell> = volumes.iter().copied().map_vec(Some);
+        let pitches: Vec<Cell> = (0..pitches.len()).map(|slot| is_read(slot).then_some(pitches[slot])).collect();
+        let volumes: Vec<Cell> = volumes.iter().copied().map(Some).collect();
 
         let mut splits = (0..=most_spares).flat_map(|spares| (0..=spares).map(move |before| (before, spares - before)));
         splits.find_map(|(before, after)| {
@@ -101,7 +101,7 @@ fn fill(cells: &[Cell], base: usize, shortfalls: [Halves; 16]) -> Option<Vec<u8>
             missing &= !made_up_by(byte);
         }
     }
-    let mut bytes: Vec<u8> = cells.iter().map_vec(|cell| cell.unwrap_or(0));
+    let mut bytes: Vec<u8> = cells.iter().map(|cell| cell.unwrap_or(0)).collect();
     for (place, byte) in chosen {
         bytes[place] = byte;
     }

@@ -21,7 +21,6 @@ use recording::{Recording, record_all};
 use reel::Winding;
 use set::Set;
 use std::rc::Rc;
-use vcsnd_core::lean::Gather;
 
 /// The layouts worth considering, or none if these sounds do not suit this engine.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
@@ -32,7 +31,7 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
         return Vec::from_iter(search::smallest_that_keeps(promise, context, &recordings));
     }
     match Set::new(context, &recordings, Winding::Shared) {
-        Some(set) => set.designs().into_iter().map_vec(|design| set.engine(design, Order::CodeFirst)),
+        Some(set) => set.designs().into_iter().map(|design| set.engine(design, Order::CodeFirst)).collect(),
         None => Vec::from_iter(strips::engine(context, recordings)),
     }
 }

@@ -2,7 +2,6 @@
 
 use super::tables::Table;
 use crate::asm::{Code, Label};
-use vcsnd_core::lean::{Gather, MapEach};
 
 const PAGE: usize = 256;
 
@@ -36,7 +35,7 @@ impl Order {
             Order::TablesFirst => Arrangement { before: all, after: Code::new() },
             Order::WithinPages { entry_points_size, moves_start } => {
                 if moves_start {
-                    let [there, back] = ["effect_start", "effect_started"].map_each(Label::new);
+                    let [there, back] = ["effect_start", "effect_started"].map(Label::new);
                     let mut code = Code::new();
                     code.label(there).append(&std::mem::take(start)).jmp(back);
                     start.jmp(there).label(back);
@@ -51,7 +50,7 @@ impl Order {
 impl Arrangement {
     /// The order that needs the least padding.
     fn within_pages(tables: &[Table], code_size: usize) -> Arrangement {
-        let mut parts = tables.iter().map_vec(|table| (Some(table), table.code.size()));
+        let mut parts: Vec<_> = tables.iter().map(|table| (Some(table), table.code.size())).collect();
         parts.insert(0, (None, code_size));
         let (_, order) = tightest(0, parts);
         let mut arrangement = Arrangement::default();
@@ -84,5 +83,5 @@ fn tightest(offset: usize, parts: Vec<(Part<'_>, usize)>) -> (usize, Vec<(usize,
         order.insert(0, (start - offset, part));
         (end, order)
     };
-    (0..parts.len()).map(with_first).least_by_key(|(end, _)| *end).unwrap_or((offset, Vec::new()))
+    (0..parts.len()).map(with_first).min_by_key(|(end, _)| *end).unwrap_or((offset, Vec::new()))
 }

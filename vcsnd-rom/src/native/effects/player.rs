@@ -5,7 +5,6 @@ use super::reel::Reel;
 use super::tables::{PITCHES, ROWS, STARTS, VOLUMES, WAVEFORMS};
 use crate::asm::{Code, Label, Operand, Ram, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, OWNER};
-use vcsnd_core::lean::MapEach;
 
 /// Where a frame's `AUDC` comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +83,7 @@ impl Player<'_> {
     }
 
     fn emit_turn(&self, code: &mut Code, copy: usize, own: impl Fn(Ram) -> Operand) {
-        let [goes_on, done] = ["effect_goes_on", "effect_done"].map_each(|stem| Label::new(stem).nth(copy));
+        let [goes_on, done] = ["effect_goes_on", "effect_done"].map(|stem| Label::new(stem).nth(copy));
         if let Some(bank) = self.context.bank {
             code.ldy(own(OWNER)).cpy(imm(bank.0)).bne(done).note("another bank serves this channel");
         }

@@ -7,8 +7,8 @@ use super::recording::Recording;
 use crate::asm::Image;
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, Leave, SCRIPT_UPDATE, ScriptEngine};
 use crate::timing::{Placement, Stopwatch};
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{Instr, Operand};
-use vcsnd_core::lean::{Gather, MapEach, SortedMap};
 use vcsnd_core::vm::Step;
 use vcsnd_core::{Cycles, Optimize};
 
@@ -39,7 +39,7 @@ impl Promise {
         };
         let is_plain = recordings.iter().all(|frames| frames.iter().all(|frame| frame.steps.iter().all(is_plain_step)));
         // A recording has one frame more than its effect, for the stop.
-        let frames_and_effects: usize = recordings.iter().sum_of(Vec::len);
+        let frames_and_effects: usize = recordings.iter().map(Vec::len).sum();
         (is_alone && is_default && is_plain && frames_and_effects <= MOST_FRAMES_AND_EFFECTS).then_some(Promise {
             most_bytes: PLAYER_SIZE + 2 * frames_and_effects,
             entry_points_size: 11 + usize::from(recordings.len() > 1) + 1,
@@ -48,7 +48,7 @@ impl Promise {
 
     pub fn size(self, engine: &ScriptEngine<'_>) -> usize {
         let parts = [&engine.prelude, &engine.start, &engine.update, &engine.data];
-        self.entry_points_size + parts.iter().sum_of(|part| part.size())
+        self.entry_points_size + parts.iter().map(|part| part.size()).sum::<usize>()
     }
 
     pub fn bytes_left(self, engine: &ScriptEngine<'_>) -> Option<usize> {
@@ -64,11 +64,8 @@ impl Promise {
         driver.data(vec![0; self.entry_points_size]).append(&engine.start);
         driver.label(SCRIPT_UPDATE).append(&engine.update).append(&engine.data);
         let symbols = [(AUDC, 0x15), (AUDF, 0x17), (AUDV, 0x19), (ACTIVE, 0x80)];
-        let image = Image::assemble(
-            &driver,
-            0xF000,
-            SortedMap::from_iter(symbols.map_each(|(ram, address)| (ram.name, address))),
-        );
+        let image =
+            Image::assemble(&driver, 0xF000, BTreeMap::from_iter(symbols.map(|(ram, address)| (ram.name, address))));
         (engine.timer)(Stopwatch::new(&image, Placement::Fixed)).worst <= MOST_CYCLES
     }
 }

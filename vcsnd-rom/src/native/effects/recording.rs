@@ -2,7 +2,6 @@
 
 use crate::engine::Context;
 use vcsnd_core::ir::{ExternId, Module, Pc};
-use vcsnd_core::lean::{Gather, PushAll};
 use vcsnd_core::vm::{Effect, Exit, ScriptState, Step, Surroundings};
 use vcsnd_core::{InputId, Registers};
 
@@ -54,7 +53,11 @@ impl Surroundings for Microphone {
 pub(super) fn record_all(context: &Context<'_>) -> Option<Vec<Recording>> {
     let module = context.program.module();
     let mut steps_left = MOST_STEPS;
-    context.sounds.iter().map_some(|sound| record(module, module.entry(*sound)?, &mut steps_left))
+    context
+        .sounds
+        .iter()
+        .map(|sound| record(module, module.entry(*sound)?, &mut steps_left))
+        .collect::<Option<Vec<_>>>()
 }
 
 fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recording> {
@@ -75,7 +78,7 @@ fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recordin
         if registers.is_some() && recording.len() + frames > MOST_FRAMES {
             return None;
         }
-        recording.push_all((0..frames).map(|_| Frame { registers, steps: std::mem::take(&mut steps), ender: step.at }));
+        recording.extend((0..frames).map(|_| Frame { registers, steps: std::mem::take(&mut steps), ender: step.at }));
         if registers.is_none() {
             return Some(recording);
         }

@@ -2,7 +2,6 @@
 
 use super::recording::Recording;
 use vcsnd_core::Registers;
-use vcsnd_core::lean::{Arrange, Gather};
 
 /// A frame, or `None` for the end of an effect.
 pub(super) type Slot = Option<Registers>;
@@ -43,11 +42,11 @@ impl Reel {
             }
             slots
         };
-        let effects: Vec<Vec<Slot>> = recordings.iter().map_vec(backwards);
-        let mut order: Vec<usize> = (0..effects.len()).collect_vec();
+        let effects: Vec<Vec<Slot>> = recordings.iter().map(backwards).collect();
+        let mut order: Vec<usize> = (0..effects.len()).collect();
         let is_chained = winding == Winding::Chained;
         if !is_chained {
-            order.arrange_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
+            order.sort_by_key(|effect| std::cmp::Reverse(effects[*effect].len()));
         }
         let first = usize::from(is_watched);
         let mut reel =

@@ -9,7 +9,6 @@ use super::reel::Winding;
 use super::set::Set;
 use crate::engine::{Context, ScriptEngine};
 use std::rc::Rc;
-use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 
 /// If no layout is both small and fast enough, this is the smallest, and a page boundary costs it a cycle a channel.
 pub(super) fn smallest_that_keeps<'a>(
@@ -18,16 +17,16 @@ pub(super) fn smallest_that_keeps<'a>(
     recordings: &Rc<[Recording]>,
 ) -> Option<ScriptEngine<'a>> {
     let set = |&winding: &Winding| Set::new(context, recordings, winding);
-    let sets = [Winding::Shared, Winding::Chained].iter().filter_map_vec(set);
+    let sets: Vec<_> = [Winding::Shared, Winding::Chained].iter().filter_map(set).collect();
     let within_pages = |moves_start| Order::WithinPages { entry_points_size: promise.entry_points_size, moves_start };
     let orders = [Order::CodeFirst, within_pages(false), within_pages(true)];
     let mut engines = Vec::new();
     for set in &sets {
         for design in set.designs().into_iter().filter(|design| design.is_unrolled) {
-            engines.push_all(orders.map_each(|order| set.engine(design, order)));
+            engines.extend(orders.map(|order| set.engine(design, order)));
         }
     }
-    engines.arrange_by_key(|engine| promise.size(engine));
+    engines.sort_by_key(|engine| promise.size(engine));
     if let Some(kept) = engines.iter().position(|engine| promise.is_kept_by(engine)) {
         return Some(engines.swap_remove(kept));
     }

@@ -7,7 +7,6 @@ use super::reel::{Reel, Winding};
 use super::timer::{Rest, Timer};
 use crate::engine::{Context, ScriptEngine};
 use std::rc::Rc;
-use vcsnd_core::lean::Gather;
 
 pub(super) struct Set<'a> {
     context: Context<'a>,
@@ -22,8 +21,12 @@ impl<'a> Set<'a> {
     }
 
     pub fn designs(&self) -> Vec<Design<'static>> {
-        let waveforms =
-            self.reel.slots.iter().filter_map_vec(|slot| slot.filter(|frame| frame.audv > 0).map(|frame| frame.audc));
+        let waveforms: Vec<_> = self
+            .reel
+            .slots
+            .iter()
+            .filter_map(|slot| slot.filter(|frame| frame.audv > 0).map(|frame| frame.audc))
+            .collect();
         let first = waveforms.first().copied().unwrap_or(0);
         let sources = match waveforms.iter().all(|audc| *audc == first) {
             true => vec![Waveform::Always(first)],
@@ -48,10 +51,10 @@ impl<'a> Set<'a> {
         let player = self.player(design);
         let (mut start, update) = (player.start(), player.update());
         let Arrangement { before, after } = order.arrange(player.tables(), &mut start, &update);
-        let positions = |effect| self.reel.positions(effect).collect_vec();
+        let positions = |effect| self.reel.positions(effect).collect::<Vec<_>>();
         let timer = Timer {
             recordings: self.recordings.clone(),
-            positions: (0..self.recordings.len()).map_vec(positions),
+            positions: (0..self.recordings.len()).map(positions).collect(),
             aim: |_, _, _, _| {},
             rest: if self.context.is_watched { Rest::AtZero } else { Rest::AtLastPosition },
             frame_size: design.frame_size(),

@@ -9,7 +9,6 @@ use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Context, ScriptEngine};
 use crate::timing::{Machine, Stopwatch};
 use std::rc::Rc;
 use vcsnd_core::Registers;
-use vcsnd_core::lean::Gather;
 
 const POINTERS: Ram = Ram::new("effect_pointer");
 const STARTS: Label = Label::new("effect_starts");
@@ -28,25 +27,25 @@ fn pointer_to(effect: usize) -> Label {
 /// which share RAM in pairs of bytes that a pointer does not fit.
 pub(super) fn engine<'a>(context: &Context<'a>, recordings: Rc<[Recording]>) -> Option<ScriptEngine<'a>> {
     let size = |recording: &Recording| u8::try_from(FRAME_SIZE * recording.len()).ok();
-    let sizes: Vec<u8> = recordings.iter().map_some(size).filter(|_| context.bank.is_none())?;
+    let sizes: Vec<u8> = recordings.iter().map(size).collect::<Option<Vec<_>>>().filter(|_| context.bank.is_none())?;
     let count = sizes.len();
 
     let mut data = Code::new();
     data.comment("Each effect's size, then the low and the high byte of the address before it.");
     data.label(STARTS).data(sizes.iter().copied());
-    let pointers = (0..count).map_vec(pointer_to);
+    let pointers: Vec<_> = (0..count).map(pointer_to).collect();
     data.low_bytes(&pointers).high_bytes(&pointers);
     data.comment("An effect lies backwards. A frame is AUDC and AUDV in one byte, then AUDF.");
     for (effect, (recording, sound)) in recordings.iter().zip(context.sounds).enumerate() {
         let frames = recording.iter().rev().map(|frame| frame.registers.unwrap_or_default());
-        let bytes = frames.flat_map_vec(|Registers { audc, audf, audv }| [audc << 4 | audv, audf]);
+        let bytes: Vec<_> = frames.flat_map(|Registers { audc, audf, audv }| [audc << 4 | audv, audf]).collect();
         let name = context.program.module()[*sound].name.clone();
         data.label(strip(effect)).data(bytes).note(name);
     }
 
-    let positions = |size: &u8| (1..=*size).rev().step_by(FRAME_SIZE).collect_vec();
+    let positions = |size: &u8| (1..=*size).rev().step_by(FRAME_SIZE).collect::<Vec<_>>();
     let timer = Timer {
-        positions: sizes.iter().map_vec(positions),
+        positions: sizes.iter().map(positions).collect(),
         recordings,
         aim,
         rest: Rest::AtZero,

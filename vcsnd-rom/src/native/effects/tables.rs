@@ -4,7 +4,6 @@ use super::loan::Loan;
 use super::player::{Player, Waveform};
 use super::reel::Slot;
 use crate::asm::{Code, Label};
-use vcsnd_core::lean::{Arrange, Gather};
 
 pub(super) const STARTS: Label = Label::new("effect_starts");
 pub(super) const ROWS: Label = Label::new("effect_rows");
@@ -26,7 +25,7 @@ impl Player<'_> {
     pub fn pitches(&self, rows: &[Slot]) -> Vec<u8> {
         let mut starts = self.reel.starts.iter().copied().filter(|_| self.reel.is_chained);
         let pitch = |row: &Slot| row.map_or_else(|| starts.next().unwrap_or(0), |registers| registers.audf);
-        rows.iter().map_vec(pitch)
+        rows.iter().map(pitch).collect()
     }
 
     pub fn volumes(&self, rows: &[Slot]) -> Vec<u8> {
@@ -36,7 +35,7 @@ impl Player<'_> {
             Some(registers) if self.design.waveform == Waveform::Shifted => registers.audc << 4 | registers.audv,
             Some(registers) => registers.audv,
         };
-        rows.iter().map_vec(volume)
+        rows.iter().map(volume).collect()
     }
 
     pub fn tables(&self) -> Vec<Table> {
@@ -44,7 +43,7 @@ impl Player<'_> {
             Waveform::Borrowed(loan) => vec![self.lent(loan)],
             _ => self.columns(),
         };
-        let mut tables: Vec<Table> = hot.into_iter().map_vec(|code| Table { code, is_hot: true });
+        let mut tables: Vec<Table> = hot.into_iter().map(|code| Table { code, is_hot: true }).collect();
         if self.reel.starts.len() > 1 && !self.reel.is_chained {
             let code = plain("The position of each effect's first frame.", STARTS, &self.reel.starts);
             tables.push(Table { code, is_hot: false });
@@ -57,10 +56,10 @@ impl Player<'_> {
         let mut rows = slots.clone();
         let mut columns = Vec::new();
         if self.design.shares_rows {
-            rows.arrange_by_key(|row| row.map(|registers| (registers.audc, registers.audf, registers.audv)));
+            rows.sort_by_key(|row| row.map(|registers| (registers.audc, registers.audf, registers.audv)));
             rows.dedup();
             let numbers = slots.iter().filter_map(|slot| rows.iter().position(|row| row == slot));
-            let numbers: Vec<u8> = numbers.map_vec(|row| row as u8);
+            let numbers: Vec<u8> = numbers.map(|row| row as u8).collect();
             columns.push(self.by_effect("Each frame's row in the other tables.", ROWS, &numbers));
         }
         let column = |heading, label, bytes: &[u8]| match self.design.shares_rows {
@@ -74,7 +73,7 @@ impl Player<'_> {
         columns.push(column("AUDF.", PITCHES, &self.pitches(&rows)));
         columns.push(column(volumes, VOLUMES, &self.volumes(&rows)));
         if self.design.waveform == Waveform::Table {
-            let waveforms: Vec<u8> = rows.iter().map_vec(|row| row.unwrap_or_default().audc);
+            let waveforms: Vec<u8> = rows.iter().map(|row| row.unwrap_or_default().audc).collect();
             columns.push(column("AUDC.", WAVEFORMS, &waveforms));
         }
         columns

@@ -5,7 +5,6 @@ use crate::engine::{ACTIVE, Leave, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
 use crate::timing::{Machine, Stopwatch};
 use std::rc::Rc;
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::{Gather, MapEach};
 use vcsnd_core::proof::WorstFrame;
 
 /// Where a channel stays when its effect is over.
@@ -40,15 +39,16 @@ impl Timer {
         watch.set(&mut at_zero, ACTIVE + 1, 0);
         let base = watch.longest(at_zero.clone(), self.leave.label());
         let extra = |effect, position: u8| -> Extra {
-            [0, 1].map_each(|channel| {
+            [0, 1].map(|channel| {
                 let mut machine = at_zero.clone();
                 watch.set(&mut machine, ACTIVE + channel, position);
                 (self.aim)(watch, &mut machine, channel, effect);
                 watch.longest(machine, self.leave.label()) - base
             })
         };
-        let of_effect = |(effect, positions): (usize, &Vec<u8>)| positions.iter().map_vec(|at| extra(effect, *at));
-        let extras: Vec<Vec<Extra>> = self.positions.iter().enumerate().map_vec(of_effect);
+        let of_effect =
+            |(effect, positions): (usize, &Vec<u8>)| positions.iter().map(|at| extra(effect, *at)).collect::<Vec<_>>();
+        let extras: Vec<Vec<Extra>> = self.positions.iter().enumerate().map(of_effect).collect();
         let resting = match self.rest {
             Rest::AtZero => Extra::default(),
             Rest::AtLastPosition => most(extras.iter().filter_map(|effect| effect.last())),
@@ -56,7 +56,7 @@ impl Timer {
 
         let mut timing = ScriptTiming {
             idle: base + resting[0] + resting[1],
-            worst: base + most(extras.iter().flatten()).into_iter().sum(),
+            worst: base + most(extras.iter().flatten()).into_iter().sum::<Cycles>(),
             ..ScriptTiming::default()
         };
         for (recording, extras) in self.recordings.iter().zip(&extras) {
@@ -83,7 +83,7 @@ impl Timer {
 
 /// The instruction that ends a frame is charged for all of it, since the others left no code.
 fn describe(frame: &Frame, number: usize, cycles: Cycles) -> WorstFrame {
-    let mut steps = frame.steps.iter().map_vec(|step| (*step, Cycles(0)));
+    let mut steps: Vec<_> = frame.steps.iter().map(|step| (*step, Cycles(0))).collect();
     if let Some((_, last)) = steps.last_mut() {
         *last = cycles;
     }

@@ -2,12 +2,12 @@
 
 use super::graph::{Assign, Expr, Flow, Graph, Node, NodeId, Relation, Sleep, Test, Value, Var};
 use super::lower::constant;
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{AluOp, Module, TiaReg};
-use vcsnd_core::lean::{Gather, SortedMap};
 
 /// The values that variables are sure to have at one place.
 #[derive(Clone, Default)]
-pub(super) struct Constants(SortedMap<Var, u8>);
+pub(super) struct Constants(BTreeMap<Var, u8>);
 
 impl Constants {
     /// What is known on the way into each node that can run.
@@ -15,7 +15,7 @@ impl Constants {
         let step = |id: NodeId, before: &Constants| {
             let after = before.after(&graph[id], module);
             let successors = after.flow(&graph[id].flow).successors();
-            successors.into_iter().map_vec(|to| (to, after.clone()))
+            successors.into_iter().map(|to| (to, after.clone())).collect()
         };
         graph.propagate(Constants::default(), step, |known, arriving| {
             let count = known.0.len();
@@ -124,7 +124,7 @@ pub(super) fn fold(graph: &mut Graph, module: &Module) {
     let facts = Constants::before_each(graph, module);
     for (node, known) in graph.nodes.iter_mut().zip(facts) {
         if let Some(mut known) = known {
-            node.assigns = node.assigns.iter().filter_map_vec(|assign| known.run(*assign, module));
+            node.assigns = node.assigns.iter().filter_map(|assign| known.run(*assign, module)).collect();
             node.flow = known.flow(&node.flow);
         }
     }

@@ -10,15 +10,15 @@ use super::select::{Selector, emit_switch, table_label};
 use super::turn::{SLEEP, Turn, YIELD};
 use crate::asm::{Byte, Code, Item, Label, imm};
 use crate::engine::ACTIVE;
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
-use vcsnd_core::lean::{Gather, SortedMap, SortedSet};
 
 /// What the stopwatch needs to know of one copy of the code.
 #[derive(Default)]
 pub(super) struct Marks {
     /// What the registers are taken to hold where each node starts.
-    pub held: SortedMap<NodeId, Held>,
+    pub held: BTreeMap<NodeId, Held>,
     /// Where each piece of an instruction starts, in ROM order. The last one ends at `end`.
     pub pieces: Vec<(Pc, Label)>,
     pub end: Option<Label>,
@@ -70,7 +70,7 @@ fn draft(turn: Turn<'_>, joins: &mut Joins<'_>, code: &mut Code, tables: &mut Co
 
 /// The tables that are still looked up.
 pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
-    let mut used = SortedSet::new();
+    let mut used = BTreeSet::new();
     for id in &layout.plan.order {
         for assign in &layout.plan.graph()[*id].assigns {
             if let Expr::Lookup(table, _) = assign.expr {
@@ -127,7 +127,7 @@ impl Emitter<'_, '_> {
             }
             Flow::Switch { on, ref cases } => {
                 self.out.load_and_test(Holder::Y, on);
-                let cases: Vec<(u8, Label)> = cases.iter().map_vec(|(case, to)| (*case, turn.label_of(*to)));
+                let cases: Vec<(u8, Label)> = cases.iter().map(|(case, to)| (*case, turn.label_of(*to))).collect();
                 emit_switch(self.out.code, self.tables, &cases, turn.numbered("choices", id));
             }
             Flow::Call { routine, back } => {

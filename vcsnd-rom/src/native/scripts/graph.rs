@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 use vcsnd_core::ir::{AluOp, BlockId, ExternId, Pc, TableId, TiaReg};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::vm::Exit;
 use vcsnd_core::{InputId, OutputId};
 
@@ -200,7 +199,7 @@ impl Flow {
                 vec![*to]
             }
             Flow::Branch { yes, no, .. } => vec![*yes, *no],
-            Flow::Switch { cases, .. } => cases.iter().map_vec(|(_, to)| *to),
+            Flow::Switch { cases, .. } => cases.iter().map(|(_, to)| *to).collect(),
             Flow::Return(backs) => backs.clone(),
             Flow::Stop => Vec::new(),
         }
@@ -224,7 +223,8 @@ impl Graph {
         merge: impl Fn(&mut T, T) -> bool,
     ) -> Vec<Option<T>> {
         let mut facts = vec![None; self.nodes.len()];
-        let mut arrivals = VecDeque::from(self.entries.iter().map_vec(|entry| (*entry, at_entry.clone())));
+        let mut arrivals =
+            VecDeque::from(self.entries.iter().map(|entry| (*entry, at_entry.clone())).collect::<Vec<_>>());
         while let Some((id, arriving)) = arrivals.pop_front() {
             let fact = match &mut facts[id.0] {
                 Some(fact) => {
@@ -276,7 +276,7 @@ impl Graph {
                 landings[node.0] = landings[id.0];
             }
         }
-        landings.into_iter().flatten().collect_vec()
+        landings.into_iter().flatten().collect()
     }
 }
 

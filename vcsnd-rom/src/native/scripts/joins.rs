@@ -5,7 +5,7 @@
 
 use super::graph::NodeId;
 use super::held::Held;
-use vcsnd_core::lean::SortedMap;
+use std::collections::BTreeMap;
 
 /// Each time settles at least one more level of nested loops.
 const MOST_GUESSES: usize = 5;
@@ -14,15 +14,15 @@ pub(super) struct Joins<'a> {
     /// How many ways lead to each node. On one that is never reported, as from a sleep, nothing is held.
     ways_in: &'a [usize],
     /// How many ways to each node have been written, and what is held on all of them.
-    arrivals: SortedMap<NodeId, (usize, Held)>,
+    arrivals: BTreeMap<NodeId, (usize, Held)>,
     /// The most that may be held at the nodes where a guess proved wrong.
-    limits: SortedMap<NodeId, Held>,
+    limits: BTreeMap<NodeId, Held>,
     guesses: usize,
 }
 
 impl<'a> Joins<'a> {
     pub fn new(ways_in: &'a [usize]) -> Joins<'a> {
-        Joins { ways_in, arrivals: SortedMap::new(), limits: SortedMap::new(), guesses: 0 }
+        Joins { ways_in, arrivals: BTreeMap::new(), limits: BTreeMap::new(), guesses: 0 }
     }
 
     pub fn arrive(&mut self, id: NodeId, held: Held) {
@@ -49,7 +49,7 @@ impl<'a> Joins<'a> {
     }
 
     /// Once all the code is written, says whether every guess was right, and makes ready to write it again.
-    pub fn confirm(&mut self, guessed: &SortedMap<NodeId, Held>) -> bool {
+    pub fn confirm(&mut self, guessed: &BTreeMap<NodeId, Held>) -> bool {
         let mut is_right = true;
         for (id, guess) in guessed {
             let mut held = guess.clone();

@@ -6,8 +6,8 @@ use super::runs::POINTER_SIZE;
 use super::turn::{ADDRESS, TIMER, Turn, VECTORS};
 use crate::asm::{Code, Label, Operand, Variable, imm};
 use crate::engine::{ACTIVE, Context};
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 
 /// What a channel keeps of the place where its script goes on.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ pub(super) struct Layout<'a> {
     /// Whether each channel has its own copy of the code. If not, X is the channel.
     pub is_unrolled: bool,
     /// The first number of each place where scripts wake.
-    states: SortedMap<Place, u8>,
+    states: BTreeMap<Place, u8>,
     /// The place of each number from 1. Script `n` starts at number `n + 1`.
     pub state_places: Vec<Place>,
 }
@@ -35,7 +35,7 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// Returns `None` if a byte cannot number the states.
     pub fn new(context: Context<'a>, plan: Rc<Plan>, bookmark: Bookmark, is_unrolled: bool) -> Option<Layout<'a>> {
-        let mut states = SortedMap::new();
+        let mut states = BTreeMap::new();
         let mut state_places = Vec::new();
         if bookmark == Bookmark::State {
             for (_, sleep) in plan.sleeps() {
@@ -71,8 +71,8 @@ impl<'a> Layout<'a> {
             Bookmark::Vector if self.idles_by_vector() => Some(VECTORS.holds(2, "the rest of the scripts' vectors")),
             Bookmark::Vector => Some(VECTORS.holds(4, "where each channel's script goes on")),
         });
-        variables.push_all(self.plan.has_timer.then(|| TIMER.holds(2, "frames until each script goes on")));
-        variables.push_all(self.plan.scripts.memory.variables(self.context.program.module()));
+        variables.extend(self.plan.has_timer.then(|| TIMER.holds(2, "frames until each script goes on")));
+        variables.extend(self.plan.scripts.memory.variables(self.context.program.module()));
         variables
     }
 
@@ -111,11 +111,11 @@ impl<'a> Layout<'a> {
                 }
             }
             Bookmark::Vector => {
-                let [other_channel, started] = ["start_other", "started"].map_each(Label::new);
+                let [other_channel, started] = ["start_other", "started"].map(Label::new);
                 let mut set_vector = |code: &mut Code, channel| {
                     let turn = self.turn(channel);
                     let starts = entries().map(|(_, sleep)| turn.label_of(sleep.to));
-                    let vector = [turn.vector(), turn.vector() + 1].map_each(Operand::from);
+                    let vector = [turn.vector(), turn.vector() + 1].map(Operand::from);
                     copy_address(code, tables, Label::new("starts").nth(channel), starts, vector);
                 };
                 set_vector(code.txa().bne(other_channel), 0);
@@ -138,7 +138,7 @@ fn copy_address(
     starts: impl Iterator<Item = Label>,
     to: [Operand; 2],
 ) {
-    let starts: Vec<Label> = starts.collect_vec();
+    let starts: Vec<Label> = starts.collect();
     let [low, high] = match starts[..] {
         [only] => [imm(only.low()), imm(only.high())],
         _ => {

@@ -1,10 +1,10 @@
 //! Finds the values that will be read or heard, and drops the work that makes any other.
 
 use super::graph::{Assign, Flow, Graph, Node, NodeId, Var};
+use std::collections::BTreeSet;
 use vcsnd_core::ir::TiaReg;
-use vcsnd_core::lean::{MapEach, SortedSet};
 
-pub(super) type Live = SortedSet<Var>;
+pub(super) type Live = BTreeSet<Var>;
 
 /// The variables that matter on the way into each node.
 pub(super) struct Liveness(Vec<Live>);
@@ -22,7 +22,7 @@ impl Liveness {
     fn of(graph: &Graph) -> Liveness {
         let predecessors = graph.predecessors();
         let mut liveness = Liveness(vec![Live::new(); graph.nodes.len()]);
-        let mut pending: SortedSet<NodeId> = graph.ids().collect();
+        let mut pending: BTreeSet<NodeId> = graph.ids().collect();
         while let Some(id) = pending.pop_last() {
             let mut live = liveness.after_assigns(&graph[id]);
             for assign in graph[id].assigns.iter().rev() {
@@ -52,7 +52,7 @@ impl Liveness {
             }
             Flow::Switch { on, .. } => live.extend(on.var()),
             Flow::Sleep(sleep) if sleep.is_silent => live.extend([Var::Tia(TiaReg::Audv)]),
-            Flow::Sleep(_) => live.extend(TiaReg::ALL.map_each(Var::Tia)),
+            Flow::Sleep(_) => live.extend(TiaReg::ALL.map(Var::Tia)),
             Flow::Go(_) | Flow::Call { .. } | Flow::Return(_) | Flow::Stop => {}
         }
         live

@@ -4,8 +4,8 @@ use super::graph::{Flow, Graph, NodeId, Role, Var};
 use super::liveness::{Liveness, undo};
 use crate::asm::{Ram, Variable};
 use crate::engine::MAX_TEMP;
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::{Module, Reg};
-use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap, SortedSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Home {
@@ -20,7 +20,7 @@ type Key = (usize, Var);
 
 #[derive(Default)]
 pub(super) struct Memory {
-    homes: SortedMap<Key, Home>,
+    homes: BTreeMap<Key, Home>,
     pairs: usize,
     pub scratch: usize,
 }
@@ -31,8 +31,8 @@ pub(super) const fn pair(number: usize) -> Ram {
 
 impl Memory {
     pub fn allocate(graph: &Graph, liveness: &Liveness) -> Memory {
-        let mut rivals: SortedMap<Key, SortedSet<Var>> = SortedMap::new();
-        let mut lasting = SortedSet::new();
+        let mut rivals: BTreeMap<Key, BTreeSet<Var>> = BTreeMap::new();
+        let mut lasting = BTreeSet::new();
         let predecessors = graph.predecessors();
         let runs = |id: &NodeId| !predecessors[id.0].is_empty() && graph[*id].role != Role::Entry;
         for node in graph.ids().filter(runs).map(|id| &graph[id]) {
@@ -40,8 +40,8 @@ impl Memory {
             if let Flow::Sleep(_) = node.flow {
                 lasting.extend(live.iter().map(|var| (node.unit, *var)));
             }
-            let mut used = node.assigns.iter().flat_map_vec(|assign| assign.expr.reads());
-            used.extend_from_slice(&live);
+            let mut used: Vec<_> = node.assigns.iter().flat_map(|assign| assign.expr.reads()).collect();
+            used.extend(&live);
             for var in used.iter().filter(|var| var.is_private()) {
                 rivals.entry((node.unit, *var)).or_default();
             }
@@ -54,8 +54,8 @@ impl Memory {
             }
         }
 
-        let mut keys: Vec<Key> = rivals.keys().copied().collect_vec();
-        keys.arrange_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
+        let mut keys: Vec<Key> = rivals.keys().copied().collect();
+        keys.sort_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
         let mut memory = Memory::default();
         for key in keys {
             let taken = rivals[&key].iter().filter_map(|rival| memory.homes.get(&(key.0, *rival)).copied());
@@ -65,9 +65,9 @@ impl Memory {
         memory
     }
 
-    fn free_home(&mut self, taken: &SortedSet<Home>, is_lasting: bool) -> Home {
-        let mut homes = (0..self.pairs).map_vec(Home::Pair);
-        homes.push_all((0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch));
+    fn free_home(&mut self, taken: &BTreeSet<Home>, is_lasting: bool) -> Home {
+        let mut homes: Vec<_> = (0..self.pairs).map(Home::Pair).collect();
+        homes.extend((0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch));
         let home = *homes.iter().find(|home| !taken.contains(home)).unwrap_or(&Home::Pair(self.pairs));
         match home {
             Home::Pair(number) => self.pairs = self.pairs.max(number + 1),
@@ -82,8 +82,8 @@ impl Memory {
 
     /// Takes the zeroing of pairs out of each script's first frame, which tends to be its worst, and returns them.
     /// The audio registers stay there, since a write to them would be heard at once.
-    pub fn clear_at_start(&self, graph: &mut Graph) -> SortedSet<Ram> {
-        let mut cleared = SortedSet::new();
+    pub fn clear_at_start(&self, graph: &mut Graph) -> BTreeSet<Ram> {
+        let mut cleared = BTreeSet::new();
         for node in graph.nodes.iter_mut().filter(|node| node.role == Role::Clearing) {
             node.assigns.retain(|assign| {
                 let Some(Home::Pair(number)) = self.home(node.unit, assign.target) else {
@@ -98,11 +98,11 @@ impl Memory {
 
     pub fn variables(&self, module: &Module) -> Vec<Variable> {
         let variable = |number| {
-            let tenants = self.homes.iter().filter(|(_, home)| *home == Home::Pair(number));
-            let names: SortedSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
-            pair(number).holds(2, names.join(", or "))
+            let tenants = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
+            let names: BTreeSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
+            pair(number).holds(2, Vec::from_iter(names).join(", or "))
         };
-        (0..self.pairs).map_vec(variable)
+        (0..self.pairs).map(variable).collect()
     }
 }
 

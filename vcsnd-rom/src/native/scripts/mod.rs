@@ -34,7 +34,6 @@ use reach::Reach;
 use runs::Runs;
 use std::rc::Rc;
 use vcsnd_core::Optimize;
-use vcsnd_core::lean::{MapEach, PushAll};
 
 /// The layouts worth considering, or none if these sounds do not suit this engine.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
@@ -46,7 +45,7 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
     };
     let mut layouts = Vec::new();
     let mut offer = |name, plan: &Rc<Plan>, bookmark, is_unrolled| {
-        layouts.push_all(Layout::new(*context, plan.clone(), bookmark, is_unrolled).map(|layout| engine(name, layout)));
+        layouts.extend(Layout::new(*context, plan.clone(), bookmark, is_unrolled).map(|layout| engine(name, layout)));
     };
 
     let sleeping = Scripts::compile(context, &reach, Waiting::InTurn);
@@ -74,7 +73,7 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
 }
 
 fn engine<'a>(name: &str, layout: Layout<'a>) -> ScriptEngine<'a> {
-    let [mut update, mut data, mut tables] = [(); 3].map_each(|()| Code::new());
+    let [mut update, mut data, mut tables] = [(); 3].map(|()| Code::new());
     let mut marks = Vec::new();
     if !layout.is_unrolled {
         update.ldx(imm(1)).note("X is the channel");

@@ -10,8 +10,8 @@ use super::{constants, liveness};
 use crate::asm::Ram;
 use crate::engine::Context;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::rc::Rc;
-use vcsnd_core::lean::{Arrange, Gather, SortedSet};
 
 /// The optimised graph, which several layouts share.
 pub(super) struct Scripts {
@@ -19,7 +19,7 @@ pub(super) struct Scripts {
     pub liveness: Liveness,
     pub memory: Memory,
     /// The pairs that starting a script sets to zero.
-    pub cleared: SortedSet<Ram>,
+    pub cleared: BTreeSet<Ram>,
     pub landings: Vec<NodeId>,
 }
 
@@ -37,7 +37,7 @@ impl Scripts {
     fn wakings(&self) -> Vec<Option<Option<NodeId>>> {
         let step = |id: NodeId, woke_at: &Option<NodeId>| match &self.graph[id].flow {
             Flow::Sleep(sleep) => vec![(sleep.to, Some(self.landings[sleep.to.0]))],
-            flow => flow.successors().into_iter().map_vec(|to| (to, *woke_at)),
+            flow => flow.successors().into_iter().map(|to| (to, *woke_at)).collect(),
         };
         self.graph.propagate(None, step, |known, arriving| *known != arriving && known.take().is_some())
     }
@@ -80,7 +80,7 @@ impl Plan {
         let repeats = |id: NodeId| {
             !has_timer && sleep(id).is_some_and(|sleep| wakings[id.0] == Some(Some(scripts.landings[sleep.to.0])))
         };
-        let (repeats, ways_in) = (graph.ids().map_vec(repeats), vec![0; graph.nodes.len()]);
+        let (repeats, ways_in) = (graph.ids().map(repeats).collect::<Vec<_>>(), vec![0; graph.nodes.len()]);
         let mut plan = Plan { scripts, runs, has_timer, repeats, order: Vec::new(), ways_in };
         for entry in plan.graph().entries.clone() {
             plan.place_all_from(entry);
@@ -112,10 +112,15 @@ impl Plan {
     /// The sleeps of [`order`](Self::order) that have to note down where they wake. The entries come first.
     pub fn sleeps(&self) -> Vec<(NodeId, Sleep)> {
         let others = self.order.iter().filter(|id| self.graph()[**id].role != Role::Entry && !self.repeats(**id));
-        self.graph().entries.iter().chain(others).filter_map_vec(|id| match self.graph()[*id].flow {
-            Flow::Sleep(sleep) => Some((*id, sleep)),
-            _ => None,
-        })
+        self.graph()
+            .entries
+            .iter()
+            .chain(others)
+            .filter_map(|id| match self.graph()[*id].flow {
+                Flow::Sleep(sleep) => Some((*id, sleep)),
+                _ => None,
+            })
+            .collect()
     }
 
     /// Where the code goes on after a sleep and the data that follows it.
@@ -136,9 +141,9 @@ impl Plan {
         let node = |to: NodeId| {
             if let Place::Node(node) = self.place(to) { Some(node) } else { None }
         };
-        let mut followers: Vec<NodeId> = ways.into_iter().filter_map_vec(node);
+        let mut followers: Vec<NodeId> = ways.into_iter().filter_map(node).collect();
         if let Flow::Branch { .. } = graph[id].flow {
-            followers.arrange_by_key(|to| Reverse((graph[*to].site, Reverse(*to))));
+            followers.sort_by_key(|to| Reverse((graph[*to].site, Reverse(*to))));
         }
         followers
     }

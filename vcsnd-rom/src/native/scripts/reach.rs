@@ -2,8 +2,8 @@
 
 use super::graph::Site;
 use crate::engine::Context;
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::{BlockId, Instr, Pc};
-use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap, SortedSet};
 use vcsnd_core::vm::Exit;
 
 /// Several times what a bank can hold, so nothing is lost by giving up there.
@@ -22,12 +22,12 @@ pub(super) enum Linkage {
 
 #[derive(Default)]
 pub(super) struct Reach {
-    pub sites: SortedSet<Site>,
-    exits: SortedMap<Pc, SortedSet<Exit>>,
+    pub sites: BTreeSet<Site>,
+    exits: BTreeMap<Pc, BTreeSet<Exit>>,
     /// The `CALL`s of each routine, by the cells that are on the stack inside it.
-    callers: SortedMap<(BlockId, usize), Vec<Site>>,
+    callers: BTreeMap<(BlockId, usize), Vec<Site>>,
     /// The blocks in which a frame may end, be it in a routine that they call.
-    sleepers: SortedSet<BlockId>,
+    sleepers: BTreeSet<BlockId>,
 }
 
 impl Reach {
@@ -35,7 +35,7 @@ impl Reach {
     pub fn of(context: &Context<'_>) -> Option<Reach> {
         let module = context.program.module();
         let mut reach = Reach::default();
-        let mut returned_to = SortedSet::new();
+        let mut returned_to = BTreeSet::new();
         let mut sleepers = Vec::new();
         for step in context.sounds.iter().flat_map(|sound| context.program.proof().steps(*sound)) {
             reach.exits.entry(step.at).or_default().insert(step.exit);
@@ -47,7 +47,7 @@ impl Reach {
         }
 
         let entries = context.sounds.iter().filter_map(|sound| module.entry(*sound));
-        let mut pending: Vec<Site> = entries.map_vec(|pc| Site { pc, cells: 0 });
+        let mut pending: Vec<Site> = entries.map(|pc| Site { pc, cells: 0 }).collect();
         while let Some(site) = pending.pop() {
             if !reach.sites.insert(site) {
                 continue;
@@ -58,21 +58,21 @@ impl Reach {
                     let cells = site.cells + arguments.len();
                     reach.callers.entry((*routine, cells)).or_default().push(site);
                     pending.push(Site { pc: module[*routine].code.start, cells });
-                    pending.push_all(returned_to.get(&site.pc.plus(1)).map(|&pc| Site { pc, ..site }));
+                    pending.extend(returned_to.get(&site.pc.plus(1)).map(|&pc| Site { pc, ..site }));
                 }
                 Instr::Ret | Instr::Retf => {}
-                _ => pending.push_all(reach.exits(site.pc).filter_map(|exit| match exit {
+                _ => pending.extend(reach.exits(site.pc).filter_map(|exit| match exit {
                     Exit::To(pc) | Exit::Yield(pc) => Some(Site { pc, ..site }),
                     Exit::Stop => None,
                 })),
             }
         }
-        reach.callers.values_mut().for_each(|callers| callers.arrange());
+        reach.callers.values_mut().for_each(|callers| callers.sort());
 
         while let Some(block) = sleepers.pop() {
             if reach.sleepers.insert(block) {
                 let callers = reach.callers.range((block, 0)..=(block, usize::MAX)).flat_map(|(_, callers)| callers);
-                sleepers.push_all(callers.map(|caller| module[caller.pc].block));
+                sleepers.extend(callers.map(|caller| module[caller.pc].block));
             }
         }
         Some(reach)
@@ -80,7 +80,7 @@ impl Reach {
 
     /// The ways in which the instruction at `pc` may end, in order.
     pub fn exits(&self, pc: Pc) -> impl Iterator<Item = Exit> {
-        self.exits.get(&pc).map_or(&[][..], |exits| exits).iter().copied()
+        self.exits.get(&pc).into_iter().flatten().copied()
     }
 
     pub fn callers(&self, routine: BlockId, cells: usize) -> &[Site] {

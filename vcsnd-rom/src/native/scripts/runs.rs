@@ -14,9 +14,9 @@ use super::liveness::Liveness;
 use super::turn::{ADDRESS, TIMER};
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, TEMP};
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Registers;
 use vcsnd_core::ir::{Module, TiaReg};
-use vcsnd_core::lean::{MapEach, PushAll, SortedMap, SortedSet};
 
 pub(super) const STOP_BYTE: u8 = 0;
 /// The opcode of `CLC`, so that the 6502 can jump to the very byte.
@@ -34,15 +34,15 @@ pub(super) struct Chunk {
 }
 
 /// For each sleep that is followed by a frame of data, that frame.
-pub(super) struct Runs(SortedMap<NodeId, Chunk>);
+pub(super) struct Runs(BTreeMap<NodeId, Chunk>);
 
 fn encode(registers: Registers, frames: u16, changes_voice: bool) -> Vec<u8> {
     let short = u8::try_from(frames).ok().filter(|frames| *frames <= SHORT_FRAMES);
     let first = registers.audf << 3 | short.unwrap_or(0);
     let has_voice = changes_voice || [STOP_BYTE, CODE_BYTE].contains(&first);
     let mut bytes = vec![if has_voice { first | HAS_VOICE } else { first }];
-    bytes.push_all(short.is_none().then_some(frames as u8));
-    bytes.push_all(has_voice.then_some(registers.audc << 4 | registers.audv));
+    bytes.extend(short.is_none().then_some(frames as u8));
+    bytes.extend(has_voice.then_some(registers.audc << 4 | registers.audv));
     bytes
 }
 
@@ -51,7 +51,7 @@ impl Runs {
         let predecessors = graph.predecessors();
         let constants = Constants::before_each(graph, module);
         let chunk_at = |mut id: NodeId| {
-            let mut written = SortedSet::new();
+            let mut written = BTreeSet::new();
             let sleep = loop {
                 if predecessors[id.0].len() != 1 {
                     return None;
@@ -71,13 +71,13 @@ impl Runs {
             let known = constants[id.0].as_ref()?.after(&graph[id], module);
             let live = liveness.after_assigns(&graph[id]);
             let [audc, audf, audv] =
-                TiaReg::ALL.map_each(Var::Tia).map_each(|var| known.get(var).or((!live.contains(&var)).then_some(0)));
+                TiaReg::ALL.map(Var::Tia).map(|var| known.get(var).or((!live.contains(&var)).then_some(0)));
             let registers = Registers { audc: audc.unwrap_or(0), audf: audf?, audv: audv.unwrap_or(0) };
             let bytes = encode(registers, sleep.frames, written.iter().any(|register| *register != TiaReg::Audf));
             let spoils_voice = bytes[0] & HAS_VOICE != 0 && audc.and(audv).is_none();
             (!spoils_voice).then_some(Chunk { sleeper: id, sleep, bytes, registers })
         };
-        let mut chunks = SortedMap::new();
+        let mut chunks = BTreeMap::new();
         for id in graph.ids() {
             if let Flow::Sleep(sleep) = graph[id].flow
                 && constants[id.0].is_some()
@@ -100,7 +100,7 @@ impl Runs {
 
     /// Plays a chunk on channel X, whose address has its high byte in A, and runs off its end with the new one there.
     pub fn emit_player(&self, code: &mut Code, stop: Option<Label>, to_code: Option<Label>) {
-        let [timed, advance] = ["chunk_timed", "chunk_played"].map_each(Label::new);
+        let [timed, advance] = ["chunk_timed", "chunk_played"].map(Label::new);
         let pointer = TEMP.pointer_y();
         code.sta(TEMP + 1).lda(ADDRESS.x()).sta(TEMP).ldy(imm(1)).lda(pointer);
         code.note("AUDF in bits 7-3, then a bit for a new voice, and two for frames");

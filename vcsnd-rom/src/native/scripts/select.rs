@@ -5,7 +5,6 @@ use super::held::{Held, Holder};
 use super::turn::Turn;
 use crate::asm::{Code, Label, Mnemonic, Operand, imm};
 use vcsnd_core::ir::{AluOp, TableId};
-use vcsnd_core::lean::Gather;
 
 pub(super) const fn table_label(table: TableId) -> Label {
     Label::new("table").nth(table.0)
@@ -27,7 +26,7 @@ impl Selector<'_> {
         let other = if register == Holder::A { Holder::Y } else { Holder::A };
         let mut loaded = vec![Expr::Copy(value)];
         if self.held.has(other, loaded[0]) {
-            loaded = self.held.contents(other).collect_vec();
+            loaded = self.held.contents(other).collect();
             self.code.emit(if register == Holder::A { Mnemonic::Tya } else { Mnemonic::Tay }, Operand::None);
         } else {
             let operand = self.operand(value);
@@ -191,7 +190,7 @@ pub(super) fn emit_switch(code: &mut Code, tables: &mut Code, cases: &[(u8, Labe
     let Some(&(highest, otherwise)) = cases.last() else {
         return;
     };
-    let tested: Vec<(u8, Label)> = cases.iter().copied().filter_vec(|(_, to)| *to != otherwise);
+    let tested: Vec<(u8, Label)> = cases.iter().copied().filter(|(_, to)| *to != otherwise).collect();
     if tested.len() <= LONGEST_CHAIN {
         let mut subtracted = 0;
         for (case, to) in tested {
@@ -212,7 +211,7 @@ pub(super) fn emit_switch(code: &mut Code, tables: &mut Code, cases: &[(u8, Labe
     // A table's base has to lie inside the driver, so only one unused entry is left out.
     let lowest = cases[0].0.min(1);
     let target = |case| cases.iter().find(|(other, _)| *other == case).map_or(otherwise, |(_, to)| *to) - 1;
-    let targets: Vec<Label> = (lowest..=highest).map_vec(target);
+    let targets: Vec<Label> = (lowest..=highest).map(target).collect();
     let base = table - usize::from(lowest);
     code.lda((base + targets.len()).y()).pha().lda(base.y()).pha().rts().note("jump through the table");
     tables.comment("Where to jump, less 1: the low bytes, then the high ones.").label(table);

@@ -7,7 +7,6 @@ use super::plan::Place;
 use super::select::emit_switch;
 use crate::asm::{Byte, Code, Label, Operand, Ram, imm};
 use crate::engine::{ACTIVE, AUDV, Leave, OWNER, TEMP, input, output, tia};
-use vcsnd_core::lean::{Gather, MapEach};
 
 /// With [`ACTIVE`] as its high byte, the address before the one where a script goes on.
 pub(super) const ADDRESS: Ram = Ram::new("resume");
@@ -115,7 +114,7 @@ impl Turn<'_> {
             Bookmark::State => {
                 code.ldy(self.own(ACTIVE)).beq(end).note("idle");
                 let cases: Vec<(u8, Label)> =
-                    (1..=u8::MAX).zip(layout.state_places.iter().map(|place| self.label(*place))).collect_vec();
+                    (1..=u8::MAX).zip(layout.state_places.iter().map(|place| self.label(*place))).collect();
                 emit_switch(code, tables, &cases, self.local("states"));
             }
             Bookmark::Vector => {
@@ -131,7 +130,7 @@ impl Turn<'_> {
     /// Swaps return addresses between the stack and the channel's RAM. This includes the stop.
     fn emit_coroutine_switch(self, code: &mut Code) {
         let plan = &self.layout.plan;
-        let [end, stop] = [Place::EndOfTurn, Place::STOP].map_each(|place| self.label(place));
+        let [end, stop] = [Place::EndOfTurn, Place::STOP].map(|place| self.label(place));
         let to_code = Label::new("resume_code");
         let sleeps = plan.sleeps();
         let goes_on_in_code = |&(id, sleep): &(NodeId, Sleep)| plan.place(plan.after_run(id, sleep)) != Place::STOP;

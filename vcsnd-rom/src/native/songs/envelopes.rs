@@ -3,7 +3,7 @@
 use super::score::{Score, ShapeId, Step};
 use super::shape::Shape;
 use std::cmp::Reverse;
-use vcsnd_core::lean::{Arrange, Gather, SortedMap};
+use std::collections::BTreeMap;
 
 /// A cursor is a byte, and 0 stands for "go on".
 const SHEET_CELLS: usize = 255;
@@ -41,24 +41,24 @@ pub struct Place {
 
 pub struct Envelopes {
     pub sheets: Vec<Sheet>,
-    pub places: SortedMap<Timbre, Place>,
+    pub places: BTreeMap<Timbre, Place>,
     /// Whether some slur changes the waveform at an unknown place in its envelope, so that cells cannot hold it.
     pub notes_have_waveforms: bool,
 }
 
 /// For each shape and waveform, the most frames for which it is heard.
-pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> SortedMap<Timbre, usize> {
-    let mut heard = SortedMap::new();
+pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> BTreeMap<Timbre, usize> {
+    let mut heard = BTreeMap::new();
     for tune in &score.tunes {
         for part in &tune.parts {
             let never_restarts = part.refrain.first().is_some_and(|step| step.shape.is_none());
-            let steps = part.iter().collect_vec();
+            let steps: Vec<_> = part.iter().collect();
             let mut chains = steps.chunk_by(|_, next| next.shape.is_none()).peekable();
             while let Some(chain) = chains.next() {
                 let frames = if never_restarts && chains.peek().is_none() {
                     usize::MAX
                 } else {
-                    tune.most_frames(chain.iter().sum_of(|step| step.ticks))
+                    tune.most_frames(chain.iter().map(|step| step.ticks).sum())
                 };
                 let shape = chain[0].shape.expect("a track starts with a note or a rest");
                 let waveform = if notes_have_waveforms { 0 } else { chain[0].tone.audc };
@@ -100,7 +100,7 @@ fn place(runs: &mut Vec<Run>, shape: &Shape, frames: usize) -> (usize, usize) {
 }
 
 pub fn cell_count(runs: &[Run]) -> usize {
-    runs.iter().sum_of(|run| run.shape.cells.len())
+    runs.iter().map(|run| run.shape.cells.len()).sum()
 }
 
 impl Envelopes {
@@ -111,10 +111,10 @@ impl Envelopes {
 
         let heard = frames_heard(score, notes_have_waveforms).into_iter();
         let mut wanted: Vec<_> =
-            heard.map_vec(|(timbre, frames)| (timbre, score.shapes[timbre.0].with_waveform(timbre.1), frames));
-        wanted.arrange_by_key(|(_, shape, frames)| Reverse(shortest(shape, *frames).cells.len()));
+            heard.map(|(timbre, frames)| (timbre, score.shapes[timbre.0].with_waveform(timbre.1), frames)).collect();
+        wanted.sort_by_key(|(_, shape, frames)| Reverse(shortest(shape, *frames).cells.len()));
         let mut runs = Vec::new();
-        let mut users: SortedMap<usize, Vec<(Timbre, usize)>> = SortedMap::new();
+        let mut users: BTreeMap<usize, Vec<(Timbre, usize)>> = BTreeMap::new();
         for (timbre, shape, frames) in wanted {
             let (run, following) = place(&mut runs, &shape, frames);
             if cell_count(&runs) > SHEET_CELLS * MOST_SHEETS {
@@ -123,9 +123,9 @@ impl Envelopes {
             users.entry(run).or_default().push((timbre, following));
         }
 
-        let mut runs = runs.into_iter().zip(users.into_values()).collect_vec();
-        runs.arrange_by_key(|(run, _)| !run.shape.cycles());
-        let mut envelopes = Envelopes { sheets: Vec::new(), places: SortedMap::new(), notes_have_waveforms };
+        let mut runs: Vec<_> = runs.into_iter().zip(users.into_values()).collect();
+        runs.sort_by_key(|(run, _)| !run.shape.cycles());
+        let mut envelopes = Envelopes { sheets: Vec::new(), places: BTreeMap::new(), notes_have_waveforms };
         for (mut run, users) in runs {
             let sheet = envelopes.sheet_with_room(run.shape.cells.len())?;
             run.end = cell_count(&envelopes.sheets[sheet]) as u8 + 1;
@@ -133,7 +133,7 @@ impl Envelopes {
                 envelopes.places.insert(timbre, Place { sheet: sheet as u8, cursor: run.end + following as u8 });
                 run.names.push(score.shapes.name(timbre.0).into());
             }
-            run.names.arrange();
+            run.names.sort();
             run.names.dedup();
             envelopes.sheets[sheet].push(run);
         }
@@ -149,6 +149,6 @@ impl Envelopes {
     }
 
     pub fn cell_count(&self) -> usize {
-        self.sheets.iter().sum_of(|sheet| cell_count(sheet))
+        self.sheets.iter().map(|sheet| cell_count(sheet)).sum()
     }
 }

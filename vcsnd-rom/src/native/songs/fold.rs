@@ -3,7 +3,7 @@
 use super::envelopes::Envelopes;
 use super::score::{Score, ShapeId, Shapes, Step, Tune};
 use std::cmp::Reverse;
-use vcsnd_core::lean::{Arrange, Gather, SortedMap, SortedSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A longer note, spelled out in cells, never pays.
 const MOST_SPELLED_FRAMES: usize = 16;
@@ -22,20 +22,20 @@ fn pair(first: &Step, second: &Step) -> Option<Pair> {
 
 /// Roughly the bytes of a score's tables. Phrases and order lists grow with the distinct runs of three steps.
 fn estimate(score: &Score) -> usize {
-    let mut numbers = SortedMap::new();
+    let mut numbers = BTreeMap::new();
     let mut number = |step: &Step| {
         let next = numbers.len() as u64;
         *numbers.entry(*step).or_insert(next)
     };
-    let text: Vec<u64> = score.steps().iter().map_vec(|step| number(step));
-    let runs: SortedSet<u64> =
+    let text: Vec<u64> = score.steps().iter().map(|step| number(step)).collect();
+    let runs: BTreeSet<u64> =
         text.array_windows().map(|[first, second, third]| first << 42 | second << 21 | third).collect();
     Envelopes::new(score).map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 2 * numbers.len() + runs.len())
 }
 
 /// The pairs that one shape could play, the commonest first. Under a clock that is only so if nothing changes.
 fn candidates(score: &Score) -> Vec<Pair> {
-    let mut counts: SortedMap<Pair, usize> = SortedMap::new();
+    let mut counts: BTreeMap<Pair, usize> = BTreeMap::new();
     for section in &score.sections() {
         for [first, second] in section.array_windows() {
             if let Some(found) = pair(first, second) {
@@ -46,8 +46,9 @@ fn candidates(score: &Score) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = counts
         .keys()
         .copied()
-        .filter_vec(|pair| is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2);
-    pairs.arrange_by_key(|pair| Reverse(counts[pair]));
+        .filter(|pair| is_seamless(score, *pair) || pair.1 <= MOST_SPELLED_FRAMES && pair.0 != pair.2)
+        .collect();
+    pairs.sort_by_key(|pair| Reverse(counts[pair]));
     pairs
 }
 
@@ -65,7 +66,7 @@ fn join(score: &Score, wanted: Pair) -> Score {
         joined.shapes.derive(shape, score.shapes[shape].then(ticks, &score.shapes[next]))
     };
     let tunes = joined.tunes.iter_mut().filter(|tune| is_seamless || tune.ticks_are_frames());
-    for section in tunes.flat_map_vec(Tune::sections_mut) {
+    for section in tunes.flat_map(Tune::sections_mut) {
         section.dedup_by(|second, first| {
             let is_wanted = pair(first, second) == Some(wanted);
             if is_wanted {

@@ -20,7 +20,6 @@ use notes::Notes;
 use player::Packing;
 use score::Score;
 use vcsnd_core::Optimize;
-use vcsnd_core::lean::{Gather, PushAll};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Channels {
@@ -58,7 +57,7 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     let score = fold::fold(Score::new(songs));
     let (arrangements, packings): (_, &[Packing]) = if context.has_budget {
         let looped = |turn: &Turn| Arrangement::new(&score, Channels::Looped, *turn);
-        let mut arrangements = [Turn::AtOnce, Turn::Later].iter().filter_map_vec(looped);
+        let mut arrangements: Vec<_> = [Turn::AtOnce, Turn::Later].iter().filter_map(looped).collect();
         arrangements.append(&mut fast(&score));
         (arrangements, &[Packing::All, Packing::Envelopes, Packing::Nothing])
     } else if context.optimize == Optimize::Speed {
@@ -68,7 +67,7 @@ pub fn layouts(context: &Context<'_>) -> Vec<SongEngine> {
     };
     let mut engines = Vec::new();
     for Arrangement { notes, libraries } in &arrangements {
-        engines.push_all(packings.iter().map(|packing| player::generate(context, notes, libraries, *packing)));
+        engines.extend(packings.iter().map(|packing| player::generate(context, notes, libraries, *packing)));
     }
     engines
 }
@@ -81,7 +80,7 @@ fn fast(score: &Score) -> Vec<Arrangement> {
     let is_hurried = later.libraries.iter().any(|library| library.is_hurried(&later.notes));
     let mut arrangements = vec![later];
     if is_hurried {
-        arrangements.push_all(Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
+        arrangements.extend(Arrangement::new(score, Channels::Unrolled, Turn::AtOnce));
     }
     arrangements
 }

@@ -2,8 +2,8 @@
 
 use super::envelopes::{Envelopes, Place};
 use super::score::{Part, Score, Step};
+use std::collections::BTreeMap;
 use vcsnd_core::ir::Rate;
-use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll, SortedMap};
 
 /// All that the player takes from the dictionary when a step starts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,15 +43,15 @@ impl Notes {
         score.limit_lengths(most_ticks.into());
         let envelopes = Envelopes::new(&score)?;
 
-        let mut rates: Vec<Rate> = score.steps().iter().filter_map_vec(|step| step.tempo);
-        rates.push_all(score.tunes.iter().map(|tune| tune.rate));
-        rates.arrange();
+        let mut rates: Vec<Rate> = score.steps().iter().filter_map(|step| step.tempo).collect();
+        rates.extend(score.tunes.iter().map(|tune| tune.rate));
+        rates.sort();
         rates.dedup();
         u8::try_from(rates.len()).ok()?;
         let tempo_of = |rate: Rate| rates.partition_point(|slower| *slower < rate) as u8;
 
         let mut dictionary = Vec::new();
-        let mut ids = SortedMap::new();
+        let mut ids = BTreeMap::new();
         let mut place = Place::default();
         let mut number = |step: &Step| {
             let (in_cells, waveform) =
@@ -71,7 +71,7 @@ impl Notes {
         };
         let mut melodies = Vec::new();
         for tune in &score.tunes {
-            let mut parts = tune.parts.each_ref().map_each(|part| part.map(&mut number));
+            let mut parts = tune.parts.each_ref().map(|part| part.map(&mut number));
             parts.iter_mut().for_each(Part::tighten);
             melodies.push(Melody { name: tune.name.clone(), tempo: tempo_of(tune.rate), parts });
         }

@@ -2,9 +2,9 @@
 
 use super::shape::{Shape, period};
 use super::track::read_track;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use vcsnd_core::ir::{Rate, Song, Tone};
-use vcsnd_core::lean::{Gather, MapEach, SortedMap, SortedSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShapeId(usize);
@@ -13,14 +13,14 @@ pub struct ShapeId(usize);
 #[derive(Clone)]
 pub struct Shapes {
     named: Vec<(Shape, String)>,
-    ids: SortedMap<Shape, ShapeId>,
+    ids: BTreeMap<Shape, ShapeId>,
 }
 
 impl Shapes {
     pub const SILENCE: ShapeId = ShapeId(0);
 
     fn new() -> Shapes {
-        let mut shapes = Shapes { named: Vec::new(), ids: SortedMap::new() };
+        let mut shapes = Shapes { named: Vec::new(), ids: BTreeMap::new() };
         shapes.add(Shape::silence(), "rest".into());
         shapes
     }
@@ -76,7 +76,7 @@ impl<T> Part<T> {
     }
 
     pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Part<U> {
-        let [intro, refrain] = self.sections().map_each(|section| section.iter().map_vec(&mut convert));
+        let [intro, refrain] = self.sections().map(|section| section.iter().map(&mut convert).collect::<Vec<_>>());
         Part { intro, refrain }
     }
 }
@@ -135,12 +135,12 @@ impl Score {
         let tune = |(name, song): (&str, &Song)| {
             let envelopes = song.envelopes.iter();
             let ids: Vec<ShapeId> =
-                envelopes.map_vec(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone()));
-            let parts = song.tracks.each_ref().map_each(|track| read_track(track, song, &ids));
+                envelopes.map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone())).collect();
+            let parts = song.tracks.each_ref().map(|track| read_track(track, song, &ids));
             let slowest = parts[0].iter().filter_map(|step| step.tempo).fold(song.rate, Rate::min);
             Tune { name: name.into(), rate: song.rate, slowest, parts }
         };
-        let tunes = songs.into_iter().map_vec(tune);
+        let tunes: Vec<_> = songs.into_iter().map(tune).collect();
         let mut score = Score { shapes, tunes };
         score.restart_known_shapes();
         score
@@ -157,13 +157,13 @@ impl Score {
     }
 
     pub fn steps(&self) -> Vec<&Step> {
-        self.sections().iter().flat_map_vec(|section| *section)
+        self.sections().iter().flat_map(|section| *section).collect()
     }
 
     /// Cuts up the steps that a timer cannot count.
     pub fn limit_lengths(&mut self, most_ticks: usize) {
         let lengths = self.steps().iter().map(|step| step.ticks).collect();
-        for section in self.tunes.iter_mut().flat_map_vec(Tune::sections_mut) {
+        for section in self.tunes.iter_mut().flat_map(Tune::sections_mut) {
             for mut step in std::mem::take(section) {
                 let piece = piece_length(step.ticks, most_ticks, &lengths);
                 while step.ticks > piece {
@@ -207,7 +207,7 @@ impl Score {
 }
 
 /// The length of the pieces to cut `ticks` into. A new length costs about as much as three more pieces.
-fn piece_length(ticks: usize, most_ticks: usize, lengths: &SortedSet<usize>) -> usize {
+fn piece_length(ticks: usize, most_ticks: usize, lengths: &BTreeSet<usize>) -> usize {
     if ticks <= most_ticks {
         return ticks;
     }
@@ -216,5 +216,5 @@ fn piece_length(ticks: usize, most_ticks: usize, lengths: &SortedSet<usize>) -> 
         let remainder = ticks % piece;
         ticks / piece + fine(*piece) + if remainder > 0 { 3 + fine(remainder) } else { 0 }
     };
-    (1..=most_ticks).rev().least_by_key(price).unwrap_or(most_ticks)
+    (1..=most_ticks).rev().min_by_key(price).unwrap_or(most_ticks)
 }

@@ -1,7 +1,6 @@
 //! Envelopes in the one form that the player knows, for instruments and drums alike.
 
 use vcsnd_core::ir::{Envelope, Pitch};
-use vcsnd_core::lean::Gather;
 
 /// One frame of sound. A drum is a note with a divider of 0, whose offsets are therefore its pitches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +53,7 @@ impl Shape {
             (Pitch::Offset(offset), volume) => Cell { waveform: 0, offset: offset.cast_unsigned() & 31, volume },
             (Pitch::Fixed(tone), volume) => Cell { waveform: tone.audc, offset: tone.audf, volume },
         });
-        Shape::new(cells.collect_vec(), envelope.loop_start)
+        Shape::new(cells.collect::<Vec<_>>(), envelope.loop_start)
     }
 
     pub fn with_waveform(&self, waveform: u8) -> Shape {
@@ -89,19 +88,19 @@ impl Shape {
     pub fn after(&self, frames: usize) -> Shape {
         let loop_start = self.loop_start.saturating_sub(frames);
         let cells = (0..loop_start + self.loop_length()).map(|frame| self.at(frames + frame));
-        Shape::new(cells.collect_vec(), loop_start)
+        Shape::new(cells.collect::<Vec<_>>(), loop_start)
     }
 
     /// The first `frames`, then `next`.
     pub fn then(&self, frames: usize, next: &Shape) -> Shape {
-        let mut cells = (0..frames).map_vec(|frame| self.at(frame));
+        let mut cells: Vec<_> = (0..frames).map(|frame| self.at(frame)).collect();
         cells.extend_from_slice(&next.cells);
         Shape::new(cells, frames + next.loop_start)
     }
 
     /// The first `frames`, of which the last is held.
     pub fn cut(&self, frames: usize) -> Shape {
-        Shape::new((0..frames).map_vec(|frame| self.at(frame)), frames - 1)
+        Shape::new((0..frames).map(|frame| self.at(frame)).collect::<Vec<_>>(), frames - 1)
     }
 
     /// Whether `frames` of this shape, from its frame `from`, are those of `other` from `other_from`.

@@ -2,7 +2,6 @@
 
 use super::score::{Part, ShapeId, Shapes, Step};
 use vcsnd_core::ir::{Event, Song, Tone, Track};
-use vcsnd_core::lean::Gather;
 
 /// The refrain starts with a shape of its own, unless it has none at all.
 pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> {
@@ -31,7 +30,7 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
             let tone = if is_pitched { tone } else { Tone::default() };
             Some(Step { shape, tone, ticks: event.ticks() as usize, tempo: tempo.take() })
         };
-        events.iter().filter_map_vec(step)
+        events.iter().filter_map(step).collect()
     };
 
     let (intro, refrain) = track.events.split_at(track.loop_start.unwrap_or(track.events.len()));

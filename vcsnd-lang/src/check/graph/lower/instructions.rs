@@ -3,13 +3,12 @@
 use super::{Builder, Instance, TooLarge, ZERO, flow, pause, step};
 use crate::check::graph::{Action, Arg, Edge, NodeId, Pause, Var};
 use vcsnd_core::ir::{AluOp, BlockId, Cond, Instr, Operand, Pc, Reg, Target, TiaReg, Value};
-use vcsnd_core::lean::{Gather, MapEach};
 use vcsnd_core::vm::{Exit, Step};
 
 impl<'a> Builder<'a, '_> {
     fn test(&mut self, instance: Instance, start: NodeId, id: NodeId, condition: Cond, args: [Arg; 2]) {
         let pc = self.graph.node(id).pc;
-        let edges = [0, 1].map_each(|skips: u8| {
+        let edges = [0, 1].map(|skips: u8| {
             let distance = 1 + u32::from(skips);
             let then = step(pc, start + distance, pc.plus(distance));
             self.assign_flag(pc, instance.depth, Arg::Known(skips), then)
@@ -76,7 +75,7 @@ impl<'a> Builder<'a, '_> {
             }
             Instr::Ongo { index, choices } => {
                 let args = [self.arg(instance, Operand::Source(index)), ZERO];
-                let edges: Vec<Edge> = (1..=choices).map_vec(|choice| step(pc, id + choice, pc.plus(choice)));
+                let edges: Vec<Edge> = (1..=choices).map(|choice| step(pc, id + choice, pc.plus(choice))).collect();
                 self.define(id, Action::Switch, args, None, &edges);
             }
             Instr::Lkup(target, table, index) => {
@@ -92,7 +91,7 @@ impl<'a> Builder<'a, '_> {
                 self.test(instance, id, id, Cond::Eq, args);
             }
             Instr::Compare(left, right, condition) => {
-                let args = [Operand::Source(left), right].map_each(|operand| self.arg(instance, operand));
+                let args = [Operand::Source(left), right].map(|operand| self.arg(instance, operand));
                 self.test(instance, id, id, condition, args);
             }
             Instr::Flgt => self.test(instance, id, id, Cond::Ne, [Arg::Var(Var::flag(instance.depth)), ZERO]),
@@ -132,7 +131,7 @@ impl<'a> Builder<'a, '_> {
             }
             None => next,
         };
-        let edges: Vec<Edge> = entries.iter().map_vec(load);
+        let edges: Vec<Edge> = entries.iter().map(load).collect();
         self.define(id, Action::Switch, args, None, &edges);
         Ok(())
     }

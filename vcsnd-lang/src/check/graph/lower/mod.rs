@@ -5,8 +5,8 @@ mod instructions;
 use super::{Action, Arg, Edge, Graph, Node, NodeId, Pause, Unknown, Var, Vars};
 use crate::check::byte_set::ByteSet;
 use crate::check::calls::Calls;
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{BlockId, Module, Operand, Pc, Reg, Source, Value};
-use vcsnd_core::lean::SortedMap;
 use vcsnd_core::proof::Lists;
 use vcsnd_core::vm::{Exit, Step};
 
@@ -35,8 +35,8 @@ struct Builder<'a, 'b> {
     calls: &'b Calls,
     graph: Graph<'a>,
     pending: Vec<Instance>,
-    scripts: SortedMap<BlockId, NodeId>,
-    unknowns: SortedMap<Unknown, Arg>,
+    scripts: BTreeMap<BlockId, NodeId>,
+    unknowns: BTreeMap<Unknown, Arg>,
     instructions: usize,
 }
 
@@ -53,8 +53,8 @@ pub fn lower<'a>(module: &'a Module, calls: &Calls, script: BlockId) -> Result<G
             inputs: Vars::NONE,
         },
         pending: Vec::new(),
-        scripts: SortedMap::new(),
-        unknowns: SortedMap::new(),
+        scripts: BTreeMap::new(),
+        unknowns: BTreeMap::new(),
         instructions: 0,
     };
     builder.script(script)?;

@@ -12,7 +12,7 @@ use super::Finding;
 use crate::check::byte_set::ByteSet;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Edge, Graph, Liveness, NodeId, Reads, Unknown, Vars};
-use vcsnd_core::lean::{Arrange, Gather, SortedMap};
+use std::collections::BTreeMap;
 use vcsnd_core::proof::{Frames, Lists, Opening};
 use vcsnd_core::vm::Step;
 
@@ -46,9 +46,9 @@ pub struct Exploration {
     /// Whether every state was visited. If not, only the findings mean anything.
     pub is_complete: bool,
     /// The first index past the end at each node.
-    pub bad_indexes: SortedMap<NodeId, Finding>,
+    pub bad_indexes: BTreeMap<NodeId, Finding>,
     /// The first endless loop through each loop head.
-    pub endless_loops: SortedMap<NodeId, Finding>,
+    pub endless_loops: BTreeMap<NodeId, Finding>,
     /// For each edge.
     pub is_taken: Vec<bool>,
     /// Edges that complete a step.
@@ -74,24 +74,24 @@ pub fn explore_exactly(
 impl Exploration {
     pub fn findings(&self) -> Vec<Finding> {
         let findings = self.bad_indexes.values().chain(self.endless_loops.values());
-        findings.cloned().collect_vec()
+        findings.cloned().collect()
     }
 
     /// The frames that were seen. Their numbers are kept if `are_real`.
     pub fn into_frames(mut self, graph: &Graph<'_>, are_real: bool) -> Frames {
         let taken = graph.edges.iter().zip(&self.is_taken).filter(|(_, is_taken)| **is_taken);
         let nested = |edge: &Edge| Some((edge.step?, edge.cells));
-        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map_vec(|(edge, _)| nested(edge));
-        nested_steps.arrange();
+        let mut nested_steps: Vec<(Step, u8)> = taken.filter_map(|(edge, _)| nested(edge)).collect();
+        nested_steps.sort();
         nested_steps.dedup();
-        let mut steps: Vec<Step> = nested_steps.iter().map_vec(|(step, _)| *step);
+        let mut steps: Vec<Step> = nested_steps.iter().map(|(step, _)| *step).collect();
         steps.dedup();
         let places: Vec<Option<usize>> =
-            graph.edges.iter().map_vec(|edge| nested_steps.binary_search(&nested(edge)?).ok());
+            graph.edges.iter().map(|edge| nested_steps.binary_search(&nested(edge)?).ok()).collect();
         let place = |edge: &u32| places[*edge as usize];
         let mut runs = Lists::default();
         for run in self.runs.iter() {
-            runs.push(&run.iter().filter_map(place).map_vec(|place| place as u32));
+            runs.push(&run.iter().filter_map(place).map(|place| place as u32).collect::<Vec<_>>());
         }
         for opening in &mut self.openings {
             opening.frame = opening.frame.filter(|_| are_real);

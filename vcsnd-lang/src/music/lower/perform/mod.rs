@@ -11,7 +11,6 @@ use crate::music::envelopes;
 use crate::music::piece::{Action, Pitch};
 use std::collections::HashMap;
 use vcsnd_core::ir::{Envelope, EnvelopeId, Tone};
-use vcsnd_core::lean::{Arrange, MapEach};
 use vcsnd_core::{Channel, Diagnostic};
 
 /// Past this many ticks, it makes no difference how long ago an envelope began.
@@ -79,7 +78,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
         loop {
             let tick = self.timeline.tick(row);
             let age = (tick - self.since).min(OLD);
-            let phases = [row.saturating_sub(1), row].map_each(|row| self.timeline.phase(row));
+            let phases = [row.saturating_sub(1), row].map(|row| self.timeline.phase(row));
             let key = (self.state, age, phases);
             if let Some((start, then)) = turns.insert(key, (self.changes.len(), tick)) {
                 let ticks = tick - then;
@@ -105,7 +104,7 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
                 }
             }
             let mut changes = self.changes.split_off(start);
-            changes.arrange_by_key(|change| change.tick);
+            changes.sort_by_key(|change| change.tick);
             changes.dedup_by(|tempo, sound| {
                 sound.rate = sound.rate.or(tempo.rate.filter(|_| tempo.tick == sound.tick));
                 tempo.tick == sound.tick

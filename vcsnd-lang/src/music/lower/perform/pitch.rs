@@ -7,7 +7,6 @@ use crate::music::lower::voice::{Stage, Voice};
 use crate::music::piece::Pitch;
 use std::ops::Range;
 use vcsnd_core::ir::{Rate, Tone};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::{Diagnostic, Lint};
 
 impl Performer<'_, '_, '_> {
@@ -75,7 +74,8 @@ impl Performer<'_, '_, '_> {
         let between: Vec<Tone> = match scale {
             _ if from.tone.audc == to.tone.audc => (1..start.abs_diff(end))
                 .map(|by| if start < end { start + by } else { start - by })
-                .map_vec(|audf| Tone { audf, ..to.tone }),
+                .map(|audf| Tone { audf, ..to.tone })
+                .collect(),
             Some(scale) => scale.between(from.tone, to.tone),
             None => Vec::new(),
         };

@@ -1,10 +1,10 @@
 //! From bytes to a song. Whatever is accepted is a valid [`Song`], and the 6502 player plays those bytes alike.
 
 use super::Damage;
+use std::collections::BTreeMap;
 use vcsnd_core::Span;
 use vcsnd_core::bytecode::song::format::*;
 use vcsnd_core::ir::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
-use vcsnd_core::lean::SortedMap;
 
 /// The song that `bytes` hold. Each event gets `span`, and envelopes are numbered and named by first use.
 pub fn decode(bytes: &[u8], span: Span) -> Result<Song, Damage> {
@@ -13,7 +13,7 @@ pub fn decode(bytes: &[u8], span: Span) -> Result<Song, Damage> {
         return Err(Reader::at(bytes, MAX_BYTES).damage("the song is larger than a bank"));
     }
     let rate = header.rate()?;
-    let mut decoder = Decoder { bytes, span, envelopes: Vec::new(), known: SortedMap::new() };
+    let mut decoder = Decoder { bytes, span, envelopes: Vec::new(), known: BTreeMap::new() };
     let tracks = [decoder.track(0)?, decoder.track(1)?];
     let end = |track: &Track| {
         let ticks = track.events.iter().map(|event| event.ticks());
@@ -98,7 +98,7 @@ struct Decoder<'a> {
     span: Span,
     envelopes: Vec<Envelope>,
     /// The envelopes by their address and by whether they are fixed.
-    known: SortedMap<(usize, bool), EnvelopeId>,
+    known: BTreeMap<(usize, bool), EnvelopeId>,
 }
 
 impl<'a> Decoder<'a> {
@@ -110,7 +110,7 @@ impl<'a> Decoder<'a> {
         }
         list.offset += 1;
         let mut events = Vec::new();
-        let mut first_event_of = SortedMap::new();
+        let mut first_event_of = BTreeMap::new();
         let loop_start = loop {
             list.follow_link()?;
             if let Some(first) = first_event_of.insert(list.offset, events.len()) {

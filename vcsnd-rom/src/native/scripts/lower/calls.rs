@@ -4,7 +4,6 @@ use super::{Lowering, switch};
 use crate::native::scripts::graph::{Cause, Expr, Flow, Outcome, Site, Value, Var};
 use crate::native::scripts::reach::Linkage;
 use vcsnd_core::ir::{BlockId, Instr, Operand, Reg};
-use vcsnd_core::lean::Gather;
 use vcsnd_core::vm::Exit;
 
 impl Lowering<'_> {
@@ -47,9 +46,9 @@ impl Lowering<'_> {
             let exit = self.reach.exits(site.pc).find(|exit| *exit == Exit::To(back.pc))?;
             Some(Outcome { exit, next: Some(self.heads[&back]), cause: Some(cause) })
         });
-        *outcomes = returns.collect_vec();
+        *outcomes = returns.collect();
         match linkage {
-            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map_vec(|outcome| outcome.next)),
+            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect::<Vec<_>>()),
             Linkage::Direct | Linkage::Numbered => switch(Value::Var(Var::Link(routine)), outcomes),
         }
     }

@@ -9,8 +9,8 @@ use super::graph::{Assign, Cause, Expr, Flow, Graph, Node, NodeId, Outcome, Role
 use super::reach::Reach;
 use crate::engine::Context;
 use operands::comparison;
+use std::collections::BTreeMap;
 use vcsnd_core::ir::{BlockId, Instr, Module, Pc, Reg, TiaReg};
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap};
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
@@ -26,7 +26,7 @@ struct Lowering<'a> {
     module: &'a Module,
     reach: &'a Reach,
     waiting: Waiting,
-    heads: SortedMap<Site, NodeId>,
+    heads: BTreeMap<Site, NodeId>,
     graph: Graph,
     /// The node whose instruction is being lowered.
     head: NodeId,
@@ -34,7 +34,7 @@ struct Lowering<'a> {
 
 pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> Graph {
     let module = context.program.module();
-    let mut unit_of: SortedMap<BlockId, usize> = SortedMap::new();
+    let mut unit_of: BTreeMap<BlockId, usize> = BTreeMap::new();
     for (number, unit) in context.units.iter().enumerate() {
         for block in &unit.blocks {
             unit_of.insert(*block, number);
@@ -48,7 +48,7 @@ pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> G
         flow: Flow::Stop,
     };
     let stop = reach.sites.last();
-    let nodes = stop.into_iter().chain(&reach.sites).map_vec(blank);
+    let nodes: Vec<_> = stop.into_iter().chain(&reach.sites).map(blank).collect();
     let mut lowering = Lowering {
         module,
         reach,
@@ -92,10 +92,10 @@ impl Lowering<'_> {
 
     fn entry(&mut self, site: Site) {
         self.head = self.heads[&site];
-        let mut state = (0..Reg::COUNT).map_vec(|register| site.cell(Reg(register)));
+        let mut state: Vec<_> = (0..Reg::COUNT).map(|register| site.cell(Reg(register))).collect();
         state.push(Var::Flag);
-        state.push_all(TiaReg::ALL.iter().copied().map(Var::Tia));
-        let clear = self.part(state.iter().map_vec(|var| var.set(Expr::known(0))), Flow::Go(self.head));
+        state.extend(TiaReg::ALL.iter().copied().map(Var::Tia));
+        let clear = self.part(state.iter().map(|var| var.set(Expr::known(0))).collect::<Vec<_>>(), Flow::Go(self.head));
         let entry = self.part(Vec::new(), sleep(1, clear, self.head));
         self.graph[clear].role = Role::Clearing;
         self.graph[entry].role = Role::Entry;
@@ -108,7 +108,7 @@ impl Lowering<'_> {
             let next = if let Exit::To(pc) = exit { Some(self.head_at(pc)) } else { None };
             Outcome { exit, next, cause: None }
         };
-        let mut outcomes: Vec<Outcome> = self.reach.exits(site.pc).map_vec(outcome);
+        let mut outcomes: Vec<Outcome> = self.reach.exits(site.pc).map(outcome).collect();
         let next = self.head_at(site.pc.plus(1));
         let module = self.module;
         let mut then_next = |target: Var, expr| {
@@ -150,7 +150,7 @@ impl Lowering<'_> {
                 self.skip_if(test, result)
             }
             Instr::Flgt => {
-                let ways = [1, 2].map_each(|ahead| site.pc.plus(ahead)).map_each(|pc| (Exit::To(pc), self.head_at(pc)));
+                let ways = [1, 2].map(|ahead| site.pc.plus(ahead)).map(|pc| (Exit::To(pc), self.head_at(pc)));
                 self.branch(Test::is_zero(Value::Var(Var::Flag)), ways)
             }
             Instr::Ongo { index, .. } => {
@@ -179,7 +179,7 @@ impl Lowering<'_> {
     }
 
     fn skip_if(&mut self, test: Test, result: bool) -> Flow {
-        let ways = [result, !result].map_each(|skips| {
+        let ways = [result, !result].map(|skips| {
             let pc = self.site().pc.plus(1 + u32::from(skips));
             let set_flag = vec![Var::Flag.set(Expr::known(skips.into()))];
             (Exit::To(pc), self.part(set_flag, Flow::Go(self.head_at(pc))))
@@ -211,7 +211,7 @@ fn switch(on: Value, outcomes: &[Outcome]) -> Flow {
         Some(Cause::Case(case)) => Some((case, outcome.next?)),
         _ => None,
     };
-    let cases: Vec<(u8, NodeId)> = outcomes.iter().filter_map_vec(case);
+    let cases: Vec<(u8, NodeId)> = outcomes.iter().filter_map(case).collect();
     match cases[..] {
         [] => Flow::Go(Graph::STOP),
         [(_, only)] => Flow::Go(only),

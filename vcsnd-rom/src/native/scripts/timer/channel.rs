@@ -10,8 +10,8 @@ use crate::native::scripts::layout::Bookmark;
 use crate::native::scripts::plan::Place;
 use crate::native::scripts::turn::{ADDRESS, Turn};
 use crate::timing::{Machine, Stopwatch};
+use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Cycles;
-use vcsnd_core::lean::{Gather, MapEach, PushAll, SortedMap, SortedSet};
 use vcsnd_core::vm::{Exit, Step};
 
 pub(super) struct ChannelTimer<'a> {
@@ -20,7 +20,7 @@ pub(super) struct ChannelTimer<'a> {
     channel: usize,
     marks: &'a Marks,
     /// Where inpub(super) structions start and where the turn ends.
-    stops: SortedSet<u16>,
+    stops: BTreeSet<u16>,
     /// The bytes that the scripts' own `JSR`s have pushed when each node runs.
     pushed: &'a [Option<usize>],
     pub costs: Costs,
@@ -37,10 +37,10 @@ impl<'a> ChannelTimer<'a> {
     ) -> Self {
         let plan = &turn.layout.plan;
         let graph = plan.graph();
-        let stops = SortedSet::new();
+        let stops = BTreeSet::new();
         let mut timer = ChannelTimer { watch, turn, channel, marks, stops, pushed, costs: Costs::default(), stack: 0 };
         let heads = graph.ids().filter(|id| matches!(graph[*id].role, Role::Head(_)));
-        let mut places = heads.map_vec(|head| plan.place(head));
+        let mut places: Vec<_> = heads.map(|head| plan.place(head)).collect();
         places.push(Place::EndOfTurn);
         timer.stops = places.iter().filter_map(|place| timer.address(*place)).collect();
 
@@ -49,7 +49,7 @@ impl<'a> ChannelTimer<'a> {
                 outcomes.iter().for_each(|outcome| timer.time_step(head, *outcome));
             }
         }
-        let mut wakings: SortedMap<NodeId, Vec<Machine>> = SortedMap::new();
+        let mut wakings: BTreeMap<NodeId, Vec<Machine>> = BTreeMap::new();
         for (mut sleeper, mut sleep) in plan.sleeps() {
             for chunk in plan.runs.as_ref().map(|runs| runs.after(sleeper)).into_iter().flatten() {
                 let cycles = timer.run(timer.waking(sleeper, sleep), Place::EndOfTurn, 0);
@@ -144,7 +144,7 @@ impl<'a> ChannelTimer<'a> {
                     return;
                 }
                 let back = self.watch.address(self.turn.label_after(call) - 1);
-                machine.stack.push_all(back.to_be_bytes().map_each(Some));
+                machine.stack.extend(back.to_be_bytes().map(Some));
             }
             _ => {}
         }

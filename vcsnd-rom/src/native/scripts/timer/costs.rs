@@ -1,8 +1,8 @@
 //! The cycles that the checker adds up.
 
+use std::collections::BTreeMap;
 use vcsnd_core::Cycles;
 use vcsnd_core::ir::Pc;
-use vcsnd_core::lean::{Gather, SortedMap};
 use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::Step;
 
@@ -10,16 +10,16 @@ use vcsnd_core::vm::Step;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Costs {
     /// By the cells on the stack.
-    pub steps: SortedMap<Step, SortedMap<usize, Cycles>>,
+    pub steps: BTreeMap<Step, BTreeMap<usize, Cycles>>,
     /// By the cells on the stack and the instruction that ended the last frame.
-    pub resumptions: SortedMap<Pc, SortedMap<(usize, Option<Pc>), Cycles>>,
+    pub resumptions: BTreeMap<Pc, BTreeMap<(usize, Option<Pc>), Cycles>>,
 }
 
-fn dearest<K>(costs: Option<&SortedMap<K, Cycles>>) -> Cycles {
-    costs.and_then(|costs| costs.values().copied().greatest()).unwrap_or_default()
+fn dearest<K>(costs: Option<&BTreeMap<K, Cycles>>) -> Cycles {
+    costs.and_then(|costs| costs.values().copied().max()).unwrap_or_default()
 }
 
-pub(super) fn raise<K: Ord>(costs: &mut SortedMap<K, Cycles>, key: K, cycles: Cycles) {
+pub(super) fn raise<K: Ord>(costs: &mut BTreeMap<K, Cycles>, key: K, cycles: Cycles) {
     let cost = costs.entry(key).or_default();
     *cost = cycles.max(*cost);
 }

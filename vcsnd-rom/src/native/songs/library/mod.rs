@@ -7,7 +7,6 @@ mod plan;
 
 use super::notes::{NoteId, Notes};
 use super::phrases::Phrase;
-use vcsnd_core::lean::{Arrange, Gather};
 
 use plan::{Piece, Plan};
 use std::ops::Range;
@@ -117,13 +116,13 @@ pub struct Library {
 impl Library {
     /// Returns `None` if these channels of the songs are far too long.
     pub fn new(notes: &Notes, channels: Range<usize>, turn: Turn) -> Option<Library> {
-        let songs = notes.melodies.iter().map_vec(|melody| &melody.parts[channels.clone()]);
+        let songs: Vec<_> = notes.melodies.iter().map(|melody| &melody.parts[channels.clone()]).collect();
         let plan = Plan::best(&songs, turn, &|note| notes.note(note).ticks == 1)?;
         u8::try_from(plan.books.len()).ok()?;
         let mut books: Vec<Book> =
-            plan.books.iter().zip(0..).map_vec(|(pages, number)| bind(notes, &plan, pages, number));
+            plan.books.iter().zip(0..).map(|(pages, number)| bind(notes, &plan, pages, number)).collect();
 
-        let marks: Vec<Bookmark> = books.iter().flat_map(|book| &book.entries).map_vec(|entry| entry.at);
+        let marks: Vec<Bookmark> = books.iter().flat_map(|book| &book.entries).map(|entry| entry.at).collect();
         let entries = books.iter_mut().flat_map(|book| &mut book.entries);
         for (number, entry) in entries.enumerate() {
             let next = plan.pieces[number].next;
@@ -131,7 +130,7 @@ impl Library {
             entry.jump = next.filter(|_| !follows_on).map(|next| marks[next]);
         }
         let tracks = plan.pieces.chunk_by(|piece, next| piece.track == next.track);
-        let starts = tracks.map_vec(|track| marks[track[0].number]);
+        let starts: Vec<_> = tracks.map(|track| marks[track[0].number]).collect();
         Some(Library { turn, books, jumps: plan.jumps, starts })
     }
 
@@ -146,32 +145,32 @@ impl Library {
 fn bind(notes: &Notes, plan: &Plan<'_>, pages: &[Range<usize>], number: u8) -> Book {
     let pieces = &plan.pieces[pages[0].start..pages[pages.len() - 1].end];
     let rank = |word: &Word| (notes.note(word.note).tempo.is_none(), notes.note(word.note), word.is_last);
-    let mut words: Vec<Word> = pieces.iter().flat_map_vec(|piece| plan.turn.words(piece.phrase));
-    words.arrange_by_key(rank);
+    let mut words: Vec<Word> = pieces.iter().flat_map(|piece| plan.turn.words(piece.phrase)).collect();
+    words.sort_by_key(rank);
     words.dedup();
     let number_of = |word: Word| words.partition_point(|other| rank(other) < rank(&word));
-    let spell = |phrase: &Phrase<'_>| plan.turn.words(phrase).map_vec(number_of);
+    let spell = |phrase: &Phrase<'_>| plan.turn.words(phrase).map(number_of).collect::<Vec<_>>();
 
     let last = pieces[pieces.len() - 1].number;
     let bytes = |piece: &Piece<'_>| {
         let jumps = piece.next.is_some_and(|next| next != piece.number + 1 || piece.number == last);
         1 + if jumps { plan.jumps.bytes() } else { 0 }
     };
-    let mut entry: usize = pieces.iter().sum_of(bytes);
+    let mut entry: usize = pieces.iter().map(bytes).sum();
     let mut entries = Vec::new();
     let mut bind_page = |range: &Range<usize>| {
         let stored = plan::stored_phrases(&plan.pieces[range.clone()]);
-        let page = Page { highest_entry: entry as u8, phrases: stored.iter().map_vec(spell) };
+        let page = Page { highest_entry: entry as u8, phrases: stored.iter().map(spell).collect() };
         for piece in &plan.pieces[range.clone()] {
             let holder =
                 stored.iter().position(|phrase| phrase.ends_with(piece.phrase)).expect("each phrase is stored");
-            let end: usize = stored[..=holder].iter().sum_of(|phrase| phrase.len());
+            let end: usize = stored[..=holder].iter().map(|phrase| phrase.len()).sum();
             let at = Bookmark { book: number, entry: entry as u8, place: (end - piece.phrase.len() + 1) as u8 };
             entries.push(Entry { at, track: piece.track, jump: None });
             entry -= bytes(piece);
         }
         page
     };
-    let pages = pages.iter().map_vec(&mut bind_page);
+    let pages: Vec<_> = pages.iter().map(&mut bind_page).collect();
     Book { words, pages, entries }
 }

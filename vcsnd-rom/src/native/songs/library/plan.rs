@@ -4,8 +4,8 @@ use super::super::notes::NoteId;
 use super::super::phrases::{self, Goal, Phrase, Size};
 use super::super::score::Part;
 use super::{CURSOR_RANGE, Jumps, Turn};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use vcsnd_core::lean::{Gather, PushAll, SortedMap, SortedSet};
 
 /// About the bytes of code that one more of each takes.
 const PAGE_CODE: usize = 11;
@@ -76,7 +76,7 @@ fn price(size: Size, turn: Turn) -> usize {
 
 impl<'a> Plan<'a> {
     pub fn best(songs: &[&'a [Part<NoteId>]], turn: Turn, is_brief: &dyn Fn(NoteId) -> bool) -> Option<Plan<'a>> {
-        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map_vec(Part::sections);
+        let sections: Vec<&[NoteId]> = songs.iter().copied().flatten().flat_map(Part::sections).collect();
         // The price of another page or book rises gradually, so that the search can feel its way back under a limit.
         let cost = |size: Size| {
             let past_page = size.notes.saturating_sub(CURSOR_RANGE).min(2 * PAGE_CODE);
@@ -93,7 +93,7 @@ impl<'a> Plan<'a> {
     }
 
     fn pages(&self) -> Vec<&[Piece<'a>]> {
-        self.books.iter().flatten().map_vec(|page| &self.pieces[page.clone()])
+        self.books.iter().flatten().map(|page| &self.pieces[page.clone()]).collect()
     }
 
     /// Pages share nothing, so each does better with phrases that are chosen for it alone.
@@ -113,7 +113,7 @@ impl<'a> Plan<'a> {
             let cost = |size: Size| price(size, self.turn) + 2 * size.notes.saturating_sub(CURSOR_RANGE);
             let goal = Goal { cost: &cost, is_brief, most_moves: MOVES / 2 };
             for (section, cut) in owners.into_iter().zip(phrases::cut(&texts, &goal)?) {
-                phrases[section].push_all(cut);
+                phrases[section].extend(cut);
             }
         }
         Some(phrases)
@@ -144,7 +144,7 @@ impl<'a> Plan<'a> {
         while start < plan.pieces.len() {
             let end = plan.book_end(start);
             let (pages, bytes) = paginate(&plan.pieces[start..end]);
-            let words: SortedSet<_> =
+            let words: BTreeSet<_> =
                 plan.pieces[start..end].iter().flat_map(|piece| turn.words(piece.phrase)).collect();
             plan.bytes += BOOK_CODE + bytes + end - start + words.len() * WORD_BYTES;
             plan.books.push(pages);
@@ -155,7 +155,7 @@ impl<'a> Plan<'a> {
 
     /// Where a book that starts at this piece is full. It ends between two songs if it can.
     fn book_end(&self, start: usize) -> usize {
-        let mut words = SortedSet::new();
+        let mut words = BTreeSet::new();
         let mut bytes = if self.jumps == Jumps::AcrossBooks { self.jumps.bytes() } else { 0 };
         for piece in &self.pieces[start..] {
             words.extend(self.turn.words(piece.phrase));
@@ -171,9 +171,9 @@ impl<'a> Plan<'a> {
 
 /// The cheapest pages for one book's pieces, and their bytes.
 fn paginate(pieces: &[Piece<'_>]) -> (Vec<Range<usize>>, usize) {
-    let mut last_played = SortedMap::new();
+    let mut last_played = BTreeMap::new();
     let earlier: Vec<Option<usize>> =
-        pieces.iter().zip(0..).map_vec(|(piece, number)| last_played.insert(piece.phrase, number));
+        pieces.iter().zip(0..).map(|(piece, number)| last_played.insert(piece.phrase, number)).collect();
 
     // For each count of pieces, the bytes that they take at best, and where their last page starts.
     let mut cheapest = vec![(usize::MAX, 0); pieces.len() + 1];

@@ -1,7 +1,6 @@
 //! Every short run of notes in a text, as a trie that reads backwards.
 
 use super::super::notes::NoteId;
-use vcsnd_core::lean::Gather;
 
 /// A text with more distinct runs than this has too little repetition to fit any cartridge.
 const MOST_RUNS: usize = 2_000_000;
@@ -34,7 +33,7 @@ pub struct Index {
 
 impl Index {
     pub fn new(sections: &[&[NoteId]], longest: usize) -> Option<Index> {
-        let mut end: usize = sections.iter().sum_of(|section| section.len());
+        let mut end: usize = sections.iter().map(|section| section.len()).sum();
         let mut index = Index { runs: vec![Run::default()], rows: vec![0..0; end + 1], ending: Vec::new() };
         for section in sections.iter().rev() {
             for count in (1..=section.len()).rev() {

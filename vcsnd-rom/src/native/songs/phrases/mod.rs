@@ -11,7 +11,6 @@ pub use cuts::Size;
 use super::notes::NoteId;
 use cuts::Cuts;
 use index::Index;
-use vcsnd_core::lean::Gather;
 
 pub type Phrase<'a> = &'a [NoteId];
 
@@ -33,15 +32,15 @@ pub struct Goal<'a> {
 pub fn cut<'a>(sections: &[&'a [NoteId]], goal: &Goal<'_>) -> Option<Vec<Vec<Phrase<'a>>>> {
     let index = Index::new(sections, LONGEST_PHRASE)?;
     let moves = (MOVES_PER_NOTE * index.notes()).min(goal.most_moves).min(MOST_MOVES_TIMES_NOTES / index.notes());
-    let is_brief = sections.iter().copied().flatten().map_vec(|note| (goal.is_brief)(*note));
+    let is_brief: Vec<_> = sections.iter().copied().flatten().map(|note| (goal.is_brief)(*note)).collect();
     let cuts = Cuts::new(&index, is_brief, &first_guess(&index));
     let lengths = Search { index: &index, cuts, random: 0 }.anneal(goal.cost, moves);
 
     let mut lengths = lengths.into_iter().filter(|length| *length > 0).map(usize::from);
     let phrases = |mut rest: &'a [NoteId]| {
-        std::iter::from_fn(|| rest.first().and_then(|_| rest.split_off(..lengths.next()?))).collect_vec()
+        std::iter::from_fn(|| rest.first().and_then(|_| rest.split_off(..lengths.next()?))).collect::<Vec<_>>()
     };
-    Some(sections.iter().copied().map_vec(phrases))
+    Some(sections.iter().copied().map(phrases).collect::<Vec<_>>())
 }
 
 /// The cheapest cuts if each run of notes were used wherever it occurs, and its notes paid for in equal shares.

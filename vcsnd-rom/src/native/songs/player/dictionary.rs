@@ -4,7 +4,7 @@ use super::super::library::{Turn, Word};
 use super::super::notes::{Note, Notes};
 use super::grid::Grid;
 use super::{Packing, SPARE_BITS_SHIFT};
-use vcsnd_core::lean::{Arrange, Gather, PushAll, SortedMap};
+use std::collections::BTreeMap;
 
 /// In a length, and so in the timer: the phrase is over.
 pub const TURN_DUE: u8 = 0x80;
@@ -60,8 +60,8 @@ impl<'a> Dictionary<'a> {
     pub fn new(notes: &'a Notes, words: &'a [Word], turn: Turn, packing: Packing) -> Dictionary<'a> {
         let mut plain =
             Dictionary { notes, words, turn, all_lengths: Vec::new(), lengths: Lengths::ByWord, grid: None };
-        plain.all_lengths = words.iter().map_vec(|word| plain.length(*word));
-        plain.all_lengths.arrange();
+        plain.all_lengths = words.iter().map(|word| plain.length(*word)).collect();
+        plain.all_lengths.sort();
         plain.all_lengths.dedup();
         if packing != Packing::All {
             return plain;
@@ -76,11 +76,11 @@ impl<'a> Dictionary<'a> {
         };
         let with = |lengths| Dictionary { lengths, ..plain.clone() };
         let mut choices = vec![with(Lengths::ByWord)];
-        choices.push_all(packed.map(with));
+        choices.extend(packed.map(with));
         for &lengths in &[Some(Lengths::ByWord), Some(Lengths::ByColumn), packed] {
-            choices.push_all(lengths.and_then(|lengths| with(lengths).in_grid()));
+            choices.extend(lengths.and_then(|lengths| with(lengths).in_grid()));
         }
-        choices.into_iter().least_by_key(Dictionary::price).expect("lengths can be stored by word")
+        choices.into_iter().min_by_key(Dictionary::price).expect("lengths can be stored by word")
     }
 
     fn in_grid(mut self) -> Option<Dictionary<'a>> {
@@ -88,12 +88,12 @@ impl<'a> Dictionary<'a> {
         if !self.tempos().is_empty() {
             return None;
         }
-        let mut kinds: SortedMap<(u8, Option<u8>), Vec<usize>> = SortedMap::new();
+        let mut kinds: BTreeMap<(u8, Option<u8>), Vec<usize>> = BTreeMap::new();
         for (number, word) in self.words.iter().enumerate() {
             let length = (self.lengths == Lengths::ByColumn).then(|| self.length(*word));
             kinds.entry((self.envelope(*word), length)).or_default().push(number);
         }
-        let kinds: Vec<Vec<usize>> = kinds.into_values().collect_vec();
+        let kinds: Vec<Vec<usize>> = kinds.into_values().collect();
         let bytes = |grid: &Grid| self.table_bytes(grid.words.len(), grid.columns);
         self.grid = Some(Grid::smallest(&kinds, self.turn.most_words(), bytes)?);
         Some(self)
@@ -147,7 +147,7 @@ impl<'a> Dictionary<'a> {
     pub fn numbered(&self) -> Vec<Option<usize>> {
         match &self.grid {
             Some(grid) => grid.words.clone(),
-            None => (0..self.words.len()).map_vec(Some),
+            None => (0..self.words.len()).map(Some).collect(),
         }
     }
 
@@ -158,13 +158,13 @@ impl<'a> Dictionary<'a> {
             let number = numbered.iter().position(|other| *other == Some(*word)).expect("each word has a number") as u8;
             if self.turn == Turn::AtOnce { number << 1 | u8::from(count == phrase.len()) } else { number }
         };
-        phrase.iter().zip(1..).map_vec(byte)
+        phrase.iter().zip(1..).map(byte).collect()
     }
 
     /// The tempo for each byte of a phrase from 0 up, as far as those change it.
     pub fn tempos(&self) -> Vec<u8> {
         let bytes_per_word = if self.turn == Turn::AtOnce { 2 } else { 1 };
         let tempos = self.words.iter().map_while(|word| self.note(*word).tempo).filter(|_| self.notes.has_tempos());
-        tempos.flat_map_vec(|tempo| std::iter::repeat_n(tempo, bytes_per_word))
+        tempos.flat_map(|tempo| std::iter::repeat_n(tempo, bytes_per_word)).collect()
     }
 }

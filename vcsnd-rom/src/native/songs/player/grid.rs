@@ -1,7 +1,6 @@
 //! Numbers words so that their low bits tell their kind. What words of a kind share is then stored once for a column
 //! of the grid, not once for each word.
 
-use vcsnd_core::lean::{Arrange, Gather, PushAll};
 /// Which word has each number, and the width of the rows.
 #[derive(Clone)]
 pub struct Grid {
@@ -17,16 +16,16 @@ impl Grid {
     pub fn smallest(kinds: &[Vec<usize>], numbers: usize, bytes: impl Fn(&Grid) -> usize) -> Option<Grid> {
         let widths = (0..=7).map(|power| 1 << power);
         let fitting = widths.filter_map(|width| (1..=numbers / width).find_map(|rows| Grid::new(kinds, width, rows)));
-        fitting.least_by_key(bytes)
+        fitting.min_by_key(bytes)
     }
 
     fn new(kinds: &[Vec<usize>], width: usize, rows: usize) -> Option<Grid> {
-        let mut shares: Vec<usize> = kinds.iter().map_vec(|words| words.len().div_ceil(rows));
+        let mut shares: Vec<usize> = kinds.iter().map(|words| words.len().div_ceil(rows)).collect();
         let in_last_row = |kind: usize, share: usize| kinds[kind].len().saturating_sub(share * (rows - 1));
         // A spare column costs a byte, and is worth it where it takes several words out of the last row.
         for _ in 0..width.checked_sub(shares.iter().sum())? {
             let relief = |kind: &usize| in_last_row(*kind, shares[*kind]).min(rows - 1);
-            if let Some(kind) = (0..kinds.len()).filter(|kind| relief(kind) > 1).greatest_by_key(relief) {
+            if let Some(kind) = (0..kinds.len()).filter(|kind| relief(kind) > 1).max_by_key(relief) {
                 shares[kind] += 1;
             }
         }
@@ -34,11 +33,11 @@ impl Grid {
         let mut columns: Vec<&[usize]> = Vec::new();
         for (kind, &share) in shares.iter().enumerate() {
             let (tall, short) = kinds[kind].split_at(in_last_row(kind, share) * rows);
-            columns.push_all(tall.chunks(rows).chain(short.chunks((rows - 1).max(1))));
+            columns.extend(tall.chunks(rows).chain(short.chunks((rows - 1).max(1))));
         }
-        columns.arrange_by_key(|column| std::cmp::Reverse(column.len()));
+        columns.sort_by_key(|column| std::cmp::Reverse(column.len()));
         let cells = (0..rows * width).map(|number| columns.get(number % width)?.get(number / width).copied());
-        let mut words: Vec<Option<usize>> = cells.collect_vec();
+        let mut words: Vec<Option<usize>> = cells.collect();
         while words.pop_if(|word| word.is_none()).is_some() {}
         Some(Grid { width, words, columns: columns.len() })
     }
@@ -58,7 +57,7 @@ mod tests {
             let grid = Grid::smallest(&kinds, 128, |grid| grid.words.len() + grid.columns).unwrap();
 
             let mut numbered: Vec<usize> = grid.words.iter().flatten().copied().collect();
-            numbered.arrange();
+            numbered.sort();
             assert!(numbered.into_iter().eq(0..kind_of.len()));
             for (number, word) in grid.words.iter().enumerate() {
                 let head = grid.words[number % grid.width];

@@ -14,7 +14,6 @@ use super::notes::Notes;
 use crate::asm::{Code, Label, Operand, Ram, Variable, imm};
 use crate::engine::{Context, SongEngine};
 use sequencer::Sequencer;
-use vcsnd_core::lean::{Gather, MapEach};
 use voice::Voice;
 
 /// Channel 0's is 0 while no song plays.
@@ -130,7 +129,7 @@ pub fn generate(context: &Context<'_>, notes: &Notes, libraries: &[Library], pac
     let mut writer = Writer::default();
     let voice = Voice::new(&notes.envelopes, context.song_output, packing);
     let sequencers: Vec<Sequencer<'_>> =
-        libraries.iter().zip(seats).map_vec(|(library, seat)| Sequencer::new(notes, library, *seat, packing));
+        libraries.iter().zip(seats).map(|(library, seat)| Sequencer::new(notes, library, *seat, packing)).collect();
 
     writer.code.lda(TIMER).beq(DONE).note("no song plays");
     if notes.needs_clock() {
@@ -178,7 +177,7 @@ fn advance_clock(code: &mut Code, notes: &Notes) {
         code.ldy(TEMPO);
         [RATES_LOW.y(), RATES_HIGH.y()]
     } else {
-        notes.rates[0].0.to_le_bytes().map_each(imm)
+        notes.rates[0].0.to_le_bytes().map(imm)
     };
     code.sec().lda(CLOCK).adc(low).sta(CLOCK);
     code.lda(CLOCK + 1).adc(high).sta(CLOCK + 1);
@@ -198,7 +197,7 @@ fn variables(notes: &Notes, libraries: &[Library]) -> Vec<Variable> {
         (notes.needs_clock(), CLOCK.holds(2, "a sum that overflows at each tick")),
         (notes.has_tempos(), TEMPO.holds(1, "which tempo is in force")),
     ];
-    wanted.into_iter().filter_map_vec(|(is_wanted, variable)| is_wanted.then_some(variable))
+    wanted.into_iter().filter_map(|(is_wanted, variable)| is_wanted.then_some(variable)).collect()
 }
 
 fn describe(seats: &[Seat], turn: Turn, packing: Packing) -> String {

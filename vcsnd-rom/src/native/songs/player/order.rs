@@ -4,7 +4,6 @@ use super::super::library::{Bookmark, Jumps, Library};
 use super::super::notes::Notes;
 use super::{BOOK, ENTRY, PLACE, Seat, Writer};
 use crate::asm::{Code, Label, imm};
-use vcsnd_core::lean::{Gather, PushAll};
 
 const ORDER: Label = Label::new("song_order");
 const JUMP: u8 = 0;
@@ -56,9 +55,9 @@ pub fn table(code: &mut Code, notes: &Notes, seat: Seat, library: &Library, book
     code.comment("The order list: the place of each phrase. Each line is played from its end to its start.");
     code.label(ORDER.nth(table_number));
     for track in library.books[book].entries.chunk_by(|entry, next| entry.track == next.track).rev() {
-        let mut bytes: Vec<u8> = track.iter().map_vec(|entry| entry.at.place);
+        let mut bytes: Vec<u8> = track.iter().map(|entry| entry.at.place).collect();
         if let Some(target) = track[track.len() - 1].jump {
-            bytes.push_all(jump_bytes(target, library.jumps));
+            bytes.extend(jump_bytes(target, library.jumps));
         }
         let (song, channel) = match seat {
             Seat::InX => (track[0].track / 2, track[0].track % 2),

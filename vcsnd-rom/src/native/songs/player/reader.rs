@@ -5,7 +5,6 @@ use super::super::notes::Notes;
 use super::dictionary::{Dictionary, Lengths};
 use super::{CURSOR, ENTRY, PITCH, PLACE, Packing, Seat, TEMPO, TIMER, WAVEFORM, Writer, order, words};
 use crate::asm::{Code, Label, Operand, Ram, imm};
-use vcsnd_core::lean::{Gather, MapEach};
 
 const PHRASES: Label = Label::new("song_phrases");
 
@@ -61,7 +60,7 @@ impl<'a> Reader<'a> {
     fn read_phrase(&self, writer: &mut Writer) {
         let pages = self.pages();
         let lowest_entries = pages[1..].iter().rev().map(|page| page.highest_entry + 1);
-        let thresholds: Vec<u8> = std::iter::once(0).chain(lowest_entries).collect_vec();
+        let thresholds: Vec<u8> = std::iter::once(0).chain(lowest_entries).collect();
         writer.code.ldy(self.seat.of(PLACE));
         if self.library.turn == Turn::Later {
             writer.code.inc(self.seat.of(PLACE));
@@ -154,7 +153,7 @@ impl<'a> Reader<'a> {
     }
 
     fn step_or_turn(&self, writer: &mut Writer) {
-        let [over, placed] = ["song_phrase_over", "song_placed"].map_each(|stem| writer.fresh(stem));
+        let [over, placed] = ["song_phrase_over", "song_placed"].map(|stem| writer.fresh(stem));
         writer.code.bcs(over).inc(self.seat.of(PLACE));
         writer.code.bcc(placed).note("always").label(over);
         self.next_phrase(writer);

@@ -6,7 +6,6 @@ use super::dictionary::TURN_DUE;
 use super::reader::Reader;
 use super::{BOOK, Packing, Seat, TIMER, Writer};
 use crate::asm::{Code, Label, imm};
-use vcsnd_core::lean::Gather;
 
 pub struct Sequencer<'a> {
     seat: Seat,
@@ -18,7 +17,7 @@ pub struct Sequencer<'a> {
 impl<'a> Sequencer<'a> {
     pub fn new(notes: &'a Notes, library: &'a Library, seat: Seat, packing: Packing) -> Sequencer<'a> {
         let reader = |book| Reader::new(notes, library, book, seat, packing);
-        Sequencer { seat, turn: library.turn, readers: (0..library.books.len()).map_vec(reader) }
+        Sequencer { seat, turn: library.turn, readers: (0..library.books.len()).map(reader).collect() }
     }
 
     pub fn can_pass_cursor(&self) -> bool {
@@ -48,7 +47,7 @@ impl<'a> Sequencer<'a> {
     }
 
     fn for_book(&self, writer: &mut Writer, body: &dyn Fn(&mut Writer, &Reader<'_>)) {
-        let numbers: Vec<u8> = (0..self.readers.len() as u8).collect_vec();
+        let numbers: Vec<u8> = (0..self.readers.len() as u8).collect();
         let mut body = |writer: &mut Writer, book: usize| body(writer, &self.readers[book]);
         writer.choose(self.seat.of(BOOK), "which order list and notes?", &numbers, &mut body);
     }

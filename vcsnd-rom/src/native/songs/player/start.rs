@@ -4,7 +4,6 @@ use super::super::library::{Bookmark, Jumps, Library};
 use super::super::notes::Notes;
 use super::{BOOK, CLOCK, ENTRY, PLACE, TEMPO, TIMER};
 use crate::asm::{Code, Label, Ram, imm};
-use vcsnd_core::lean::{Arrange, Gather, MapEach, PushAll};
 
 const FIRST_VALUES: Label = Label::new("song_first");
 
@@ -17,7 +16,8 @@ fn first_values(notes: &Notes, libraries: &[Library]) -> Vec<(Ram, Vec<u8>)> {
             [shared] => (shared, (channel..2 * songs).step_by(2)),
             _ => (&libraries[channel], (0..songs).step_by(1)),
         };
-        let of_starts = |field: fn(Bookmark) -> u8| tracks.clone().map_vec(|track| field(library.starts[track]));
+        let of_starts =
+            |field: fn(Bookmark) -> u8| tracks.clone().map(|track| field(library.starts[track])).collect::<Vec<_>>();
         values.push((TIMER + channel, vec![1; songs]));
         values.push((ENTRY + channel, of_starts(|start| start.entry)));
         values.push((PLACE + channel, of_starts(|start| start.place)));
@@ -26,10 +26,10 @@ fn first_values(notes: &Notes, libraries: &[Library]) -> Vec<(Ram, Vec<u8>)> {
         }
     }
     if notes.needs_clock() {
-        values.push_all([CLOCK, CLOCK + 1].map_each(|byte| (byte, vec![u8::MAX; songs])));
+        values.extend([CLOCK, CLOCK + 1].map(|byte| (byte, vec![u8::MAX; songs])));
     }
     if notes.has_tempos() {
-        values.push((TEMPO, notes.melodies.iter().map_vec(|melody| melody.tempo)));
+        values.push((TEMPO, notes.melodies.iter().map(|melody| melody.tempo).collect::<Vec<_>>()));
     }
     values
 }
@@ -47,7 +47,7 @@ pub fn start(notes: &Notes, libraries: &[Library], data: &mut Code) -> Code {
         code.lda(FIRST_VALUES.nth(number).y()).sta(byte);
         data.label(FIRST_VALUES.nth(number)).data(values);
     }
-    constants.arrange_by_key(|(_, values)| values[0].wrapping_add(1));
+    constants.sort_by_key(|(_, values)| values[0].wrapping_add(1));
     let mut in_x = None;
     for (byte, values) in constants {
         match in_x.map(|held| values[0].wrapping_sub(held)) {

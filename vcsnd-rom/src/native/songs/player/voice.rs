@@ -5,7 +5,6 @@ use super::super::shape::Cell;
 use super::{CURSOR, PITCH, Packing, SPARE_BITS_SHIFT, Seat, WAVEFORM, Writer};
 use crate::asm::{Code, Label, Operand, imm};
 use crate::engine::{ACTIVE, SongOutput};
-use vcsnd_core::lean::{Gather, MapEach};
 
 const VOLUMES: Label = Label::new("song_volumes");
 const WAVEFORMS: Label = Label::new("song_waveforms");
@@ -90,7 +89,8 @@ impl<'a> Voice<'a> {
             writer.code.label(shortcut);
         }
         let sounded = writer.fresh("song_sounded");
-        let thresholds: Vec<u8> = (0..self.envelopes.sheets.len() as u8).map_vec(|sheet| sheet << SPARE_BITS_SHIFT);
+        let thresholds: Vec<u8> =
+            (0..self.envelopes.sheets.len() as u8).map(|sheet| sheet << SPARE_BITS_SHIFT).collect();
         let mut body = |writer: &mut Writer, sheet| self.sound_from(writer, seat, sheet, sounded);
         writer.choose(seat.of(PITCH), "its top bits name the envelope's tables", &thresholds, &mut body);
         writer.code.label(sounded);
@@ -103,7 +103,7 @@ impl<'a> Voice<'a> {
         // Counting shares its read of the bend, unless it must run when nothing is written.
         let counts_last = advance == Advance::Counted && may_be_covered;
         let unheard = if counts_last { writer.fresh("song_unheard") } else { sounded };
-        let [audc, audf, audv] = self.output.registers().map_each(|register| seat.of(register));
+        let [audc, audf, audv] = self.output.registers().map(|register| seat.of(register));
 
         let code = &mut writer.code;
         if advance == Advance::ByTable {

@@ -3,7 +3,6 @@
 use super::super::library::{Turn, Word};
 use super::dictionary::{Dictionary, Lengths};
 use crate::asm::{Code, Label};
-use vcsnd_core::lean::Gather;
 
 pub const ENVELOPES: Label = Label::new("song_envelopes");
 pub const PITCHES: Label = Label::new("song_pitches");
@@ -18,7 +17,7 @@ pub fn tables(code: &mut Code, dictionary: &Dictionary<'_>, table_number: usize)
         None => (&by_word[..], String::new()),
     };
     let bytes = |words: &[Option<usize>], byte: &dyn Fn(Word) -> u8| -> Vec<u8> {
-        words.iter().map_vec(|word| word.map_or(0, |word| byte(dictionary.words[word])))
+        words.iter().map(|word| word.map_or(0, |word| byte(dictionary.words[word]))).collect()
     };
     let mut table = |label: Label, meaning: &str, bytes: Vec<u8>| {
         code.comment(meaning.to_owned()).label(label.nth(table_number)).data(bytes);

@@ -4,7 +4,7 @@ use super::{Explorer, FrameStart, Slice};
 use crate::check::effort::Exhausted;
 use crate::check::graph::{BackJump, NodeId, Unknown};
 use crate::check::proofs::{Case, Choice, Fault, Finding};
-use vcsnd_core::lean::{Gather, SortedMap};
+use std::collections::BTreeMap;
 
 impl Explorer<'_> {
     /// Adds what the path has chosen for inputs and `{EXPR}`s to the history, and returns the latest entry.
@@ -36,7 +36,7 @@ impl Explorer<'_> {
     fn finding(&mut self, fault: Fault) -> Result<Finding, Exhausted> {
         let latest = self.record_choices()?;
         let entries = std::iter::successors(latest, |entry| self.history[*entry as usize].1);
-        let choices: Vec<Choice> = entries.map_vec(|entry| self.history[entry as usize].0);
+        let choices: Vec<Choice> = entries.map(|entry| self.history[entry as usize].0).collect();
         self.effort.spend(8 * choices.len())?;
         let is_real = self.slice == Slice::EVERYTHING && hold_still(&choices);
         let case = Case { frame: self.starts[self.start].frame, choices };
@@ -58,10 +58,10 @@ impl Explorer<'_> {
             return Ok(());
         }
         let runs = self.path[place..].iter().map(|stage| self.runs.lists.get(stage.run));
-        self.effort.spend(runs.clone().sum_of(<[u32]>::len))?;
+        self.effort.spend(runs.clone().map(<[u32]>::len).sum())?;
         let jumps = runs.flatten().map(|edge| self.graph.edges[*edge as usize].back_jump());
         // The outermost loop is the one that never ends: those inside it may well be counted.
-        let at = jumps.least().map_or(self.graph.node(id).pc, BackJump::at);
+        let at = jumps.min().map_or(self.graph.node(id).pc, BackJump::at);
         let finding = self.finding(Fault::EndlessLoop { at })?;
         self.found.endless_loops.insert(id, finding);
         Ok(())
@@ -70,7 +70,7 @@ impl Explorer<'_> {
 
 /// False if an unknown that has no variable was given two values when it can have only one.
 fn hold_still(choices: &[Choice]) -> bool {
-    let mut values = SortedMap::new();
+    let mut values = BTreeMap::new();
     choices.iter().all(|choice| {
         let frame = matches!(choice.unknown, Unknown::Input(_)).then_some(choice.frame);
         *values.entry((choice.unknown, frame)).or_insert(choice.value) == choice.value

@@ -9,8 +9,8 @@ use crate::check::graph::{Graph, Liveness, NodeId, Var, Vars};
 use crate::check::interner::Interner;
 use crate::check::proofs::Choice;
 use crate::check::proofs::forks::{Domains, Forks, OPEN, Outcome};
+use std::collections::BTreeMap;
 use std::ops::Range;
-use vcsnd_core::lean::{Arrange, SortedMap};
 use vcsnd_core::proof::{END, Lists, Opening};
 
 /// The effort of finding a list in an [`Interner`], besides one unit for each of its words.
@@ -93,8 +93,8 @@ pub fn explore(
 ) -> Exploration {
     let found = Exploration {
         is_complete: false,
-        bad_indexes: SortedMap::new(),
-        endless_loops: SortedMap::new(),
+        bad_indexes: BTreeMap::new(),
+        endless_loops: BTreeMap::new(),
         is_taken: vec![false; graph.edges.len()],
         runs: Lists::default(),
         choices: Lists::default(),
@@ -238,7 +238,7 @@ impl Explorer<'_> {
         self.effort.spend(LOOK_UP + self.ways.len() - first_way)?;
         let (choice, _) = if self.ways.len() > first_way + 1 {
             let mut ways = self.ways[first_way..].to_vec();
-            ways.arrange();
+            ways.sort();
             ways.dedup();
             self.choices.intern(ways.as_flattened())
         } else {

@@ -4,7 +4,6 @@ use super::{Explorer, LOOK_UP};
 use crate::check::effort::Exhausted;
 use crate::check::graph::{Arg, NodeId, Pause};
 use crate::check::proofs::forks::OPEN;
-use vcsnd_core::lean::MapEach;
 use vcsnd_core::proof::END;
 
 impl Explorer<'_> {
@@ -37,7 +36,7 @@ impl Explorer<'_> {
                 }
             }
         }
-        let args = outcome.map_or_else(|| self.args(node), |outcome| outcome.args.map_each(u16::from));
+        let args = outcome.map_or_else(|| self.args(node), |outcome| outcome.args.map(u16::from));
         self.run.clear();
         let next = self.run_from(node, args, outcome.is_some_and(|outcome| outcome.leaves_open))?;
         self.effort.spend(LOOK_UP)?;
