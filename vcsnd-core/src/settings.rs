@@ -1,6 +1,7 @@
 //! Choices about the whole program, made in the source or by the caller.
 
-use crate::Cycles;
+use crate::{Channel, Cycles};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -62,10 +63,14 @@ choice! {
 choice! {
     /// What to spend least of.
     Optimize {
-        /// ROM.
+        /// ROM, and of equals RAM.
         Size = "size",
         /// Cycles in the worst frame.
         Speed = "speed",
+        /// Little RAM and few cycles, for a few percent more ROM.
+        Balanced = "balanced",
+        /// RAM: a byte of RAM, scratch or stack is worth 64 of ROM.
+        Ram = "ram",
     }
 }
 
@@ -142,5 +147,11 @@ pub struct Settings {
     /// The most bytes of RAM that the driver may own, scratch bytes aside.
     pub ram_budget: Option<u8>,
     /// The optional entry points that the game wants.
-    pub calls: std::collections::BTreeSet<Call>,
+    pub calls: BTreeSet<Call>,
+    /// The most bytes of ROM that the driver may take, in all its banks together.
+    pub rom_budget: Option<u16>,
+    /// The one channel that songs play on. By default they take both.
+    pub song_channel: Option<Channel>,
+    /// The one channel that scripts and effects play on, whichever the game names.
+    pub script_channel: Option<Channel>,
 }

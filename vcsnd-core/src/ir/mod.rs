@@ -12,6 +12,7 @@ pub use song::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone
 pub use units::Unit;
 
 use crate::{Cycles, Diagnostic, Lint, Settings, SoundId, Span};
+use std::collections::BTreeMap;
 use std::ops::{Index, Range, RangeInclusive};
 
 /// The place of an instruction in [`Module::code`].
@@ -55,6 +56,9 @@ pub struct Module {
     /// Where the source states the budgets in `settings`, unless the caller overrode them.
     pub budget_span: Option<Span>,
     pub ram_budget_span: Option<Span>,
+    pub rom_budget_span: Option<Span>,
+    /// The bytes of ROM that the driver may take in each bank whose block states them.
+    pub bank_room: BTreeMap<Bank, Stated<u16>>,
     pub sounds: Vec<Sound>,
     pub blocks: Vec<Block>,
     /// The blocks' instructions, back to back.

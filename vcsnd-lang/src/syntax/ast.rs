@@ -6,7 +6,7 @@ use super::{Attributes, Expr, Token};
 use crate::music::Score;
 use vcsnd_core::ir::Stated;
 use vcsnd_core::ir::mnemonic::Mnemonic;
-use vcsnd_core::{Backend, Call, CartridgeSize, FileId, Optimize, Span, Tv};
+use vcsnd_core::{Backend, Call, CartridgeSize, Channel, FileId, Optimize, Span, Tv};
 
 /// All the files together.
 #[derive(Default)]
@@ -32,6 +32,8 @@ pub struct Choices {
     pub size: Vec<Stated<CartridgeSize>>,
     pub backend: Vec<Stated<Backend>>,
     pub optimize: Vec<Stated<Optimize>>,
+    pub song_channel: Vec<Stated<Channel>>,
+    pub script_channel: Vec<Stated<Channel>>,
     pub calls: Vec<Call>,
     /// A macro's own tokens, which win over the files that it reads, as a command's options do.
     pub overriding: Option<FileId>,

@@ -15,8 +15,22 @@ use super::{Cursor, Kind, Token};
 use crate::music::Score;
 use vcsnd_core::ir::mnemonic::Mnemonic;
 
-const KEYWORDS: &[&str] =
-    &["script", "routine", "song", "table", "bank", "input", "publish", "tv", "size", "backend", "optimize", "calls"];
+const KEYWORDS: &[&str] = &[
+    "script",
+    "routine",
+    "song",
+    "table",
+    "bank",
+    "input",
+    "publish",
+    "tv",
+    "size",
+    "backend",
+    "optimize",
+    "calls",
+    "song_channel",
+    "script_channel",
+];
 
 const ALL_KEYWORDS: [&[&str]; 3] = [KEYWORDS, attributes::KEYWORDS, Score::KEYWORDS];
 

@@ -3,7 +3,7 @@
 use crate::syntax::ast::Choices;
 use crate::syntax::{Cursor, Parsed};
 use vcsnd_core::ir::Stated;
-use vcsnd_core::{Backend, Call, CartridgeSize, Optimize, Tv};
+use vcsnd_core::{Backend, Call, CartridgeSize, Channel, Optimize, Tv};
 
 /// Parses the setting that starts here, if one does.
 pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
@@ -19,6 +19,10 @@ pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
     } else if cursor.eat_keyword("optimize") {
         let aim = choice("what to optimize", Optimize::ALL, Optimize::name, cursor)?;
         choices.optimize.push(aim);
+    } else if cursor.eat_keyword("song_channel") {
+        choices.song_channel.push(channel(cursor)?);
+    } else if cursor.eat_keyword("script_channel") {
+        choices.script_channel.push(channel(cursor)?);
     } else if cursor.eat_keyword("calls") {
         let calls = cursor.list(|it| choice("the name of a call", Call::ALL, Call::name, it))?;
         choices.calls.extend(calls.iter().map(|call| call.value));
@@ -26,6 +30,10 @@ pub fn accept(choices: &mut Choices, cursor: &mut Cursor<'_>) -> Parsed<bool> {
         return Ok(false);
     }
     Ok(true)
+}
+
+fn channel(cursor: &mut Cursor<'_>) -> Parsed<Stated<Channel>> {
+    choice("a channel", &Channel::BOTH, |channel| ["0", "1"][channel.index()], cursor)
 }
 
 fn choice<T: Copy>(what: &str, all: &[T], name: fn(T) -> &'static str, cursor: &mut Cursor<'_>) -> Parsed<Stated<T>> {

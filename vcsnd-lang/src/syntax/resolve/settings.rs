@@ -28,6 +28,10 @@ impl Resolver<'_, '_> {
         settings.backend = caller.backend.or_else(|| self.agreed(choices.deciding(&choices.backend)));
         settings.optimize = caller.optimize.or_else(|| self.agreed(choices.deciding(&choices.optimize)));
         settings.size = caller.size.or_else(|| self.agreed(choices.deciding(&choices.size)));
+        settings.song_channel = caller.song_channel.or_else(|| self.agreed(choices.deciding(&choices.song_channel)));
+        settings.script_channel =
+            caller.script_channel.or_else(|| self.agreed(choices.deciding(&choices.script_channel)));
+        settings.rom_budget = caller.rom_budget;
         settings.budget = caller.budget.or(cycles.map(|budget| budget.value));
         settings.ram_budget = caller.ram_budget.or(ram.map(|budget| budget.value));
         for call in caller.calls.iter().chain(&choices.calls) {
