@@ -1,4 +1,4 @@
-//! The manual's examples and links. Its Rust examples are doctests, and `.ci/checks/games.py` assembles its assembly.
+//! The manual's examples and links. Its Rust examples are doctests, and `tests/acceptance/games.py` assembles its assembly.
 #![cfg(feature = "cli")]
 
 use pretty_assertions::assert_eq;

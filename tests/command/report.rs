@@ -1,4 +1,4 @@
-//! `vcsnd report`. What the page does in a browser is left to `.ci/checks/report.py`.
+//! `vcsnd report`. What the page does in a browser is left to `tests/acceptance/report.py`.
 
 use crate::{Desk, Run};
 use pretty_assertions::assert_eq;

@@ -1,4 +1,4 @@
-//! Exports every layout of some random programs, for `.ci/checks/assemblers.py` to give to dasm and ca65.
+//! Exports every layout of some random programs, for `tests/acceptance/assemblers.py` to give to dasm and ca65.
 
 use fastrand::Rng;
 use std::error::Error;

@@ -1,4 +1,4 @@
-//! The files of each export. `.ci/checks/assemblers.py` gives them to the real assemblers.
+//! The files of each export. `tests/acceptance/assemblers.py` gives them to the real assemblers.
 
 use crate::{only_error, program};
 use vcsnd_core::Diagnostics;

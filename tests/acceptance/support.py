@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 ROOT: Path = Path(__file__).resolve().parents[2]
-SHARED: Path = ROOT.parent / "shared"
-CORPUS: Path = SHARED / "corpus"
+TOOLS: Path = Path(__file__).resolve().parent / "tools"
+CORPUS: Path = Path(os.environ.get("VCSND_CORPUS", ROOT.parent / "shared" / "corpus")).resolve()
 EXAMPLES: Path = ROOT / "examples"
 VCSND: Path = Path(os.environ.get("VCSND", ROOT / "target" / "release" / "vcsnd"))
 
@@ -56,12 +56,12 @@ def vcsnd(*arguments: Word) -> str:
 
 def measure(export: Path, *arguments: Word) -> dict[str, float]:
     """Plays a dasm export in a stand-in game, and returns what it costs."""
-    costs: dict[str, float] = json.loads(run(SHARED / "tools" / "measure", export, *arguments))
+    costs: dict[str, float] = json.loads(run(TOOLS / "measure", export, *arguments))
     return costs
 
 
 def stella(rom: Path, *arguments: Word) -> str:
-    return run(SHARED / "tools" / "stella-trace", rom, *arguments)
+    return run(TOOLS / "stella-trace", rom, *arguments)
 
 
 def files(folder: Path, pattern: str, count: int) -> list[Path]:
