@@ -6,6 +6,7 @@
 
 mod diagnostic;
 mod program;
+mod scheme;
 mod settings;
 mod span;
 mod units;
@@ -23,6 +24,8 @@ pub mod vm;
 pub use diagnostic::Lint;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use program::Program;
+#[doc(hidden)]
+pub use scheme::Scheme;
 pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
 #[doc(hidden)]
 pub use span::{FileId, Span};
