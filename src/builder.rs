@@ -7,8 +7,8 @@ use std::prelude::rust_2024::*;
 
 use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings};
 use vcsnd_lang::Sources;
+use vcsnd_lang::lex::{is_name, quote};
 use vcsnd_lang::stored::{self, Part};
-use vcsnd_lang::syntax::{is_name, quote};
 use vcsnd_rom::Cartridge;
 
 /// Joins [`Script`] consts into one program, in a build script or in any other program.

@@ -34,7 +34,7 @@ fn compile(text: &str) -> Result<Program, Diagnostics> {
 /// Parses `text` without checking it.
 fn read(text: &str) -> Module {
     let mut diagnostics = Diagnostics::default();
-    let module = vcsnd_lang::syntax::read(&sources(text), &Settings::default(), &mut diagnostics);
+    let module = vcsnd_lang::read(&sources(text), &Settings::default(), &mut diagnostics);
     assert!(!diagnostics.has_errors(), "{diagnostics}\n{text}");
     module
 }

@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 use vcsnd_core::{Diagnostics, Settings};
-use vcsnd_lang::{Sources, check, syntax};
+use vcsnd_lang::{Sources, check};
 
 const FADE: &str = "MOVI REG0, 240  fade: CALL step, 3  ZERT REG0  GO fade";
 const STEP: &str = "routine step(frames) { TRUNC AUDV, REG1  ADDI REG1, -16  DURD frames }";
@@ -26,7 +26,7 @@ fn doubling(count: usize) -> String {
 fn time(name: &str, text: &str) {
     let (mut sources, mut diagnostics) = (Sources::new(), Diagnostics::default());
     sources.add_text("bench.vcsnd", text);
-    let module = syntax::read(&sources, &Settings::default(), &mut diagnostics);
+    let module = vcsnd_lang::read(&sources, &Settings::default(), &mut diagnostics);
     assert!(!diagnostics.has_errors(), "{name}: {diagnostics}");
     let start = Instant::now();
     check::check(&module, &mut diagnostics);

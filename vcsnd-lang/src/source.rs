@@ -1,9 +1,8 @@
 //! The files of a program, and places in them.
 
-use crate::stored;
-use crate::syntax::limits::MAX_FILE_BYTES;
+use crate::limits::MAX_FILE_BYTES;
 use std::fmt;
-use vcsnd_core::{Diagnostic, Diagnostics, FileId, Span};
+use vcsnd_core::{Diagnostic, FileId, Span};
 
 /// A place in a file. It displays as `FILE:LINE:COLUMN`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,24 +61,6 @@ impl Sources {
         self.add(name.into(), text.replace("\r\n", "\n").replace('\r', "\n"), Dialect::Text)
     }
 
-    /// Adds the contents of a file: source in UTF-8 (or UTF-16 with a byte-order mark), or stored bytecode.
-    pub fn add_file(&mut self, name: impl Into<String>, bytes: &[u8]) -> Result<&mut Sources, Diagnostics> {
-        let name = name.into();
-        check_size(&name, bytes.len())?;
-        if stored::is_stored(bytes) {
-            let text = disassemble(&name, bytes)?;
-            return Ok(self.add_text(name, text));
-        }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        if text.contains('\0') {
-            let error = Diagnostic::error(None, format!("{name} is not a text file in UTF-8: it has zero bytes in it"));
-            return Err(error
-                .help("if it is source that an editor saved as UTF-16 or \"Unicode\", save it as UTF-8")
-                .into());
-        }
-        Ok(self.add_text(name, text))
-    }
-
     /// Adds a macro's tokens, spelt out with a line break after each `;` that ends a line.
     #[doc(hidden)]
     pub fn add_tokens(&mut self, name: impl Into<String>, text: String) -> &mut Sources {
@@ -135,11 +116,6 @@ impl Sources {
         let before = &self.text(span.file)[start as usize..span.start as usize];
         Some(Location { file: self.name(span.file), line, column: before.chars().count() + 1 })
     }
-}
-
-fn disassemble(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
-    stored::disassemble(bytes)
-        .map_err(|cause| Diagnostic::error(None, format!("cannot read {name}: {cause}")).help(cause.help()))
 }
 
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {

@@ -4,7 +4,7 @@ use ::quote::TokenStreamExt;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use std::collections::BTreeMap;
 use std::ops::Range;
-use vcsnd_lang::syntax::quote;
+use vcsnd_lang::lex::quote;
 
 #[derive(Default)]
 pub struct Spelling {

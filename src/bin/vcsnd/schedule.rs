@@ -5,7 +5,7 @@ use crate::failure::{Failure, Outcome};
 use crate::terminal;
 use vcsnd_audio::{Length, Performance};
 use vcsnd_core::{Channel, InputId, Program, SoundId, Tv};
-use vcsnd_lang::syntax::did_you_mean;
+use vcsnd_lang::suggest::did_you_mean;
 
 /// How much is played of a sound that neither ends nor repeats.
 const ENDLESS_SECONDS: f64 = 60.0;

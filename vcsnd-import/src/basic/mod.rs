@@ -10,7 +10,7 @@ use crate::transcribe::{self, Chunk, MAX_FRAMES};
 use crate::{Columns, Input, Names, Place, Remark};
 use scan::{Table, Value};
 use vcsnd_core::Frame;
-use vcsnd_lang::syntax::limits::MAX_SOUNDS;
+use vcsnd_lang::limits::MAX_SOUNDS;
 
 /// The largest cartridges hold 512K, so no real program comes near.
 const MAX_PROGRAM_BYTES: usize = 2 << 20;

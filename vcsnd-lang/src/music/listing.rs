@@ -1,6 +1,6 @@
 //! A lowered song as source.
 
-use crate::syntax::is_name;
+use crate::lex::is_name;
 use std::collections::HashSet;
 use vcsnd_core::ir::{Envelope, Event, Pitch, Rate, Song, Tone};
 

@@ -1,6 +1,6 @@
 //! Names that cannot clash wherever a routine or a table is printed.
 
-use crate::syntax::limits::MAX_NAME_LENGTH;
+use crate::limits::MAX_NAME_LENGTH;
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
 

@@ -4,7 +4,7 @@ use crate::{assert_refused, code, module, read, sources};
 use pretty_assertions::assert_eq;
 use vcsnd_core::ir::{Instr, Operand, Value};
 use vcsnd_lang::Sources;
-use vcsnd_lang::syntax::quote;
+use vcsnd_lang::lex::quote;
 
 const CLEAN: &str = "; café\nagain:\n    MOVI AUDV, 8 ; loud\nDONE // naïve\n    GO again\n";
 

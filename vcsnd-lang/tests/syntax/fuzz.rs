@@ -8,7 +8,7 @@ use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Instr, Module, Pc};
 use vcsnd_core::{Diagnostics, FileId};
 use vcsnd_lang::Sources;
-use vcsnd_lang::syntax::{self};
+use vcsnd_lang::lex;
 
 const ODD_TOKENS: &[&str] = &[
     "{",
@@ -64,7 +64,7 @@ fn token_lists() -> Vec<Vec<String>> {
     corpus(Path::new("tests/cases"), &mut texts);
     let line_tokens = |line: &str| {
         let sources = crate::sources(line);
-        let tokens = syntax::tokens(&sources, FileId(0)).map(|token| token.text.to_owned());
+        let tokens = lex::tokens(&sources, FileId(0)).map(|token| token.text.to_owned());
         tokens.chain(["\n".to_owned()]).collect::<Vec<_>>()
     };
     texts.iter().map(|text| text.lines().flat_map(line_tokens).collect()).collect()
@@ -126,7 +126,7 @@ fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
     }
     let (module, mut diagnostics) = read(&sources);
     assert_well_formed(&module, &diagnostics);
-    let count = |brace| syntax::tokens(&sources, FileId(0)).filter(|token| token.is(brace)).count();
+    let count = |brace| lex::tokens(&sources, FileId(0)).filter(|token| token.is(brace)).count();
     assert!(diagnostics.has_errors() || count('{') == count('}'));
     if with_checker {
         diagnostics = vcsnd_lang::check::prove(module, diagnostics)

@@ -3,7 +3,7 @@
 use crate::{assert_refused, code, read, sources};
 use vcsnd_core::Diagnostics;
 use vcsnd_lang::Sources;
-use vcsnd_lang::syntax::limits::*;
+use vcsnd_lang::limits::*;
 
 fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|number| line(number) + "\n").collect()

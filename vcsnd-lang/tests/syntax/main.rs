@@ -8,7 +8,7 @@ mod tokens;
 
 use vcsnd_core::ir::{Instr, Module};
 use vcsnd_core::{Diagnostics, Settings};
-use vcsnd_lang::{Sources, syntax};
+use vcsnd_lang::Sources;
 
 fn sources(text: &str) -> Sources {
     let mut sources = Sources::new();
@@ -19,7 +19,7 @@ fn sources(text: &str) -> Sources {
 /// Parses and resolves, without the checker.
 fn read(sources: &Sources) -> (Module, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
-    let module = syntax::read(sources, &Settings::default(), &mut diagnostics);
+    let module = vcsnd_lang::read(sources, &Settings::default(), &mut diagnostics);
     (module, diagnostics)
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use vcsnd_core::ir::{Module, SoundKind};
 use vcsnd_core::{FileId, SoundId, Span};
 use vcsnd_lang::Sources;
-use vcsnd_lang::syntax::{self, Kind, Token};
+use vcsnd_lang::lex::{self, Kind, Token};
 
 /// A line of a file, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +86,7 @@ fn uses(module: &Module) -> Vec<(Span, SoundId)> {
 }
 
 fn lines_of(file: FileId, sources: &Sources) -> Vec<Line<'_>> {
-    let tokens: Vec<Token<'_>> = syntax::tokens(sources, file).collect();
+    let tokens: Vec<Token<'_>> = lex::tokens(sources, file).collect();
     let mut token_ends = tokens.iter().map(|token| token.span.bytes().end).peekable();
     let mut lines = Vec::new();
     let mut start = 0;

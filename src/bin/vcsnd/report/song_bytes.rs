@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use vcsnd_core::ir::{Envelope, Module, Song};
 use vcsnd_core::{SoundId, Span};
 use vcsnd_lang::Sources;
-use vcsnd_lang::syntax::{self, Token};
+use vcsnd_lang::lex::{self, Token};
 use vcsnd_rom::Costs;
 
 /// What a bank's map calls the data of its songs.
@@ -36,7 +36,7 @@ pub fn of_song(module: &Module, costs: &Costs, id: SoundId, song: &Song) -> usiz
 
 /// Each place where an instrument, a drum or an envelope gets its name.
 pub fn declarations(sources: &Sources) -> Vec<Token<'_>> {
-    let tokens = || sources.files().flat_map(|file| syntax::tokens(sources, file));
+    let tokens = || sources.files().flat_map(|file| lex::tokens(sources, file));
     let declares = |token: &Token<'_>| ["instrument", "drum", "envelope"].iter().any(|word| token.is_keyword(word));
     let pairs = tokens().zip(tokens().skip(1));
     pairs.filter(|(keyword, _)| declares(keyword)).map(|(_, name)| name).collect()

@@ -8,8 +8,8 @@ use super::page::Page;
 use super::spelling::{Counts, Spelling, spell};
 use super::voices;
 use crate::{Input, Names, comment};
+use vcsnd_lang::lex::quote;
 use vcsnd_lang::music::{DEFAULT_TOLERANCE, Note, Tuning};
-use vcsnd_lang::syntax::quote;
 
 /// TIATracker's name for an instrument or a drum that nobody has edited.
 const UNNAMED: &str = "---";

@@ -1,8 +1,8 @@
 //! Prints decoded modules as source.
 
+use crate::lex::quote;
 use crate::music;
 use crate::stored::names::Names;
-use crate::syntax::quote;
 use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::is_continued;

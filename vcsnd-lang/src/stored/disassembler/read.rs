@@ -3,7 +3,7 @@
 use super::decode::script::{self, Layout};
 use super::decode::song;
 use super::reader::{Read, Reader};
-use crate::syntax::limits::*;
+use crate::limits::*;
 use std::str::FromStr;
 use vcsnd_core::bytecode::script::format;
 use vcsnd_core::ir::{Allow, Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Sound};

@@ -1,9 +1,9 @@
 //! Reads what [`Writer`](crate::stored::wire::Writer) writes, and says what is wrong with a file.
 
 use super::decode::Damage;
+use crate::lex::is_name;
 use crate::stored::VERSION;
 use crate::stored::wire::MORE;
-use crate::syntax::is_name;
 use std::fmt;
 
 /// Why a file cannot be read as bytecode.

@@ -1,0 +1,104 @@
+//! The statements that describe a sound, which scripts and songs share.
+
+use super::{Cursor, Parsed};
+use crate::ast::{Attributes, Constant, ItemKind, Unit};
+use crate::lex::Token;
+use vcsnd_core::ir::Stated;
+use vcsnd_core::{Diagnostic, Lint, Span};
+
+pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
+
+impl<'a> Attributes<'a> {
+    /// Whether an attribute starts here.
+    pub fn starts(cursor: &Cursor<'a>) -> bool {
+        KEYWORDS.iter().any(|word| cursor.peek().is_keyword(word))
+    }
+
+    /// Parses the attribute that starts here, if one does.
+    pub fn accept(&mut self, cursor: &mut Cursor<'a>) -> Parsed<bool> {
+        if !Attributes::starts(cursor) {
+            return Ok(false);
+        }
+        let keyword = cursor.advance();
+        let word = keyword.text.to_ascii_lowercase();
+        let misplaced = match (word.as_str(), self.owner) {
+            ("priority", Some(ItemKind::Song)) => Some(("a song", "remove it: any script plays over a song")),
+            ("title" | "author" | "priority" | "budget", Some(ItemKind::Routine)) => {
+                Some(("a routine", "state it in the script that calls the routine"))
+            }
+            _ => None,
+        };
+        if let Some((owner, help)) = misplaced {
+            let error = Diagnostic::error(keyword.span, format!("{owner} has no {word}"));
+            return Err(cursor.report(error.help(help)));
+        }
+        match word.as_str() {
+            "title" => state_once(&mut self.title, keyword, cursor.text()?, cursor),
+            "author" => state_once(&mut self.author, keyword, cursor.text()?, cursor),
+            "priority" => state_once(&mut self.priority, keyword, cursor.expr()?, cursor),
+            "budget" => self.budgets.push((cursor.expr()?, unit(cursor)?)),
+            "allow" => self.allow(cursor)?,
+            _ => self.constant(cursor)?,
+        }
+        Ok(true)
+    }
+
+    fn allow(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
+        let names: Vec<&str> = Lint::NAMES.iter().map(|(_, name)| *name).collect();
+        for index in cursor.list(|cursor| cursor.choice("the name of a warning", &names))? {
+            let (lint, _) = Lint::NAMES[index];
+            if !self.allowed.contains(&lint) {
+                self.allowed.push(lint);
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the title, the author and the priority are stated.
+    pub(super) fn descriptions(&self) -> Vec<Span> {
+        let mut spans: Vec<_> = self.title.iter().chain(&self.author).map(|text| text.span).collect();
+        spans.extend(self.priority.iter().map(|priority| priority.span));
+        spans
+    }
+
+    fn constant(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
+        let name = cursor.name("the constant's name")?;
+        let value = if cursor.eat('=') {
+            cursor.expr()
+        } else {
+            let help = format!("write `const {} = VALUE`, with no type", name.text);
+            Err(cursor.expected_with("`=`", help))
+        };
+        let outcome = value.as_ref().map(drop).map_err(|reported| *reported);
+        self.constants.push(Constant { name, scope: cursor.scope, value: value.ok() });
+        outcome
+    }
+}
+
+/// Whether this starts an attribute that only a sound can have.
+pub fn is_description(word: Token<'_>) -> bool {
+    ["title", "author", "priority"].iter().any(|keyword| word.is_keyword(keyword))
+}
+
+pub fn describes_no_sound(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this describes no sound").help("move it inside the braces of a script or a song")
+}
+
+fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
+    const UNITS: [Unit; 3] = [Unit::Cycles, Unit::Scanlines, Unit::Bytes];
+    let mut singulars = ["cycle", "scanline", "byte"].iter();
+    let index = match singulars.position(|word| cursor.eat_keyword(word)) {
+        Some(index) => index,
+        None => cursor.choice("the budget's unit", &["cycles", "scanlines", "bytes"])?,
+    };
+    Ok(UNITS[index])
+}
+
+fn state_once<T>(place: &mut Option<Stated<T>>, keyword: Token<'_>, value: T, cursor: &mut Cursor<'_>) {
+    if let Some(first) = place {
+        let error = Diagnostic::error(keyword.span, format!("{} is stated twice", keyword.describe()));
+        cursor.report(error.related(first.span, "first stated here").help("remove one of them"));
+    } else {
+        *place = Some(Stated { value, span: keyword.span });
+    }
+}

@@ -1,0 +1,144 @@
+//! What stands inside a script, a routine or a table.
+
+use super::instruction::{instruction, operand};
+use super::{ALL_KEYWORDS, Parser, is_statement_word};
+use super::{Cursor, Parsed, Reported};
+use crate::ast::{Instruction, Item, Table};
+use crate::lex::Kind;
+use crate::lex::is_name;
+use crate::limits::MAX_TABLE_ENTRIES;
+use crate::suggest::did_you_mean;
+use vcsnd_core::Diagnostic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
+
+/// What people who know other assemblers try, and what to write instead.
+const HABITS: &[(&[&str], &str)] = &[
+    (&["JMP", "GOTO", "BRA"], "a jump is `GO label`"),
+    (&["JSR", "GOSUB"], "a call is `CALL routine`"),
+    (&["RTS", "RETURN"], "a return is `RET`"),
+    (&["SUB", "SUBI", "DEC"], "to subtract, add a negative value: `ADDI REG0, -1`"),
+    (
+        &["FILE", "IMPORT", "INCLUDE", "INCLUDE_STR"],
+        "name every file on the command line, or at the start of a macro as `file \"path\"`",
+    ),
+    (&["INC"], "write `ADDI REG0, 1`"),
+    (&["MOV", "MOVE", "LDA", "STA"], "`MOVI` copies a value, and `MOVR` a register"),
+];
+
+impl<'a> Parser<'a> {
+    /// One statement in the braces of a script or a routine.
+    pub(super) fn body_statement(&mut self, item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
+        let word = cursor.peek();
+        if at_code(cursor) {
+            code(item, cursor)
+        } else if item.attributes.accept(cursor)? {
+            Ok(())
+        } else if word.is_keyword("table") {
+            self.table(cursor)
+        } else if is_statement_word(word) {
+            let message = format!("{} cannot stand inside `{}`", word.describe(), item.name.text);
+            let error = Diagnostic::error(word.span, message);
+            Err(cursor.report(error.help("move it out of the braces")))
+        } else {
+            item.instructions.push(unparsed(cursor));
+            Err(unknown_statement("an instruction", cursor))
+        }
+    }
+
+    pub(super) fn table(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
+        cursor.advance();
+        let name = cursor.name("the table's name")?;
+        let faults = cursor.faults();
+        let usage = || format!("write `table {} {{ 1, 2, 3 }}`", name.text);
+        let mut entries = Vec::new();
+        let after_comma = |cursor: &Cursor<'a>| cursor.previous().is(',') && !cursor.peek().is(',');
+        let braces = cursor.block(after_comma, |cursor| {
+            entries.push(operand("a value", &usage, cursor)?);
+            if cursor.eat(',') || matches!(cursor.peek().kind, Kind::Punct('}') | Kind::End) {
+                return Ok(());
+            }
+            Err(cursor.expected_with("`,`", "put a comma between a table's entries"))
+        });
+        if cursor.faults() == faults && !(1..=MAX_TABLE_ENTRIES).contains(&entries.len()) {
+            let message = format!("`{}` has {} entries", name.text, entries.len());
+            let help = format!("a table holds from 1 to {MAX_TABLE_ENTRIES}, which is what an index can reach");
+            cursor.report(Diagnostic::error(name.span, message).help(help));
+        }
+        self.tree.tables.push(Table {
+            name,
+            scope: cursor.scope,
+            bank: self.bank,
+            entries,
+            intact: cursor.faults() == faults,
+        });
+        braces.map(drop)
+    }
+}
+
+/// Whether a label or an instruction starts here.
+pub fn at_code(cursor: &Cursor<'_>) -> bool {
+    let word = cursor.peek();
+    word.kind == Kind::Word && (cursor.peek_at(1).is(':') || Mnemonic::named(word.text).is_some())
+}
+
+/// The label or the instruction that [`at_code`] found.
+pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
+    match Mnemonic::named(cursor.peek().text) {
+        Some(mnemonic) if !cursor.peek_at(1).is(':') => {
+            let stand_in = unparsed(cursor);
+            let parsed = instruction(mnemonic, cursor);
+            let outcome = parsed.as_ref().map(drop).map_err(|reported| *reported);
+            item.instructions.push(parsed.unwrap_or(stand_in));
+            outcome
+        }
+        _ => {
+            let label = cursor.name("a label");
+            cursor.advance();
+            item.labels.extend(label.ok().map(|label| (label, item.instructions.len())));
+            Ok(())
+        }
+    }
+}
+
+/// Keeps the place of a statement that cannot be read, so that a test before it is not blamed too.
+pub fn unparsed<'a>(cursor: &Cursor<'a>) -> Instruction<'a> {
+    Instruction { mnemonic: None, operands: Vec::new(), span: cursor.peek().span }
+}
+
+/// Reports whatever stands here, which starts no statement.
+pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
+    let (word, next) = (cursor.peek(), cursor.peek_at(1));
+    if word.is('.') && next.kind == Kind::Word {
+        let help = if next.is_keyword("byte") {
+            "bytes go in a table: `table NAME { 1, 2, 3 }`"
+        } else {
+            "a label has no dot before it, and a colon after it"
+        };
+        return cursor.expected_with(expected, help);
+    }
+    if word.is('#') {
+        return cursor.expected_with(expected, "a comment starts with `//`");
+    }
+    if word.kind != Kind::Word || cursor.is_full() {
+        return cursor.expected_with(expected, "remove it, or start a comment with `//`");
+    }
+    let habit = HABITS.iter().find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
+    let mut words: Vec<_> = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name()).collect();
+    words.append(&mut ALL_KEYWORDS.concat());
+    let suggestion = habit.map(|(_, help)| (*help).to_owned());
+    let suggestion = suggestion.or_else(|| did_you_mean(word.text, words));
+    let stands_alone = next.starts_line || next.is('}') || is_statement_word(next);
+    let colon = format!("a label needs a colon: `{}:`", word.text);
+    let help = match suggestion {
+        _ if habit.is_none() && (next.is('=') || next.is_keyword("equ")) => {
+            format!("write `const {} = ...`", word.text)
+        }
+        Some(suggestion) if stands_alone => format!("{colon}; or {suggestion}"),
+        Some(suggestion) => suggestion,
+        None if stands_alone => colon,
+        None => "the manual's language page lists every instruction".to_owned(),
+    };
+    let mut error = Diagnostic::error(word.span, format!("{} is not an instruction", word.describe()));
+    error.help = is_name(word.text).then_some(help);
+    cursor.report(error)
+}

@@ -1,0 +1,53 @@
+//! What to say about a token that does not belong where it stands.
+
+use super::{Cursor, Reported};
+use crate::lex::{Kind, literal};
+use vcsnd_core::{Diagnostic, Span};
+
+impl Cursor<'_> {
+    /// Reports that `what` should stand here.
+    pub fn expected(&mut self, what: &str) -> Reported {
+        self.report(self.unexpected(what))
+    }
+
+    /// The same, with a way to fix it, unless the token itself suggests a better one.
+    pub fn expected_with(&mut self, what: &str, help: impl Into<String>) -> Reported {
+        let mut error = self.unexpected(what);
+        error.help.get_or_insert(help.into());
+        self.report(error)
+    }
+
+    fn unexpected(&self, what: &str) -> Diagnostic {
+        let found = self.peek();
+        let error = |message: &str| Diagnostic::error(found.span, message);
+        let message = format!("expected {what}, found {}", found.describe());
+        match (found.kind, found.text.chars().next()) {
+            (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens")
+                .help("use `//` for a comment; two statements on one line need nothing between them"),
+            (Kind::Invalid, Some('"')) => error("this string is never closed")
+                .help(r#"end it with `"` on the same line; `\n` stands for a line break"#),
+            (Kind::Invalid, Some('/')) => {
+                let opening = Span { end: found.span.start + 2, ..found.span };
+                Diagnostic::error(opening, "this comment is never closed").help("end it with `*/`")
+            }
+            (Kind::Invalid, Some(char::REPLACEMENT_CHARACTER)) => literal::not_utf8(found),
+            (Kind::Invalid, Some('\u{2010}'..='\u{2015}' | '\u{2212}')) => {
+                error(&message).help("this is a typographic dash: type a plain `-`")
+            }
+            (Kind::Invalid, Some('\u{2018}'..='\u{201F}')) => {
+                error(&message).help("this is a typographic quote: type a plain `\"`")
+            }
+            (Kind::Punct('%' | '^'), _) => {
+                error(&message).help("the operators are `+`, `-`, `*`, `/`, `<<`, `>>`, `&` and `|`")
+            }
+            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form"),
+            _ if self.is_cut_short() => Diagnostic::error(self.previous().span, format!("expected {what} after this")),
+            _ => error(&message),
+        }
+    }
+
+    /// Whether a statement has begun, and the next line clearly starts another. The fault is then at its end.
+    fn is_cut_short(&self) -> bool {
+        self.position > self.recovery.statement_start && self.at_next_statement()
+    }
+}

@@ -1,0 +1,203 @@
+//! From a [`Tree`] to a [`Module`]: looks up every name and checks every value.
+
+mod code;
+mod constants;
+mod definitions;
+pub mod music;
+mod names;
+mod operands;
+mod settings;
+mod values;
+
+use constants::Constants;
+
+use crate::ast::Expr;
+use crate::ast::{self, Item, ItemKind, Tree};
+use crate::limits;
+use music::Music;
+use music::piece::{Library, Piece};
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use vcsnd_core::ir::{
+    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Rate, Song, Sound, SoundKind, Stated, Table, TableId,
+    Track, Value,
+};
+use vcsnd_core::{Diagnostic, Diagnostics, InputId, Settings, SoundId, Tv};
+
+/// A negative value stands for its low byte.
+const ANY_BYTE: RangeInclusive<i64> = -128..=255;
+
+struct Resolver<'a, 'd> {
+    constants: Constants<'a>,
+    module: Module,
+    pieces: Vec<(SoundId, Piece)>,
+    banks: Vec<Option<Stated<Bank>>>,
+    faulty: Faulty,
+    diagnostics: &'d mut Diagnostics,
+}
+
+/// What has had an error, and holds stand-in values. Nothing can be said of a block that uses it.
+#[derive(Default)]
+struct Faulty {
+    tables: BTreeSet<TableId>,
+    inputs: BTreeSet<InputId>,
+}
+
+/// A program that lacks only the lowering of its notation.
+#[derive(Default)]
+pub struct Resolved {
+    pub module: Module,
+    pub library: Library,
+    /// Each song in notation, with the sound that stands for it in `module` and has no events yet.
+    pub pieces: Vec<(SoundId, Piece)>,
+}
+
+/// After an error the module is still well formed, with the damaged blocks marked.
+pub fn resolve(tree: Tree<'_>, caller: &Settings, diagnostics: &mut Diagnostics) -> Resolved {
+    if let Some(error) = definitions::past_a_limit(&tree) {
+        diagnostics.push(error);
+        return Resolved::default();
+    }
+    let mut names = definitions::names(&tree, diagnostics);
+    names.doubtful.extend(&tree.doubtful);
+    let mut resolver = Resolver {
+        constants: Constants::new(names, &tree.constants, diagnostics),
+        module: Module::default(),
+        pieces: Vec::new(),
+        banks: Vec::new(),
+        faulty: Faulty::default(),
+        diagnostics,
+    };
+    resolver.settings(&tree.choices, &tree.attributes, caller);
+    tree.banks.iter().for_each(|number| resolver.bank(number));
+    tree.inputs.iter().for_each(|input| resolver.input(input));
+    tree.tables.iter().for_each(|table| resolver.table(table));
+    let outputs = tree.outputs.iter().map(|name| Output { name: name.text.to_owned(), span: name.span });
+    resolver.module.outputs = outputs.collect();
+
+    let tv = resolver.module.settings.tv.unwrap_or(Tv::Ntsc);
+    let stated_tv = |file| {
+        let statements = &tree.choices.tv;
+        let from_own = &statements[statements.partition_point(|tv| tv.span.file < file)..];
+        let own = from_own.first().filter(|tv| tv.span.file == file);
+        own.or(statements.first()).map(|tv| tv.value)
+    };
+    let (library, songs) = music::score(&tree.score, &resolver.constants, tv, &stated_tv, resolver.diagnostics);
+    let mut songs = songs.into_iter();
+    for item in &tree.items {
+        resolver.item(item, &mut songs);
+    }
+    for (block, item) in blocks(&tree.items) {
+        resolver.code(item, block);
+    }
+    Resolved { module: resolver.module, library, pieces: resolver.pieces }
+}
+
+/// Every value, or `None` if one is missing. It goes on after a `None`, so that every fault is reported.
+fn all_of<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let values: Vec<Option<T>> = values.collect();
+    values.into_iter().collect()
+}
+
+/// The scripts and routines.
+fn blocks<'t, 'a>(items: &'t [Item<'a>]) -> impl Iterator<Item = (BlockId, &'t Item<'a>)> {
+    (0..).map(BlockId).zip(items.iter().filter(|item| item.kind != ItemKind::Song))
+}
+
+impl Resolver<'_, '_> {
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.diagnostics.push(error);
+        None
+    }
+
+    fn bank(&mut self, number: &Expr<'_>) {
+        let value = self.constants.within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
+        self.banks.push(value.map(|value| Stated { value: Bank(value as u8), span: number.span }));
+    }
+
+    fn input(&mut self, input: &ast::Input<'_>) {
+        let name = input.name;
+        let range = input.range.as_ref().and_then(|ends| self.range(ends, 0..=255, "an input"));
+        let first = range.clone().and_then(|range| match &input.first {
+            Some(first) => self.constants.within(first, range, &name.describe(), self.diagnostics),
+            None => Some(*range.start()),
+        });
+        if range.is_none() {
+            self.faulty.inputs.insert(InputId(self.module.inputs.len()));
+        }
+        let range = range.unwrap_or(0..=0);
+        self.module.inputs.push(Input {
+            name: name.text.to_owned(),
+            span: name.span,
+            range: *range.start() as u8..=*range.end() as u8,
+            first: first.unwrap_or(*range.start()) as u8,
+        });
+    }
+
+    fn table(&mut self, table: &ast::Table<'_>) {
+        let entries = table.entries.iter();
+        let entries = all_of(entries.map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry")));
+        let entries = entries.filter(|_| table.intact).unwrap_or_else(|| {
+            self.faulty.tables.insert(TableId(self.module.tables.len()));
+            vec![Value::Known(0)]
+        });
+        self.module.tables.push(Table {
+            name: table.name.text.to_owned(),
+            span: table.name.span,
+            entries,
+            bank: table.bank.and_then(|index| self.banks[index]),
+        });
+    }
+
+    /// What the next sound holds for `music`, until it is lowered.
+    fn song(&mut self, music: Music) -> SoundKind {
+        SoundKind::Song(match music {
+            Music::Tracks(song) => song,
+            Music::Notation(piece) => {
+                self.pieces.push((SoundId(self.module.sounds.len()), *piece));
+                let empty = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
+                Song { rate: Rate::EVERY_FRAME, envelopes: Vec::new(), tracks: [empty.clone(), empty] }
+            }
+        })
+    }
+
+    /// Adds the sound and the block that `item` is, but not yet its code. A song with an error is left out.
+    fn item(&mut self, item: &Item<'_>, songs: &mut impl Iterator<Item = Option<Music>>) {
+        let attributes = &item.attributes;
+        let bank = item.bank.and_then(|index| self.banks[index]);
+        let budgets = self.budgets(attributes);
+        self.allow(attributes, Some(item.extent));
+        let priority = attributes.priority.as_ref();
+        let priority =
+            priority.and_then(|it| self.constants.within(&it.value, 0..=255, "`priority`", self.diagnostics));
+
+        let block = BlockId(self.module.blocks.len());
+        let (sound_kind, block_kind) = match item.kind {
+            ItemKind::Song => (songs.next().flatten().map(|music| self.song(music)), None),
+            ItemKind::Routine => (None, Some(BlockKind::Routine { parameters: item.parameters.len() as u8 })),
+            ItemKind::Script | ItemKind::BareScript => {
+                (Some(SoundKind::Script(block)), Some(BlockKind::Script(SoundId(self.module.sounds.len()))))
+            }
+        };
+        let start = self.module.blocks.last().map_or(Pc(0), |last| last.code.end);
+        self.module.blocks.extend(block_kind.map(|kind| Block {
+            name: item.name.text.to_owned(),
+            span: item.name.span,
+            kind,
+            code: start..start.plus(item.instructions.len() as u32 + 1),
+            bank,
+            intact: item.intact,
+        }));
+        self.module.sounds.extend(sound_kind.map(|kind| Sound {
+            name: item.name.text.to_owned(),
+            span: item.name.span,
+            kind,
+            title: attributes.title.clone().map(|title| title.value),
+            author: attributes.author.clone().map(|author| author.value),
+            priority: priority.unwrap_or(0) as u8,
+            bank,
+            budget: budgets.cycles,
+            ram_budget: budgets.ram,
+        }));
+    }
+}

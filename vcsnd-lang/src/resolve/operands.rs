@@ -1,0 +1,215 @@
+//! Checks each operand against its place in the instruction.
+
+use super::Resolver;
+use super::names::{Definition, Meaning, Wanted};
+use crate::ast::Operand;
+use crate::ast::Scope;
+use crate::lex::Register;
+use crate::lex::Token;
+use crate::suggest::did_you_mean;
+use std::num::NonZeroU16;
+use vcsnd_core::ir::mnemonic::{Filled, Mnemonic, Slot};
+use vcsnd_core::ir::{BlockKind, Cond, Source, Target, TiaReg};
+use vcsnd_core::{Diagnostic, InputId};
+
+const REGISTER: Wanted = Wanted {
+    noun: "register",
+    suits: |meaning| matches!(meaning, Meaning::Parameter(_) | Meaning::Input(_) | Meaning::Output(_)),
+    reserved: &["AUDC", "AUDF", "AUDV", "REG0"],
+    remedy: "the registers are `AUDC`, `AUDF`, `AUDV` and `REG0` to `REG7`",
+};
+const LABEL: Wanted = Wanted {
+    noun: "label",
+    suits: |meaning| matches!(meaning, Meaning::Label(_) | Meaning::Script(_)),
+    reserved: &[],
+    remedy: "put `NAME:` before the instruction to go to",
+};
+const TABLE: Wanted = Wanted {
+    noun: "table",
+    suits: |meaning| matches!(meaning, Meaning::Table(_)),
+    reserved: &[],
+    remedy: "define it with `table NAME { ... }`",
+};
+const ROUTINE: Wanted = Wanted {
+    noun: "routine",
+    suits: |meaning| matches!(meaning, Meaning::Routine(_)),
+    reserved: &[],
+    remedy: "define it with `routine NAME() { ... }`",
+};
+
+/// Where an operand stands.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub mnemonic: Mnemonic,
+    pub slot: Slot,
+    pub scope: Scope,
+    pub block: BlockKind,
+    /// The operand before it, if there is one and it is sound.
+    pub before: Option<Filled>,
+    /// Whether it is the one operand in which the instruction differs from its twin.
+    pub is_second: bool,
+}
+
+/// Anything that a script can read or write.
+#[derive(Clone, Copy)]
+enum Cell {
+    Target(Target),
+    Input(InputId),
+}
+
+impl Resolver<'_, '_> {
+    pub fn operand(&mut self, operand: &Operand<'_>, place: Place) -> Option<Filled> {
+        let is_register = self.cell(operand, place.scope).is_some() || matches!(operand, Operand::Register(..));
+        match place.slot {
+            Slot::Changed | Slot::Written | Slot::Truncated | Slot::Read => self.register(operand, place),
+            Slot::Arguments if is_register => self.register(operand, Place { slot: Slot::Read, ..place }),
+            Slot::Byte | Slot::Frames if is_register => {
+                let message = format!("`{}` takes a value, but this is a register", place.mnemonic.name());
+                let help = match place.mnemonic.twin() {
+                    Some(twin) => format!("use `{}` with a register", twin.name()),
+                    None => "`DURD` counts frames in a register".to_owned(),
+                };
+                self.fail(Diagnostic::error(operand.span(), message).help(help))
+            }
+            Slot::Byte | Slot::Arguments => match place.before {
+                Some(Filled::Target(Target::Tia(register))) => {
+                    let what = format!("`{}`", register.name());
+                    self.byte(operand, place.scope, 0..=register.max_value().into(), &what)
+                }
+                _ => self.byte(operand, place.scope, super::ANY_BYTE, "a byte"),
+            }
+            .map(Filled::from),
+            Slot::Frames => {
+                let frames = self.number(operand, place.scope, 1..=u16::MAX.into(), "`WAIT`")?;
+                NonZeroU16::new(frames as u16).map(Filled::Frames)
+            }
+            Slot::Label | Slot::Table | Slot::Routine => self.reference(operand, place),
+            Slot::Condition => self.condition(operand),
+        }
+    }
+
+    fn cell(&self, operand: &Operand<'_>, scope: Scope) -> Option<Cell> {
+        Some(match operand {
+            Operand::Register(Register::General(register), _) => Cell::Target(Target::Reg(*register)),
+            Operand::Register(Register::Tia(register), _) => Cell::Target(Target::Tia(*register)),
+            Operand::Name(name) => match self.constants.names.find(name.text, scope)?.meaning {
+                Meaning::Parameter(register) => Cell::Target(Target::Reg(register)),
+                Meaning::Output(output) => Cell::Target(Target::Output(output)),
+                Meaning::Input(input) => Cell::Input(input),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    fn register(&mut self, operand: &Operand<'_>, place: Place) -> Option<Filled> {
+        let (Some(cell), Operand::Register(_, token) | Operand::Name(token)) =
+            (self.cell(operand, place.scope), operand)
+        else {
+            return self.not_a_register(operand, place);
+        };
+        let (name, mnemonic) = (token.text, place.mnemonic.name());
+        let (message, help) = match (place.slot, cell) {
+            (Slot::Read, Cell::Target(Target::Reg(register))) => {
+                return Some(Source::Reg(register).into());
+            }
+            (Slot::Read, Cell::Input(input)) => {
+                return (!self.faulty.inputs.contains(&input)).then_some(Source::Input(input).into());
+            }
+            (Slot::Changed, Cell::Target(target @ Target::Reg(_)))
+            | (Slot::Truncated, Cell::Target(target @ Target::Tia(TiaReg::Audf | TiaReg::Audv)))
+            | (Slot::Written, Cell::Target(target)) => return Some(Filled::Target(target)),
+            (Slot::Truncated, _) => (
+                format!("`TRUNC` writes `AUDF` or `AUDV`, not `{name}`"),
+                "`DIV2` shifts a register, and `MOVR` copies one".to_owned(),
+            ),
+            (_, Cell::Input(_)) => (
+                format!("`{name}` is an input, which only the game can change"),
+                format!("work on a copy: `MOVR REG0, {name}`"),
+            ),
+            _ => (
+                format!("`{name}` is write-only, so `{mnemonic}` cannot read it"),
+                format!("keep the value in a register, and copy it with `MOVR {name}, REG0`"),
+            ),
+        };
+        self.fail(Diagnostic::error(token.span, message).help(help))
+    }
+
+    fn not_a_register<T>(&mut self, operand: &Operand<'_>, place: Place) -> Option<T> {
+        match operand {
+            Operand::Register(Register::OfOneChannel(register), token) => {
+                let message = format!("`{}` names one channel, but a script plays on either", token.text);
+                let help =
+                    format!("write `{}`: the game chooses the channel when it starts the sound", register.name());
+                return self.fail(Diagnostic::error(token.span, message).help(help));
+            }
+            Operand::Name(name) => {
+                let found = self.constants.names.require(*name, place.scope, REGISTER, self.diagnostics)?;
+                if !matches!(found.meaning, Meaning::Constant(_)) {
+                    return self.mismatch(*name, found, place, REGISTER.remedy);
+                }
+            }
+            _ => {}
+        }
+        let mnemonic = place.mnemonic.name();
+        let help = match (place.mnemonic, place.mnemonic.twin()) {
+            (_, Some(twin)) if place.is_second => format!("use `{}` with a value", twin.name()),
+            (Mnemonic::Durd, _) => "`WAIT` takes a number of frames".to_owned(),
+            _ => format!("write `{}`", place.mnemonic.usage()),
+        };
+        let message = format!("`{mnemonic}` takes a register here, but this is a value");
+        self.fail(Diagnostic::error(operand.span(), message).help(help))
+    }
+
+    fn mismatch<T>(&mut self, name: Token<'_>, found: Definition<'_>, place: Place, help: &str) -> Option<T> {
+        let error = self.constants.names.mismatch(name, found, place.slot.description())?;
+        self.fail(error.help(help))
+    }
+
+    fn reference(&mut self, operand: &Operand<'_>, place: Place) -> Option<Filled> {
+        let usage = format!("write `{}`", place.mnemonic.usage());
+        let &Operand::Name(name) = operand else {
+            let message = format!("expected the name of {}", place.slot.description());
+            return self.fail(Diagnostic::error(operand.span(), message).help(usage));
+        };
+        let wanted = match place.slot {
+            Slot::Label => LABEL,
+            Slot::Table => TABLE,
+            _ => ROUTINE,
+        };
+        let found = self.constants.names.require(name, place.scope, wanted, self.diagnostics)?;
+        let help = match (place.slot, found.meaning) {
+            (Slot::Label, Meaning::Script(_)) if matches!(place.block, BlockKind::Routine { .. }) => {
+                let message = format!("a routine cannot `GO` out of itself to the script `{}`", name.text);
+                let help = "return with `RET`, or with `RETF` to tell the caller which way to go";
+                return self.fail(Diagnostic::error(name.span, message).help(help));
+            }
+            (Slot::Label, Meaning::Label(target) | Meaning::Script(target)) => {
+                return Some(Filled::Label(target));
+            }
+            (Slot::Table, Meaning::Table(table)) => {
+                return (!self.faulty.tables.contains(&table)).then_some(Filled::Table(table));
+            }
+            (Slot::Routine, Meaning::Routine(routine)) => return Some(Filled::Routine(routine)),
+            (Slot::Label, Meaning::Routine(_)) => "a routine is entered with `CALL`",
+            (Slot::Routine, Meaning::Label(_) | Meaning::Script(_)) => "use `GO`, or make it a `routine`",
+            (Slot::Label | Slot::Routine, Meaning::Song) => "only the game can start a song",
+            _ => &usage,
+        };
+        self.mismatch(name, found, place, help)
+    }
+
+    fn condition(&mut self, operand: &Operand<'_>) -> Option<Filled> {
+        let word = match operand {
+            Operand::Name(word) => word.text,
+            _ => "",
+        };
+        if let Some(&condition) = Cond::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(word)) {
+            return Some(Filled::Condition(condition));
+        }
+        let mut error = Diagnostic::error(operand.span(), "expected a condition")
+            .note("the conditions are `EQ`, `NE`, `LT`, `LE`, `GT` and `GE`");
+        error.help = did_you_mean(word, Cond::ALL.map(Cond::name));
+        self.fail(error)
+    }
+}
