@@ -2,9 +2,8 @@
 
 use crate::asm::Label;
 use crate::engine::{InstructionCost, SONG_UPDATE};
-use crate::export::Symbols;
 use crate::plan::{BuiltBank, Host, Plan};
-use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE};
+use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE, public_name};
 use std::collections::BTreeMap;
 use vcsnd_core::ir::{Module, Pc};
 use vcsnd_core::proof::WorstFrame;
@@ -105,7 +104,7 @@ impl Costs {
             frame: plan.frame_of(sound).cloned(),
         };
         let call = |entry: &Label| CallCosts {
-            name: Symbols::public(module, entry.name).unwrap_or_default(),
+            name: public_name(module, entry.name).unwrap_or_default(),
             worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
         };
         let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);

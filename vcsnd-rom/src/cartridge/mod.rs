@@ -7,8 +7,8 @@ mod switching;
 
 use crate::asm::{Code, Image, Label, Patch};
 use crate::plan::{Host, Plan, Site};
-use crate::runtime::{Caller, INIT, PLAY, UPDATE};
-use crate::timing::{BankTiming, Placement};
+use crate::runtime::{BankTiming, Caller, INIT, PLAY, UPDATE};
+use crate::timing::Placement;
 use crate::{BankCosts, Costs, Region};
 use jukebox::Jukebox;
 use std::collections::BTreeMap;

@@ -8,6 +8,10 @@
 //! engine have stems that start with `song`, and a script engine's have others. Stems that start with `vcsnd_`,
 //! `entry_`, `music_`, `channel_` or `juke_` are the runtime's.
 
+mod song_timing;
+
+pub(crate) use song_timing::SongTiming;
+
 use crate::asm::{Code, Label, Ram, Variable, imm};
 use crate::timing::Stopwatch;
 use std::collections::BTreeMap;

@@ -2,6 +2,7 @@
 
 use super::{Exporter, Symbols};
 use crate::asm::{Patch, Ram};
+use crate::runtime::public_name;
 use std::ops::Range;
 use vcsnd_core::{Diagnostic, Diagnostics};
 
@@ -92,7 +93,7 @@ impl Exporter<'_> {
                 .map(|entry| (names.label(entry.name), image.address(*entry).into()))
                 .collect();
             for variable in &self.plan.memory.variables {
-                if let Some(name) = Symbols::public(self.module, variable.name) {
+                if let Some(name) = public_name(self.module, variable.name) {
                     symbols.push((name, image.zero_page(Ram { name: variable.name, offset: 0 }).into()));
                 }
             }

@@ -6,10 +6,10 @@ mod symbols;
 
 pub use files::{ExportFile, Format};
 pub use link::{Addresses, Blob};
-pub(crate) use symbols::Symbols;
 
 use crate::Costs;
 use crate::plan::Plan;
+use symbols::Symbols;
 use vcsnd_core::ir::Module;
 use vcsnd_core::{Diagnostics, Program, Tv};
 

@@ -3,12 +3,12 @@
 
 use super::Exporter;
 use crate::asm::{Name, Ram};
-use crate::engine::{TEMP, input, output};
+use crate::engine::TEMP;
 use crate::plan::{BuiltBank, Plan};
-use crate::runtime::setter;
+use crate::runtime::public_name;
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
-use vcsnd_core::{Diagnostic, Diagnostics, InputId, OutputId, Span};
+use vcsnd_core::{Diagnostic, Diagnostics, Span};
 
 /// The symbols as one bank sees them.
 #[derive(Clone, Copy)]
@@ -30,22 +30,6 @@ impl<'a> Symbols<'a> {
         Symbols { module, plan, position }
     }
 
-    /// The symbol that a game knows `name` by, if it has one, without a bank's suffix.
-    pub fn public(module: &Module, name: Name) -> Option<String> {
-        let number = name.number.unwrap_or(0) as usize;
-        if name == setter(InputId(number)).name {
-            Some(format!("vcsnd_set_{}", module[InputId(number)].name))
-        } else if name == input(InputId(number)).name {
-            Some(format!("vcsnd_in_{}", module[InputId(number)].name))
-        } else if name == output(OutputId(number)).name {
-            Some(format!("vcsnd_out_{}", module[OutputId(number)].name))
-        } else if name == TEMP.name {
-            Some("vcsnd_temp".to_owned())
-        } else {
-            name.stem.starts_with("vcsnd_").then(|| name.stem.to_owned())
-        }
-    }
-
     pub fn bank(&self) -> &'a BuiltBank {
         &self.plan.banks[self.position]
     }
@@ -57,7 +41,7 @@ impl<'a> Symbols<'a> {
 
     /// A name that is the same in every bank.
     pub fn shared(&self, name: Name) -> String {
-        Symbols::public(self.module, name).unwrap_or_else(|| {
+        public_name(self.module, name).unwrap_or_else(|| {
             let number = name.number.map(|number| number.to_string()).unwrap_or_default();
             format!("vcsnd__{}{number}", name.stem.trim_start_matches("entry_"))
         })

@@ -4,8 +4,8 @@ use super::candidates::{Candidate, Offer};
 use super::overflow::Overflow;
 use super::{BuiltBank, Host, Site};
 use crate::asm::{Image, Variable};
-use crate::runtime::{Contents, Engines, Runtime};
-use crate::timing::{BankTiming, Stopwatch};
+use crate::runtime::{BankTiming, Contents, Engines, Runtime};
+use crate::timing::Stopwatch;
 use vcsnd_core::ir::Module;
 use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
 

@@ -7,8 +7,8 @@ mod overflow;
 mod pack;
 
 use crate::asm::{Code, Image, Label, Variable};
-use crate::runtime::{Caller, Contents, Memory, Runtime};
-use crate::timing::{BankTiming, Placement};
+use crate::runtime::{BankTiming, Caller, Contents, Memory, Runtime};
+use crate::timing::Placement;
 use choose::Chooser;
 use overflow::Overflow;
 use vcsnd_core::ir::{Bank, Module, Unit};

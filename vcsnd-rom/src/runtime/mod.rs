@@ -2,10 +2,14 @@
 
 mod calls;
 mod memory;
+mod names;
 mod play;
+mod timing;
 mod update;
 
 pub(crate) use memory::{Memory, TIA_AUDIO};
+pub(crate) use names::public_name;
+pub(crate) use timing::BankTiming;
 
 use crate::asm::{Code, Label, Ram};
 use crate::engine::{Context, Leave, ScriptEngine, SongEngine, SongOutput};

@@ -3,12 +3,14 @@
 //! A [`Stopwatch`] runs the assembled bytes on a [`Machine`] whose registers and RAM may be unknown. Where a branch
 //! depends on something unknown it follows both ways, so the longest path that it finds is a bound.
 
-mod bank;
 mod execute;
 mod machine;
-mod song;
 mod stopwatch;
 
-pub(crate) use bank::{BankTiming, JSR};
 pub use machine::Machine;
 pub use stopwatch::{Path, Placement, Stopwatch};
+
+use vcsnd_core::Cycles;
+
+/// What a game spends on calling an entry point, before its first instruction.
+pub(crate) const JSR: Cycles = Cycles(6);

@@ -3,7 +3,7 @@
 use super::listing::{Dialect, Listing, comment_lines};
 use super::{ExportFile, Exporter, Symbols};
 use crate::asm::Label;
-use crate::runtime::{IS_PLAYING, PLAY, PLAY_ANY, STOP};
+use crate::runtime::{IS_PLAYING, PLAY, PLAY_ANY, STOP, public_name};
 use std::fmt::Write;
 
 impl Exporter<'_> {
@@ -33,7 +33,7 @@ impl Exporter<'_> {
     /// The variables that a game may read, with their sizes.
     pub(super) fn public_variables(&self) -> Vec<(String, usize)> {
         let variables = self.plan.memory.variables.iter();
-        variables.filter_map(|variable| Some((Symbols::public(self.module, variable.name)?, variable.size))).collect()
+        variables.filter_map(|variable| Some((public_name(self.module, variable.name)?, variable.size))).collect()
     }
 
     fn ca65_module(&self) -> String {

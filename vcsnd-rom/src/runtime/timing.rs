@@ -1,13 +1,10 @@
 //! The bounds of one bank's entry points.
 
-use super::song::SongTiming;
-use super::{Machine, Stopwatch};
+use super::{Contents, Engines, PLAY, PLAY_ANY, Runtime, STOP, UPDATE};
 use crate::asm::Label;
-use crate::engine::{SCRIPT_UPDATE, SONG_UPDATE, ScriptTiming};
-use crate::runtime::{Contents, Engines, PLAY, PLAY_ANY, Runtime, STOP, UPDATE};
+use crate::engine::{SCRIPT_UPDATE, SONG_UPDATE, ScriptTiming, SongTiming};
+use crate::timing::{JSR, Machine, Stopwatch};
 use vcsnd_core::{Cycles, SoundId};
-
-pub(crate) const JSR: Cycles = Cycles(6);
 
 /// Every time counts the caller's `JSR` and the last `RTS`.
 #[derive(Clone)]

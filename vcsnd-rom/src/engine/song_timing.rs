@@ -1,8 +1,8 @@
 //! The worst frame of each song, found by running the player until its state repeats.
 
-use super::{Machine, Stopwatch};
+use super::{SONG_START, SONG_STOP, SONG_UPDATE, SongEngine};
 use crate::asm::{Label, Ram};
-use crate::engine::{SONG_START, SONG_STOP, SONG_UPDATE, SongEngine};
+use crate::timing::{Machine, Stopwatch};
 use std::collections::HashSet;
 use vcsnd_core::Cycles;
 
