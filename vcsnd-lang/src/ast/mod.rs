@@ -21,8 +21,7 @@ pub struct Tree<'a> {
     pub constants: Vec<Constant<'a>>,
     pub inputs: Vec<Input<'a>>,
     pub outputs: Vec<Token<'a>>,
-    /// The number of each `bank` block.
-    pub banks: Vec<Expr<'a>>,
+    pub banks: Vec<Bank<'a>>,
     pub choices: Choices,
     /// The budgets and allowances of the whole program.
     pub attributes: Attributes<'a>,
@@ -62,11 +61,12 @@ impl Scope {
     pub const GLOBAL: Scope = Scope(0);
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
     Cycles,
     Scanlines,
-    Bytes,
+    RamBytes,
+    RomBytes,
 }
 
 #[derive(Default)]
@@ -131,6 +131,12 @@ impl Operand<'_> {
             Operand::Rust(span, _) => *span,
         }
     }
+}
+
+pub struct Bank<'a> {
+    pub number: Expr<'a>,
+    /// The amount of each `budget N bytes rom` in its braces.
+    pub room: Vec<Expr<'a>>,
 }
 
 pub struct Table<'a> {

@@ -36,11 +36,23 @@ impl<'a> Attributes<'a> {
             "title" => state_once(&mut self.title, keyword, cursor.text()?, cursor),
             "author" => state_once(&mut self.author, keyword, cursor.text()?, cursor),
             "priority" => state_once(&mut self.priority, keyword, cursor.expr()?, cursor),
-            "budget" => self.budgets.push((cursor.expr()?, unit(cursor)?)),
+            "budget" => self.budget(keyword, cursor)?,
             "allow" => self.allow(cursor)?,
             _ => self.constant(cursor)?,
         }
         Ok(true)
+    }
+
+    fn budget(&mut self, keyword: Token<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
+        let (amount, unit) = (cursor.expr()?, unit(cursor)?);
+        if unit == Unit::RomBytes && self.owner.is_some() {
+            let error = Diagnostic::error(keyword.span.to(cursor.previous().span), "a sound has no budget of ROM")
+                .note("the sounds of a driver share its code and its tables");
+            let help = "move it to the top level for the whole driver, or into `bank N { }` for that bank";
+            return Err(cursor.report(error.help(help)));
+        }
+        self.budgets.push((amount, unit));
+        Ok(())
     }
 
     fn allow(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
@@ -85,13 +97,17 @@ pub fn describes_no_sound(span: Span) -> Diagnostic {
 }
 
 fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
-    const UNITS: [Unit; 3] = [Unit::Cycles, Unit::Scanlines, Unit::Bytes];
+    const UNITS: [Unit; 3] = [Unit::Cycles, Unit::Scanlines, Unit::RamBytes];
     let mut singulars = ["cycle", "scanline", "byte"].iter();
     let index = match singulars.position(|word| cursor.eat_keyword(word)) {
         Some(index) => index,
         None => cursor.choice("the budget's unit", &["cycles", "scanlines", "bytes"])?,
     };
-    Ok(UNITS[index])
+    let is_label = cursor.peek_at(1).is(':');
+    Ok(match UNITS[index] {
+        Unit::RamBytes if !is_label && cursor.eat_keyword("rom") => Unit::RomBytes,
+        unit => unit,
+    })
 }
 
 fn state_once<T>(place: &mut Option<Stated<T>>, keyword: Token<'_>, value: T, cursor: &mut Cursor<'_>) {

@@ -4,7 +4,7 @@ use super::attributes::{describes_no_sound, is_description};
 use super::{Cursor, Parsed, Reported};
 use super::{Parser, at_statement, body, is_statement_word, music, settings};
 use crate::ast::Scope;
-use crate::ast::{Input, ItemKind};
+use crate::ast::{Bank, Input, ItemKind, Unit};
 use crate::lex::Token;
 use crate::limits::{MAX_ROUTINES, MAX_SOUNDS};
 use vcsnd_core::Diagnostic;
@@ -76,13 +76,17 @@ impl<'a> Parser<'a> {
         let keyword = cursor.advance();
         if let Some(outer) = self.bank {
             let error = Diagnostic::error(keyword.span, "a bank cannot stand inside a bank")
-                .related(self.tree.banks[outer].span, "inside this one");
+                .related(self.tree.banks[outer].number.span, "inside this one");
             cursor.report(error.help("move it out of the braces"));
         }
-        self.tree.banks.push(cursor.expr()?);
-        let outer = self.bank.replace(self.tree.banks.len() - 1);
+        let (index, earlier_budgets) = (self.tree.banks.len(), self.tree.attributes.budgets.len());
+        self.tree.banks.push(Bank { number: cursor.expr()?, room: Vec::new() });
+        let outer = self.bank.replace(index);
         let braces = cursor.block_before(&["bank"], at_statement, |cursor| self.item(cursor));
         self.bank = outer;
+        // A budget of cycles or RAM is the whole program's, wherever it stands.
+        let room = self.tree.attributes.budgets.extract_if(earlier_budgets.., |(_, unit)| *unit == Unit::RomBytes);
+        self.tree.banks[index].room = room.map(|(amount, _)| amount).collect();
         braces.map(drop)
     }
 

@@ -29,7 +29,7 @@ pub fn parse<'a>(
     bare_names: &'a [String],
     diagnostics: &mut Diagnostics,
 ) -> Option<Tree<'a>> {
-    let mut recovery = Recovery::default();
+    let mut recovery = Recovery::new(bare_names);
     files.iter().for_each(|tokens| recovery.survey(tokens));
 
     let mut parser = Parser::default();

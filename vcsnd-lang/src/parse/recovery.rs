@@ -25,6 +25,11 @@ pub struct Recovery<'a> {
 }
 
 impl<'a> Recovery<'a> {
+    /// A file's name defines the name of its bare script.
+    pub fn new(bare_names: &'a [String]) -> Recovery<'a> {
+        Recovery { defined: bare_names.iter().map(String::as_str).collect(), ..Recovery::default() }
+    }
+
     /// Learns which of the words that start statements `tokens` also uses as names.
     pub fn survey(&mut self, tokens: &[Token<'a>]) {
         const DEFINING: [&str; 7] = ["const", "script", "song", "routine", "table", "input", "publish"];

@@ -11,9 +11,7 @@ mod values;
 
 use constants::Constants;
 
-use crate::ast::Expr;
 use crate::ast::{self, Item, ItemKind, Tree};
-use crate::limits;
 use music::Music;
 use music::piece::{Library, Piece};
 use std::collections::BTreeSet;
@@ -69,7 +67,7 @@ pub fn resolve(tree: Tree<'_>, caller: &Settings, diagnostics: &mut Diagnostics)
         diagnostics,
     };
     resolver.settings(&tree.choices, &tree.attributes, caller);
-    tree.banks.iter().for_each(|number| resolver.bank(number));
+    tree.banks.iter().for_each(|bank| resolver.bank(bank));
     tree.inputs.iter().for_each(|input| resolver.input(input));
     tree.tables.iter().for_each(|table| resolver.table(table));
     let outputs = tree.outputs.iter().map(|name| Output { name: name.text.to_owned(), span: name.span });
@@ -108,11 +106,6 @@ impl Resolver<'_, '_> {
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
         self.diagnostics.push(error);
         None
-    }
-
-    fn bank(&mut self, number: &Expr<'_>) {
-        let value = self.constants.within(number, 0..=limits::MAX_BANK, "`bank`", self.diagnostics);
-        self.banks.push(value.map(|value| Stated { value: Bank(value as u8), span: number.span }));
     }
 
     fn input(&mut self, input: &ast::Input<'_>) {

@@ -4,6 +4,7 @@ mod files;
 mod fuzz;
 mod limits;
 mod printing;
+mod settings;
 mod tokens;
 
 use vcsnd_core::ir::{Instr, Module};
