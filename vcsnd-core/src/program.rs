@@ -29,9 +29,9 @@ impl Program {
         self.module.settings.tv.unwrap_or(Tv::Ntsc)
     }
 
-    /// Every script and song with its name, in source order.
+    /// Every script, effect and song with its name, in source order.
     pub fn sounds(&self) -> impl Iterator<Item = (SoundId, &str)> {
-        let sounds = self.module.sounds.iter().enumerate();
+        let sounds = self.module.startable().iter().enumerate();
         sounds.map(|(number, sound)| (SoundId(number), sound.name.as_str()))
     }
 

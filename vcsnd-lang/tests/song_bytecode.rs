@@ -22,7 +22,7 @@ fn track(events: Vec<Event>, loop_start: Option<usize>) -> Track {
 
 fn envelope(name: &str, cells: &[(Pitch, u8)], loop_start: usize) -> Envelope {
     let cells = cells.iter().map(|&(pitch, volume)| Cell { pitch, volume });
-    Envelope { name: name.to_owned(), cells: cells.collect(), loop_start }
+    Envelope { name: name.to_owned(), origin: None, cells: cells.collect(), loop_start }
 }
 
 fn frames(song: &Song, count: usize) -> Vec<Option<vcsnd_core::Frame>> {

@@ -16,7 +16,7 @@ pub fn sound_script(tokens: TokenStream) -> TokenStream {
     settings.backend = Some(Backend::Bytecode);
     let mut expansion = Expansion::new(tokens.collect(), Report::default());
     let script = expansion.compile(&settings, |expansion, program| {
-        if let [first, second, ..] = &program.module().sounds[..] {
+        if let [first, second, ..] = program.module().startable() {
             let error = Diagnostic::error(second.span, "`sound_script!` takes one sound, and this is a second")
                 .related(first.span, "the first");
             return Err(error.help("several sounds go to `cartridge!` or `driver!`").into());

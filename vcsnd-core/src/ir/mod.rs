@@ -8,7 +8,7 @@ mod units;
 
 pub use instruction::{AluOp, Cond, Instr, Operand, Reg, Source, Target, TiaReg, Value};
 pub use print::show;
-pub use song::{Cell, Envelope, EnvelopeId, Event, Pitch, Rate, Song, Ticks, Tone, Track};
+pub use song::{Cell, Envelope, EnvelopeId, EnvelopeOrigin, Event, Pitch, Rate, Song, Ticks, Tone, Track};
 pub use units::Unit;
 
 use crate::{Cycles, Diagnostic, Lint, Settings, SoundId, Span};
@@ -59,6 +59,7 @@ pub struct Module {
     pub rom_budget_span: Option<Span>,
     /// The bytes of ROM that the driver may take in each bank whose block states them.
     pub bank_room: BTreeMap<Bank, Stated<u16>>,
+    /// Those that a game can start, in source order, and then the second half of each jingle.
     pub sounds: Vec<Sound>,
     pub blocks: Vec<Block>,
     /// The blocks' instructions, back to back.
@@ -86,6 +87,15 @@ pub struct Sound {
     pub budget: Option<Stated<Cycles>>,
     /// For a driver that holds this sound alone.
     pub ram_budget: Option<Stated<u8>>,
+    /// For a script that was lowered from an `effect`, its notes. They are for listings, and no engine plays them.
+    pub effect: Option<Song>,
+    /// Whether the song is silent and stands still while this script plays.
+    pub holds_song: bool,
+    /// The other half of a jingle, which is an effect on both channels.
+    ///
+    /// A jingle is two scripts with one name, priority and bank. The game starts the first, which plays on channel 0,
+    /// and that starts the second on channel 1. Both stop in the same frame, or neither ever does.
+    pub partner: Option<SoundId>,
 }
 
 #[derive(Clone, Debug)]
@@ -169,6 +179,24 @@ impl Block {
 }
 
 impl Sound {
+    /// A sound that states nothing about itself.
+    pub fn new(name: String, span: Span, kind: SoundKind) -> Sound {
+        Sound {
+            name,
+            span,
+            kind,
+            title: None,
+            author: None,
+            priority: 0,
+            bank: None,
+            budget: None,
+            ram_budget: None,
+            effect: None,
+            holds_song: false,
+            partner: None,
+        }
+    }
+
     pub fn song(&self) -> Option<&Song> {
         match &self.kind {
             SoundKind::Song(song) => Some(song),
@@ -188,6 +216,16 @@ impl Module {
 
     pub fn sound_ids(&self) -> impl Iterator<Item = SoundId> + use<> {
         (0..self.sounds.len()).map(SoundId)
+    }
+
+    /// Whether this is the half of a jingle that plays on channel 1, which a game never starts or names.
+    pub fn is_second_half(&self, sound: SoundId) -> bool {
+        self[sound].partner.is_some_and(|first| first < sound)
+    }
+
+    /// The sounds that a game can start. Each one's position is its number.
+    pub fn startable(&self) -> &[Sound] {
+        &self.sounds[..self.sound_ids().take_while(|sound| !self.is_second_half(*sound)).count()]
     }
 
     /// Whether the program or any of its sounds has a budget, for time or for RAM.

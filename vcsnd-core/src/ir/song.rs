@@ -62,10 +62,22 @@ impl Cell {
 pub struct Envelope {
     /// For listings only.
     pub name: String,
+    /// `None` if it was not lowered from notation.
+    pub origin: Option<EnvelopeOrigin>,
     /// From 1 to [`Envelope::MAX_CELLS`].
     pub cells: Vec<Cell>,
     /// The cell that follows the last. An envelope that dies away loops on one silent cell.
     pub loop_start: usize,
+}
+
+/// The first use in notation that needed an envelope, for reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EnvelopeOrigin {
+    /// The name in the definition of the instrument or the drum.
+    pub span: Span,
+    pub is_release: bool,
+    /// The fifteenths of the definition's volumes at which it sounds. An accent may take it past 15.
+    pub level: u8,
 }
 
 impl Envelope {

@@ -3,7 +3,8 @@
 use super::{Bank, BlockId, BlockKind, Instr, Module, SoundKind, Stated, TableId};
 use crate::SoundId;
 
-/// A song, or scripts with all that they reach through `GO`, `CALL` and `LKUP`. Each list is in source order.
+/// A song, or scripts with all that they reach through `GO`, `CALL` and `LKUP`, or both halves of a jingle.
+/// Each list is in source order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Unit {
     pub sounds: Vec<SoundId>,
@@ -37,7 +38,7 @@ impl Module {
     /// The program's units, in the order of their first sounds. What no script names is in none of them.
     pub fn units(&self) -> Vec<Unit> {
         let table_member = |table: usize| self.blocks.len() + table;
-        let mut sets = Sets((0..table_member(self.tables.len())).collect::<Vec<_>>());
+        let mut sets = Sets((0..table_member(self.tables.len())).collect());
         let mut is_used: Vec<bool> =
             self.blocks.iter().map(|block| matches!(block.kind, BlockKind::Script(_))).collect();
         let mut pending: Vec<usize> = (0..self.blocks.len()).filter(|block| is_used[*block]).collect();
@@ -55,6 +56,14 @@ impl Module {
                     is_used[other] = true;
                     pending.push(other);
                 }
+            }
+        }
+
+        for sound in &self.sounds {
+            let other = sound.partner.map(|partner| &self[partner].kind);
+            if let (SoundKind::Script(block), Some(SoundKind::Script(other))) = (&sound.kind, other) {
+                let root = sets.root(other.0);
+                sets.0[root] = sets.root(block.0);
             }
         }
 

@@ -3,7 +3,7 @@
 use super::{Frame, Registers};
 use crate::ir::{EnvelopeId, Event, Rate, Song, Tone, Track};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct TrackState {
     next: usize,
     /// The event that is sounding.
@@ -45,7 +45,7 @@ impl TrackState {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SongState {
     clock: u16,
     rate: Rate,

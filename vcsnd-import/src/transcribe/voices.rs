@@ -61,7 +61,7 @@ fn envelope(cells: &[Cell]) -> Envelope {
     let excess = offsets.iter().map(|offset| **offset - (**offset).clamp(*OFFSETS.start(), *OFFSETS.end()));
     let excess = excess.max_by_key(|excess| excess.abs()).unwrap_or(0);
     offsets.iter_mut().for_each(|offset| **offset -= excess);
-    Envelope { name: String::new(), cells, loop_start: length - period }
+    Envelope { name: String::new(), origin: None, cells, loop_start: length - period }
 }
 
 #[derive(Default)]

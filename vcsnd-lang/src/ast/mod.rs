@@ -76,6 +76,7 @@ pub struct Attributes<'a> {
     pub title: Option<Stated<String>>,
     pub author: Option<Stated<String>>,
     pub priority: Option<Stated<Expr<'a>>>,
+    pub holds_song: Option<Stated<()>>,
     pub budgets: Vec<(Expr<'a>, Unit)>,
     pub allowed: Vec<Lint>,
     pub constants: Vec<Constant<'a>>,
@@ -105,6 +106,14 @@ pub enum ItemKind {
     BareScript,
     Routine,
     Song,
+    Effect,
+}
+
+impl ItemKind {
+    /// Whether its body is written as a song's is.
+    pub fn is_music(self) -> bool {
+        matches!(self, ItemKind::Song | ItemKind::Effect)
+    }
 }
 
 pub struct Instruction<'a> {

@@ -4,6 +4,8 @@
 //! `perform` plays the steps until they repeat, and `track` turns what changed into events.
 
 mod align;
+mod channels;
+mod effect;
 mod expand;
 mod intonation;
 mod perform;
@@ -16,24 +18,41 @@ use crate::resolve::Resolved;
 use crate::resolve::music::piece::{Action, Library, Piece};
 use perform::Performer;
 use report::{Effort, Report};
+use std::collections::BTreeMap;
 use timeline::Timeline;
-use vcsnd_core::ir::{BlockKind, Module, Song, SoundKind};
+use vcsnd_core::ir::{BlockKind, Module, Song, Sound, SoundKind};
 use vcsnd_core::{Channel, Diagnostics, SoundId, Tv};
 use voice::Voices;
 
-/// Lowers each song in notation. One that has an error is left out of the module.
-pub fn lower(Resolved { mut module, library, pieces }: Resolved, diagnostics: &mut Diagnostics) -> Module {
+/// Lowers each song in notation to tracks, and each effect to scripts. One that has an error is left out.
+pub fn lower(Resolved { mut module, library, pieces, effects }: Resolved, diagnostics: &mut Diagnostics) -> Module {
     let tv = module.settings.tv.unwrap_or(Tv::Ntsc);
     let mut effort = Effort::default();
-    let mut failed = Vec::new();
-    for (sound, piece) in pieces {
-        match song(&piece, &library, tv, &mut effort, diagnostics) {
-            Some(song) => module.sounds[sound.0].kind = SoundKind::Song(song),
-            None => failed.push(sound),
+    let mut pieces: BTreeMap<SoundId, Piece> = pieces.into_iter().collect();
+    let mut second_halves = Vec::new();
+    for (id, mut sound) in (0..).map(SoundId).zip(std::mem::take(&mut module.sounds)) {
+        if let Some(piece) = pieces.remove(&id) {
+            let Some(song) = song(&piece, &library, tv, &mut effort, diagnostics) else { continue };
+            sound.kind = SoundKind::Song(song);
+        }
+        let is_effect = effects.binary_search(&id).is_ok();
+        if let Some(error) = channels::misplaced(&sound, is_effect, &module.settings) {
+            diagnostics.push(error);
+        } else if is_effect {
+            match effect::lower(sound, &mut module, &mut effort) {
+                Ok((first, second)) => {
+                    second_halves.extend(second.map(|second| (SoundId(module.sounds.len()), second)));
+                    module.sounds.push(first);
+                }
+                Err(error) => diagnostics.push(*error),
+            }
+        } else {
+            module.sounds.push(sound);
         }
     }
-    for sound in failed.iter().rev() {
-        module.sounds.remove(sound.0);
+    for (first, second) in second_halves {
+        module.sounds[first.0].partner = Some(SoundId(module.sounds.len()));
+        module.sounds.push(Sound { partner: Some(first), ..second });
     }
     for (index, sound) in module.sounds.iter().enumerate() {
         if let SoundKind::Script(block) = sound.kind {

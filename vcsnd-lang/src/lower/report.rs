@@ -13,6 +13,14 @@ pub const MAX_WARNINGS: usize = 5;
 #[derive(Default)]
 pub struct Effort(u64);
 
+impl Effort {
+    /// `None` once the program's music has taken too much work.
+    pub fn spend(&mut self, steps: usize) -> Option<()> {
+        self.0 += steps as u64;
+        (self.0 <= MAX_EFFORT).then_some(())
+    }
+}
+
 /// Where a step is written.
 #[derive(Clone, Copy)]
 pub struct Origin {
@@ -84,8 +92,7 @@ impl<'r> Report<'r> {
     /// `None` once the program's songs have taken too much work.
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         let was_within = self.effort.0 <= MAX_EFFORT;
-        self.effort.0 += steps as u64;
-        if self.effort.0 <= MAX_EFFORT {
+        if self.effort.spend(steps).is_some() {
             return Some(());
         }
         self.fail();

@@ -57,7 +57,7 @@ impl<'v> Voices<'v> {
     /// `None` if it is silent, here and below.
     fn add(&mut self, name: String, cells: Vec<Cell>, loop_start: usize) -> Option<EnvelopeId> {
         let is_audible = cells.iter().any(|cell| cell.volume > 0);
-        let envelope = Envelope { name, cells, loop_start };
+        let envelope = Envelope { name, origin: None, cells, loop_start };
         is_audible.then(|| self.envelopes.add(minimal(envelope)))
     }
 

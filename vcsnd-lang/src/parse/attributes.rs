@@ -6,7 +6,7 @@ use crate::lex::Token;
 use vcsnd_core::ir::Stated;
 use vcsnd_core::{Diagnostic, Lint, Span};
 
-pub const KEYWORDS: &[&str] = &["title", "author", "priority", "budget", "allow", "const"];
+pub const KEYWORDS: &[&str] = &["title", "author", "priority", "holds_song", "budget", "allow", "const"];
 
 impl<'a> Attributes<'a> {
     /// Whether an attribute starts here.
@@ -23,7 +23,8 @@ impl<'a> Attributes<'a> {
         let word = keyword.text.to_ascii_lowercase();
         let misplaced = match (word.as_str(), self.owner) {
             ("priority", Some(ItemKind::Song)) => Some(("a song", "remove it: any script plays over a song")),
-            ("title" | "author" | "priority" | "budget", Some(ItemKind::Routine)) => {
+            ("holds_song", Some(ItemKind::Song)) => Some(("a song", "write `effect` in place of `song` for a jingle")),
+            ("title" | "author" | "priority" | "holds_song" | "budget", Some(ItemKind::Routine)) => {
                 Some(("a routine", "state it in the script that calls the routine"))
             }
             _ => None,
@@ -36,6 +37,7 @@ impl<'a> Attributes<'a> {
             "title" => state_once(&mut self.title, keyword, cursor.text()?, cursor),
             "author" => state_once(&mut self.author, keyword, cursor.text()?, cursor),
             "priority" => state_once(&mut self.priority, keyword, cursor.expr()?, cursor),
+            "holds_song" => state_once(&mut self.holds_song, keyword, (), cursor),
             "budget" => self.budget(keyword, cursor)?,
             "allow" => self.allow(cursor)?,
             _ => self.constant(cursor)?,
@@ -66,10 +68,11 @@ impl<'a> Attributes<'a> {
         Ok(())
     }
 
-    /// Where the title, the author and the priority are stated.
+    /// Where the attributes that only a sound can have are stated.
     pub(super) fn descriptions(&self) -> Vec<Span> {
         let mut spans: Vec<_> = self.title.iter().chain(&self.author).map(|text| text.span).collect();
         spans.extend(self.priority.iter().map(|priority| priority.span));
+        spans.extend(self.holds_song.map(|stated| stated.span));
         spans
     }
 
@@ -89,7 +92,7 @@ impl<'a> Attributes<'a> {
 
 /// Whether this starts an attribute that only a sound can have.
 pub fn is_description(word: Token<'_>) -> bool {
-    ["title", "author", "priority"].iter().any(|keyword| word.is_keyword(keyword))
+    ["title", "author", "priority", "holds_song"].iter().any(|keyword| word.is_keyword(keyword))
 }
 
 pub fn describes_no_sound(span: Span) -> Diagnostic {

@@ -24,6 +24,7 @@ impl<'a> Parser<'a> {
             "script" => self.block_item(ItemKind::Script, cursor),
             "routine" => self.block_item(ItemKind::Routine, cursor),
             "song" => self.block_item(ItemKind::Song, cursor),
+            "effect" => self.block_item(ItemKind::Effect, cursor),
             "table" => self.table(cursor),
             "bank" => self.bank(cursor),
             "input" => self.input(cursor),
@@ -59,7 +60,7 @@ impl<'a> Parser<'a> {
         item.parameters = header.inspect_err(|_| cursor.recovery.doubt(name.text))?;
 
         cursor.scope = item.scope;
-        if kind == ItemKind::Song {
+        if kind.is_music() {
             self.tree.score.songs.push(music::song(name, cursor, &mut item.attributes));
         } else {
             // It fails only past the nesting limit, which leaves nothing to go on with.

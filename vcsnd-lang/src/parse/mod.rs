@@ -64,6 +64,7 @@ const KEYWORDS: &[&str] = &[
     "script",
     "routine",
     "song",
+    "effect",
     "table",
     "bank",
     "input",

@@ -32,7 +32,7 @@ impl<'a> Recovery<'a> {
 
     /// Learns which of the words that start statements `tokens` also uses as names.
     pub fn survey(&mut self, tokens: &[Token<'a>]) {
-        const DEFINING: [&str; 7] = ["const", "script", "song", "routine", "table", "input", "publish"];
+        const DEFINING: [&str; 8] = ["const", "script", "song", "effect", "routine", "table", "input", "publish"];
         for pair in tokens.windows(2) {
             let (first, second) = (pair[0], pair[1]);
             let name = match second.kind {
@@ -90,7 +90,7 @@ impl<'a> Cursor<'a> {
         starts: fn(&Cursor<'a>) -> bool,
         statement: impl FnMut(&mut Cursor<'a>) -> Parsed<()>,
     ) -> Parsed<Span> {
-        self.block_before(&["script", "song", "routine", "bank"], starts, statement)
+        self.block_before(&["script", "song", "effect", "routine", "bank"], starts, statement)
     }
 
     /// The same. If the file lacks a `}`, the block is taken to end before an item that one of `outer` starts.

@@ -46,8 +46,8 @@ pub fn names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
     for (index, output) in tree.outputs.iter().enumerate() {
         define(*output, Scope::GLOBAL, Meaning::Output(OutputId(index)));
     }
-    for song in tree.items.iter().filter(|item| item.kind == ItemKind::Song) {
-        define(song.name, Scope::GLOBAL, Meaning::Song);
+    for song in tree.items.iter().filter(|item| item.kind.is_music()) {
+        define(song.name, Scope::GLOBAL, if song.kind == ItemKind::Song { Meaning::Song } else { Meaning::Effect });
     }
     let mut start = Pc(0);
     let mut bare_scripts = Vec::new();
@@ -69,7 +69,9 @@ pub fn names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {
     for (item, start) in bare_scripts {
         match names.find(item.name.text, Scope::GLOBAL) {
             None => names.define(item.name, Scope::GLOBAL, Meaning::Script(start), diagnostics),
-            Some(other) if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song) => {
+            Some(other)
+                if item.intact && matches!(other.meaning, Meaning::Script(_) | Meaning::Song | Meaning::Effect) =>
+            {
                 let message = format!("two sounds are called `{}`", item.name.text);
                 let error = Diagnostic::error(item.name.span, message)
                     .related(other.name.span, "the other one")

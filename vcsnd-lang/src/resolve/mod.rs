@@ -29,6 +29,7 @@ struct Resolver<'a, 'd> {
     constants: Constants<'a>,
     module: Module,
     pieces: Vec<(SoundId, Piece)>,
+    effects: Vec<SoundId>,
     banks: Vec<Option<Stated<Bank>>>,
     faulty: Faulty,
     diagnostics: &'d mut Diagnostics,
@@ -48,6 +49,8 @@ pub struct Resolved {
     pub library: Library,
     /// Each song in notation, with the sound that stands for it in `module` and has no events yet.
     pub pieces: Vec<(SoundId, Piece)>,
+    /// In order, the sounds that are effects. `module` holds them as songs.
+    pub effects: Vec<SoundId>,
 }
 
 /// After an error the module is still well formed, with the damaged blocks marked.
@@ -62,6 +65,7 @@ pub fn resolve(tree: Tree<'_>, caller: &Settings, diagnostics: &mut Diagnostics)
         constants: Constants::new(names, &tree.constants, diagnostics),
         module: Module::default(),
         pieces: Vec::new(),
+        effects: Vec::new(),
         banks: Vec::new(),
         faulty: Faulty::default(),
         diagnostics,
@@ -88,7 +92,7 @@ pub fn resolve(tree: Tree<'_>, caller: &Settings, diagnostics: &mut Diagnostics)
     for (block, item) in blocks(&tree.items) {
         resolver.code(item, block);
     }
-    Resolved { module: resolver.module, library, pieces: resolver.pieces }
+    Resolved { module: resolver.module, library, pieces: resolver.pieces, effects: resolver.effects }
 }
 
 /// Every value, or `None` if one is missing. It goes on after a `None`, so that every fault is reported.
@@ -99,7 +103,7 @@ fn all_of<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
 
 /// The scripts and routines.
 fn blocks<'t, 'a>(items: &'t [Item<'a>]) -> impl Iterator<Item = (BlockId, &'t Item<'a>)> {
-    (0..).map(BlockId).zip(items.iter().filter(|item| item.kind != ItemKind::Song))
+    (0..).map(BlockId).zip(items.iter().filter(|item| !item.kind.is_music()))
 }
 
 impl Resolver<'_, '_> {
@@ -166,12 +170,15 @@ impl Resolver<'_, '_> {
 
         let block = BlockId(self.module.blocks.len());
         let (sound_kind, block_kind) = match item.kind {
-            ItemKind::Song => (songs.next().flatten().map(|music| self.song(music)), None),
+            ItemKind::Song | ItemKind::Effect => (songs.next().flatten().map(|music| self.song(music)), None),
             ItemKind::Routine => (None, Some(BlockKind::Routine { parameters: item.parameters.len() as u8 })),
             ItemKind::Script | ItemKind::BareScript => {
                 (Some(SoundKind::Script(block)), Some(BlockKind::Script(SoundId(self.module.sounds.len()))))
             }
         };
+        if item.kind == ItemKind::Effect && sound_kind.is_some() {
+            self.effects.push(SoundId(self.module.sounds.len()));
+        }
         let start = self.module.blocks.last().map_or(Pc(0), |last| last.code.end);
         self.module.blocks.extend(block_kind.map(|kind| Block {
             name: item.name.text.to_owned(),
@@ -182,15 +189,14 @@ impl Resolver<'_, '_> {
             intact: item.intact,
         }));
         self.module.sounds.extend(sound_kind.map(|kind| Sound {
-            name: item.name.text.to_owned(),
-            span: item.name.span,
-            kind,
             title: attributes.title.clone().map(|title| title.value),
             author: attributes.author.clone().map(|author| author.value),
             priority: priority.unwrap_or(0) as u8,
             bank,
             budget: budgets.cycles,
             ram_budget: budgets.ram,
+            holds_song: attributes.holds_song.is_some(),
+            ..Sound::new(item.name.text.to_owned(), item.name.span, kind)
         }));
     }
 }

@@ -19,6 +19,7 @@ pub enum Meaning {
     /// By where it starts.
     Script(Pc),
     Song,
+    Effect,
     Routine(BlockId),
     Table(TableId),
     Input(InputId),
@@ -33,6 +34,7 @@ impl Meaning {
             Meaning::Label(_) => "a label",
             Meaning::Script(_) => "a script",
             Meaning::Song => "a song",
+            Meaning::Effect => "an effect",
             Meaning::Routine(_) => "a routine",
             Meaning::Table(_) => "a table",
             Meaning::Input(_) => "an input",

@@ -194,6 +194,7 @@ impl Resolver<'_, '_> {
             (Slot::Label, Meaning::Routine(_)) => "a routine is entered with `CALL`",
             (Slot::Routine, Meaning::Label(_) | Meaning::Script(_)) => "use `GO`, or make it a `routine`",
             (Slot::Label | Slot::Routine, Meaning::Song) => "only the game can start a song",
+            (Slot::Label | Slot::Routine, Meaning::Effect) => "only the game can start an effect",
             _ => &usage,
         };
         self.mismatch(name, found, place, help)

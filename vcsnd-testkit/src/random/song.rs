@@ -75,7 +75,12 @@ fn envelope(rng: &mut Rng, number: usize, is_drum: bool) -> Envelope {
     if dies_away {
         cells.push(Cell { volume: 0, ..cells[length - 1] });
     }
-    Envelope { name: format!("voice{number}"), loop_start: if dies_away { length } else { rng.usize(..length) }, cells }
+    Envelope {
+        name: format!("voice{number}"),
+        origin: None,
+        loop_start: if dies_away { length } else { rng.usize(..length) },
+        cells,
+    }
 }
 
 fn without_unused_envelopes(mut song: Song) -> Song {

@@ -236,6 +236,7 @@ impl<'a> Resolver<'_, 'a> {
         let volume = self.required(name, &shape.volume, &ENVELOPE_VOLUME, "volume 12 8 [0]")?;
         let cells = self.cells(name, shape, &volume)?;
         let mut envelope = Envelope {
+            origin: None,
             name: name.text.to_owned(),
             loop_start: volume.sustain.unwrap_or(last_frame(cells.len())).start,
             cells,

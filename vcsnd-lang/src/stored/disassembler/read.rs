@@ -69,16 +69,14 @@ fn output(header: &mut Reader<'_>) -> Read<Output> {
 
 /// Its kind and its bank are its unit's to set.
 fn sound(header: &mut Reader<'_>) -> Read<Sound> {
+    let plain = Sound::new(header.name()?, Span::default(), SoundKind::Script(BlockId(0)));
     Ok(Sound {
-        name: header.name()?,
-        span: Span::default(),
-        kind: SoundKind::Script(BlockId(0)),
         title: header.optional(Reader::text)?,
         author: header.optional(Reader::text)?,
         priority: header.number()?,
-        bank: None,
         budget: header.optional(Reader::number)?.map(Cycles).map(stated),
         ram_budget: header.optional(Reader::number)?.map(stated),
+        ..plain
     })
 }
 

@@ -210,7 +210,7 @@ impl<'a> Decoder<'a> {
         let number = self.envelopes.iter().position(is_same).unwrap_or_else(|| {
             let stem = if is_fixed { "drum" } else { "voice" };
             let name = format!("{stem}_{}", self.envelopes.len());
-            self.envelopes.push(Envelope { name, cells: cells.clone(), loop_start });
+            self.envelopes.push(Envelope { name, origin: None, cells: cells.clone(), loop_start });
             self.envelopes.len() - 1
         });
         self.known.insert((address, is_fixed), EnvelopeId(number));

@@ -1,0 +1,35 @@
+//! Holds songs to `song_channel`, and effects to `script_channel`.
+
+use vcsnd_core::ir::{Event, Song, Sound};
+use vcsnd_core::{Channel, Diagnostic, Settings, Span};
+
+/// The first note of each channel, if it has one.
+pub fn first_notes(song: &Song) -> [Option<Span>; 2] {
+    song.tracks.each_ref().map(|track| {
+        let first = track.events.iter().position(|event| matches!(event, Event::Note { .. }));
+        first.map(|index| track.spans[index])
+    })
+}
+
+/// The error for music that needs a channel which the settings keep from it.
+pub fn misplaced(sound: &Sound, is_effect: bool, settings: &Settings) -> Option<Diagnostic> {
+    let (name, notes) = (&sound.name, first_notes(sound.song()?));
+    let only = if is_effect { settings.script_channel } else { settings.song_channel }?;
+    let other = Channel::BOTH[1 - only.index()];
+    let stray = notes[other.index()]?;
+    let error = match (is_effect, notes[only.index()]) {
+        (true, None) => return None,
+        (true, Some(_)) => {
+            let message = format!("`{name}` plays on both channels, but `script_channel {only}` gives effects one");
+            Diagnostic::error(stray, message).help("remove one channel's notes, or remove `script_channel`")
+        }
+        (false, own) => {
+            let message = format!("this note is on channel {other}, but `song_channel {only}` keeps songs off it");
+            Diagnostic::error(stray, message).help(match own {
+                Some(_) => format!("remove the notes of channel {other}, or remove `song_channel`"),
+                None => format!("move the notes to channel {only}, or state `song_channel {other}`"),
+            })
+        }
+    };
+    Some(error.related(sound.span, "in this sound"))
+}
