@@ -12,13 +12,13 @@ mod song_timing;
 
 pub(crate) use song_timing::SongTiming;
 
-use crate::asm::{Code, Label, Ram, Variable, imm};
+use crate::asm::{Code, Label, Mnemonic, Ram, Variable, imm};
 use crate::timing::Stopwatch;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use vcsnd_core::ir::{Bank, Pc, TiaReg, Unit};
 use vcsnd_core::proof::WorstFrame;
-use vcsnd_core::{Cycles, InputId, Optimize, OutputId, Program, SoundId};
+use vcsnd_core::{Channel, Cycles, InputId, Optimize, OutputId, Program, SoundId};
 
 /// Channel 0's audio registers. Channel 1's come one byte after each. The TIA ignores the bits that it has no use for.
 /// The runtime may put `AUDV` in RAM, so it lies at no fixed distance from the others.
@@ -123,7 +123,14 @@ pub struct Context<'a> {
     /// the update in which the script stops, and the runtime may stop a script by clearing it. The engine then
     /// leaves an idle channel's audio registers alone.
     pub is_watched: bool,
+    /// How many channels the script engine serves: 2, or 1 under `script_channel`. An engine for one channel is
+    /// written as if for channel 0, with X = 0 in `start` and one byte where it would have a pair. The runtime moves
+    /// its writes of audio registers and outputs to the right channel.
+    pub script_channels: usize,
     pub song_output: SongOutput,
+    /// Whether anything else may write the registers that the song writes, so that a held note must be written again
+    /// in every frame.
+    pub song_is_interrupted: bool,
     /// Whether [`SongEngine::is_playing`] is used.
     pub asks_if_playing: bool,
 }
@@ -134,6 +141,25 @@ impl Context<'_> {
         if let Some(bank) = self.bank {
             code.ldy(OWNER.x()).cpy(imm(bank.0)).bne(skip).note("another bank serves this channel");
         }
+    }
+
+    /// For a song: branches to `covered` if a script plays on `channel`, or on channel X for `None`. It emits nothing
+    /// where no script can. It changes A and keeps the carry. `heard` is a fresh label for its own use.
+    pub fn skip_if_covered(&self, code: &mut Code, channel: Option<usize>, covered: Label, heard: Label) {
+        if self.song_output != SongOutput::UnderScripts {
+            return;
+        }
+        let only = self.program.module().settings.script_channel.map(Channel::index);
+        match (only, channel) {
+            (None, None) => code.lda(ACTIVE.x()),
+            (None, Some(channel)) => code.lda(ACTIVE + channel),
+            (Some(only), Some(channel)) if only != channel => return,
+            (Some(_), Some(_)) => code.lda(ACTIVE),
+            (Some(only), None) => {
+                code.txa().emit(if only == 0 { Mnemonic::Bne } else { Mnemonic::Beq }, heard.into()).lda(ACTIVE)
+            }
+        };
+        code.bne(covered).note("a script has the channel").label(heard);
     }
 }
 

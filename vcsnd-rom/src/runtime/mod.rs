@@ -187,6 +187,8 @@ impl<'a> Runtime<'a> {
             leave: self.scripts_leave(contents),
             bank: self.is_banked.then_some(contents.bank),
             is_watched: self.is_watched(),
+            script_channels: 2,
+            song_is_interrupted: self.has(Call::Pause) || self.has_scripts && !self.is_banked,
             song_output: match (self.has_scripts, self.is_banked) {
                 (false, _) => SongOutput::TIA,
                 (true, false) => SongOutput::UnderScripts,
