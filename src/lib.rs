@@ -50,8 +50,8 @@ pub use {
     builder::Builder,
     render::render_diagnostics,
     vcsnd_core::{
-        Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, Frame, InputId, Model, Optimize,
-        OutputId, Program, Registers, Settings, Severity, SoundId, Tv,
+        Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, FileId, Fix, Frame, InputId, Model,
+        Optimize, OutputId, Program, Registers, Settings, Severity, SoundId, Span, Tv,
     },
     vcsnd_lang::{Location, Sources, compile},
     vcsnd_rom::{

@@ -128,5 +128,6 @@ fn printable(text: &str) -> String {
         '\u{80}'..='\u{9F}' => '¿',
         _ => character,
     };
-    text.chars().map(replace).collect()
+    let lines: Vec<String> = text.split("\r\n").map(|line| line.chars().map(replace).collect()).collect();
+    lines.join("\r\n")
 }

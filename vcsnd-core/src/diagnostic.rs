@@ -61,14 +61,31 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// How to fix it.
     pub help: Option<String>,
-    #[doc(hidden)]
-    pub lint: Option<Lint>,
-    /// `None` if it concerns the whole program.
-    #[doc(hidden)]
+    /// Edits that do what the help says. Each is an alternative to the others.
+    pub fixes: Vec<Fix>,
+    /// The source that it is about, or `None` if it concerns the whole program.
     pub span: Option<Span>,
     /// Other places that take part, each with what it does.
-    #[doc(hidden)]
     pub related: Vec<(Span, String)>,
+    #[doc(hidden)]
+    pub lint: Option<Lint>,
+}
+
+/// An edit of the source that mends what a [`Diagnostic`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The text to replace. An empty span inserts.
+    pub span: Span,
+    /// The text to put there. An empty one deletes.
+    pub replacement: String,
+}
+
+impl Diagnostic {
+    /// For a warning, the name that silences it after `allow`.
+    pub fn lint_name(&self) -> Option<&'static str> {
+        self.lint.map(Lint::name)
+    }
 }
 
 #[doc(hidden)]
@@ -79,6 +96,7 @@ impl Diagnostic {
             message: message.into(),
             notes: Vec::new(),
             help: None,
+            fixes: Vec::new(),
             lint: None,
             span: span.into(),
             related: Vec::new(),
@@ -97,6 +115,27 @@ impl Diagnostic {
     pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
         self.help = Some(help.into());
         self
+    }
+
+    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Diagnostic {
+        self.fixes.push(Fix { span, replacement: replacement.into() });
+        self
+    }
+
+    /// Adds a fix that replaces the source that it is about.
+    pub fn replace_with(self, replacement: impl Into<String>) -> Diagnostic {
+        match self.span {
+            Some(span) => self.fix(span, replacement),
+            None => self,
+        }
+    }
+
+    /// Offers `word`, if there is one, in place of the source that it is about. That replaces any other help.
+    pub fn suggest(self, word: Option<&str>) -> Diagnostic {
+        match word {
+            Some(word) => self.help(format!("did you mean `{word}`?")).replace_with(word),
+            None => self,
+        }
     }
 
     pub fn related(mut self, span: Span, role: impl Into<String>) -> Diagnostic {

@@ -22,12 +22,11 @@ pub mod vm;
 
 #[doc(hidden)]
 pub use diagnostic::Lint;
-pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Fix, Severity};
 pub use program::Program;
 #[doc(hidden)]
 pub use scheme::Scheme;
 pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
-#[doc(hidden)]
 pub use span::{FileId, Span};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};
 pub use vm::Model;

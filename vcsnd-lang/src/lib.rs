@@ -4,8 +4,10 @@
 //!
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
-// The stages are `source`, `lex`, `parse` (which builds an `ast`), `resolve`, `lower` and `check`. Each may use
-// those before it, and `limits`, `suggest` and `music`.
+#![deny(missing_docs)]
+
+// The stages are `source`, `lex`, `parse` (which builds an `ast` and an `index`), `resolve`, `lower` and `check`.
+// Each may use those before it, and `limits`, `suggest` and `music`.
 mod ast;
 mod load;
 mod lower;
@@ -15,6 +17,8 @@ mod source;
 
 #[doc(hidden)]
 pub mod check;
+#[doc(hidden)]
+pub mod index;
 #[doc(hidden)]
 pub mod lex;
 #[doc(hidden)]
@@ -28,6 +32,7 @@ pub mod suggest;
 
 pub use source::{Location, Sources};
 
+use index::Index;
 use vcsnd_core::ir::Module;
 use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings, Span};
 
@@ -35,27 +40,50 @@ use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings, Span};
 ///
 /// Budgets are checked by `vcsnd-rom`, which knows what the 6502 code costs.
 pub fn compile(sources: &Sources, settings: &Settings) -> Result<Program, Diagnostics> {
-    let mut diagnostics = Diagnostics::default();
-    let module = read(sources, settings, &mut diagnostics);
+    let Analysis { module, diagnostics, .. } = analyze(sources, settings);
     check::prove(module, diagnostics)
 }
 
-/// Every stage before the checker. After an error the module is still well formed, with the damaged blocks marked.
+/// All that could be understood of a program, whether or not it has errors.
 #[doc(hidden)]
-pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostics) -> Module {
-    let Ok(tokens) = lex::lex(sources).map_err(|error| diagnostics.push(error)) else {
-        return Module::default();
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// After an error it is still well formed: damaged blocks are marked, and damaged songs are left out.
+    pub module: Module,
+    pub index: Index,
+    pub diagnostics: Diagnostics,
+}
+
+/// Runs every stage before the checker.
+#[doc(hidden)]
+pub fn analyze(sources: &Sources, settings: &Settings) -> Analysis {
+    let tokens = match lex::lex(sources) {
+        Ok(tokens) => tokens,
+        Err(error) => return Analysis { diagnostics: error.into(), ..Analysis::default() },
     };
-    let bare_names: Vec<String> = sources.files().map(|file| parse::name_of_stem(sources.name(file))).collect();
-    let Some(tree) = parse::parse(sources, tokens, &bare_names, diagnostics) else {
-        return Module::default();
-    };
-    let resolved = resolve::resolve(tree, settings, diagnostics);
-    let module = lower::lower(resolved, diagnostics);
+    let (bare_names, mut diagnostics) = (parse::bare_names(sources), Diagnostics::default());
+    let (tree, mut index) = parse::parse(sources, tokens, &bare_names, &mut diagnostics);
+    let resolved = tree.map(|tree| resolve::resolve(tree, settings, &mut index, &mut diagnostics));
+    let module = lower::lower(resolved.unwrap_or_default(), &mut diagnostics);
     if module.sounds.is_empty() && !diagnostics.has_errors() {
-        let start = sources.files().next().map(|file| Span::new(file, 0..0));
+        let start = sources.files().next().and_then(|file| sources.nth_line(file, 0)).map(Span::before);
         let error = Diagnostic::error(start, "the program has no sound");
         diagnostics.push(error.help("write some instructions, a `script NAME { ... }` or a `song NAME { ... }`"));
     }
-    module
+    Analysis { module, index, diagnostics }
+}
+
+/// The module of [`analyze`], with its diagnostics added to `diagnostics`.
+#[doc(hidden)]
+pub fn read(sources: &Sources, settings: &Settings, diagnostics: &mut Diagnostics) -> Module {
+    let analysis = analyze(sources, settings);
+    diagnostics.append(analysis.diagnostics);
+    analysis.module
+}
+
+/// The index of [`analyze`] without the values of constants. It takes only the parser.
+#[doc(hidden)]
+pub fn index(sources: &Sources) -> Index {
+    let tokens = lex::lex(sources).unwrap_or_default();
+    parse::parse(sources, tokens, &parse::bare_names(sources), &mut Diagnostics::default()).1
 }

@@ -2,6 +2,7 @@
 
 use crate::source::{Sources, check_size};
 use crate::stored;
+use encoding_rs::{Encoding, UTF_8};
 use vcsnd_core::{Diagnostic, Diagnostics};
 
 impl Sources {
@@ -13,7 +14,9 @@ impl Sources {
             let text = disassemble(&name, bytes)?;
             return Ok(self.add_text(name, text));
         }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        // The byte-order mark stays in the text, so that spans count the bytes of a UTF-8 file as it was saved.
+        let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        let (text, _) = encoding.decode_without_bom_handling(bytes);
         if text.contains('\0') {
             let error = Diagnostic::error(None, format!("{name} is not a text file in UTF-8: it has zero bytes in it"));
             return Err(error

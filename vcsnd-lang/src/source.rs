@@ -33,7 +33,7 @@ pub enum Dialect {
 #[derive(Clone, Debug)]
 struct File {
     name: String,
-    /// With no byte-order mark, and `\n` for each line break.
+    /// As it was saved, but with `\n` for each `\r` that is a line break by itself. That moves no offset.
     text: String,
     line_starts: Vec<u32>,
     dialect: Dialect,
@@ -56,9 +56,8 @@ impl Sources {
 
     /// Adds source text. Diagnostics show `name`, and bare instructions become a script named after its stem.
     pub fn add_text(&mut self, name: impl Into<String>, text: impl Into<String>) -> &mut Sources {
-        let text = text.into();
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
-        self.add(name.into(), text.replace("\r\n", "\n").replace('\r', "\n"), Dialect::Text)
+        let parts: Vec<String> = text.into().split("\r\n").map(|part| part.replace('\r', "\n")).collect();
+        self.add(name.into(), parts.join("\r\n"), Dialect::Text)
     }
 
     /// Adds a macro's tokens, spelt out with a line break after each `;` that ends a line.
@@ -69,24 +68,45 @@ impl Sources {
 
     fn add(&mut self, name: String, text: String, dialect: Dialect) -> &mut Sources {
         let after_breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-        let line_starts: Vec<_> = std::iter::once(0).chain(after_breaks).collect();
+        let byte_order_mark = text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(&text).len();
+        let line_starts = std::iter::once(byte_order_mark as u32).chain(after_breaks).collect();
         self.files.push(File { name, text, line_starts, dialect });
         self
     }
 
-    #[doc(hidden)]
+    /// Each file, in the order of adding.
     pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
         (0..self.files.len() as u32).map(FileId)
     }
 
-    #[doc(hidden)]
+    /// The name that `file` was added under. Panics if it is not one of these files.
     pub fn name(&self, file: FileId) -> &str {
         &self.files[file.0 as usize].name
     }
 
-    #[doc(hidden)]
+    /// The text that the spans of `file` point into. Panics if it is not one of these files.
     pub fn text(&self, file: FileId) -> &str {
         &self.files[file.0 as usize].text
+    }
+
+    /// The text of `span`. Panics if it belongs to other sources.
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text(span.file)[span.bytes()]
+    }
+
+    /// Each line of `file`, without its break. If the file ends in a break, the last is empty.
+    #[doc(hidden)]
+    pub fn lines(&self, file: FileId) -> impl Iterator<Item = Span> {
+        (0..).map_while(move |index| self.nth_line(file, index))
+    }
+
+    /// A line without its break, counted from 0.
+    #[doc(hidden)]
+    pub fn nth_line(&self, file: FileId, index: usize) -> Option<Span> {
+        let File { text, line_starts, .. } = self.files.get(file.0 as usize)?;
+        let start = *line_starts.get(index)? as usize;
+        let end = line_starts.get(index + 1).map_or(text.len(), |next| *next as usize);
+        Some(Span::new(file, start..start + text[start..end].trim_end_matches(['\r', '\n']).len()))
     }
 
     pub(crate) fn dialect(&self, file: FileId) -> Dialect {
@@ -99,9 +119,8 @@ impl Sources {
     pub fn line(&self, span: Span) -> Option<(usize, Span)> {
         let file = self.files.get(span.file.0 as usize)?;
         file.text.get(span.bytes())?;
-        let number = file.line_starts.partition_point(|start| *start <= span.start);
-        let end = file.line_starts.get(number).map_or(file.text.len() as u32, |next| next - 1);
-        Some((number, Span { start: file.line_starts[number - 1], end, ..span }))
+        let number = file.line_starts.partition_point(|start| *start <= span.start).max(1);
+        Some((number, self.nth_line(span.file, number - 1)?))
     }
 
     /// Where `diagnostic` points, if it has a place in these files.
@@ -109,11 +128,10 @@ impl Sources {
         self.locate(diagnostic.span?)
     }
 
-    /// Where `span` starts.
-    #[doc(hidden)]
+    /// Where `span` starts, if it is a place in these files.
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
         let (line, Span { start, .. }) = self.line(span)?;
-        let before = &self.text(span.file)[start as usize..span.start as usize];
+        let before = self.slice(Span { start, end: span.start.max(start), ..span });
         Some(Location { file: self.name(span.file), line, column: before.chars().count() + 1 })
     }
 }

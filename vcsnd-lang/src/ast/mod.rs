@@ -54,10 +54,11 @@ impl Choices {
 }
 
 /// The block that a name belongs to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scope(pub u32);
 
 impl Scope {
+    /// Outside every script, routine and song.
     pub const GLOBAL: Scope = Scope(0);
 }
 

@@ -32,6 +32,7 @@ pub fn leading_zero(token: Token<'_>, value: i64) -> Option<Diagnostic> {
         let message = format!("{} is {value} here, but octal to dasm", token.describe());
         Diagnostic::warning(Lint::LeadingZero, token.span, message)
             .help(format!("write `{value}`, without the leading zero"))
+            .replace_with(value.to_string())
     })
 }
 

@@ -88,7 +88,7 @@ fn string(text: &[u8]) -> (Kind, usize) {
     loop {
         offset += match text[offset..] {
             [b'"', ..] => return (Kind::Text, offset + 1),
-            [] | [b'\n', ..] => return (Kind::Invalid, offset),
+            [] | [b'\r' | b'\n', ..] => return (Kind::Invalid, offset),
             [b'\\', b'"' | b'\\', ..] => 2,
             _ => 1,
         };

@@ -2,7 +2,7 @@
 
 use vcsnd_core::Span;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A name, a keyword, or a note such as `C#4`.
     Word,
@@ -17,7 +17,7 @@ pub enum Kind {
     End,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,

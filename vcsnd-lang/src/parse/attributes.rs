@@ -2,6 +2,7 @@
 
 use super::{Cursor, Parsed};
 use crate::ast::{Attributes, Constant, ItemKind, Unit};
+use crate::index::NameKind;
 use crate::lex::Token;
 use vcsnd_core::ir::Stated;
 use vcsnd_core::{Diagnostic, Lint, Span};
@@ -70,14 +71,15 @@ impl<'a> Attributes<'a> {
 
     /// Where the attributes that only a sound can have are stated.
     pub(super) fn descriptions(&self) -> Vec<Span> {
-        let mut spans: Vec<_> = self.title.iter().chain(&self.author).map(|text| text.span).collect();
-        spans.extend(self.priority.iter().map(|priority| priority.span));
-        spans.extend(self.holds_song.map(|stated| stated.span));
-        spans
+        let texts = self.title.iter().chain(&self.author).map(|text| text.span);
+        texts
+            .chain(self.priority.as_ref().map(|priority| priority.span))
+            .chain(self.holds_song.map(|stated| stated.span))
+            .collect()
     }
 
     fn constant(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
-        let name = cursor.name("the constant's name")?;
+        let name = cursor.define(NameKind::Constant, "the constant's name")?;
         let value = if cursor.eat('=') {
             cursor.expr()
         } else {

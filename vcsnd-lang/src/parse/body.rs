@@ -1,28 +1,28 @@
 //! What stands inside a script, a routine or a table.
 
 use super::instruction::{instruction, operand};
-use super::{ALL_KEYWORDS, Parser, is_statement_word};
-use super::{Cursor, Parsed, Reported};
+use super::{ALL_KEYWORDS, Cursor, Parsed, Parser, Reported, is_statement_word};
 use crate::ast::{Instruction, Item, Table};
-use crate::lex::Kind;
-use crate::lex::is_name;
+use crate::index::NameKind;
+use crate::lex::{Kind, Token, is_name};
 use crate::limits::MAX_TABLE_ENTRIES;
-use crate::suggest::did_you_mean;
+use crate::suggest::nearest;
 use vcsnd_core::Diagnostic;
-use vcsnd_core::ir::mnemonic::Mnemonic;
+use vcsnd_core::ir::mnemonic::{Mnemonic, Slot};
 
-/// What people who know other assemblers try, and what to write instead.
-const HABITS: &[(&[&str], &str)] = &[
-    (&["JMP", "GOTO", "BRA"], "a jump is `GO label`"),
-    (&["JSR", "GOSUB"], "a call is `CALL routine`"),
-    (&["RTS", "RETURN"], "a return is `RET`"),
-    (&["SUB", "SUBI", "DEC"], "to subtract, add a negative value: `ADDI REG0, -1`"),
+/// What people who know other assemblers try, the help for it, and the mnemonic that can simply take its place.
+const HABITS: &[(&[&str], &str, Option<&str>)] = &[
+    (&["JMP", "GOTO", "BRA"], "a jump is `GO label`", Some("GO")),
+    (&["JSR", "GOSUB"], "a call is `CALL routine`", Some("CALL")),
+    (&["RTS", "RETURN"], "a return is `RET`", Some("RET")),
+    (&["SUB", "SUBI", "DEC"], "to subtract, add a negative value: `ADDI REG0, -1`", None),
     (
         &["FILE", "IMPORT", "INCLUDE", "INCLUDE_STR"],
         "name every file on the command line, or at the start of a macro as `file \"path\"`",
+        None,
     ),
-    (&["INC"], "write `ADDI REG0, 1`"),
-    (&["MOV", "MOVE", "LDA", "STA"], "`MOVI` copies a value, and `MOVR` a register"),
+    (&["INC"], "write `ADDI REG0, 1`", None),
+    (&["MOV", "MOVE", "LDA", "STA"], "`MOVI` copies a value, and `MOVR` a register", None),
 ];
 
 impl<'a> Parser<'a> {
@@ -47,17 +47,17 @@ impl<'a> Parser<'a> {
 
     pub(super) fn table(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
         cursor.advance();
-        let name = cursor.name("the table's name")?;
+        let name = cursor.define(NameKind::Table, "the table's name")?;
         let faults = cursor.faults();
         let usage = || format!("write `table {} {{ 1, 2, 3 }}`", name.text);
         let mut entries = Vec::new();
         let after_comma = |cursor: &Cursor<'a>| cursor.previous().is(',') && !cursor.peek().is(',');
         let braces = cursor.block(after_comma, |cursor| {
-            entries.push(operand("a value", &usage, cursor)?);
+            entries.push(operand(Slot::Byte, &usage, cursor)?);
             if cursor.eat(',') || matches!(cursor.peek().kind, Kind::Punct('}') | Kind::End) {
                 return Ok(());
             }
-            Err(cursor.expected_with("`,`", "put a comma between a table's entries"))
+            Err(cursor.expected_comma("put a comma between a table's entries"))
         });
         if cursor.faults() == faults && !(1..=MAX_TABLE_ENTRIES).contains(&entries.len()) {
             let message = format!("`{}` has {} entries", name.text, entries.len());
@@ -92,7 +92,7 @@ pub fn code<'a>(item: &mut Item<'a>, cursor: &mut Cursor<'a>) -> Parsed<()> {
             outcome
         }
         _ => {
-            let label = cursor.name("a label");
+            let label = cursor.define(NameKind::Label, "a label");
             cursor.advance();
             item.labels.extend(label.ok().map(|label| (label, item.instructions.len())));
             Ok(())
@@ -117,28 +117,33 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
         return cursor.expected_with(expected, help);
     }
     if word.is('#') {
-        return cursor.expected_with(expected, "a comment starts with `//`");
+        return cursor.expected_by(expected, |error| error.help("a comment starts with `//`").replace_with("//"));
     }
     if word.kind != Kind::Word || cursor.is_full() {
-        return cursor.expected_with(expected, "remove it, or start a comment with `//`");
+        return cursor
+            .expected_by(expected, |error| error.help("remove it, or start a comment with `//`").replace_with(""));
     }
-    let habit = HABITS.iter().find(|(words, _)| words.iter().any(|habit| word.is_keyword(habit)));
-    let mut words: Vec<_> = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name()).collect();
-    words.append(&mut ALL_KEYWORDS.concat());
-    let suggestion = habit.map(|(_, help)| (*help).to_owned());
-    let suggestion = suggestion.or_else(|| did_you_mean(word.text, words));
-    let stands_alone = next.starts_line || next.is('}') || is_statement_word(next);
-    let colon = format!("a label needs a colon: `{}:`", word.text);
-    let help = match suggestion {
-        _ if habit.is_none() && (next.is('=') || next.is_keyword("equ")) => {
-            format!("write `const {} = ...`", word.text)
+    let error = Diagnostic::error(word.span, format!("{} is not an instruction", word.describe()));
+    cursor.report(if is_name(word.text) { advise(error, word, next) } else { error })
+}
+
+/// Adds help for a `word` that is no instruction, and that `next` follows.
+fn advise(error: Diagnostic, word: Token<'_>, next: Token<'_>) -> Diagnostic {
+    let habit = HABITS.iter().find(|(words, ..)| words.iter().any(|habit| word.is_keyword(habit)));
+    let mnemonics = Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name());
+    let mut error = match habit {
+        Some(&(_, help, Some(mnemonic))) => error.help(help).replace_with(mnemonic),
+        Some(&(_, help, None)) => error.help(help),
+        None if next.is('=') || next.is_keyword("equ") => {
+            let definition = format!("const {} =", word.text);
+            return error.help(format!("write `{definition} ...`")).fix(word.span.to(next.span), definition);
         }
-        Some(suggestion) if stands_alone => format!("{colon}; or {suggestion}"),
-        Some(suggestion) => suggestion,
-        None if stands_alone => colon,
-        None => "the manual's language page lists every instruction".to_owned(),
+        None => error.suggest(nearest(word.text, mnemonics.chain(ALL_KEYWORDS.concat()))),
     };
-    let mut error = Diagnostic::error(word.span, format!("{} is not an instruction", word.describe()));
-    error.help = is_name(word.text).then_some(help);
-    cursor.report(error)
+    if next.starts_line || next.is('}') || is_statement_word(next) {
+        let other = error.help.take().map(|help| format!("; or {help}")).unwrap_or_default();
+        return error.help(format!("a label needs a colon: `{}:`{other}", word.text)).fix(word.span.after(), ":");
+    }
+    error.help.get_or_insert_with(|| "the manual's language page lists every instruction".to_owned());
+    error
 }

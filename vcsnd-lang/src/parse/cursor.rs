@@ -2,11 +2,11 @@
 
 use super::recovery::Recovery;
 use crate::ast::Scope;
-use crate::lex::{Kind, Token, literal};
-use crate::lex::{Register, is_name};
+use crate::index::Index;
+use crate::lex::{Kind, Register, Token, is_name, literal};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::source::Dialect;
-use crate::suggest::{did_you_mean, one_of};
+use crate::suggest::{nearest, one_of};
 use vcsnd_core::ir::Stated;
 use vcsnd_core::{Diagnostic, Diagnostics, Severity, Span};
 
@@ -28,13 +28,14 @@ pub struct Cursor<'a> {
     pub(super) scope: Scope,
     pub(super) recovery: Recovery<'a>,
     pub(super) diagnostics: Diagnostics,
+    pub(super) index: Index,
     faults: usize,
     last_error: Option<Span>,
     leading_zeros: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(tokens: Vec<Token<'a>>, dialect: Dialect, recovery: Recovery<'a>) -> Cursor<'a> {
+    pub(super) fn new(tokens: Vec<Token<'a>>, dialect: Dialect, recovery: Recovery<'a>, index: Index) -> Cursor<'a> {
         // An error about the end of the source points at the last token, which a macro can do too.
         let end = Token {
             kind: Kind::End,
@@ -50,6 +51,7 @@ impl<'a> Cursor<'a> {
             scope: Scope::GLOBAL,
             recovery,
             diagnostics: Diagnostics::default(),
+            index,
             faults: 0,
             last_error: None,
             leading_zeros: 0,
@@ -69,6 +71,11 @@ impl<'a> Cursor<'a> {
         *previous.unwrap_or(&self.end)
     }
 
+    /// The first token of the innermost statement that has been begun.
+    pub(super) fn first_of_statement(&self) -> Token<'a> {
+        *self.tokens.get(self.recovery.statement_start).unwrap_or(&self.end)
+    }
+
     pub fn advance(&mut self) -> Token<'a> {
         let token = self.peek();
         self.position += usize::from(token.kind != Kind::End);
@@ -82,6 +89,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        self.offer(&[keyword]);
         let found = self.peek().is_keyword(keyword);
         self.position += usize::from(found);
         found
@@ -127,9 +135,10 @@ impl<'a> Cursor<'a> {
             self.advance();
             return Ok(index);
         }
-        let help =
-            did_you_mean(token.text, words.iter().copied()).unwrap_or_else(|| format!("write {}", one_of(words)));
-        Err(self.expected_with(what, help))
+        self.offer(words);
+        Err(self.expected_by(what, |error| {
+            error.help(format!("write {}", one_of(words))).suggest(nearest(token.text, words.iter().copied()))
+        }))
     }
 
     /// The value of a string.

@@ -2,8 +2,8 @@
 
 use super::{Cursor, Parsed};
 use crate::ast::{Expr, Operator, Term};
-use crate::lex::Kind;
-use crate::lex::Register;
+use crate::index::Expect;
+use crate::lex::{Kind, Register};
 use vcsnd_core::Diagnostic;
 
 /// Each operator with its spelling and how tightly it binds, which is as in Rust.
@@ -32,9 +32,13 @@ impl<'a> Cursor<'a> {
     /// `a..=b`.
     pub fn range(&mut self) -> Parsed<(Expr<'a>, Expr<'a>)> {
         let low = self.expr()?;
-        if !(self.eat('.') && self.eat('.') && self.eat('=')) {
+        let has_dots = self.eat('.') && self.eat('.');
+        if !(has_dots && self.eat('=')) {
             let help = "a range includes both its ends, as in `0..=31`";
-            return Err(self.expected_with("`..=`", help));
+            let gap = self.previous().span.after();
+            return Err(self.expected_by("`..=`", |error| {
+                if has_dots { error.help(help).fix(gap, "=") } else { error.help(help) }
+            }));
         }
         Ok((low, self.expr()?))
     }
@@ -84,7 +88,10 @@ impl<'a> Cursor<'a> {
                     use `ADDI`, `ADDR` and their like to compute with registers";
                 return Err(self.report(Diagnostic::error(token.span, message).help(help)));
             }
-            Kind::Word if !self.at_next_statement() => terms.push(Term::Name(self.advance())),
+            Kind::Word if !self.at_next_statement() => {
+                self.advance();
+                terms.push(Term::Name(self.mention(token, Expect::Constant)));
+            }
             Kind::Punct('(') => self.nested(|cursor| {
                 cursor.advance();
                 cursor.binary(0, terms)?;

@@ -1,10 +1,9 @@
 //! The top level of a file, where bare instructions may stand among the definitions.
 
 use super::attributes::{describes_no_sound, is_description};
-use super::{Cursor, Parsed};
-use super::{Parser, at_statement, body, is_statement_word};
-use crate::ast::Scope;
-use crate::ast::{Item, ItemKind};
+use super::{Cursor, Parsed, Parser, at_statement, body, is_statement_word};
+use crate::ast::{Item, ItemKind, Scope};
+use crate::index::NameKind;
 use crate::lex::{Kind, Token};
 use vcsnd_core::Diagnostic;
 
@@ -44,6 +43,8 @@ impl<'a> Parser<'a> {
             item.intact = false;
         }
         item.extent = first.span.to(cursor.previous().span);
+        let start = item.name.span.before();
+        cursor.index.define(bare_name, start, NameKind::BareScript, Scope::GLOBAL).extent = item.extent;
         self.tree.items.insert(place, item);
     }
 
@@ -67,7 +68,7 @@ impl<'a> Parser<'a> {
             bare.item.instructions.push(body::unparsed(cursor));
             Err(if word.is('}') {
                 let error = Diagnostic::error(word.span, "this `}` closes nothing");
-                cursor.report(error.help("remove it, or add the `{` that it should close"))
+                cursor.report(error.help("remove it, or add the `{` that it should close").replace_with(""))
             } else {
                 body::unknown_statement("an instruction or a definition", cursor)
             })

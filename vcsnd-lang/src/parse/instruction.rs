@@ -1,10 +1,9 @@
 //! One instruction and its operands.
 
-use super::is_statement_word;
-use super::{Cursor, Parsed, Reported};
+use super::{Cursor, Parsed, Reported, is_statement_word};
 use crate::ast::{Instruction, Operand};
-use crate::lex::Kind;
-use crate::lex::Register;
+use crate::index::Expect;
+use crate::lex::{Kind, Register};
 use crate::source::Dialect;
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::mnemonic::{Mnemonic, Slot};
@@ -21,7 +20,7 @@ pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<In
                 break;
             }
             if at_stray_operand(cursor) {
-                return Err(cursor.expected_with("`,`", usage()));
+                return Err(cursor.expected_comma(usage()));
             }
             return Err(missing(mnemonic, slot, cursor));
         }
@@ -29,7 +28,7 @@ pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<In
             if at_statement_end(cursor) {
                 return Err(missing(mnemonic, slot, cursor));
             }
-            operands.push(operand(slot.description(), &usage, cursor)?);
+            operands.push(operand(slot, &usage, cursor)?);
             if slot != Slot::Arguments || !cursor.eat(',') {
                 break;
             }
@@ -37,15 +36,15 @@ pub fn instruction<'a>(mnemonic: Mnemonic, cursor: &mut Cursor<'a>) -> Parsed<In
     }
     if cursor.peek().is(',') || at_stray_operand(cursor) {
         if mnemonic == Mnemonic::Call {
-            return Err(cursor.expected_with("`,`", usage()));
+            return Err(cursor.expected_comma(usage()));
         }
         let is_only_comma = cursor.eat(',') && at_statement_end(cursor);
-        let (extra, message) = if is_only_comma {
-            (cursor.previous(), "nothing follows this comma".to_owned())
+        let error = if is_only_comma {
+            Diagnostic::error(cursor.previous().span, "nothing follows this comma").replace_with("")
         } else {
-            (cursor.peek(), format!("too many operands for `{}`", mnemonic.name()))
+            Diagnostic::error(cursor.peek().span, format!("too many operands for `{}`", mnemonic.name()))
         };
-        return Err(cursor.report(Diagnostic::error(extra.span, message).help(usage())));
+        return Err(cursor.report(error.help(usage())));
     }
     Ok(Instruction { mnemonic: Some(mnemonic), operands, span: first.span.to(cursor.previous().span) })
 }
@@ -85,7 +84,7 @@ fn missing(mnemonic: Mnemonic, slot: Slot, cursor: &mut Cursor<'_>) -> Reported 
 }
 
 /// Any kind of operand. Whether it suits its place is known only when names are.
-pub fn operand<'a>(what: &str, help: &dyn Fn() -> String, cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
+pub fn operand<'a>(slot: Slot, help: &dyn Fn() -> String, cursor: &mut Cursor<'a>) -> Parsed<Operand<'a>> {
     if cursor.peek().is('#') && cursor.peek_at(1).is('{') {
         cursor.advance();
     }
@@ -100,11 +99,11 @@ pub fn operand<'a>(what: &str, help: &dyn Fn() -> String, cursor: &mut Cursor<'a
             }
             Ok(match Register::named(token.text) {
                 Some(register) => Operand::Register(register, token),
-                None => Operand::Name(token),
+                None => Operand::Name(cursor.mention(token, Expect::Operand(slot))),
             })
         }
         Kind::Number | Kind::Punct('#' | '-' | '+' | '(') => cursor.expr().map(Operand::Expr),
-        _ => Err(cursor.expected_with(what, help())),
+        _ => Err(cursor.expected_with(slot.description(), help())),
     }
 }
 

@@ -1,10 +1,9 @@
 //! Definitions: scripts, routines, songs, banks, inputs and published registers.
 
 use super::attributes::{describes_no_sound, is_description};
-use super::{Cursor, Parsed, Reported};
-use super::{Parser, at_statement, body, is_statement_word, music, settings};
-use crate::ast::Scope;
-use crate::ast::{Bank, Input, ItemKind, Unit};
+use super::{Cursor, Parsed, Parser, Reported, at_statement, body, is_statement_word, music, settings};
+use crate::ast::{Bank, Input, ItemKind, Scope, Unit};
+use crate::index::NameKind;
 use crate::lex::Token;
 use crate::limits::{MAX_ROUTINES, MAX_SOUNDS};
 use vcsnd_core::Diagnostic;
@@ -21,16 +20,17 @@ impl<'a> Parser<'a> {
                 cursor.skip_until(|cursor| is_statement_word(cursor.peek()) && !body::at_code(cursor));
                 Ok(())
             }
-            "script" => self.block_item(ItemKind::Script, cursor),
-            "routine" => self.block_item(ItemKind::Routine, cursor),
-            "song" => self.block_item(ItemKind::Song, cursor),
-            "effect" => self.block_item(ItemKind::Effect, cursor),
+            "script" => self.block_item(ItemKind::Script, NameKind::Script, cursor),
+            "routine" => self.block_item(ItemKind::Routine, NameKind::Routine, cursor),
+            "song" => self.block_item(ItemKind::Song, NameKind::Song, cursor),
+            "effect" => self.block_item(ItemKind::Effect, NameKind::Effect, cursor),
             "table" => self.table(cursor),
             "bank" => self.bank(cursor),
             "input" => self.input(cursor),
             "publish" => {
                 cursor.advance();
-                let names = cursor.list(|cursor| cursor.name("the published register's name"))?;
+                let names =
+                    cursor.list(|cursor| cursor.define(NameKind::Published, "the published register's name"))?;
                 self.tree.outputs.extend(names);
                 Ok(())
             }
@@ -42,24 +42,27 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn block_item(&mut self, kind: ItemKind, cursor: &mut Cursor<'a>) -> Parsed<()> {
+    fn block_item(&mut self, kind: ItemKind, name_kind: NameKind, cursor: &mut Cursor<'a>) -> Parsed<()> {
         let keyword = cursor.advance();
         let faults = cursor.faults();
-        let name = cursor.name(&format!("the {}'s name", keyword.text.to_ascii_lowercase()))?;
+        let name = cursor.define(name_kind, &format!("the {}'s name", keyword.text.to_ascii_lowercase()))?;
         if self.tree.items.len() > MAX_SOUNDS + MAX_ROUTINES {
             // The resolver refuses such a program, and more items would only fill the memory.
             return Err(Reported);
         }
         let mut item = self.new_item(kind, name);
+        cursor.scope = item.scope;
         let header = match kind {
             ItemKind::Routine => parameters(cursor),
             _ if cursor.peek().is('(') => Err(cursor.expected_with("`{`", "only a routine has parameters")),
             _ => Ok(Vec::new()),
         };
         let header = header.and_then(|parameters| cursor.before_block().map(|()| parameters));
-        item.parameters = header.inspect_err(|_| cursor.recovery.doubt(name.text))?;
+        item.parameters = header.inspect_err(|_| {
+            cursor.recovery.doubt(name.text);
+            cursor.scope = Scope::GLOBAL;
+        })?;
 
-        cursor.scope = item.scope;
         if kind.is_music() {
             self.tree.score.songs.push(music::song(name, cursor, &mut item.attributes));
         } else {
@@ -93,7 +96,7 @@ impl<'a> Parser<'a> {
 
     fn input(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
         cursor.advance();
-        let name = cursor.name("the input's name")?;
+        let name = cursor.define(NameKind::Input, "the input's name")?;
         let mut input = Input { name, range: None, first: None };
         let mut rest = || {
             if !cursor.eat_keyword("in") {
@@ -118,7 +121,7 @@ fn parameters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<Token<'a>>> {
         return Ok(parameters);
     }
     while !cursor.eat(')') {
-        let name = cursor.name("a parameter's name")?;
+        let name = cursor.define(NameKind::Parameter, "a parameter's name")?;
         if parameters.len() == usize::from(Reg::COUNT) {
             let message = format!("a routine has at most {} parameters", Reg::COUNT);
             let help = "they are its registers, and there are no more of those";

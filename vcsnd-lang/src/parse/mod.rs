@@ -5,6 +5,7 @@ mod body;
 mod cursor;
 mod expr;
 mod file;
+mod indexing;
 mod instruction;
 mod items;
 pub mod music;
@@ -13,6 +14,7 @@ mod settings;
 mod unexpected;
 
 use crate::ast::{Attributes, Item, ItemKind, Scope, Tree};
+use crate::index::Index;
 use crate::lex::{Kind, Token, is_name};
 use crate::limits;
 use crate::source::{Dialect, Sources};
@@ -22,41 +24,47 @@ use std::path::Path;
 use vcsnd_core::Diagnostics;
 use vcsnd_core::ir::mnemonic::Mnemonic;
 
-/// Parses the tokens of every file. `None` if the source is past a limit.
+/// Parses the tokens of every file. There is no tree if the source is past a limit.
 pub fn parse<'a>(
     sources: &'a Sources,
     files: Vec<Vec<Token<'a>>>,
     bare_names: &'a [String],
     diagnostics: &mut Diagnostics,
-) -> Option<Tree<'a>> {
-    let mut recovery = Recovery::new(bare_names);
-    files.iter().for_each(|tokens| recovery.survey(tokens));
+) -> (Option<Tree<'a>>, Index) {
+    let (mut recovery, mut index) = (Recovery::new(bare_names), Index::default());
+    for tokens in &files {
+        recovery.survey(tokens);
+        index.add_tokens(tokens);
+    }
 
     let mut parser = Parser::default();
     for ((file, tokens), bare_name) in sources.files().zip(files).zip(bare_names) {
         recovery.start_file(sources.text(file), &tokens);
-        let mut cursor = Cursor::new(tokens, sources.dialect(file), recovery);
+        let mut cursor = Cursor::new(tokens, sources.dialect(file), recovery, index);
         parser.file(bare_name, &mut cursor);
         diagnostics.append(cursor.diagnostics);
-        recovery = cursor.recovery;
+        (recovery, index) = (cursor.recovery, cursor.index);
         if recovery.gave_up {
-            return None;
+            break;
         }
     }
+    index.link(sources);
 
     let mut tree = parser.finish();
     tree.choices.overriding = sources.files().find(|file| sources.dialect(*file) == Dialect::RustTokens);
     tree.doubtful = recovery.doubtful;
-    Some(tree)
+    ((!recovery.gave_up).then_some(tree), index)
 }
 
-/// The name of the script that a file's bare instructions make.
-pub fn name_of_stem(file_name: &str) -> String {
+/// For each file, the name of the script that its bare instructions would make.
+pub fn bare_names(sources: &Sources) -> Vec<String> {
+    sources.files().map(|file| name_of_stem(sources.name(file))).collect()
+}
+
+fn name_of_stem(file_name: &str) -> String {
     let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
-    let mut name = String::new();
-    for letter in stem.chars().take(limits::MAX_NAME_LENGTH - 1) {
-        name.push(if letter.is_ascii_alphanumeric() { letter } else { '_' });
-    }
+    let letters = stem.chars().take(limits::MAX_NAME_LENGTH - 1);
+    let name: String = letters.map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
     if is_name(&name) { name } else { format!("_{name}") }
 }
 

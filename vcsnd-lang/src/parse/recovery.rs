@@ -1,6 +1,7 @@
 //! Blocks, and going on after an error in such a way that one mistake gives one message.
 
 use super::{Cursor, Parsed};
+use crate::index::{Block, Expect};
 use crate::lex::{Kind, Token};
 use crate::limits::MAX_NESTING;
 use std::collections::HashSet;
@@ -101,7 +102,7 @@ impl<'a> Cursor<'a> {
         mut statement: impl FnMut(&mut Cursor<'a>) -> Parsed<()>,
     ) -> Parsed<Span> {
         self.before_block()?;
-        let open = self.peek();
+        let (keyword, open) = (self.first_of_statement(), self.peek());
         if !self.eat('{') {
             self.recovery.unopened -= 1;
         }
@@ -116,7 +117,9 @@ impl<'a> Cursor<'a> {
                 }
                 cursor.statement(starts, &mut statement);
             }
-            Ok(open.span.to(cursor.previous().span))
+            let braces = open.span.to(cursor.previous().span);
+            cursor.index.blocks.push(Block { keyword: keyword.span, braces });
+            Ok(braces)
         })
     }
 
@@ -147,8 +150,12 @@ impl<'a> Cursor<'a> {
         self.report(match after_open.filter(is_inside) {
             Some(&semicolon) => error
                 .related(semicolon, "this starts a comment, which hides a `}`")
-                .help("remove the `;`: statements need nothing between them"),
-            None => error.related(last, "the block seems to end here").help("add a `}` where the block ends"),
+                .help("remove the `;`: statements need nothing between them")
+                .fix(semicolon, ""),
+            None => error
+                .related(last, "the block seems to end here")
+                .help("add a `}` where the block ends")
+                .fix(last.after(), " }"),
         });
     }
 
@@ -158,7 +165,7 @@ impl<'a> Cursor<'a> {
         starts: fn(&Cursor<'a>) -> bool,
         parse: impl FnOnce(&mut Cursor<'a>) -> Parsed<()>,
     ) {
-        let start = self.position;
+        let (start, first, definitions) = (self.position, self.peek(), self.index.definitions.len());
         self.recovery.statement_start = start;
         let result = parse(self);
         if self.position == start {
@@ -167,6 +174,7 @@ impl<'a> Cursor<'a> {
         if result.is_err() {
             self.skip_until(starts);
         }
+        self.end_statement(first.span, definitions);
     }
 
     /// Skips tokens and whole `{ }` groups until `starts` holds or the enclosing block ends.
@@ -183,7 +191,12 @@ impl<'a> Cursor<'a> {
             match token.kind {
                 Kind::Punct('{') => depth += 1,
                 Kind::Punct('}') => depth = depth.saturating_sub(1),
-                Kind::Word => self.recovery.doubt(token.text),
+                Kind::Word => {
+                    self.recovery.doubt(token.text);
+                    if !super::is_statement_word(token) {
+                        self.mention(token, Expect::Anything);
+                    }
+                }
                 // What follows was meant as a comment, or is a statement that the error is already about.
                 Kind::Punct(';') if depth == 0 => return self.skip_line(),
                 _ => {}

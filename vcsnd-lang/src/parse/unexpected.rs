@@ -12,9 +12,26 @@ impl Cursor<'_> {
 
     /// The same, with a way to fix it, unless the token itself suggests a better one.
     pub fn expected_with(&mut self, what: &str, help: impl Into<String>) -> Reported {
+        self.expected_by(what, |error| error.help(help))
+    }
+
+    /// The same, with the help and the fixes that `advise` adds.
+    pub fn expected_by(&mut self, what: &str, advise: impl FnOnce(Diagnostic) -> Diagnostic) -> Reported {
         let mut error = self.unexpected(what);
-        error.help.get_or_insert(help.into());
+        if error.help.is_none() {
+            error = advise(error);
+        }
+        if self.is_cut_short() {
+            // The token here starts the next statement, so no fix should take it for a part of this one.
+            error.fixes.clear();
+        }
         self.report(error)
+    }
+
+    /// Reports that a comma should stand here.
+    pub fn expected_comma(&mut self, help: impl Into<String>) -> Reported {
+        let gap = self.previous().span.after();
+        self.expected_by("`,`", |error| error.help(help).fix(gap, ","))
     }
 
     fn unexpected(&self, what: &str) -> Diagnostic {
@@ -25,22 +42,23 @@ impl Cursor<'_> {
             (Kind::Punct(';'), _) => error("`;` starts no comment among Rust tokens")
                 .help("use `//` for a comment; two statements on one line need nothing between them"),
             (Kind::Invalid, Some('"')) => error("this string is never closed")
-                .help(r#"end it with `"` on the same line; `\n` stands for a line break"#),
+                .help(r#"end it with `"` on the same line; `\n` stands for a line break"#)
+                .fix(found.span.after(), "\""),
             (Kind::Invalid, Some('/')) => {
                 let opening = Span { end: found.span.start + 2, ..found.span };
                 Diagnostic::error(opening, "this comment is never closed").help("end it with `*/`")
             }
             (Kind::Invalid, Some(char::REPLACEMENT_CHARACTER)) => literal::not_utf8(found),
             (Kind::Invalid, Some('\u{2010}'..='\u{2015}' | '\u{2212}')) => {
-                error(&message).help("this is a typographic dash: type a plain `-`")
+                error(&message).help("this is a typographic dash: type a plain `-`").replace_with("-")
             }
             (Kind::Invalid, Some('\u{2018}'..='\u{201F}')) => {
-                error(&message).help("this is a typographic quote: type a plain `\"`")
+                error(&message).help("this is a typographic quote: type a plain `\"`").replace_with("\"")
             }
             (Kind::Punct('%' | '^'), _) => {
                 error(&message).help("the operators are `+`, `-`, `*`, `/`, `<<`, `>>`, `&` and `|`")
             }
-            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form"),
+            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form").replace_with(""),
             _ if self.is_cut_short() => Diagnostic::error(self.previous().span, format!("expected {what} after this")),
             _ => error(&message),
         }

@@ -55,6 +55,7 @@ impl Resolver<'_, '_> {
         for (index, operand) in instruction.operands.iter().enumerate() {
             let place = Place {
                 mnemonic,
+                mnemonic_span: Span { end: instruction.span.start + mnemonic.name().len() as u32, ..instruction.span },
                 slot: slots[index.min(slots.len() - 1)],
                 scope: item.scope,
                 block: self.module[block].kind,
@@ -76,7 +77,7 @@ impl Resolver<'_, '_> {
             let error = Diagnostic::error(instruction.span, "no `GO` follows this `ONGO`");
             return self.fail(error.help("list the choices directly after it, one `GO label` for each"));
         }
-        let operands: Vec<Filled> = operands.iter().map(|operand| *operand).collect::<Option<Vec<_>>>()?;
+        let operands: Vec<Filled> = operands.into_iter().collect::<Option<_>>()?;
         let instr = mnemonic.join(&operands, choices as u32)?;
         if instr.is_test() && following.is_empty() {
             let message = format!("`{}` has no instruction after it to skip", mnemonic.name());

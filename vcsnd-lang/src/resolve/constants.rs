@@ -1,10 +1,7 @@
 //! Works out constant expressions, in 64 bits and with Rust's rounding.
 
 use super::names::{Meaning, Names, Wanted};
-use crate::ast::Constant;
-use crate::ast::Expr;
-use crate::ast::Scope;
-use crate::ast::{Operator, Term};
+use crate::ast::{Constant, Expr, Operator, Scope, Term};
 use crate::lex::Token;
 use std::ops::RangeInclusive;
 use vcsnd_core::{Diagnostic, Diagnostics, Span};
@@ -56,6 +53,11 @@ impl<'a> Constants<'a> {
             }
         }
         constants
+    }
+
+    /// The value of each constant in turn, or `None` where it has an error.
+    pub(super) fn values(&self) -> impl Iterator<Item = Option<i64>> {
+        self.states.iter().map(|state| if let State::Known(value) = state { *value } else { None })
     }
 
     /// `None` if there is an error, here or in a constant that `expr` uses.
@@ -117,15 +119,22 @@ impl<'a> Constants<'a> {
 }
 
 pub fn out_of_range(span: Span, value: i64, range: &RangeInclusive<i64>, what: &str) -> Diagnostic {
-    let (low, high) = (range.start(), range.end());
+    let (low, high) = (*range.start(), *range.end());
+    let nearest = value.min(high).max(low);
     Diagnostic::error(span, format!("{what} takes {low} to {high}, but this is {value}"))
-        .help(format!("the nearest value in range is {}", value.min(*high).max(*low)))
+        .help(format!("the nearest value in range is {nearest}"))
+        .replace_with(nearest.to_string())
 }
 
 fn apply(operator: Operator, span: Span, left: i64, right: i64) -> Result<i64, Diagnostic> {
     let shift = || {
         let bits = u32::try_from(right).ok().filter(|bits| *bits < i64::BITS);
-        bits.ok_or_else(|| out_of_range(span, right, &(0..=63), "a shift"))
+        bits.ok_or_else(|| {
+            let mut error = out_of_range(span, right, &(0..=63), "a shift");
+            // It points at the operator, which a number must not replace.
+            error.fixes.clear();
+            error
+        })
     };
     let result = match operator {
         Operator::Divide if right == 0 => {

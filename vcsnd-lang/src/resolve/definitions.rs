@@ -2,32 +2,28 @@
 
 use super::blocks;
 use super::names::{Meaning, Names};
-use crate::ast::Scope;
-use crate::ast::{ItemKind, Tree};
+use crate::ast::{ItemKind, Scope, Tree};
 use crate::limits;
 use vcsnd_core::ir::{Pc, Reg, TableId};
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, OutputId, Span};
 
 pub fn past_a_limit(tree: &Tree<'_>) -> Option<Diagnostic> {
-    let (mut instructions, mut sounds, mut routines) = (Vec::new(), Vec::new(), Vec::new());
-    for item in &tree.items {
-        instructions.extend(item.instructions.iter().map(|it| it.span));
-        if item.kind == ItemKind::Routine { &mut routines } else { &mut sounds }.push(item.name.span);
-    }
-    let tables: Vec<_> = tree.tables.iter().map(|it| it.name.span).collect();
-    let mut game_registers: Vec<_> = tree.inputs.iter().map(|input| input.name.span).collect();
-    game_registers.extend(tree.outputs.iter().map(|name| name.span));
-
-    let check = |what: &str, limit: usize, places: &[Span]| {
-        let error =
-            Diagnostic::error(*places.get(limit)?, format!("the program has more than the limit of {limit} {what}"));
-        Some(error.help("remove some, or split it into programs that are built apart"))
+    let instructions = tree.items.iter().flat_map(|item| &item.instructions).map(|instruction| instruction.span);
+    let items = |are_routines| {
+        let items = tree.items.iter().filter(move |item| (item.kind == ItemKind::Routine) == are_routines);
+        items.map(|item| item.name.span)
     };
-    check("instructions", limits::MAX_INSTRUCTIONS, &instructions)
-        .or(check("sounds", limits::MAX_SOUNDS, &sounds))
-        .or(check("routines", limits::MAX_ROUTINES, &routines))
-        .or(check("tables", limits::MAX_TABLES, &tables))
-        .or(check("inputs and published registers", limits::MAX_GAME_REGISTERS, &game_registers))
+    let game_registers = tree.inputs.iter().map(|input| &input.name).chain(&tree.outputs).map(|name| name.span);
+    too_many("instructions", limits::MAX_INSTRUCTIONS, instructions)
+        .or(too_many("sounds", limits::MAX_SOUNDS, items(false)))
+        .or(too_many("routines", limits::MAX_ROUTINES, items(true)))
+        .or(too_many("tables", limits::MAX_TABLES, tree.tables.iter().map(|table| table.name.span)))
+        .or(too_many("inputs and published registers", limits::MAX_GAME_REGISTERS, game_registers))
+}
+
+fn too_many(what: &str, limit: usize, mut places: impl Iterator<Item = Span>) -> Option<Diagnostic> {
+    let error = Diagnostic::error(places.nth(limit)?, format!("the program has more than the limit of {limit} {what}"));
+    Some(error.help("remove some, or split it into programs that are built apart"))
 }
 
 pub fn names<'a>(tree: &Tree<'a>, diagnostics: &mut Diagnostics) -> Names<'a> {

@@ -9,6 +9,7 @@ mod operands;
 mod settings;
 mod values;
 
+use crate::index::Index;
 use constants::Constants;
 
 use crate::ast::{self, Item, ItemKind, Tree};
@@ -54,7 +55,7 @@ pub struct Resolved {
 }
 
 /// After an error the module is still well formed, with the damaged blocks marked.
-pub fn resolve(tree: Tree<'_>, caller: &Settings, diagnostics: &mut Diagnostics) -> Resolved {
+pub fn resolve(tree: Tree<'_>, caller: &Settings, index: &mut Index, diagnostics: &mut Diagnostics) -> Resolved {
     if let Some(error) = definitions::past_a_limit(&tree) {
         diagnostics.push(error);
         return Resolved::default();
@@ -70,6 +71,9 @@ pub fn resolve(tree: Tree<'_>, caller: &Settings, diagnostics: &mut Diagnostics)
         faulty: Faulty::default(),
         diagnostics,
     };
+    for (constant, value) in tree.constants.iter().zip(resolver.constants.values()) {
+        index.set_value(constant.name.span, value);
+    }
     resolver.settings(&tree.choices, &tree.attributes, caller);
     tree.banks.iter().for_each(|bank| resolver.bank(bank));
     tree.inputs.iter().for_each(|input| resolver.input(input));

@@ -1,9 +1,8 @@
 //! What each name means, block by block.
 
 use crate::ast::Scope;
-use crate::lex::Token;
-use crate::lex::no_such_register;
-use crate::suggest::did_you_mean;
+use crate::lex::{Token, no_such_register};
+use crate::suggest::nearest;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use vcsnd_core::ir::mnemonic::Mnemonic;
@@ -120,9 +119,8 @@ impl<'a> Names<'a> {
     fn advise(&self, error: Diagnostic, name: &str, scope: Scope, wanted: Wanted) -> Diagnostic {
         let short = &name[..name.floor_char_boundary(40)];
         let suitable = || self.definitions.iter().filter(|it| (wanted.suits)(it.meaning));
-        let in_scope =
-            |scope| suitable().filter_map(|it| (it.scope == scope).then_some(it.name.text)).collect::<Vec<_>>();
-        let candidates = [&in_scope(scope), wanted.reserved, &in_scope(Scope::GLOBAL)].concat();
+        let in_scope = |scope| suitable().filter(move |it| it.scope == scope).map(|it| it.name.text);
+        let candidates = in_scope(scope).chain(wanted.reserved.iter().copied()).chain(in_scope(Scope::GLOBAL));
         if let Some(hidden) = suitable().find(|it| it.name.text == name) {
             let help = match hidden.meaning {
                 Meaning::Label(_) => {
@@ -132,8 +130,8 @@ impl<'a> Names<'a> {
                 _ => "a name that is defined inside braces is local to them",
             };
             error.related(hidden.name.span, "this one belongs to another block").help(help)
-        } else if let Some(suggestion) = did_you_mean(name, candidates) {
-            error.help(suggestion)
+        } else if let suggestion @ Some(_) = nearest(name, candidates) {
+            error.suggest(suggestion)
         } else if Mnemonic::named(name).is_some() && wanted.noun == "label" {
             error.help(format!("a label needs a colon: without one, `{name}` is an instruction"))
         } else if wanted.noun == "constant" && error.span.map(|span| span.file) == self.macro_call {

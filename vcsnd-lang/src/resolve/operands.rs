@@ -2,15 +2,13 @@
 
 use super::Resolver;
 use super::names::{Definition, Meaning, Wanted};
-use crate::ast::Operand;
-use crate::ast::Scope;
-use crate::lex::Register;
-use crate::lex::Token;
-use crate::suggest::did_you_mean;
+use crate::ast::{Operand, Scope};
+use crate::lex::{Register, Token};
+use crate::suggest::nearest;
 use std::num::NonZeroU16;
 use vcsnd_core::ir::mnemonic::{Filled, Mnemonic, Slot};
 use vcsnd_core::ir::{BlockKind, Cond, Source, Target, TiaReg};
-use vcsnd_core::{Diagnostic, InputId};
+use vcsnd_core::{Diagnostic, InputId, Span};
 
 const REGISTER: Wanted = Wanted {
     noun: "register",
@@ -41,6 +39,7 @@ const ROUTINE: Wanted = Wanted {
 #[derive(Clone, Copy)]
 pub struct Place {
     pub mnemonic: Mnemonic,
+    pub mnemonic_span: Span,
     pub slot: Slot,
     pub scope: Scope,
     pub block: BlockKind,
@@ -65,11 +64,13 @@ impl Resolver<'_, '_> {
             Slot::Arguments if is_register => self.register(operand, Place { slot: Slot::Read, ..place }),
             Slot::Byte | Slot::Frames if is_register => {
                 let message = format!("`{}` takes a value, but this is a register", place.mnemonic.name());
-                let help = match place.mnemonic.twin() {
-                    Some(twin) => format!("use `{}` with a register", twin.name()),
-                    None => "`DURD` counts frames in a register".to_owned(),
-                };
-                self.fail(Diagnostic::error(operand.span(), message).help(help))
+                let error = Diagnostic::error(operand.span(), message);
+                self.fail(match place.mnemonic.twin() {
+                    Some(twin) => error
+                        .help(format!("use `{}` with a register", twin.name()))
+                        .fix(place.mnemonic_span, twin.name()),
+                    None => error.help("`DURD` counts frames in a register").fix(place.mnemonic_span, "DURD"),
+                })
             }
             Slot::Byte | Slot::Arguments => match place.before {
                 Some(Filled::Target(Target::Tia(register))) => {
@@ -141,29 +142,29 @@ impl Resolver<'_, '_> {
                 let message = format!("`{}` names one channel, but a script plays on either", token.text);
                 let help =
                     format!("write `{}`: the game chooses the channel when it starts the sound", register.name());
-                return self.fail(Diagnostic::error(token.span, message).help(help));
+                return self.fail(Diagnostic::error(token.span, message).help(help).replace_with(register.name()));
             }
             Operand::Name(name) => {
                 let found = self.constants.names.require(*name, place.scope, REGISTER, self.diagnostics)?;
                 if !matches!(found.meaning, Meaning::Constant(_)) {
-                    return self.mismatch(*name, found, place, REGISTER.remedy);
+                    return self.fail(self.mismatch(*name, found, place)?.help(REGISTER.remedy));
                 }
             }
             _ => {}
         }
-        let mnemonic = place.mnemonic.name();
-        let help = match (place.mnemonic, place.mnemonic.twin()) {
-            (_, Some(twin)) if place.is_second => format!("use `{}` with a value", twin.name()),
-            (Mnemonic::Durd, _) => "`WAIT` takes a number of frames".to_owned(),
-            _ => format!("write `{}`", place.mnemonic.usage()),
-        };
-        let message = format!("`{mnemonic}` takes a register here, but this is a value");
-        self.fail(Diagnostic::error(operand.span(), message).help(help))
+        let message = format!("`{}` takes a register here, but this is a value", place.mnemonic.name());
+        let error = Diagnostic::error(operand.span(), message);
+        self.fail(match (place.mnemonic, place.mnemonic.twin()) {
+            (_, Some(twin)) if place.is_second => {
+                error.help(format!("use `{}` with a value", twin.name())).fix(place.mnemonic_span, twin.name())
+            }
+            (Mnemonic::Durd, _) => error.help("`WAIT` takes a number of frames").fix(place.mnemonic_span, "WAIT"),
+            _ => error.help(format!("write `{}`", place.mnemonic.usage())),
+        })
     }
 
-    fn mismatch<T>(&mut self, name: Token<'_>, found: Definition<'_>, place: Place, help: &str) -> Option<T> {
-        let error = self.constants.names.mismatch(name, found, place.slot.description())?;
-        self.fail(error.help(help))
+    fn mismatch(&self, name: Token<'_>, found: Definition<'_>, place: Place) -> Option<Diagnostic> {
+        self.constants.names.mismatch(name, found, place.slot.description())
     }
 
     fn reference(&mut self, operand: &Operand<'_>, place: Place) -> Option<Filled> {
@@ -178,7 +179,7 @@ impl Resolver<'_, '_> {
             _ => ROUTINE,
         };
         let found = self.constants.names.require(name, place.scope, wanted, self.diagnostics)?;
-        let help = match (place.slot, found.meaning) {
+        let (help, mnemonic) = match (place.slot, found.meaning) {
             (Slot::Label, Meaning::Script(_)) if matches!(place.block, BlockKind::Routine { .. }) => {
                 let message = format!("a routine cannot `GO` out of itself to the script `{}`", name.text);
                 let help = "return with `RET`, or with `RETF` to tell the caller which way to go";
@@ -191,13 +192,17 @@ impl Resolver<'_, '_> {
                 return (!self.faulty.tables.contains(&table)).then_some(Filled::Table(table));
             }
             (Slot::Routine, Meaning::Routine(routine)) => return Some(Filled::Routine(routine)),
-            (Slot::Label, Meaning::Routine(_)) => "a routine is entered with `CALL`",
-            (Slot::Routine, Meaning::Label(_) | Meaning::Script(_)) => "use `GO`, or make it a `routine`",
-            (Slot::Label | Slot::Routine, Meaning::Song) => "only the game can start a song",
-            (Slot::Label | Slot::Routine, Meaning::Effect) => "only the game can start an effect",
-            _ => &usage,
+            (Slot::Label, Meaning::Routine(_)) => ("a routine is entered with `CALL`", Some("CALL")),
+            (Slot::Routine, Meaning::Label(_) | Meaning::Script(_)) => ("use `GO`, or make it a `routine`", Some("GO")),
+            (Slot::Label | Slot::Routine, Meaning::Song) => ("only the game can start a song", None),
+            (Slot::Label | Slot::Routine, Meaning::Effect) => ("only the game can start an effect", None),
+            _ => (usage.as_str(), None),
         };
-        self.mismatch(name, found, place, help)
+        let error = self.mismatch(name, found, place)?.help(help);
+        self.fail(match mnemonic {
+            Some(mnemonic) => error.fix(place.mnemonic_span, mnemonic),
+            None => error,
+        })
     }
 
     fn condition(&mut self, operand: &Operand<'_>) -> Option<Filled> {
@@ -208,9 +213,8 @@ impl Resolver<'_, '_> {
         if let Some(&condition) = Cond::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(word)) {
             return Some(Filled::Condition(condition));
         }
-        let mut error = Diagnostic::error(operand.span(), "expected a condition")
+        let error = Diagnostic::error(operand.span(), "expected a condition")
             .note("the conditions are `EQ`, `NE`, `LT`, `LE`, `GT` and `GE`");
-        error.help = did_you_mean(word, Cond::ALL.map(Cond::name));
-        self.fail(error)
+        self.fail(error.suggest(nearest(word, Cond::ALL.map(Cond::name))))
     }
 }

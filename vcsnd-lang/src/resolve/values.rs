@@ -2,9 +2,7 @@
 
 use super::Resolver;
 use super::constants::out_of_range;
-use crate::ast::Expr;
-use crate::ast::Operand;
-use crate::ast::Scope;
+use crate::ast::{Expr, Operand, Scope};
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{Extern, ExternId, Value};
 use vcsnd_core::{Diagnostic, Span};

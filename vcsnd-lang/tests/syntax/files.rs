@@ -58,6 +58,14 @@ fn every_way_of_saving_gives_the_same_places() {
 }
 
 #[test]
+fn spans_count_the_bytes_of_the_file_as_it_was_saved() {
+    for saved in ["\u{FEFF}; 🎵\r\nDONE\r\nMOVI AUDV, 16\r\n", "; é\rDONE\r\r\nMOVI AUDV, 16\r"] {
+        let (_, diagnostics) = read(&file(saved.as_bytes()));
+        assert_eq!(&saved[diagnostics.iter().next().unwrap().span.unwrap().bytes()], "16");
+    }
+}
+
+#[test]
 fn files_that_are_joined_keep_working() {
     assert_eq!(code(&file("\u{FEFF}DONE\n\u{FEFF}DONE\n".as_bytes())).len(), 3);
 }

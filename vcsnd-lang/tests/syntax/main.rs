@@ -1,7 +1,9 @@
 //! What a file in `tests/cases` cannot show: encodings, limits, Rust tokens, the printer, and random damage.
 
 mod files;
+mod fixes;
 mod fuzz;
+mod index;
 mod limits;
 mod printing;
 mod settings;

@@ -89,13 +89,12 @@ fn lines_of(file: FileId, sources: &Sources) -> Vec<Line<'_>> {
     let tokens: Vec<Token<'_>> = lex::tokens(sources, file).collect();
     let mut token_ends = tokens.iter().map(|token| token.span.bytes().end).peekable();
     let mut lines = Vec::new();
-    let mut start = 0;
-    for (line, text) in (1..).zip(sources.text(file).lines()) {
+    for (line, span) in (1..).zip(sources.lines(file).take(sources.text(file).lines().count())) {
+        let (start, text) = (span.bytes().start, sources.slice(span));
         let ends = std::iter::from_fn(|| token_ends.next_if(|end| *end <= start + text.len()));
         let (code, comment) = text.split_at(ends.last().map_or(0, |end| end - start));
         let place = Place { file, line };
         lines.push(Line { place, code, comment, owner: None, item: place });
-        start += text.len() + 1;
     }
 
     for block in blocks(&tokens, |token| Place::of(token.span, sources).line) {

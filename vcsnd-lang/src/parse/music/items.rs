@@ -6,6 +6,7 @@
 use super::{amount, slips};
 use crate::ast::Expr;
 use crate::ast::music::{Amount, Item, ItemKind, Length, Pitch, Suffixes, Tempo, TempoKind};
+use crate::index::Expect;
 use crate::lex::{Kind, Token};
 use crate::parse::{Cursor, Parsed};
 use vcsnd_core::Diagnostic;
@@ -79,6 +80,7 @@ fn group<'a>(cursor: &mut Cursor<'a>, opening: Token<'a>) -> Parsed<Vec<Item<'a>
 fn pitch<'a>(cursor: &mut Cursor<'a>) -> Parsed<Pitch<'a>> {
     if cursor.peek().kind == Kind::Word {
         let name = cursor.advance();
+        cursor.mention(name, Expect::Music);
         // No expression goes on like `(C4 E4` or `(C4:`, so that is meant as a group.
         let third = cursor.peek_at(2);
         let is_group = cursor.peek_at(1).kind == Kind::Word && (third.kind == Kind::Word || third.is(':'));

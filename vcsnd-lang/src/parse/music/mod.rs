@@ -7,6 +7,7 @@ mod track;
 
 use crate::ast::Attributes;
 use crate::ast::music::{Amount, Body, Definition, Lowered, Reference, Sheet, Song, SongBody, Staff, Transpose};
+use crate::index::NameKind;
 use crate::lex::{Kind, Token};
 use crate::parse::{Cursor, Parsed};
 use vcsnd_core::ir::Stated;
@@ -73,7 +74,12 @@ fn channel(cursor: &mut Cursor<'_>) -> Parsed<Channel> {
 pub fn definition<'a>(cursor: &mut Cursor<'a>, definitions: &mut Vec<Definition<'a>>) -> Parsed<()> {
     let faults = cursor.faults();
     let kind = keyword(cursor, "a definition", DEFINITION_WORDS)?;
-    let name = cursor.name(&format!("the {kind}'s name"))?;
+    let name_kind = match kind {
+        "instrument" => NameKind::Instrument,
+        "drum" => NameKind::Drum,
+        _ => NameKind::Pattern,
+    };
+    let name = cursor.define(name_kind, &format!("the {kind}'s name"))?;
     let body = match kind {
         "instrument" => shape::read(cursor, shape::INSTRUMENT).map(Body::Instrument),
         "drum" => shape::read(cursor, shape::DRUM).map(Body::Drum),

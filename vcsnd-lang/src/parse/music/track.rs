@@ -3,6 +3,7 @@
 use super::{LOWERED_WORDS, at_keyword, channel, keyword, once, shape};
 use crate::ast::Expr;
 use crate::ast::music::{Lowered, Op};
+use crate::index::{Expect, NameKind};
 use crate::parse::{Cursor, Parsed};
 use vcsnd_core::ir::Stated;
 
@@ -16,7 +17,7 @@ pub fn statement<'a>(cursor: &mut Cursor<'a>, song: &mut Lowered<'a>) -> Parsed<
             once(cursor, word, &mut song.rate, rate)
         }
         "envelope" => {
-            let name = cursor.name("the envelope's name")?;
+            let name = cursor.define(NameKind::Envelope, "the envelope's name")?;
             let shape = shape::read(cursor, shape::ENVELOPE)?;
             song.envelopes.push((name, shape));
             Ok(())
@@ -42,6 +43,7 @@ fn op<'a>(cursor: &mut Cursor<'a>) -> Parsed<Stated<Op<'a>>> {
     let value = match keyword(cursor, "an instruction of a track", MNEMONICS)? {
         "NOTE" => {
             let envelope = cursor.name("an envelope's name")?;
+            cursor.mention(envelope, Expect::Envelope);
             let second = next(cursor)?;
             if cursor.peek().is(',') {
                 Op::Note(envelope, Some([second, next(cursor)?]), next(cursor)?)

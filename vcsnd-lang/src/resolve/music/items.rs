@@ -7,7 +7,7 @@ use crate::lex::Token;
 use crate::music::Note;
 use crate::parse::music::slips::{LOOP_HELP, REPEAT_HELP};
 use crate::resolve::music::piece::{Action, Length, Node, NodeKind, Pitch, Tempo};
-use crate::suggest::did_you_mean;
+use crate::suggest::nearest;
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::{Stated, Tone};
 
@@ -133,8 +133,11 @@ impl<'a> Resolver<'_, 'a> {
             "x" if stem != word => REPEAT_HELP,
             "h" if stem != word => "the notes have their English names: H is `B`, and B is `Bb`",
             "loop" => LOOP_HELP,
-            _ => &did_you_mean(word, names)
-                .unwrap_or_else(|| "define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`".to_owned()),
+            _ => {
+                return error
+                    .help("define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`")
+                    .suggest(nearest(word, names));
+            }
         };
         error.help(help)
     }

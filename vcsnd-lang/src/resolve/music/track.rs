@@ -5,7 +5,7 @@ use crate::ast::Expr;
 use crate::ast::music::{Lowered, Op};
 use crate::lex::Token;
 use crate::music::envelopes::Envelopes;
-use crate::suggest::did_you_mean;
+use crate::suggest::nearest;
 use vcsnd_core::ir::{EnvelopeId, Event, Rate, Song, Stated, Ticks, Tone, Track};
 use vcsnd_core::{Diagnostic, Span};
 
@@ -62,7 +62,7 @@ impl<'a> Resolver<'_, 'a> {
                     let message = format!("there is no envelope `{}`", name.text);
                     let mut error = Diagnostic::error(name.span, message);
                     if !self.diagnostics.is_full() {
-                        error.help = did_you_mean(name.text, declared.names.keys().copied());
+                        error = error.suggest(nearest(name.text, declared.names.keys().copied()));
                     }
                     return self.fail(error);
                 };
