@@ -28,6 +28,8 @@ mod performance;
 mod recording;
 mod resampler;
 mod sample_rate;
+#[doc(hidden)]
+pub mod schedule;
 
 pub use length::Length;
 pub use performance::Performance;

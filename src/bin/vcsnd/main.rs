@@ -2,10 +2,9 @@
 
 mod arguments;
 mod commands;
+mod cues;
 mod failure;
 mod files;
-mod report;
-mod schedule;
 mod summary;
 mod terminal;
 

@@ -1,8 +1,9 @@
 //! Options that several commands share. The comments on the fields are the text of `--help`.
 
-use super::values::{self, Play, Set, choice};
+use super::values::{self, choice};
 use clap::{Args, ValueHint};
 use std::path::PathBuf;
+use vcsnd_audio::schedule::{Play, Set};
 use vcsnd_core::{Backend, Call, Cycles, Optimize, Settings, Tv};
 use vcsnd_import::Columns;
 
@@ -57,10 +58,10 @@ impl DriverOptions {
 #[command(next_help_heading = "What to play")]
 pub struct Cues {
     /// Start a sound, given by name or number. May be repeated [default: sound 0 on channel 0 in frame 0]
-    #[arg(long = "play", value_name = "NAME[:CHANNEL][@FRAME]")]
+    #[arg(long = "play", value_name = "NAME[:CHANNEL][@FRAME]", value_parser = values::play)]
     pub plays: Vec<Play>,
     /// Set an input, which clamps the value to its range. May be repeated
-    #[arg(long = "set", value_name = "NAME=VALUE[@FRAME]")]
+    #[arg(long = "set", value_name = "NAME=VALUE[@FRAME]", value_parser = values::set)]
     pub sets: Vec<Set>,
     /// How many frames [default: to the end, or through one loop]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::str::FromStr;
+use vcsnd_audio::schedule::{Play, Set};
 use vcsnd_core::Channel;
 
 /// Finding a length means playing up to the last call. This is 46 hours in, and takes under a second.
@@ -23,44 +24,22 @@ pub enum ExportFormat {
 }
 
 /// `NAME[:CHANNEL][@FRAME]`
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Play {
-    pub sound: String,
-    pub channel: Channel,
-    pub frame: u32,
+pub fn play(text: &str) -> Result<Play, String> {
+    let (text, frame) = split_frame(text)?;
+    let (sound, channel) = match text.split_once(':').unwrap_or((text, "0")) {
+        ("", _) => return Err("expected a sound's name, as in laser:1@60".to_owned()),
+        (sound, "0") => (sound, Channel::Zero),
+        (sound, "1") => (sound, Channel::One),
+        _ => return Err("the channel after `:` must be 0 or 1".to_owned()),
+    };
+    Ok(Play { sound: sound.to_owned(), channel, frame })
 }
 
 /// `NAME=VALUE[@FRAME]`
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Set {
-    pub input: String,
-    pub value: u8,
-    pub frame: u32,
-}
-
-impl FromStr for Play {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Play, String> {
-        let (text, frame) = split_frame(text)?;
-        let (sound, channel) = match text.split_once(':').unwrap_or((text, "0")) {
-            ("", _) => return Err("expected a sound's name, as in laser:1@60".to_owned()),
-            (sound, "0") => (sound, Channel::Zero),
-            (sound, "1") => (sound, Channel::One),
-            _ => return Err("the channel after `:` must be 0 or 1".to_owned()),
-        };
-        Ok(Play { sound: sound.to_owned(), channel, frame })
-    }
-}
-
-impl FromStr for Set {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Set, String> {
-        let (text, frame) = split_frame(text)?;
-        let (input, value) = text.split_once('=').ok_or("expected an input's name and a value, as in speed=12@60")?;
-        Ok(Set { input: input.to_owned(), value: number(value)?, frame })
-    }
+pub fn set(text: &str) -> Result<Set, String> {
+    let (text, frame) = split_frame(text)?;
+    let (input, value) = text.split_once('=').ok_or("expected an input's name and a value, as in speed=12@60")?;
+    Ok(Set { input: input.to_owned(), value: number(value)?, frame })
 }
 
 fn split_frame(text: &str) -> Result<(&str, u32), String> {

@@ -3,9 +3,9 @@
 use crate::arguments::Listen;
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, Compiled, Watch};
-use crate::schedule::{Loops, Schedule};
 use crate::terminal;
 use vcsnd_audio::Recording;
+use vcsnd_audio::schedule::{Loops, Schedule};
 use vcsnd_core::Settings;
 
 /// Why a turn of playing went wrong.
@@ -44,8 +44,8 @@ pub fn run(arguments: &Listen) -> Outcome {
 
 fn play(arguments: &Listen, is_outdated: &mut dyn FnMut() -> bool) -> Result<(), Trouble> {
     let compiled = Compiled::load(&arguments.program, Settings::default()).map_err(Trouble::Program)?;
-    let Schedule { performance, frames, sounds } =
-        Schedule::new(&compiled.program, &arguments.cues, Loops::Audibly).map_err(Trouble::Program)?;
+    let (Schedule { performance, sounds, .. }, frames) =
+        arguments.cues.schedule(&compiled.program, Loops::Audibly).map_err(Trouble::Program)?;
     let (from, tv) = (arguments.from, compiled.program.tv());
     if from > 0 && from >= frames {
         let message = format!("--from {from} is past the end: there are {frames} frames");

@@ -3,8 +3,8 @@
 use crate::arguments::Report;
 use crate::failure::Outcome;
 use crate::files::{Compiled, Output};
-use crate::report::{self, Study};
 use crate::terminal;
+use vcsnd_report::{self as report, Study};
 use vcsnd_rom::Driver;
 
 pub fn run(arguments: &Report) -> Outcome {
@@ -12,7 +12,7 @@ pub fn run(arguments: &Report) -> Outcome {
     let output = Output::new(path, &arguments.program.files)?;
     let compiled = Compiled::load(&arguments.program, arguments.driver.settings())?;
     let driver = compiled.explain(Driver::survey(&compiled.program))?;
-    let study = Study::new(&compiled, &driver);
+    let study = Study::new(&compiled.program, &compiled.sources, &driver);
     if !study.misses.is_empty() {
         terminal::warn(study.misses.join("; "), "`vcsnd check` explains this as an error");
     }

@@ -49,9 +49,9 @@ impl FromIterator<Html> for Html {
 /// nothing reaches the page unescaped.
 macro_rules! html {
     ($template:literal $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::report::html::Html(format!(
+        $crate::html::Html(format!(
             concat!($template),
-            $($name = $crate::report::html::Content::markup(&$value)),*
+            $($name = $crate::html::Content::markup(&$value)),*
         ))
     };
 }

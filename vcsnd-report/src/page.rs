@@ -6,15 +6,15 @@ use super::notes::Kind;
 use super::outline::Line;
 use super::study::{SoundStudy, Study};
 use super::{charts, memory};
-use crate::summary::{count, time};
+use crate::{count, time};
 use std::collections::BTreeMap;
 use std::path::Path;
 use vcsnd_audio::Length;
 use vcsnd_core::SoundId;
 
-const STYLE: &str = include_str!("assets/page.css");
+const STYLE: &str = include_str!("../assets/page.css");
 const SCRIPT: &str =
-    concat!(include_str!("assets/tia.js"), include_str!("assets/chart.js"), include_str!("assets/page.js"));
+    concat!(include_str!("../assets/tia.js"), include_str!("../assets/chart.js"), include_str!("../assets/page.js"));
 
 pub fn page(study: &Study<'_>) -> String {
     let mut owned: BTreeMap<Option<SoundId>, Vec<&Line<'_>>> = BTreeMap::new();

@@ -3,8 +3,7 @@
 use super::line_costs::{self, LineCost};
 use super::notes::{self, Kind, Note};
 use super::outline::{self, Line, Place};
-use crate::files::Compiled;
-use crate::schedule::Loops;
+use vcsnd_audio::schedule::Loops;
 use std::collections::BTreeMap;
 use vcsnd_audio::{Length, Performance};
 use vcsnd_core::ir::Sound;
@@ -43,7 +42,7 @@ pub struct SoundStudy<'a> {
 }
 
 impl<'a> Study<'a> {
-    pub fn new(Compiled { program, sources }: &'a Compiled, driver: &'a Driver<'_>) -> Study<'a> {
+    pub fn new(program: &'a Program, sources: &'a Sources, driver: &'a Driver<'_>) -> Study<'a> {
         let (module, costs) = (program.module(), driver.costs());
         let sounds: Vec<_> = module.sound_ids().map(|id| SoundStudy::new(program, driver, id)).collect();
         let misses = vcsnd_rom::check(program).err().unwrap_or_default();

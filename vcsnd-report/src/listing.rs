@@ -3,7 +3,7 @@
 use super::html::{Html, html};
 use super::outline::{Line, Place};
 use super::study::Study;
-use crate::summary::count;
+use crate::count;
 
 /// A browser takes seconds to lay out a longer table.
 const MAX_ROWS: usize = 5_000;

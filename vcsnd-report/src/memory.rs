@@ -1,7 +1,7 @@
 //! The maps of each bank and of RAM.
 
 use super::html::{Html, html};
-use crate::summary::count;
+use crate::count;
 use vcsnd_rom::{BankCosts, Costs, Region};
 
 const RAM_BYTES: usize = 128;
