@@ -148,3 +148,28 @@ fn an_8k_cartridge_with_an_empty_bank_is_described_in_plain_english() {
     let summary = Desk::new().ok("build effects.vcsnd --size 8k -o out.bin");
     assert!(summary.contains("an 8K NTSC") && summary.contains("free, no sounds\n"), "{summary}");
 }
+
+#[test]
+fn standard_input_is_not_overwritten_either() {
+    let desk = Desk::new();
+    let trace = desk.ok("trace effects.vcsnd");
+    desk.write("t.csv", &trace);
+    let run = Run::of(desk.command("import - -o t.csv").stdin(File::open(desk.path("t.csv")).unwrap()));
+    assert!(run.status == 2 && run.stderr.contains("both an input and the output"), "{run:?}");
+    assert_eq!(desk.text("t.csv"), trace);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_render_leaves_nothing() {
+    let desk = Desk::new();
+    let before = desk.list(".");
+    let mut render = desk.command("render effects.vcsnd --play engine --frames 2000000 -o long.wav").spawn().unwrap();
+    while desk.list(".") == before {
+        assert!(render.try_wait().unwrap().is_none(), "it has ended by itself");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", render.id())]).status().unwrap();
+    assert_eq!(render.wait().unwrap().code(), None, "it ends by the signal");
+    assert_eq!(desk.list("."), before);
+}

@@ -12,7 +12,9 @@ use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    match commands::run(arguments::Arguments::parse().command) {
+    let outcome = commands::run(arguments::Arguments::parse().command);
+    files::obey_signal();
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             failure.show();

@@ -1,9 +1,11 @@
 //! Reading what a command is given, and writing what it makes.
 
+mod draft;
 mod input;
 mod output;
 mod watch;
 
+pub use draft::obey_signal;
 pub use input::{Compiled, import, read};
 pub use output::{Output, write_folder};
 pub use watch::Watch;

@@ -1,14 +1,15 @@
 //! Writing so that a failure leaves earlier files as they were: each new file is finished beside its place, and
 //! then renamed.
 
+use super::draft::Draft;
 use super::{has_extension, is_standard_stream};
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
+use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::slice;
-use tempfile::NamedTempFile;
 
 /// The suffixes that tell one bank's file from another's.
 const BANK_SUFFIXES: [&str; 9] = ["", "_0", "_1", "_2", "_3", "_4", "_5", "_6", "_7"];
@@ -16,12 +17,6 @@ const BANK_SUFFIXES: [&str; 9] = ["", "_0", "_1", "_2", "_3", "_4", "_5", "_6", 
 /// A place to write to, which is none of the command's inputs.
 pub struct Output {
     path: PathBuf,
-}
-
-/// Contents that are ready to take a file's place. Dropping them removes them.
-struct Draft {
-    contents: NamedTempFile,
-    destination: PathBuf,
 }
 
 impl Output {
@@ -69,21 +64,9 @@ impl Output {
     }
 
     fn draft(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Draft> {
-        // A symbolic link stays, and the file that it names is replaced.
-        let destination = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
-        // A rename would replace a read-only file, and would fail too late on a folder.
-        let permissions = match File::options().write(true).open(&destination) {
-            Ok(earlier) => Some(earlier.metadata()?.permissions()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        let folder = destination.parent().unwrap_or(&destination);
-        let contents = tempfile::Builder::new().prefix(".vcsnd").make_in(folder, |path| File::create_new(path))?;
-        if let Some(permissions) = permissions {
-            contents.as_file().set_permissions(permissions)?;
-        }
-        fill(contents.as_file(), write)?;
-        Ok(Draft { contents, destination })
+        let mut draft = Draft::new(&self.path)?;
+        fill(&mut draft, write)?;
+        Ok(draft)
     }
 
     fn failure(&self, error: &io::Error) -> Failure {
@@ -95,23 +78,20 @@ impl Output {
     }
 }
 
-impl Draft {
-    fn publish(self) -> io::Result<()> {
-        self.contents.persist(self.destination)?;
-        Ok(())
-    }
-}
-
-fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn fill(file: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut buffered = BufWriter::new(file);
     write(&mut buffered)?;
     buffered.flush()
 }
 
-fn is_among(path: &Path, others: &[PathBuf]) -> bool {
-    let real = |path: &Path| fs::canonicalize(path).ok().filter(|real| real.is_file());
-    !is_standard_stream(path)
-        && real(path).is_some_and(|path| others.iter().any(|other| real(other).as_ref() == Some(&path)))
+fn is_among(path: &Path, inputs: &[PathBuf]) -> bool {
+    let is_same = |input: &PathBuf| -> io::Result<bool> {
+        Ok(match is_standard_stream(input) {
+            true => Handle::stdin()? == Handle::from_path(path)?,
+            false => fs::canonicalize(input)? == fs::canonicalize(path)?,
+        })
+    };
+    !is_standard_stream(path) && path.is_file() && inputs.iter().any(|input| is_same(input).unwrap_or(false))
 }
 
 /// Writes all of an export's files, or none. Then it removes those of an earlier export with other banks,
