@@ -1,7 +1,7 @@
 //! What a driver costs its game.
 
-use crate::asm::Label;
-use crate::engine::{InstructionCost, SONG_UPDATE};
+use crate::asm::{Item, Label};
+use crate::engine::{COMPILED, COMPILED_END, InstructionCost, SONG_UPDATE};
 use crate::plan::{BuiltBank, Host, Plan};
 use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE, public_name};
 use std::collections::BTreeMap;
@@ -65,6 +65,37 @@ pub struct Region {
     pub offset: usize,
     /// Its length.
     pub size: usize,
+    #[doc(hidden)]
+    pub content: Content,
+}
+
+/// What a [`Region`] holds, for programs to match on.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    EntryPoints,
+    ScriptPlayer,
+    SongPlayer,
+    /// Whether as bytecode, as tables of frames or as 6502 code.
+    Scripts,
+    Songs,
+    SoundTables,
+    /// A variable, or a part of the cartridge around the driver.
+    Other,
+}
+
+impl Content {
+    fn name(self) -> &'static str {
+        match self {
+            Content::EntryPoints => "entry points",
+            Content::ScriptPlayer => "script player",
+            Content::SongPlayer => "song player",
+            Content::Scripts => "scripts",
+            Content::Songs => "songs",
+            Content::SoundTables => "numbers and priorities",
+            Content::Other => "other",
+        }
+    }
 }
 
 /// One script or song.
@@ -92,7 +123,7 @@ pub struct CallCosts {
 
 impl Region {
     pub(crate) fn new(name: impl Into<String>, offset: usize, size: usize) -> Region {
-        Region { name: name.into(), offset, size }
+        Region { name: name.into(), offset, size, content: Content::Other }
     }
 }
 
@@ -132,28 +163,7 @@ impl Costs {
 
 impl BankCosts {
     fn new(bank: &BuiltBank, capacity: usize) -> BankCosts {
-        let has_scripts = !bank.contents.scripts.is_empty();
-        let parts = [
-            (INIT, "entry points"),
-            (UPDATE, if has_scripts { "script player" } else { "song player" }),
-            (SONG_UPDATE, "song player"),
-            (SCRIPT_DATA, "scripts"),
-            (SONG_DATA, "songs"),
-            (SOUND_TABLES, "numbers and priorities"),
-        ];
-        let offsets = bank.code.offsets();
         let used = bank.code.size();
-        let (mut regions, mut start, mut name) = (Vec::new(), 0, "scripts");
-        for &(label, next_name) in &parts {
-            if let Some(&end) = offsets.get(&label.name)
-                && (label != SONG_UPDATE || has_scripts)
-            {
-                regions.push(Region::new(name, start, end - start));
-                (start, name) = (end, next_name);
-            }
-        }
-        regions.push(Region::new(name, start, used - start));
-        regions.retain(|region| region.size > 0);
         BankCosts {
             number: bank.contents.bank.0,
             used,
@@ -161,7 +171,44 @@ impl BankCosts {
             layout: bank.layout.clone(),
             sounds: bank.contents.sounds(),
             worst_update: bank.timing.worst(),
-            map: regions,
+            map: map(bank),
         }
     }
+}
+
+/// Tells a bank's parts by the labels that open them. Among an engine's data, subroutines still belong to its player.
+fn map(bank: &BuiltBank) -> Vec<Region> {
+    use Content::*;
+    let first_player = if bank.contents.scripts.is_empty() { SongPlayer } else { ScriptPlayer };
+    // What the instructions and what the data belong to, from each label on.
+    let sections = [
+        (INIT, [EntryPoints; 2]),
+        (UPDATE, [first_player; 2]),
+        (SONG_UPDATE, [SongPlayer; 2]),
+        (SCRIPT_DATA, [ScriptPlayer, Scripts]),
+        (SONG_DATA, [SongPlayer, Songs]),
+        (SOUND_TABLES, [SoundTables; 2]),
+    ];
+    let [mut of_code, mut of_data] = [ScriptPlayer, Scripts];
+    let (mut regions, mut offset, mut is_compiled) = (Vec::<Region>::new(), 0, false);
+    for item in &bank.code.items {
+        if let Item::Label(name) = item {
+            if let Some((_, contents)) = sections.iter().find(|(label, _)| label.name == *name) {
+                [of_code, of_data] = *contents;
+            }
+            is_compiled = name.stem == COMPILED.name.stem || is_compiled && name.stem != COMPILED_END.name.stem;
+        }
+        let content = match item {
+            _ if is_compiled => Scripts,
+            Item::Data { .. } => of_data,
+            _ => of_code,
+        };
+        match (regions.last_mut(), item.size()) {
+            (_, 0) => {}
+            (Some(last), size) if last.content == content => last.size += size,
+            (_, size) => regions.push(Region { content, ..Region::new(content.name(), offset, size) }),
+        }
+        offset += item.size();
+    }
+    regions
 }

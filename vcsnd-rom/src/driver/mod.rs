@@ -1,6 +1,9 @@
 //! A driver for somebody else's game.
 
 mod profile;
+mod shares;
+
+pub use {profile::Profile, shares::Share};
 
 use crate::export::{self, Addresses, Blob};
 use crate::plan::{Host, Plan, Site};

@@ -40,6 +40,11 @@ pub const SONG_START: Label = Label::new("start_song");
 pub const SONG_STOP: Label = Label::new("silence_song");
 pub const SONG_UPDATE: Label = Label::new("update_song");
 
+/// An engine puts these around each copy of the scripts that it has compiled to code, so that the bank's map can
+/// tell them from the player.
+pub const COMPILED: Label = Label::new("compiled");
+pub const COMPILED_END: Label = Label::new("compiled_end");
+
 pub const fn tia(register: TiaReg) -> Ram {
     match register {
         TiaReg::Audc => AUDC,

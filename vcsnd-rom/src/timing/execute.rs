@@ -121,6 +121,15 @@ impl Stopwatch<'_> {
         (address, false)
     }
 
+    /// The addresses of the next instruction's own bytes, and the address of its operand if that is known.
+    pub fn addresses_used(&self, machine: &Machine) -> impl Iterator<Item = u16> + use<> {
+        let (at, opcode) = (machine.pc, self.rom(machine.pc).and_then(Opcode::decode));
+        let reader = opcode.filter(|opcode| !matches!(opcode.mnemonic, Mnemonic::Jmp | Mnemonic::Jsr));
+        let operand = reader.and_then(|opcode| self.operand_address(machine, opcode.mode).0);
+        let size = opcode.map_or(0, |opcode| opcode.mode.size() as u16);
+        (0..size).map(move |byte| at.wrapping_add(byte)).chain(operand)
+    }
+
     pub(super) fn execute(&self, machine: &mut Machine, cycles: &mut Cycles) -> Outcome {
         use Mnemonic::*;
         let at = machine.pc;

@@ -26,7 +26,7 @@ mod turn;
 
 use super::effects;
 use crate::asm::{Code, imm};
-use crate::engine::{Context, ScriptEngine};
+use crate::engine::{COMPILED, COMPILED_END, Context, ScriptEngine};
 use layout::{Bookmark, Layout};
 use lower::Waiting;
 use plan::{Plan, Scripts};
@@ -86,7 +86,8 @@ fn engine<'a>(name: &str, layout: Layout<'a>) -> ScriptEngine<'a> {
         turn.emit_waking(&mut update, &mut tables);
         // Calls reach anywhere, and the turn's own branches stay short with the scripts out of their way.
         let home = if layout.bookmark == Bookmark::ReturnAddress { &mut data } else { &mut update };
-        marks.push(emit::emit_scripts(turn, home, &mut tables));
+        marks.push(emit::emit_scripts(turn, home.label(COMPILED.nth(channel)), &mut tables));
+        home.label(COMPILED_END.nth(channel));
         turn.emit_ending(&mut update);
     }
     if !layout.is_unrolled {
