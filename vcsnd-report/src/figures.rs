@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use vcsnd_audio::Length;
 use vcsnd_rom::{BankCosts, Region};
 
+#[doc(hidden)]
 pub fn figures(study: &Study<'_>) -> Value {
     let Study { program, costs, .. } = study;
     let calls = costs.calls.iter().map(|call| json!({ "name": call.name, "worst_cycles": call.worst.0 }));

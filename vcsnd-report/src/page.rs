@@ -16,6 +16,7 @@ const STYLE: &str = include_str!("../assets/page.css");
 const SCRIPT: &str =
     concat!(include_str!("../assets/tia.js"), include_str!("../assets/chart.js"), include_str!("../assets/page.js"));
 
+#[doc(hidden)]
 pub fn page(study: &Study<'_>) -> String {
     let mut owned: BTreeMap<Option<SoundId>, Vec<&Line<'_>>> = BTreeMap::new();
     for line in &study.lines {

@@ -3,8 +3,8 @@
 use super::line_costs::{self, LineCost};
 use super::notes::{self, Kind, Note};
 use super::outline::{self, Line, Place};
-use vcsnd_audio::schedule::Loops;
 use std::collections::BTreeMap;
+use vcsnd_audio::schedule::Loops;
 use vcsnd_audio::{Length, Performance};
 use vcsnd_core::ir::Sound;
 use vcsnd_core::{Channel, Cycles, Frame, Program, SoundId};
@@ -14,6 +14,7 @@ use vcsnd_rom::{Costs, Driver, SoundCosts};
 /// Ten minutes. A longer sound is cut there.
 const MAX_FRAMES: u32 = 36_000;
 
+#[doc(hidden)]
 pub struct Study<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,

@@ -24,9 +24,12 @@ pub mod timing;
 
 pub use cartridge::Cartridge;
 pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
-#[doc(hidden)]
-pub use {costs::Content, driver::{Profile, Share}};
 pub use driver::Driver;
 pub use driver::check;
 pub use export::{Addresses, Blob};
 pub use export::{ExportFile, Format};
+#[doc(hidden)]
+pub use {
+    costs::Content,
+    driver::{Profile, Share},
+};
