@@ -1,7 +1,10 @@
 //! Programs at and past the checker's limits. `vcsnd-lang/benches/check.rs` times them.
 
 use crate::{Uneven, compile};
-use vcsnd_core::SoundId;
+use vcsnd_core::ir::Pc;
+use vcsnd_core::proof::FrameCosts;
+use vcsnd_core::vm::Step;
+use vcsnd_core::{Cycles, SoundId};
 
 fn only_error(text: &str) -> String {
     let errors = compile(text).expect_err("it is past a limit");
@@ -73,4 +76,61 @@ fn hard_scripts_leave_enough_effort_for_the_rest() {
     let body = "again: LKUP AUDV, two, REG0  XORI REG0, 1  DONE  DECT REG1  GO again  DECT REG2  GO again  DECT REG3  GO again";
     let text: String = (0..300).map(|number| format!("script long{number} {{ {body} }}\n")).collect();
     compile(&(text + "table two { 1, 2 }")).unwrap();
+}
+
+const THREE_BYTES: &str = "input a in 0..=255  input b in 1..=255  input c in 0..=255";
+
+#[test]
+fn the_order_of_scripts_changes_no_verdict_and_no_bound() {
+    let divide = "script divide {
+        again: MOVR R0, a  MOVI R1, 0  MOVR R2, b  XORI R2, 255  ADDI R2, 1
+        subtract: CMPR R0, b, GE  GO done  ADDR R0, R2  ADDI R1, 1  GO subtract
+        done: MOVR AUDV, R1  DONE  GO again
+    }";
+    let engine = |number| {
+        format!(
+            "script engine{number} {{
+                again: CMPR R0, a, GE  ADDI R0, 1  CMPR R0, a, LE  ADDI R0, -1  ADDR R1, R0
+                CMPI R1, 10{number}, LT  XORI R2, 8  MOVR AUDV, R2  DONE  GO again
+            }}"
+        )
+    };
+    let engines: String = (0..8).map(engine).collect();
+    let steps_of_worst_frame = |text: String| {
+        let program = compile(&text).unwrap();
+        program.proof().worst_frame(program.sound("divide").unwrap(), &Even).steps.len()
+    };
+    let alone = steps_of_worst_frame(format!("{THREE_BYTES} {divide}"));
+    assert_eq!(steps_of_worst_frame(format!("{THREE_BYTES} {divide} {engines}")), alone);
+    assert_eq!(steps_of_worst_frame(format!("{THREE_BYTES} {engines} {divide}")), alone);
+}
+
+/// Costs that do not depend on where a script stands.
+struct Even;
+
+impl FrameCosts for Even {
+    fn resume(&self, _: Pc) -> Cycles {
+        Cycles(0)
+    }
+
+    fn step(&self, _: Step) -> Cycles {
+        Cycles(1)
+    }
+}
+
+#[test]
+fn a_byte_that_goes_round_in_odd_steps_meets_any_value() {
+    let counting = |step: i32, work: &str| {
+        format!(
+            "{THREE_BYTES}
+            again: MOVR R0, a
+            count: {work}  ADDI R0, {step}  CMPR R0, b  GO count
+            CMPI R1, 9, LT  MOVR AUDV, R1  DONE  GO again"
+        )
+    };
+    let program = compile(&counting(1, "ADDR R1, c")).unwrap();
+    // 256 turns of four instructions, but for the last `GO`, and five around them.
+    assert_eq!(program.proof().worst_frame(SoundId(0), &Even).steps.len(), 256 * 4 - 1 + 5);
+    compile(&counting(-3, "ADDR R1, c  XORR R2, R1  CMPI R2, 7, LT  ADDI R1, 3")).unwrap();
+    assert!(only_error(&counting(2, "ADDR R1, c")).contains("repeats for ever"));
 }

@@ -1,6 +1,4 @@
 //! Holds the checker against brute force, against programs whose verdict is known, and against the emulated 6502.
-//!
-//! `SEEDS=100 cargo test --test proofs` tries a hundred times as many random programs.
 
 mod brute_force;
 mod generated;
@@ -9,17 +7,12 @@ mod on_the_6502;
 mod soundness;
 mod worst_frames;
 
-use fastrand::Rng;
 use vcsnd_core::ir::{Module, Pc};
 use vcsnd_core::proof::FrameCosts;
 use vcsnd_core::vm::{Exit, Step};
 use vcsnd_core::{Cycles, Diagnostics, Program, Settings};
 use vcsnd_lang::Sources;
-
-fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let factor = std::env::var("SEEDS").map_or(1, |factor| factor.parse().expect("SEEDS is a number"));
-    (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
-}
+use vcsnd_seeds::seeds;
 
 fn sources(text: &str) -> Sources {
     let mut sources = Sources::new();

@@ -16,9 +16,9 @@ impl Lists {
     }
 
     pub fn get(&self, list: u32) -> &[u32] {
-        let (ends, list) = (self.ends.as_slice(), list as usize);
-        let start = if list == 0 { 0 } else { ends[list - 1] };
-        &self.words[start as usize..ends[list] as usize]
+        let list = list as usize;
+        let start = if list == 0 { 0 } else { self.ends[list - 1] };
+        &self.words[start as usize..self.ends[list] as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[u32]> {

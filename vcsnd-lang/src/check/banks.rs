@@ -1,7 +1,6 @@
 //! Refuses a `GO`, `CALL` or `LKUP` between banks, also by way of code and tables that are not pinned.
 
-use std::collections::BTreeSet;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use vcsnd_core::ir::{Bank, BlockKind, Instr, Module, Pc, Stated};
 use vcsnd_core::{Diagnostic, Diagnostics, Span};
 
@@ -13,7 +12,7 @@ struct Member<'a> {
     pin: Option<Stated<Bank>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Link {
     at: Pc,
     from: usize,
@@ -21,7 +20,7 @@ struct Link {
 }
 
 /// Why a member must be in a bank.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Tie {
     bank: Bank,
     /// The pinned member that it is connected with.
@@ -75,7 +74,7 @@ fn links(module: &Module) -> Vec<Link> {
         };
         Some(Link { at, from: module[at].block.0, to })
     };
-    module.blocks.iter().flat_map(|block| block.pcs().filter_map(link).collect::<Vec<_>>()).collect()
+    module.blocks.iter().flat_map(|block| block.pcs()).filter_map(link).collect()
 }
 
 /// Spreads each pin along the links: first the way that they lead, so that the blame falls on the instruction
@@ -88,13 +87,13 @@ fn ties(module: &Module, members: &[Member<'_>], links: &[Link]) -> Vec<Option<T
     let pin = |(anchor, member): (usize, &Member<'_>)| Some(Tie { bank: member.pin?.value, anchor, by: None });
     let mut ties: Vec<Option<Tie>> = members.iter().enumerate().map(pin).collect();
     let mut neighbours = vec![Vec::new(); members.len()];
-    for &backwards in &[false, true] {
+    for backwards in [false, true] {
         for link in links.iter().filter(|link| is_built[link.from]) {
             let (from, to) = if backwards { (link.to, link.from) } else { (link.from, link.to) };
             neighbours[from].push((to, link.at));
         }
         let tied = ties.iter().enumerate();
-        let mut pending = VecDeque::from(tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect::<Vec<_>>());
+        let mut pending: VecDeque<_> = tied.filter_map(|(member, tie)| Some((member, (*tie)?))).collect();
         while let Some((member, tie)) = pending.pop_front() {
             for &(other, at) in &neighbours[member] {
                 if ties[other].is_none() {

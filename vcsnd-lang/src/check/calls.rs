@@ -16,7 +16,7 @@ pub struct Calls {
     pub reads_flag: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Visit {
     Never,
     /// The block is at this place in the chain of calls.

@@ -214,7 +214,7 @@ fn successors(module: &Module, pc: Pc) -> Vec<Pc> {
     match module[pc].instr {
         Instr::Stop | Instr::Ret | Instr::Retf => Vec::new(),
         Instr::Go(target) => vec![target],
-        Instr::Ongo { choices, .. } => (1..=choices).map(|choice| pc.plus(choice)).collect::<Vec<_>>(),
+        Instr::Ongo { choices, .. } => (1..=choices).map(|choice| pc.plus(choice)).collect(),
         ref instr if instr.is_test() => vec![pc.plus(1), pc.plus(2)],
         _ => vec![pc.plus(1)],
     }

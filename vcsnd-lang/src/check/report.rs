@@ -113,6 +113,6 @@ pub fn too_hard(module: &Module, script: BlockId) -> Diagnostic {
         module[script].name
     );
     Diagnostic::error(module[script].span, message)
-        .note("the limit is for the whole program, and the scripts after this one were not checked")
+        .note("the limit is for the whole program, so other scripts may not have been checked")
         .help("split the program, mask indexes with `ANDI`, and give loops inside a frame a fixed count")
 }

@@ -4,7 +4,7 @@ use super::{Graph, Node, NodeId, Var, Vars};
 use crate::check::effort::{Effort, Exhausted};
 
 /// The reads that matter for their own sake.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Reads {
     /// Tests and indexes.
     Control,

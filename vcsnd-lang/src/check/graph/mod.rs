@@ -22,13 +22,13 @@ use vcsnd_core::vm::{Exit, Step};
 pub type NodeId = u32;
 
 /// A byte that the script does not decide.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unknown {
     Input(InputId),
     Extern(ExternId),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arg {
     Known(u8),
     Var(Var),
@@ -36,7 +36,7 @@ pub enum Arg {
     Unknown(u32),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
     Copy,
     Alu(AluOp),
@@ -61,7 +61,7 @@ pub struct Node<'a> {
     pub is_loop_head: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Pause {
     None,
     Frames(u16),
@@ -69,7 +69,7 @@ pub enum Pause {
     Countdown(Var),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Edge {
     /// `None` stops the script.
     pub to: Option<NodeId>,
@@ -83,7 +83,7 @@ pub struct Edge {
 }
 
 /// A `GO` that leads back, as its call depth, its target and its place. The least of a loop's closes the outermost.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BackJump(u8, Pc, Reverse<Pc>);
 
 /// A script starts at node 0.

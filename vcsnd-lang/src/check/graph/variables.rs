@@ -4,7 +4,7 @@ use crate::check::calls::MAX_STACK_BYTES;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 use vcsnd_core::ir::Reg;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Var(pub u8);
 
 // The variables are the cells of the stack from its bottom, a flag for each call depth, the volume, and the unknowns.
@@ -36,7 +36,7 @@ impl Var {
 }
 
 /// A set of variables. As an iterator, it gives them in rising order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Vars(u128);
 
 impl Vars {

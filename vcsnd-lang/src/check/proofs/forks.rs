@@ -12,7 +12,7 @@ pub const OPEN: u16 = 256;
 /// The values that an argument (0 or 1) of a node may have while it is open.
 pub type Domains<'a> = &'a dyn Fn(NodeId, usize) -> ByteSet;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Outcome {
     pub args: [u8; 2],
     pub was_open: [bool; 2],
@@ -37,7 +37,15 @@ impl<'a> Forks<'a> {
     pub const NO_FORK: Range<u32> = 0..1;
 
     pub fn new(graph: &'a Graph<'a>, live: &'a Liveness, domains: Domains<'a>, may_leave_open: bool) -> Forks<'a> {
-        Forks { graph, live, domains, may_leave_open, forks: Interner::new(), ranges: Vec::new(), outcomes: vec![None] }
+        Forks {
+            graph,
+            live,
+            domains,
+            may_leave_open,
+            forks: Interner::default(),
+            ranges: Vec::new(),
+            outcomes: vec![None],
+        }
     }
 
     pub fn outcome(&self, number: u32) -> Option<Outcome> {

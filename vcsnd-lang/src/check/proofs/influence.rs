@@ -3,8 +3,7 @@
 use super::explore::Slice;
 use crate::check::effort::{Effort, Exhausted};
 use crate::check::graph::{Graph, NodeId, Var, Vars};
-use std::collections::BTreeSet;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 pub struct Influence<'a> {
     pub graph: &'a Graph<'a>,
@@ -94,7 +93,7 @@ impl Influence<'_> {
             false => None,
         };
         let mut nearest: Vec<Option<NodeId>> = graph.ids().map(start).collect();
-        let mut pending = VecDeque::from(graph.ids().filter(|id| nearest[*id as usize].is_some()).collect::<Vec<_>>());
+        let mut pending: VecDeque<NodeId> = graph.ids().filter(|id| nearest[*id as usize].is_some()).collect();
         while let Some(id) = pending.pop_front() {
             for &earlier in graph.predecessors.get(id) {
                 if nearest[earlier as usize].is_none() && self.exits(earlier).any(|to| to == Some(id)) {

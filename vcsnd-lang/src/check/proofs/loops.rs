@@ -50,10 +50,10 @@ impl Search<'_> {
         while let Some(&id) = view.exploration.endless_loops.keys().next() {
             effort.spend(8 * self.graph.nodes.len())?;
             let doubt = Doubt::Loop(&circuit(self.graph, id));
-            let limit = DOUBT_EFFORT + 256 * self.graph.nodes.len();
+            let limit = DOUBT_EFFORT + doubt.last_round() + 256 * self.graph.nodes.len();
             let proof = effort.within(limit, |effort| self.settle(doubt, effort));
             let proof = proof.filter(|attempt| doubt.is_settled_by(attempt));
-            match proof.and_then(|proof| self.attempt(view.slice.with(proof.slice), DOUBT_EFFORT, effort)) {
+            match proof.and_then(|proof| self.attempt(view.slice.with(proof.slice), limit, effort)) {
                 Some(larger) => view = larger,
                 None => {
                     view.exploration.endless_loops.retain(|other, _| *other == id);

@@ -32,7 +32,7 @@ const POLISH_EFFORT: usize = 300_000;
 /// The most indexes of one script that are reported as undecided.
 const MAX_UNDECIDED: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Fault {
     Index {
         at: Pc,
@@ -52,7 +52,7 @@ impl Fault {
 }
 
 /// A value of an input in one frame, or of an `{EXPR}`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Choice {
     pub unknown: Unknown,
     pub value: u8,
@@ -60,14 +60,14 @@ pub struct Choice {
 }
 
 /// One way to make a fault happen.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Case {
     pub frame: u64,
     /// The latest first.
     pub choices: Vec<Choice>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Finding {
     pub fault: Fault,
     /// `None` if the fault could be neither shown nor ruled out.
@@ -79,19 +79,25 @@ pub enum Verdict {
     Refused(Vec<Finding>),
 }
 
-/// `exact_effort` is [`EXACT_EFFORT`], except in tests of the other analyses.
-pub fn prove(graph: &Graph<'_>, exact_effort: usize, effort: &mut Effort) -> Result<Verdict, Exhausted> {
-    let least = exact_effort.min(2000 + 64 * graph.nodes.len());
-    let exact =
-        effort.within(least + effort.spare(exact_effort), |effort| explore_exactly(graph, &|_, range| range, effort));
+impl Verdict {
+    /// Whether the script is refused for a fault that was neither shown nor ruled out.
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, Verdict::Refused(findings) if findings.iter().all(|finding| finding.case.is_none()))
+    }
+}
+
+/// The exact verdict, or `None` if `limit` is too little effort to reach one.
+pub fn visit_every_state(graph: &Graph<'_>, limit: usize, effort: &mut Effort) -> Option<Verdict> {
+    let exact = effort.within(limit, |effort| explore_exactly(graph, &|_, range| range, effort));
     let findings = exact.findings();
     if !findings.is_empty() {
-        return Ok(Verdict::Refused(findings));
+        return Some(Verdict::Refused(findings));
     }
-    if exact.is_complete {
-        return Ok(Verdict::Safe(exact.into_frames(graph, true)));
-    }
+    exact.is_complete.then(|| Verdict::Safe(exact.into_frames(graph, true)))
+}
 
+/// The verdict on a script with too many states to visit. A worst frame from it is an upper bound.
+pub fn approximate(graph: &Graph<'_>, effort: &mut Effort) -> Result<Verdict, Exhausted> {
     let values = Values::of(graph, Reads::Control, effort)?;
     let mut search = Search { graph, values };
     let mut doubts = settle_indexes(&mut search, effort);

@@ -42,7 +42,7 @@ pub fn replay(graph: &Graph<'_>, hold: Hold<'_>, effort: &mut Effort) -> Ending 
         values: [0; Var::COUNT],
         frame: 0,
     };
-    for &limit in &ROUNDS {
+    for limit in ROUNDS {
         let ending = effort.within(limit, |effort| Round::play(&mut player, effort));
         if !matches!(ending, Ending::Undecided) {
             return ending;
@@ -117,7 +117,7 @@ impl Player<'_> {
 }
 
 /// What a stretch of play comes to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Leap {
     /// One of [`Round::states`].
     to: u32,
@@ -144,7 +144,7 @@ impl<'a, 'g> Round<'a, 'g> {
             effort,
             ranked: Vec::new(),
             levels: vec![Vars::NONE],
-            states: Interner::new(),
+            states: Interner::default(),
             leaps: Vec::new(),
         };
         loop {

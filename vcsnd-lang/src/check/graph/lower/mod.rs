@@ -19,7 +19,7 @@ pub struct TooLarge;
 const ZERO: Arg = Arg::Known(0);
 
 /// One copy of a block. Its instructions start at consecutive nodes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Instance {
     block: BlockId,
     first: NodeId,

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use vcsnd_core::proof::{Frames, Lists, Opening};
 use vcsnd_core::vm::Step;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slice {
     pub tracked: Vars,
     /// Those that keep their values from frame to frame. The others become open.

@@ -18,14 +18,14 @@ const LOOK_UP: usize = 3;
 const NO_EDGE: u32 = u32::MAX;
 
 /// What is known about a state. States are stored only where a frame starts, a loop closes or the way forks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Visit {
     progress: Progress,
     /// The first edge after which a frame started in this state.
     arrival: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Progress {
     Waiting,
     /// The state is at this place in [`Explorer::path`].
@@ -111,18 +111,18 @@ pub fn explore(
         forks: Forks::new(graph, &live, domains, slice != Slice::EVERYTHING),
         effort,
         values: [OPEN; Var::COUNT],
-        states: Interner::new(),
+        states: Interner::default(),
         visits: Vec::new(),
         starts: Vec::new(),
-        later_arrivals: Interner::new(),
+        later_arrivals: Interner::default(),
         start: 0,
         history: Vec::new(),
         path: Vec::new(),
         ways: Vec::new(),
         run: Vec::new(),
-        runs: Interner::new(),
-        choices: Interner::new(),
-        openings: Interner::new(),
+        runs: Interner::default(),
+        choices: Interner::default(),
+        openings: Interner::default(),
         found,
     };
     Exploration {
@@ -162,7 +162,7 @@ impl Explorer<'_> {
         let mut key = [node; Var::COUNT + 1];
         let mut length = 1;
         for var in self.live.before[node as usize] {
-            key[length] = self.values[var.0 as usize] as u32;
+            key[length] = self.values[usize::from(var.0)].into();
             length += 1;
         }
         self.effort.spend(LOOK_UP + length)?;
@@ -175,10 +175,8 @@ impl Explorer<'_> {
 
     fn restore(&mut self, state: u32) -> NodeId {
         let key = self.states.lists.get(state);
-        let mut place = 0;
-        for var in self.live.before[key[0] as usize] {
-            place += 1;
-            self.values[var.0 as usize] = key[place] as u16;
+        for (var, word) in self.live.before[key[0] as usize].zip(&key[1..]) {
+            self.values[usize::from(var.0)] = *word as u16;
         }
         key[0]
     }

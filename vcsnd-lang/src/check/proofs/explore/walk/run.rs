@@ -9,15 +9,15 @@ use vcsnd_core::proof::END;
 impl Explorer<'_> {
     /// The arguments of a node, as zeros if they do not matter.
     pub(super) fn args(&self, node: NodeId) -> [u16; 2] {
-        if !self.live.is_needed.as_slice()[node as usize] {
+        if !self.live.is_needed[node as usize] {
             return [0, 0];
         }
         let value = |arg| match arg {
-            Arg::Known(value) => value as u16,
-            Arg::Var(var) => self.values[var.0 as usize],
+            Arg::Known(value) => value.into(),
+            Arg::Var(var) => self.values[usize::from(var.0)],
             Arg::Unknown(_) => OPEN,
         };
-        let [left, right] = self.graph.nodes.as_slice()[node as usize].args;
+        let [left, right] = self.graph.nodes[node as usize].args;
         [value(left), value(right)]
     }
 
@@ -57,7 +57,7 @@ impl Explorer<'_> {
         mut args: [u16; 2],
         mut leaves_open: bool,
     ) -> Result<Option<NodeId>, Exhausted> {
-        let (nodes, edges) = (self.graph.nodes.as_slice(), self.graph.edges.as_slice());
+        let (nodes, edges) = (&self.graph.nodes, &self.graph.edges);
         loop {
             self.effort.spend(1)?;
             let node = &nodes[id as usize];
@@ -68,16 +68,16 @@ impl Explorer<'_> {
             let mut number = node.edges.start;
             match node.writes {
                 Some(var) if self.slice.tracked.has(var) => {
-                    self.values[var.0 as usize] = if leaves_open { OPEN } else { result as u16 }
+                    self.values[usize::from(var.0)] = if leaves_open { OPEN } else { result.into() }
                 }
-                None if node.branches() => number += result as u32,
+                None if node.branches() => number += u32::from(result),
                 _ => {}
             }
             if number >= node.edges.end || !self.is_possible[number as usize] {
                 return Ok(None);
             }
             let edge = &edges[number as usize];
-            self.found.is_taken.as_mut_slice()[number as usize] = true;
+            self.found.is_taken[number as usize] = true;
             if edge.step.is_some() {
                 self.run.push(number);
             }
