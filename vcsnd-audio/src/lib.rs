@@ -20,7 +20,7 @@
 //! assert!(samples.iter().any(|sample| *sample > 4000));
 //! # Ok::<(), vcsnd_core::Diagnostics>(())
 //! ```
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 mod circuit;
 mod length;

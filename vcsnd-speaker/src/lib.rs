@@ -4,6 +4,8 @@
 //! fails, they are piped to one of the system's players, so that building needs no C headers. This is a crate of its
 //! own because Cargo cannot make one feature need a dependency on some systems and another feature on the rest.
 
+#![deny(missing_docs)]
+
 #[cfg(any(windows, target_os = "macos", feature = "alsa"))]
 mod card;
 mod player;
