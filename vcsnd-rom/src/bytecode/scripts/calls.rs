@@ -28,7 +28,7 @@ impl Emitter<'_> {
         let distance = control_word(handler).unwrap_or_else(|| {
             let spare = self.spare();
             self.code.ldx(spare);
-            self.known.x_has_moved = true;
+            self.progress.x_has_moved = true;
             0
         });
         (part + distance).x()
@@ -74,7 +74,7 @@ impl Emitter<'_> {
         } else if distance.is_none() {
             self.code.iny();
         }
-        let code = &mut self.code;
+        let code = &mut *self.code;
         if distance.is_none() {
             code.iny().txa().ora(byte).tay();
             code.note("the control word, plus the channel");

@@ -50,11 +50,11 @@ impl Emitter<'_> {
     fn keep_flag(&mut self, flag: Ram) {
         let mut tests = self.plan.handlers.iter().filter(|one| one.form().is_test());
         let any_moves_x = self.plan.x_roams() || tests.any(Handler::moves_x);
-        self.known.x_has_moved = any_moves_x;
+        self.progress.x_has_moved = any_moves_x;
         self.code.label(HOLDS).iny().note("take the second target");
         self.restore_x().lda(flag.x()).ora(imm(FLAG_BIT));
         self.code.jmp(STORE_FLAG).label(FAILS);
-        self.known.x_has_moved = any_moves_x;
+        self.progress.x_has_moved = any_moves_x;
         self.restore_x().lda(flag.x()).and(imm(!FLAG_BIT));
         self.code.label(STORE_FLAG).sta(flag.x());
         self.code.comment(Form::Go.to_string()).label(GO);

@@ -1,40 +1,39 @@
 //! Writes the tree of compares, with the handlers as its leaves.
 
 use super::arrange::Weights;
-use super::emitter::{Emitter, Known, Stage};
+use super::emitter::{Emitter, Progress, Stage};
 use super::tree::Tree;
 use super::usage::{Handler, common};
-use crate::asm::{Code, Label, Mnemonic, imm};
+use crate::asm::{Label, Mnemonic, imm};
 use std::ops::Range;
 
 /// A run of handlers that a branch leads to, and that is still to be written.
 struct Branch {
     run: Range<usize>,
     label: Label,
-    known: Known,
+    progress: Progress,
 }
 
 impl Emitter<'_> {
-    /// Returns a block for each handler, of which the first is the root's, and how much each branch counts.
-    pub fn dispatch(&mut self) -> (Vec<Code>, Weights) {
-        let tree = Tree::new(self.plan);
-        let (mut blocks, mut weights, mut pending) = (Vec::new(), Weights::new(), Vec::new());
+    /// Writes a block for each handler, the root's first. Returns where each ends, and how much each branch counts.
+    pub fn dispatch(&mut self, tree: &Tree<'_>) -> (Vec<usize>, Weights) {
+        let (mut ends, mut weights, mut pending) = (Vec::new(), Weights::new(), Vec::new());
         let mut run = 0..tree.handlers.len();
         loop {
             while run.len() > 1 {
-                run = self.fork(&tree, run, &mut pending, &mut weights);
+                run = self.fork(tree, run, &mut pending, &mut weights);
             }
             let handler = &tree.handlers[run.start];
             match self.shared_code(handler.form()) {
                 Some(label) => _ = self.code.jmp(label),
                 None => self.handler(handler),
             }
-            blocks.push(std::mem::take(&mut self.code));
+            ends.push(self.code.items.len());
             let Some(branch) = pending.pop() else {
-                return (blocks, weights);
+                return (ends, weights);
             };
             self.code.label(branch.label);
-            (run, self.known) = (branch.run, branch.known);
+            (run, self.progress) = (branch.run, branch.progress);
         }
     }
 
@@ -44,18 +43,18 @@ impl Emitter<'_> {
         if !tree.is_of_pairs(run) {
             if tree.doubles_first(run) {
                 self.code.asl_a();
-                self.known.stage = Stage::Doubled;
+                self.progress.stage = Stage::Doubled;
             } else if tree.decodes(run) {
                 self.decode_opcode(handlers[0].row.opcode);
             } else if handlers.iter().all(Handler::starts_with_channel) {
                 self.restore_x();
             }
-        } else if !matches!(self.known.stage, Stage::SecondByte | Stage::Pair) {
+        } else if !matches!(self.progress.stage, Stage::SecondByte | Stage::Pair) {
             if let Some(Some(Some(_))) = common(handlers.iter().map(Handler::decoded_pair)) {
                 self.decode_pair(&handlers[0]);
             } else {
                 self.read_byte().note("it tells these instructions apart");
-                self.known.stage = Stage::SecondByte;
+                self.progress.stage = Stage::SecondByte;
             }
         }
     }
@@ -63,7 +62,7 @@ impl Emitter<'_> {
     /// Sets the carry for `handler` and those after it.
     fn compare_with(&mut self, handler: &Handler) {
         let (opcode, second) = (handler.row.opcode, handler.row.second_byte().unwrap_or(0));
-        match self.known.stage {
+        match self.progress.stage {
             Stage::Opcode => self.code.cmp(imm(opcode)),
             Stage::Doubled => unreachable!("the N flag cuts a run at this stage"),
             Stage::Decoded => self.code.cmp(imm(self.plan.bias.wrapping_add(2 * opcode))),
@@ -88,8 +87,7 @@ impl Emitter<'_> {
             Mnemonic::Bcs
         });
         let down = up.opposite().expect("it is a branch");
-        let carry = |is_high| if up == Mnemonic::Bcs { Some(is_high) } else { self.known.carry };
-        let mut halves = [(low, down, carry(false)), (high, up, carry(true))];
+        let mut halves = [(low, down), (high, up)];
         let shared = |half: &Range<usize>| match &tree.handlers[half.clone()] {
             [only] => self.shared_code(only.form()),
             _ => None,
@@ -99,15 +97,14 @@ impl Emitter<'_> {
         if high_is_shared || (!low_is_shared && tree.branches_up(&run, cut)) {
             halves.swap(0, 1);
         }
-        let [(taken, branch, carry), (other, _, other_carry)] = halves;
+        let [(taken, branch), (other, _)] = halves;
         let shared = shared(&taken);
         let label = shared.unwrap_or_else(|| self.label("opcodes"));
         self.code.emit(branch, label.into());
         self.code.note(describe(&tree.handlers[taken.clone()]));
         // Out of reach, it would take 2 cycles more, and 1 more when it is not taken.
         weights.insert(label.name, 2 * tree.weight(&taken) + tree.weight(&other));
-        pending.extend(shared.is_none().then_some(Branch { run: taken, label, known: Known { carry, ..self.known } }));
-        self.known.carry = other_carry;
+        pending.extend(shared.is_none().then_some(Branch { run: taken, label, progress: self.progress }));
         other
     }
 }

@@ -1,8 +1,8 @@
-//! The interpreter's listing as it grows, and what is known about the 6502 at its end.
+//! The interpreter's listing as it grows, and how far the instruction at its end has been decoded.
 
 use super::plan::Plan;
 use super::symbols::{BYTECODE, FETCH, NEXT, POINTER, RESTORE};
-use crate::asm::{Code, Label, Operand, Ram};
+use crate::asm::{Code, Label, Operand, Ram, Tracker};
 use crate::engine::TEMP;
 
 /// How far an instruction has been read.
@@ -21,18 +21,19 @@ pub enum Stage {
     Pair,
 }
 
+/// What the tree of compares and a handler have done so far, which decides what is left to do.
 #[derive(Clone, Copy, Default)]
-pub struct Known {
+pub struct Progress {
     /// Whether X has left the channel's number, to index a register.
     pub x_has_moved: bool,
-    pub carry: Option<bool>,
     pub stage: Stage,
 }
 
 pub struct Emitter<'p> {
     pub plan: &'p Plan<'p>,
-    pub code: Code,
-    pub known: Known,
+    pub code: &'p mut Code,
+    tracker: &'p mut Tracker,
+    pub progress: Progress,
     /// The scratch bytes in use: a copy of the channel's number, and one for a value that waits.
     pub channel_copy: Option<Ram>,
     pub spare: Option<Ram>,
@@ -40,11 +41,12 @@ pub struct Emitter<'p> {
 }
 
 impl<'p> Emitter<'p> {
-    pub fn new(plan: &'p Plan<'p>) -> Emitter<'p> {
+    pub fn new(plan: &'p Plan<'p>, code: &'p mut Code, tracker: &'p mut Tracker) -> Emitter<'p> {
         Emitter {
             plan,
-            code: Code::new(),
-            known: Known { x_has_moved: plan.x_roams(), ..Known::default() },
+            code,
+            tracker,
+            progress: Progress { x_has_moved: plan.x_roams(), ..Progress::default() },
             channel_copy: None,
             spare: None,
             labels: 0,
@@ -85,31 +87,36 @@ impl<'p> Emitter<'p> {
         self.code.iny().lda(byte)
     }
 
+    /// What the carry holds. A handler sets this where it knows how a sum turns out.
+    pub fn carry(&mut self) -> &mut Option<bool> {
+        &mut self.tracker.known(self.code).carry
+    }
+
     /// Adds a byte to A.
     pub fn add(&mut self, operand: impl Into<Operand>) -> &mut Code {
-        if self.known.carry.take() != Some(false) {
+        if *self.carry() != Some(false) {
             self.code.clc();
         }
         self.code.adc(operand)
     }
 
     pub fn move_x(&mut self) -> &mut Code {
-        self.known.x_has_moved = true;
+        self.progress.x_has_moved = true;
         self.code.tax()
     }
 
     /// Makes X the channel's number. It may change the N and Z flags.
     pub fn restore_x(&mut self) -> &mut Code {
-        if std::mem::take(&mut self.known.x_has_moved) {
+        if std::mem::take(&mut self.progress.x_has_moved) {
             let channel = self.channel_copy();
             self.code.ldx(channel).note("the channel");
         }
-        &mut self.code
+        self.code
     }
 
     /// Where to go when Y is at the instruction's last byte.
     pub fn next(&mut self) -> Label {
-        if self.plan.x_roams() || !self.known.x_has_moved {
+        if self.plan.x_roams() || !self.progress.x_has_moved {
             return NEXT;
         }
         self.channel_copy();

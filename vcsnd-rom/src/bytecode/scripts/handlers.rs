@@ -14,7 +14,7 @@ impl Emitter<'_> {
     /// The code that a handler would only jump to, because another handler ends with it.
     pub fn shared_code(&self, form: Form) -> Option<Label> {
         match form {
-            Form::Done if self.plan.has(Form::SetVolumeAndDone) && !self.known.x_has_moved => Some(YIELD),
+            Form::Done if self.plan.has(Form::SetVolumeAndDone) && !self.progress.x_has_moved => Some(YIELD),
             Form::Go if self.plan.flag.is_some() => Some(GO),
             _ => None,
         }
@@ -26,12 +26,12 @@ impl Emitter<'_> {
         if handler.starts_with_channel() {
             self.restore_x();
         }
-        if self.known.stage == Stage::SecondByte
+        if self.progress.stage == Stage::SecondByte
             && let Access::Cell(CellAccess::Decoded(_)) = handler.operands[0]
         {
             let byte = self.byte();
             self.code.dey().lda(byte).note("the opcode again");
-            self.known.stage = Stage::Opcode;
+            self.progress.stage = Stage::Opcode;
         }
         match form {
             Form::Set(Sink::Tia(register)) => {
@@ -156,7 +156,7 @@ impl Emitter<'_> {
         self.load(handler, 0);
         if !self.find_entry(handler) {
             self.code.ldx(POINTER + 1);
-            self.known.x_has_moved = true;
+            self.progress.x_has_moved = true;
             self.load_far_entry().stx(POINTER + 1).ldy(spare);
             self.code.note("back to the instruction");
         }

@@ -23,10 +23,9 @@ impl Emitter<'_> {
 
     pub fn go_far(&mut self) {
         self.code.label(GO_FAR);
-        self.known.carry = None;
         self.read_byte().sta(INDEX.x()).dec(INDEX.x());
         self.read_byte().note("the pages from here");
-        self.add(PAGE.x()).sta(PAGE.x()).tay().jmp(OPEN_PAGE);
+        self.code.clc().adc(PAGE.x()).sta(PAGE.x()).tay().jmp(OPEN_PAGE);
     }
 
     /// It does the work of the chosen `GO` too, whose opcode is 1 byte on, plus 2 for each `GO` before it.
@@ -37,7 +36,7 @@ impl Emitter<'_> {
             self.code.asl_a().sty(spare).sec().adc(spare);
         } else {
             let choice = self.locate(handler, 0);
-            if self.known.carry != Some(true) {
+            if *self.carry() != Some(true) {
                 self.code.sec();
             }
             self.code.tya().adc(choice).adc(choice);
@@ -52,7 +51,6 @@ impl Emitter<'_> {
         self.restore_x().asl_a().note("each GO takes four bytes");
         self.code.rol_a().sta(spare).rol_a().and(imm(3));
         self.code.note("the whole pages before it");
-        self.known.carry = None;
         self.add(PAGE.x()).sta(PAGE.x());
         self.code.lda(spare).and(imm(!1)).sta(spare);
         self.code.tya().ora(imm(FAR_STRIDE as u8 - 1));

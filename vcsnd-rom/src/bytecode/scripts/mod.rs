@@ -25,7 +25,6 @@ mod usage;
 
 use crate::asm::Code;
 use crate::engine::{Context, ScriptEngine};
-use emitter::Emitter;
 use plan::Plan;
 use std::rc::Rc;
 
@@ -44,7 +43,7 @@ fn engine(plan: Plan<'_>) -> ScriptEngine<'_> {
     let mut data = Code::new();
     let start = start::start(&plan, &mut data);
     data::list(&plan, &mut data);
-    let (update, temp_size) = Emitter::new(&plan).update();
+    let (update, temp_size) = turn::update(&plan);
     ScriptEngine {
         prelude: Code::new(),
         layout: match plan.handlers.len() {

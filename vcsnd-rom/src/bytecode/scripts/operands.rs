@@ -39,7 +39,7 @@ impl Emitter<'_> {
     /// An operand in the opcode must come first, while A still holds that.
     pub fn locate(&mut self, handler: &Handler, operand: usize) -> Operand {
         let in_opcode = handler.is_in_opcode(operand).then_some(handler.row.opcode);
-        let is_reached = operand == 1 && self.known.stage == Stage::SecondByte;
+        let is_reached = operand == 1 && self.progress.stage == Stage::SecondByte;
         if in_opcode.is_none() && !is_reached {
             self.code.iny();
         }
@@ -71,16 +71,17 @@ impl Emitter<'_> {
             return;
         };
         let (is_input, loaded) = (self.label("is_input"), self.label("loaded"));
-        let before = self.known;
+        let before = self.progress;
         self.read_byte().bmi(is_input);
         let source = self.cell(cell, None);
         self.code.lda(source).jmp(loaded).label(is_input);
-        let cell_moves_x = self.known.x_has_moved;
-        self.known = before;
+        let cell_moves_x = self.progress.x_has_moved;
+        self.progress = before;
         let source = self.input(input);
         self.code.lda(source).label(loaded);
-        self.known.x_has_moved |= cell_moves_x;
-        self.known.carry = None;
+        self.progress.x_has_moved |= cell_moves_x;
+        // Using the carry past here would change `Script::worst_cycles`, on which users assert.
+        *self.carry() = None;
     }
 
     /// Loads the first operand, and returns what the second names.
@@ -96,7 +97,7 @@ impl Emitter<'_> {
 
     /// Goes on to [`Stage::Pair`]. The N flag is then bit 7 of X.
     pub fn decode_pair(&mut self, handler: &Handler) {
-        if self.known.stage == Stage::Pair {
+        if self.progress.stage == Stage::Pair {
             return;
         }
         let (byte, spare) = (self.byte(), self.spare());
@@ -105,8 +106,8 @@ impl Emitter<'_> {
         self.add(byte).note("the distance to the second register");
         self.code.sta(spare).lda(source).ldx(spare);
         let carry = self.carries(handler.row.second_byte().unwrap_or(0));
-        self.known.carry = handler.decodes_opcode().then_some(carry);
-        self.known.stage = Stage::Pair;
+        *self.carry() = handler.decodes_opcode().then_some(carry);
+        self.progress.stage = Stage::Pair;
     }
 
     /// Whether a sum that finds a register carries, if it is `byte` for the first register of channel 0 and no bias.
@@ -116,11 +117,11 @@ impl Emitter<'_> {
 
     /// Goes on to [`Stage::Decoded`]. The N flag is then bit 7 of X.
     pub fn decode_opcode(&mut self, opcode: u8) {
-        if self.known.stage == Stage::Decoded {
+        if self.progress.stage == Stage::Decoded {
             return;
         }
-        if self.known.x_has_moved {
-            if self.known.stage != Stage::Doubled {
+        if self.progress.x_has_moved {
+            if self.progress.stage != Stage::Doubled {
                 self.code.asl_a();
             }
             let channel = self.channel_copy();
@@ -129,8 +130,8 @@ impl Emitter<'_> {
             self.code.cpx(imm(1)).rol_a();
         }
         self.move_x().note("twice the opcode, plus the channel");
-        self.known.carry = Some(self.carries(2 * opcode));
-        self.known.stage = Stage::Decoded;
+        *self.carry() = Some(self.carries(2 * opcode));
+        self.progress.stage = Stage::Decoded;
     }
 
     fn cell(&mut self, access: CellAccess, in_opcode: Option<u8>) -> Operand {
@@ -151,12 +152,12 @@ impl Emitter<'_> {
             }
             (CellAccess::Decoded(None), Some(_)) => {
                 self.restore_x().asl_a();
-                self.known.carry = Some(false);
+                *self.carry() = Some(false);
                 self.add(WINDOW.x());
                 (0, "twice the opcode, plus the window")
             }
             (CellAccess::Decoded(Some(window)), None) => {
-                if self.known.x_has_moved {
+                if self.progress.x_has_moved {
                     let channel = self.channel_copy();
                     self.code.lda(channel);
                 } else {
@@ -212,7 +213,6 @@ impl Emitter<'_> {
         let shift = self.link_number(access, Linkage::Outputs);
         let channel = self.channel_copy();
         self.code.asl_a().adc(channel);
-        self.known.carry = None;
         self.move_x().note("the output, plus the channel");
         wrapped(engine::output(OutputId(0)), 2 * shift)
     }

@@ -3,9 +3,11 @@
 use super::arrange::{FRAME_WEIGHT, arrange};
 use super::bias;
 use super::emitter::Emitter;
+use super::plan::Plan;
 use super::symbols::*;
+use super::tree::Tree;
 use super::usage::Handler;
-use crate::asm::{Code, Label, imm};
+use crate::asm::{Code, Label, Tracker, imm};
 use crate::engine::AUDV;
 use vcsnd_core::bytecode::script::Form;
 use vcsnd_core::bytecode::script::format::SHORT_WAIT;
@@ -18,31 +20,38 @@ const NO_BORROW: Label = Label::new("count_low_byte");
 const ENDINGS: [Form; 7] =
     [Form::SetVolumeAndDone, Form::Done, Form::WaitShort, Form::WaitByte, Form::WaitWord, Form::Durd, Form::Stop];
 
-impl Emitter<'_> {
-    /// The whole update, and the scratch bytes that it takes.
-    pub fn update(mut self) -> (Code, usize) {
-        // The head comes last, since it serves whichever scratch bytes the handlers took.
-        let (mut blocks, mut weights) = self.dispatch();
-        self.head();
-        self.code.append(&blocks[0]);
-        blocks[0] = std::mem::take(&mut self.code);
-        for &label in &[TURN, TURN_OVER, WAITING] {
-            weights.insert(label.name, 3 * FRAME_WEIGHT);
-        }
-        let bias = self.plan.bias;
-        self.code.ldx(imm(bias + 1));
-        if bias > 0 {
-            self.code.note(format!("X always holds {bias} more, so that a sum with it sets flags"));
-        }
-        self.code.jmp(TURN);
-        blocks.insert(0, std::mem::take(&mut self.code));
-        let mut code = arrange(&blocks, &weights);
-        bias::make_up_for(bias, &mut code);
-        (code, self.temp_size())
-    }
+/// The whole update, and the scratch bytes that it takes.
+pub fn update(plan: &Plan<'_>) -> (Code, usize) {
+    let tree = Tree::new(plan);
+    let (mut head, (ends, mut weights, temp_size)) = Tracker::write(|code, tracker| {
+        let mut emitter = Emitter::new(plan, code, tracker);
+        let (ends, weights) = emitter.dispatch(&tree);
+        // The head is written last, since it serves whichever scratch bytes the handlers took.
+        emitter.head();
+        (ends, weights, emitter.temp_size())
+    });
+    let starts = [0].into_iter().chain(ends.iter().copied());
+    let mut blocks: Vec<Code> =
+        starts.zip(&ends).map(|(start, end)| Code { items: head.items.drain(..end - start).collect() }).collect();
+    head.append(&blocks[0]);
 
+    let mut entry = Code::new();
+    entry.ldx(imm(plan.bias + 1));
+    if plan.bias > 0 {
+        entry.note(format!("X always holds {} more, so that a sum with it sets flags", plan.bias));
+    }
+    entry.jmp(TURN);
+    blocks.splice(..1, [entry, head]);
+
+    weights.extend([TURN, TURN_OVER, WAITING].map(|label| (label.name, 3 * FRAME_WEIGHT)));
+    let mut code = arrange(&blocks, &weights);
+    bias::make_up_for(plan.bias, &mut code);
+    (code, temp_size)
+}
+
+impl Emitter<'_> {
     fn head(&mut self) {
-        let (plan, byte, code) = (self.plan, self.byte(), &mut self.code);
+        let (plan, byte, code) = (self.plan, self.byte(), &mut *self.code);
         code.comment("A channel's turn starts with its number in X. Y is an index in its script's page.");
         code.label(TURN);
         plan.context.skip_other_banks(code, TURN_OVER);
@@ -81,7 +90,7 @@ impl Emitter<'_> {
 
     fn end_turn(&mut self, form: Form) {
         let is_first = self.first_ending() == Some(form);
-        let (plan, code) = (self.plan, &mut self.code);
+        let (plan, code) = (self.plan, &mut *self.code);
         if form == Form::Stop {
             code.jmp(TURN_OVER);
         } else {

@@ -1,14 +1,12 @@
 //! Writes the scripts' code, a node at a time.
 
 use super::graph::{Expr, Flow, Graph, Node, NodeId, Role, Sleep, Value};
-use super::held::{Held, Holder};
-use super::joins::Joins;
 use super::layout::{Bookmark, Layout};
 use super::plan::Place;
 use super::runs::STOP_BYTE;
 use super::select::{Selector, emit_switch, table_label};
 use super::turn::{SLEEP, Turn, YIELD};
-use crate::asm::{Byte, Code, Item, Label, imm};
+use crate::asm::{Byte, Code, Holder, Item, Known, Label, Tracker, imm};
 use crate::engine::ACTIVE;
 use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::show;
@@ -17,45 +15,44 @@ use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
 /// What the stopwatch needs to know of one copy of the code.
 #[derive(Default)]
 pub(super) struct Marks {
-    /// What the registers are taken to hold where each node starts.
-    pub held: BTreeMap<NodeId, Held>,
+    /// What the registers hold where each node starts.
+    pub known: BTreeMap<NodeId, Known>,
     /// Where each piece of an instruction starts, in ROM order. The last one ends at `end`.
     pub pieces: Vec<(Pc, Label)>,
     pub end: Option<Label>,
 }
 
-struct Emitter<'a, 'b> {
+struct Emitter<'a> {
     out: Selector<'a>,
     tables: &'a mut Code,
     module: &'a Module,
     marks: Marks,
-    joins: &'a mut Joins<'b>,
     /// The node that follows the one being written.
     next: Option<Place>,
     block: Option<BlockId>,
 }
 
 pub(super) fn emit_scripts(turn: Turn<'_>, code: &mut Code, tables: &mut Code) -> Marks {
-    let mut joins = Joins::new(&turn.layout.plan.ways_in);
-    loop {
-        let [mut new_code, mut new_tables] = [Code::new(), Code::new()];
-        let marks = draft(turn, &mut joins, &mut new_code, &mut new_tables);
-        if joins.confirm(&marks.held) {
-            code.append(&new_code);
-            tables.append(&new_tables);
-            return marks;
-        }
-    }
+    let (scripts, (own_tables, marks)) = Tracker::write(|code, tracker| {
+        let mut tables = Code::new();
+        let marks = draft(turn, tracker, code, &mut tables);
+        (tables, marks)
+    });
+    code.append(&scripts);
+    tables.append(&own_tables);
+    marks
 }
 
-fn draft(turn: Turn<'_>, joins: &mut Joins<'_>, code: &mut Code, tables: &mut Code) -> Marks {
+fn draft(turn: Turn<'_>, tracker: &mut Tracker, code: &mut Code, tables: &mut Code) -> Marks {
     let plan = &turn.layout.plan;
+    if turn.layout.bookmark != Bookmark::ReturnAddress {
+        plan.sleeps().iter().for_each(|(_, sleep)| tracker.add_entry(turn.label_of(sleep.to)));
+    }
     let mut emitter = Emitter {
-        out: Selector { code, turn, unit: 0, held: Held::default() },
+        out: Selector { code, tracker, turn, unit: 0 },
         tables,
         module: turn.layout.context.program.module(),
         marks: Marks::default(),
-        joins,
         next: None,
         block: None,
     };
@@ -88,29 +85,24 @@ pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
     }
 }
 
-impl Emitter<'_, '_> {
+impl Emitter<'_> {
     fn node(&mut self, id: NodeId, node: &Node) {
         let turn = self.out.turn;
         let plan = &turn.layout.plan;
-        self.out.held = self.joins.guess(id);
         self.out.unit = node.unit;
-        self.marks.held.insert(id, self.out.held.clone());
         self.introduce(node);
         self.mark(node.site.pc, turn.label(Place::Node(id)));
+        self.out.known().has_channel_in_x = turn.channel.is_none();
+        self.marks.known.insert(id, self.out.known().clone());
 
         let start = self.out.code.items.len();
         for assign in &node.assigns {
             self.out.assign(*assign);
         }
         match node.flow {
-            Flow::Go(to) => {
-                self.arrive(to, self.out.held.clone());
-                self.jump(plan.place(to));
-            }
+            Flow::Go(to) => self.jump(plan.place(to)),
             Flow::Branch { test, yes, no } => {
-                let (branch, [if_yes, if_no]) = self.out.test(test);
-                self.arrive(yes, if_yes);
-                self.arrive(no, if_no);
+                let branch = self.out.test(test);
                 // What follows needs no jump, and the turn's ending is the most likely to be out of a branch's reach.
                 let suits_jump = |to: NodeId| match plan.place(to) {
                     place if Some(place) == self.next => 2,
@@ -128,6 +120,7 @@ impl Emitter<'_, '_> {
             Flow::Switch { on, ref cases } => {
                 self.out.load_and_test(Holder::Y, on);
                 let cases: Vec<(u8, Label)> = cases.iter().map(|(case, to)| (*case, turn.label_of(*to))).collect();
+                cases.iter().for_each(|(_, to)| self.out.tracker.add_entry(*to));
                 emit_switch(self.out.code, self.tables, &cases, turn.numbered("choices", id));
             }
             Flow::Call { routine, back } => {
@@ -178,12 +171,6 @@ impl Emitter<'_, '_> {
         let landing = &plan.graph()[plan.scripts.landings[to.0]];
         if let (Role::Head(_), Some(label)) = (&landing.role, &self.module[landing.site.pc].label) {
             self.out.code.note(format!("to {label}"));
-        }
-    }
-
-    fn arrive(&mut self, to: NodeId, held: Held) {
-        if let Place::Node(node) = self.out.turn.layout.plan.place(to) {
-            self.joins.arrive(node, held);
         }
     }
 
@@ -250,9 +237,6 @@ impl Emitter<'_, '_> {
             self.out.code.data([STOP_BYTE]).note("STOP");
         } else {
             self.out.code.clc().note("code follows");
-            let mut held = Held::default();
-            held.carry = Some(false);
-            self.arrive(plan.after_run(id, sleep), held);
             self.jump(then);
         }
     }

@@ -5,14 +5,12 @@
 //! | What can run becomes a flow graph | `reach`, `lower`, `graph` |
 //! | Known values and unread ones go, and the rest get RAM | `constants`, `liveness`, `memory` |
 //! | Frames of constants become data, and the code is put in order | `runs`, `plan` |
-//! | The code is written | `layout`, `turn`, `emit`, `select`, `held`, `joins` |
+//! | The code is written | `layout`, `turn`, `emit`, `select` |
 //! | The code is timed | `timer` |
 
 mod constants;
 mod emit;
 mod graph;
-mod held;
-mod joins;
 mod layout;
 mod liveness;
 mod lower;

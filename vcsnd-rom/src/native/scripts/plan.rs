@@ -64,8 +64,8 @@ pub(super) struct Plan {
     repeats: Vec<bool>,
     /// The nodes that have code or data, but for the stop.
     pub order: Vec<NodeId>,
-    /// How many ways lead to each node.
-    pub ways_in: Vec<usize>,
+    /// Whether any way leads to each node.
+    is_reached: Vec<bool>,
 }
 
 impl Plan {
@@ -80,8 +80,8 @@ impl Plan {
         let repeats = |id: NodeId| {
             !has_timer && sleep(id).is_some_and(|sleep| wakings[id.0] == Some(Some(scripts.landings[sleep.to.0])))
         };
-        let (repeats, ways_in) = (graph.ids().map(repeats).collect::<Vec<_>>(), vec![0; graph.nodes.len()]);
-        let mut plan = Plan { scripts, runs, has_timer, repeats, order: Vec::new(), ways_in };
+        let (repeats, is_reached) = (graph.ids().map(repeats).collect(), vec![false; graph.nodes.len()]);
+        let mut plan = Plan { scripts, runs, has_timer, repeats, order: Vec::new(), is_reached };
         for entry in plan.graph().entries.clone() {
             plan.place_all_from(entry);
         }
@@ -106,7 +106,7 @@ impl Plan {
     }
 
     pub fn stops(&self) -> bool {
-        self.ways_in[Graph::STOP.0] > 0
+        self.is_reached[Graph::STOP.0]
     }
 
     /// The sleeps of [`order`](Self::order) that have to note down where they wake. The entries come first.
@@ -158,8 +158,7 @@ impl Plan {
                 path.pop();
                 continue;
             };
-            self.ways_in[next.0] += 1;
-            if self.ways_in[next.0] == 1 && next != Graph::STOP {
+            if !std::mem::replace(&mut self.is_reached[next.0], true) && next != Graph::STOP {
                 path.push((next, self.followers(next).into_iter()));
             }
         }

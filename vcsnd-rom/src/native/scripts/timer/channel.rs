@@ -1,11 +1,10 @@
 //! Runs one channel's code from each instruction to the next, and from each waking to its first instruction.
 
 use super::costs::{Costs, raise};
-use crate::asm::{Label, Mnemonic, Operand};
+use crate::asm::{Content, Holder, Label, Mnemonic, Operand};
 use crate::engine::ACTIVE;
 use crate::native::scripts::emit::Marks;
 use crate::native::scripts::graph::{Cause, Expr, Flow, Graph, NodeId, Outcome, Role, Sleep, Value};
-use crate::native::scripts::held::Holder;
 use crate::native::scripts::layout::Bookmark;
 use crate::native::scripts::plan::Place;
 use crate::native::scripts::turn::{ADDRESS, Turn};
@@ -19,7 +18,7 @@ pub(super) struct ChannelTimer<'a> {
     turn: Turn<'a>,
     channel: usize,
     marks: &'a Marks,
-    /// Where inpub(super) structions start and where the turn ends.
+    /// Where instructions start and where the turn ends.
     stops: BTreeSet<u16>,
     /// The bytes that the scripts' own `JSR`s have pushed when each node runs.
     pushed: &'a [Option<usize>],
@@ -78,7 +77,7 @@ impl<'a> ChannelTimer<'a> {
         let has_code = match place {
             Place::EndOfTurn => true,
             Place::STOP => self.turn.layout.plan.stops(),
-            Place::Node(id) => self.marks.held.contains_key(&id),
+            Place::Node(id) => self.marks.known.contains_key(&id),
         };
         has_code.then(|| self.watch.address(self.turn.label(place)))
     }
@@ -155,15 +154,16 @@ impl<'a> ChannelTimer<'a> {
 
     /// Gives a variable or an input a value, wherever the code of `node` looks for it.
     fn assume(&self, machine: &mut Machine, node: NodeId, value: Value, byte: u8) {
-        match self.turn.operand(self.turn.layout.plan.graph()[node].unit, value) {
+        let operand = self.turn.operand(self.turn.layout.plan.graph()[node].unit, value);
+        match operand {
             Operand::Ram(ram) => self.watch.set(machine, ram, byte),
             Operand::RamX(ram) => self.watch.set(machine, ram + self.channel, byte),
             _ => {}
         }
-        let holds = |holder| self.marks.held[&node].has(holder, Expr::Copy(value));
+        let holds = |holder| self.marks.known[&node].holds(holder, Content::Of(operand));
         machine.a = holds(Holder::A).then_some(byte);
         machine.y = holds(Holder::Y).then_some(byte);
-        machine.zero = holds(Holder::ZeroFlag).then_some(byte == 0);
+        machine.zero = holds(Holder::Flags).then_some(byte == 0);
     }
 
     fn time_resumption(&mut self, sleeper: NodeId, sleep: Sleep, waking: Machine) {
