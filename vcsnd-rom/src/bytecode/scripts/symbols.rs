@@ -53,5 +53,8 @@ pub fn variables(plan: &Plan<'_>) -> Vec<Variable> {
         (RETURN_PAGE, calls_that_save(RETURN_PAGE), "each pending CALL's page, and its flag if FLGT is used"),
         (RETURN_FLAG, calls_that_save(RETURN_FLAG), "each pending CALL's flag"),
     ];
-    pairs.iter().filter_map(|&(ram, pairs, purpose)| (pairs > 0).then(|| ram.holds(2 * pairs, purpose))).collect()
+    // Bytecode numbers its registers by twos, so a lone channel saves only the last byte of each run of pairs.
+    let spare = 2 - plan.context.script_channels;
+    let used = pairs.into_iter().filter(|(_, pairs, _)| *pairs > 0);
+    used.map(|(ram, pairs, purpose)| ram.holds(2 * pairs - spare, purpose)).collect()
 }
