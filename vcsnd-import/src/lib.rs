@@ -7,8 +7,12 @@
 //! # Ok::<(), vcsnd_import::ImportError>(())
 //! ```
 
+#![deny(missing_docs)]
+
 mod basic;
 mod columns;
+mod input;
+mod options;
 mod remark;
 mod tiatracker;
 mod trace;
@@ -16,12 +20,13 @@ mod transcribe;
 mod write;
 
 pub use columns::Columns;
+pub use options::Options;
 pub use remark::{ImportError, Place, Remark};
 
+use input::Input;
 use std::path::Path;
-use vcsnd_core::{Settings, Severity, Tv};
+use vcsnd_core::{Settings, Severity};
 use vcsnd_lang::{Sources, compile};
-use write::{Names, comment};
 
 /// The size of the largest file that [`import`] reads.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -32,16 +37,6 @@ const SURELY_WITHIN_LIMITS: usize = 256 << 10;
 /// Past this many, warnings are only counted.
 const MAX_WARNINGS: usize = 50;
 
-/// What a file cannot say about itself.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The order of the values in a row of a batari Basic table. By default, one of the two usual orders.
-    pub columns: Option<Columns>,
-    /// The TV standard that the source states. By default, the file's own, or else NTSC.
-    pub tv: Option<Tv>,
-}
-
 /// The result of an import.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,28 +45,6 @@ pub struct Imported {
     pub source: String,
     /// What was changed or left out on the way.
     pub warnings: Vec<Remark>,
-}
-
-/// What each importer is given.
-struct Input<'a> {
-    /// The file's name, without its folder.
-    name: &'a str,
-    /// The same without its extension.
-    stem: &'a str,
-    /// With no byte-order mark, and `\n` for each line break.
-    text: &'a str,
-    options: &'a Options,
-}
-
-impl Input<'_> {
-    /// The first lines of the source. A program that has a song states its TV standard.
-    fn heading(&self, has_song: bool) -> String {
-        let origin = comment(&format!("Imported from {}.", self.name));
-        match self.options.tv.or(has_song.then_some(Tv::Ntsc)) {
-            Some(tv) => format!("{origin}\n\ntv {tv}\n\n"),
-            None => format!("{origin}\n\n"),
-        }
-    }
 }
 
 /// Converts a TIATracker song, a BASIC program's sound tables or a trace in CSV, whichever `bytes` holds.

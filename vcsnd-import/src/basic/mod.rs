@@ -5,9 +5,11 @@ mod scan;
 mod sfx7800;
 mod usage;
 
-use crate::remark::quoted;
+use crate::columns::Columns;
+use crate::input::Input;
+use crate::remark::{Place, Remark, quoted};
 use crate::transcribe::{self, Chunk, MAX_FRAMES};
-use crate::{Columns, Input, Names, Place, Remark};
+use crate::write::Names;
 use scan::{Table, Value};
 use vcsnd_core::Frame;
 use vcsnd_lang::limits::MAX_SOUNDS;

@@ -1,8 +1,7 @@
 //! Finds the `data` and `sdata` tables of a BASIC program.
 
 use super::usage::Usage;
-use crate::remark::quoted;
-use crate::{Place, Remark};
+use crate::remark::{Place, Remark, quoted};
 use std::collections::HashMap;
 use vcsnd_core::ir::TiaReg;
 

@@ -2,8 +2,7 @@
 
 use super::scan::{Table, Value};
 use super::{Miss, Sound};
-use crate::Remark;
-use crate::remark::quoted;
+use crate::remark::{Remark, quoted};
 use crate::transcribe::Chunk;
 use vcsnd_core::Registers;
 use vcsnd_core::ir::TiaReg;

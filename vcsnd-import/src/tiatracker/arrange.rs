@@ -2,7 +2,7 @@
 
 use super::file::{Row, Song};
 use super::player::Player;
-use crate::{Place, Remark};
+use crate::remark::{Place, Remark};
 use std::collections::{BTreeSet, HashMap};
 use vcsnd_core::ir::Tone;
 use vcsnd_lang::music::shorten;
@@ -10,8 +10,9 @@ use vcsnd_lang::music::shorten;
 /// A loop is played again until it starts as it did before, which a slide can put off for 64 turns.
 const MAX_VISITS: usize = 20_000;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+/// What a row becomes in notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Item {
     Hold,
     Note(usize, Tone),
     Rest,
@@ -23,24 +24,24 @@ pub(super) enum Step {
     Slur(usize, Tone),
 }
 
-/// A pattern as it plays after what came before. Nearly every pattern has only one take.
-pub(super) struct Take {
+/// A pattern as it plays after what came before. Nearly every pattern has only one variant.
+pub(super) struct Variant {
     pub pattern: usize,
-    pub steps: Vec<Step>,
+    pub items: Vec<Item>,
     /// Whether a note may still be held when it starts.
     pub follows_note: bool,
 }
 
-/// The takes that a channel plays.
+/// The variants that a channel plays.
 pub(super) struct Order {
-    pub takes: Vec<usize>,
+    pub variants: Vec<usize>,
     pub loop_start: Option<usize>,
     /// The patterns of the entries that it never reaches.
     pub skipped: Vec<usize>,
 }
 
 pub(super) struct Arrangement {
-    pub takes: Vec<Take>,
+    pub variants: Vec<Variant>,
     pub orders: [Order; 2],
     /// Each instrument with each AUDF that it is played at.
     pub dividers: BTreeSet<(usize, u8)>,
@@ -60,38 +61,38 @@ enum Sounding {
 struct Arranger<'a> {
     song: &'a Song<'a>,
     player: Player,
-    takes: Vec<Take>,
-    numbers: HashMap<(usize, Vec<Step>), usize>,
+    variants: Vec<Variant>,
+    numbers: HashMap<(usize, Vec<Item>), usize>,
     dividers: BTreeSet<(usize, u8)>,
     /// Each with its pattern and its row.
     defects: BTreeSet<(usize, usize, &'static str)>,
 }
 
 impl Arranger<'_> {
-    fn step(&mut self, row: Row, sounding: &mut Sounding) -> (Step, Option<&'static str>) {
-        let (step, mut defect) = match (row, &mut *sounding) {
-            (Row::Hold | Row::Slide(0), _) => (Step::Hold, None),
+    fn item(&mut self, row: Row, sounding: &mut Sounding) -> (Item, Option<&'static str>) {
+        let (item, mut defect) = match (row, &mut *sounding) {
+            (Row::Hold | Row::Slide(0), _) => (Item::Hold, None),
             (Row::Note { instrument, value }, _) => {
                 *sounding = Sounding::Note { instrument, value, is_held: true };
                 let tone = self.song.instruments[instrument].tone(value);
-                (Step::Note(instrument, tone), None)
+                (Item::Note(instrument, tone), None)
             }
             (Row::Drum(drum), _) => {
                 *sounding = Sounding::Other;
-                (Step::Drum(drum), None)
+                (Item::Drum(drum), None)
             }
             (Row::Pause, Sounding::Other) => {
-                (Step::Rest, Some("this pause follows no note, so it changes nothing here"))
+                (Item::Rest, Some("this pause follows no note, so it changes nothing here"))
             }
             (Row::Pause, Sounding::Note { is_held, .. }) => {
                 let again = "this pause follows another, so it changes nothing here";
-                (Step::Rest, (!std::mem::take(is_held)).then_some(again))
+                (Item::Rest, (!std::mem::take(is_held)).then_some(again))
             }
-            (Row::Slide(_), Sounding::Other) => (Step::Hold, Some("this slide follows no note, so it is left out")),
+            (Row::Slide(_), Sounding::Other) => (Item::Hold, Some("this slide follows no note, so it is left out")),
             (Row::Slide(by), Sounding::Note { instrument, value, is_held }) => {
-                let (step, defect) = self.slide(*instrument, value, by);
+                let (item, defect) = self.slide(*instrument, value, by);
                 let late = "this slide follows a pause, so it bends only the release";
-                (step, defect.or((!*is_held).then_some(late)))
+                (item, defect.or((!*is_held).then_some(late)))
             }
         };
         if let Sounding::Note { instrument, value, .. } = *sounding {
@@ -101,40 +102,40 @@ impl Arranger<'_> {
                     .or(Some("TIATracker's player takes this row for a pause; here the note goes on, as written"));
             }
         }
-        (step, defect)
+        (item, defect)
     }
 
-    fn slide(&self, number: usize, value: &mut u8, by: i8) -> (Step, Option<&'static str>) {
+    fn slide(&self, number: usize, value: &mut u8, by: i8) -> (Item, Option<&'static str>) {
         let instrument = &self.song.instruments[number];
         let (from, wanted) = (value.cast_signed(), value.cast_signed() + by);
         let to = wanted.clamp(0, instrument.highest_value().cast_signed());
         *value = to.cast_unsigned();
         if from / 32 != to / 32 {
             let jump = "this slide passes between AUDC 4 and AUDC 12, so its pitch jumps, as in TIATracker";
-            return (Step::Slur(number, instrument.tone(*value)), Some(jump));
+            return (Item::Slur(number, instrument.tone(*value)), Some(jump));
         }
-        let step = if to == from { Step::Hold } else { Step::Slide(to - from) };
+        let item = if to == from { Item::Hold } else { Item::Slide(to - from) };
         let stop = "this slide passes AUDF 0 or 31 and stops there; TIATracker's player would change instrument";
-        (step, (to != wanted).then_some(stop))
+        (item, (to != wanted).then_some(stop))
     }
 
-    fn take(&mut self, pattern: usize, sounding: &mut Sounding, lead_in: Option<usize>) -> usize {
+    fn variant(&mut self, pattern: usize, sounding: &mut Sounding, lead_in: Option<usize>) -> usize {
         let follows_note = matches!(sounding, Sounding::Note { is_held: true, .. });
-        let mut steps = Vec::new();
+        let mut items = Vec::new();
         let mut last_defect = None;
         for (index, row) in self.song.patterns[pattern].rows.iter().enumerate() {
-            let (step, defect) = self.step(*row, sounding);
-            steps.push(if lead_in == Some(index) { Step::LeadIn } else { step });
+            let (item, defect) = self.item(*row, sounding);
+            items.push(if lead_in == Some(index) { Item::LeadIn } else { item });
             if let Some(defect) = defect.filter(|_| defect != last_defect) {
                 self.defects.insert((pattern, index, defect));
             }
             last_defect = defect;
         }
-        let number = *self.numbers.entry((pattern, steps.clone())).or_insert_with(|| {
-            self.takes.push(Take { pattern, steps, follows_note });
-            self.takes.len() - 1
+        let number = *self.numbers.entry((pattern, items.clone())).or_insert_with(|| {
+            self.variants.push(Variant { pattern, items, follows_note });
+            self.variants.len() - 1
         });
-        self.takes[number].follows_note |= follows_note;
+        self.variants[number].follows_note |= follows_note;
         number
     }
 
@@ -164,13 +165,13 @@ impl Arranger<'_> {
         let earliest = once.iter().position(|entry| Some(*entry) == again);
         let lead_in = self.lead_in(&once, channel);
 
-        let (mut takes, mut loop_start) = (Vec::new(), None);
+        let (mut variants, mut loop_start) = (Vec::new(), None);
         let mut visits = HashMap::new();
         let mut sounding = Sounding::Other;
         for (visit, entry) in path().enumerate() {
             let is_special = lead_in.is_some_and(|(last, _)| visit <= last);
             if let Some(start) = visits.insert((entry, sounding, is_special), visit) {
-                loop_start = earliest.map(|earliest| shorten(&mut takes, start, earliest, usize::eq));
+                loop_start = earliest.map(|earliest| shorten(&mut variants, start, earliest, usize::eq));
                 break;
             }
             if visit == MAX_VISITS {
@@ -179,11 +180,11 @@ impl Arranger<'_> {
                 return Err(place.remark(message).help("put a note into the loop"));
             }
             let row = lead_in.filter(|(at, _)| *at == visit).map(|(_, row)| row);
-            takes.push(self.take(sequence.entries[entry].pattern, &mut sounding, row));
+            variants.push(self.variant(sequence.entries[entry].pattern, &mut sounding, row));
         }
         let entries = sequence.entries.iter().zip(is_reached);
         let skipped = entries.filter(|(_, is_reached)| !is_reached);
-        Ok(Order { takes, loop_start, skipped: skipped.map(|(entry, _)| entry.pattern).collect() })
+        Ok(Order { variants, loop_start, skipped: skipped.map(|(entry, _)| entry.pattern).collect() })
     }
 }
 
@@ -191,7 +192,7 @@ pub(super) fn arrange(song: &Song<'_>, warnings: &mut Vec<Remark>) -> Result<Arr
     let mut arranger = Arranger {
         song,
         player: Player::new(song, warnings),
-        takes: Vec::new(),
+        variants: Vec::new(),
         numbers: HashMap::new(),
         dividers: BTreeSet::new(),
         defects: BTreeSet::new(),
@@ -202,17 +203,17 @@ pub(super) fn arrange(song: &Song<'_>, warnings: &mut Vec<Remark>) -> Result<Arr
     }
 
     // A pattern that is never played is still the composer's work, so it is kept.
-    let played: BTreeSet<usize> = arranger.takes.iter().map(|take| take.pattern).collect();
+    let played: BTreeSet<usize> = arranger.variants.iter().map(|variant| variant.pattern).collect();
     for (pattern, spare) in song.patterns.iter().enumerate() {
         if !played.contains(&pattern) {
             let mut sounding = Sounding::Other;
-            let steps = spare.rows.iter().map(|row| match (*row, sounding) {
-                (Row::Slide(by), Sounding::Other) if by != 0 => Step::Slide(by),
-                _ => arranger.step(*row, &mut sounding).0,
+            let items = spare.rows.iter().map(|row| match (*row, sounding) {
+                (Row::Slide(by), Sounding::Other) if by != 0 => Item::Slide(by),
+                _ => arranger.item(*row, &mut sounding).0,
             });
-            let steps = steps.collect();
-            arranger.takes.push(Take { pattern, steps, follows_note: true });
+            let items = items.collect();
+            arranger.variants.push(Variant { pattern, items, follows_note: true });
         }
     }
-    Ok(Arrangement { takes: arranger.takes, orders, dividers: arranger.dividers })
+    Ok(Arrangement { variants: arranger.variants, orders, dividers: arranger.dividers })
 }

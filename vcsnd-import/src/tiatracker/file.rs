@@ -1,7 +1,7 @@
 //! A `.ttt` file, as TIATracker has it after loading.
 
 use super::json::Json;
-use crate::Remark;
+use crate::remark::Remark;
 use serde_json::Value;
 use vcsnd_core::Tv;
 use vcsnd_core::ir::Tone;

@@ -1,7 +1,6 @@
 //! Values of a JSON document that know their own path.
 
-use crate::remark::quoted;
-use crate::{Place, Remark};
+use crate::remark::{Place, Remark, quoted};
 use serde_json::Value;
 use std::ops::RangeInclusive;
 

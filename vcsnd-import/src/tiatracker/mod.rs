@@ -6,13 +6,13 @@
 mod arrange;
 mod file;
 mod json;
-mod page;
 mod player;
 mod source;
 mod spelling;
 mod voices;
 
-use crate::{Input, Place, Remark};
+use crate::input::Input;
+use crate::remark::{Place, Remark};
 use vcsnd_core::{Settings, Severity};
 use vcsnd_lang::{Sources, compile};
 

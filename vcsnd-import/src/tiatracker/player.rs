@@ -1,7 +1,7 @@
 //! The tables of TIATracker's 6502 player, as far as they change what it plays.
 
 use super::file::{COMBINED, Frame, Row, Song};
-use crate::{Place, Remark};
+use crate::remark::{Place, Remark};
 
 pub(super) struct Player {
     /// The first slot of each instrument, or 0.

@@ -1,7 +1,7 @@
 //! Finds the row that names the columns, and with it the delimiter.
 
 use crate::columns::{Column, Columns};
-use crate::{Place, Remark};
+use crate::remark::{Place, Remark};
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";

@@ -5,8 +5,10 @@ mod rows;
 
 pub(crate) use header::{HEADER, Header};
 
+use crate::input::Input;
+use crate::remark::Remark;
 use crate::transcribe::{self, Chunk};
-use crate::{Input, Names, Remark};
+use crate::write::Names;
 
 /// A trace whose only sound is on channel 0, within this many frames, is taken for an effect.
 const MAX_EFFECT_FRAMES: usize = 300;

@@ -2,9 +2,8 @@
 
 use super::header::{Header, reader};
 use crate::columns::Column;
-use crate::remark::quoted;
+use crate::remark::{Place, Remark, quoted};
 use crate::transcribe::MAX_FRAMES;
-use crate::{Place, Remark};
 use csv::StringRecord;
 use vcsnd_core::Frame;
 

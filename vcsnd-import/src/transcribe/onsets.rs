@@ -1,9 +1,9 @@
-//! Where notes seem to start. A wrong idea of that costs bytes, and never changes the sound.
+//! Guesses where notes start. A wrong guess costs bytes, and never changes the sound.
 
 use super::voices::tone;
 use vcsnd_core::Registers;
 
-/// One idea of what starts a note. Sound after silence always does.
+/// A rule for what starts a note. Sound after silence always does.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Onsets {
     /// The volume starts to rise, by at least this much.

@@ -2,7 +2,7 @@
 
 use super::onsets::Onsets;
 use super::voices::Voices;
-use crate::{Place, Remark};
+use crate::remark::{Place, Remark};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use vcsnd_core::bytecode::song::lay_out;
@@ -10,25 +10,25 @@ use vcsnd_core::ir::{Event, Rate, Song, Ticks, Track};
 use vcsnd_core::{Frame, Registers, Span};
 use vcsnd_lang::music;
 
-/// The ways of hearing a trace are compared on this much of it.
+/// The segmenters are compared on this much of a trace.
 const SAMPLE_FRAMES: usize = 12_000;
 
 const LEGEND: &str = "// NOTE voice, AUDC, AUDF, frames.  NOTE drum, frames.  REST frames.";
 
-/// One way of hearing a trace.
+/// One way to cut a trace into notes.
 #[derive(Clone, Copy, Debug)]
-struct Ear {
+struct Segmenter {
     onsets: Onsets,
     /// A known envelope plays a part of a note only if that is this many frames long.
     shortest_part: usize,
 }
 
-const fn ear(rise: u8, steady: usize, shortest_part: usize) -> Ear {
-    Ear { onsets: Onsets { rise, steady }, shortest_part }
+const fn segmenter(rise: u8, steady: usize, shortest_part: usize) -> Segmenter {
+    Segmenter { onsets: Onsets { rise, steady }, shortest_part }
 }
 
 /// Each suits some real songs. Trying fifty made them only 1% smaller.
-const EARS: [Ear; 4] = [ear(3, 3, 3), ear(1, 5, 3), ear(3, 1, 255), ear(3, 5, 5)];
+const SEGMENTERS: [Segmenter; 4] = [segmenter(3, 3, 3), segmenter(1, 5, 3), segmenter(3, 1, 255), segmenter(3, 5, 5)];
 
 /// Its bytes, and a little for each line that someone has to read.
 fn cost(song: &Song) -> usize {
@@ -39,9 +39,9 @@ fn cost(song: &Song) -> usize {
 /// The source of a song that plays `frames` and ends, unless a channel has more notes than a track can.
 pub(crate) fn song(name: &str, frames: &[Frame]) -> Result<String, Remark> {
     let sample = &frames[..frames.len().min(SAMPLE_FRAMES)];
-    let mut ears = EARS;
-    ears.sort_by_cached_key(|ear| cost(&ear.hear(sample)));
-    let song = ears[0].hear(frames);
+    let mut segmenters = SEGMENTERS;
+    segmenters.sort_by_cached_key(|segmenter| cost(&segmenter.transcribe(sample)));
+    let song = segmenters[0].transcribe(frames);
     if song.tracks.iter().any(|track| track.events.len() > Track::MAX_EVENTS) {
         let message = format!("a channel of `{name}` has more than the limit of {} notes", Track::MAX_EVENTS);
         return Err(Place::File.remark(message).help("cut it into several songs"));
@@ -49,8 +49,8 @@ pub(crate) fn song(name: &str, frames: &[Frame]) -> Result<String, Remark> {
     Ok(format!("song {name} {{\n    {LEGEND}\n{}}}\n", music::listing(&song)))
 }
 
-impl Ear {
-    fn hear(self, frames: &[Frame]) -> Song {
+impl Segmenter {
+    fn transcribe(self, frames: &[Frame]) -> Song {
         let channels = [0, 1].map(|channel| frames.iter().map(|frame| frame[channel].audible()).collect::<Vec<_>>());
         let pieces = channels.each_ref().map(|frames| self.onsets.cut(frames, Ticks::MAX.get().into()));
 

@@ -1,7 +1,6 @@
 //! Files of no format, files past a limit, and random damage.
 
 use crate::*;
-use fastrand::Rng;
 use pretty_assertions::assert_eq;
 
 #[test]
@@ -39,8 +38,7 @@ fn a_damaged_file_is_refused_or_gives_source_that_compiles() {
     let scraps =
         ["255", "0", "16", ",", "\n", "\"", ";", " ", "end\n", " data ", "é", "/*", "=", "[", "\0", "99999999999"];
     let (mut accepted, mut refused) = (0, 0);
-    for seed in 0..3000 {
-        let mut random = Rng::with_seed(seed);
+    for (_, mut random) in vcsnd_seeds::seeds(3000) {
         let mut bytes = [EFFECTS_7800, BATARI, TRACE][random.usize(..3)].as_bytes().to_vec();
         for _ in 0..random.usize(1..4) {
             let start = random.usize(..=bytes.len());

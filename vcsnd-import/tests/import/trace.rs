@@ -134,8 +134,8 @@ fn wandering(random: &mut Rng) -> Vec<Row> {
 
 #[test]
 fn any_trace_comes_back_frame_for_frame() {
-    for seed in 0..150 {
-        let rows = wandering(&mut Rng::with_seed(seed));
+    for (seed, mut random) in vcsnd_seeds::seeds(150) {
+        let rows = wandering(&mut random);
         assert!(heard(&imported(csv(&rows), "")) == rows, "seed {seed}");
     }
 }

@@ -63,8 +63,8 @@ fn loops_that_take_too_long_to_meet_are_refused() {
 fn any_damage_gives_a_message_or_a_program() {
     let wrong = [json!(null), json!(-1), json!(0), json!(99), json!(1e30), json!("x"), json!([]), json!({})];
     let (mut refused, mut imported) = (0, 0);
-    for seed in 0..400 {
-        let rng = &mut fastrand::Rng::with_seed(seed);
+    for (seed, mut rng) in vcsnd_seeds::seeds(400) {
+        let rng = &mut rng;
         let mut song = random::song(rng);
         let mut value = &mut song;
         while rng.u8(..12) > 0 && (value.is_array() || value.is_object()) {

@@ -11,8 +11,8 @@ fn random_songs_play_as_in_tiatracker() {
     const SONGS: u64 = 600;
     let features = ["end after", "uneven_channels", "wrap", "!", "~@+", "overlay"];
     let (mut compared, mut seen) = (0, features.map(|_| 0));
-    for seed in 0..SONGS {
-        let song = random::song(&mut fastrand::Rng::with_seed(seed));
+    for (seed, mut rng) in vcsnd_seeds::seeds(SONGS) {
+        let song = random::song(&mut rng);
         let imported = import(&song).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let source = &imported.source;
         let got = trace(&program(source, &Settings::default()), FRAMES);

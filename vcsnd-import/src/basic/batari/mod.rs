@@ -7,9 +7,8 @@ mod reading;
 
 use super::scan::{Table, Value};
 use super::{Miss, Sound};
-use crate::Remark;
 use crate::columns::Columns;
-use crate::remark::quoted;
+use crate::remark::{Remark, quoted};
 use reading::{END, Reading, Rows, sound};
 use vcsnd_core::Channel;
 use vcsnd_core::ir::TiaReg;

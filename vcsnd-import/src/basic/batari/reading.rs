@@ -1,10 +1,9 @@
 //! Reads a table in one layout.
 
-use crate::Remark;
 use crate::basic::Sound;
 use crate::basic::scan::{Table, Value};
 use crate::columns::{Column, Columns};
-use crate::remark::quoted;
+use crate::remark::{Remark, quoted};
 use crate::transcribe::Chunk;
 use vcsnd_core::Frame;
 use vcsnd_core::ir::TiaReg;

@@ -6,17 +6,17 @@ impl Writer<'_> {
     /// For each place in channel 0's order, the change of tempo that stands before it.
     fn tempo_changes(&self) -> Vec<Option<String>> {
         let order = &self.arrangement.orders[0];
-        let (mut speeds, mut rows) = (self.speeds(order.takes[0]), 0);
+        let (mut speeds, mut rows) = (self.speeds(order.variants[0]), 0);
         let swings = |[first, second]: [u8; 2]| first != second;
         let mut changes = Vec::new();
-        for take in &order.takes {
+        for variant in &order.variants {
             // Each pattern starts with its first speed, even after an odd number of rows.
-            let restarts = self.speeds(*take) != speeds || swings(speeds) && rows % 2 == 1;
+            let restarts = self.speeds(*variant) != speeds || swings(speeds) && rows % 2 == 1;
             if restarts {
-                (speeds, rows) = (self.speeds(*take), 0);
+                (speeds, rows) = (self.speeds(*variant), 0);
             }
             changes.push(restarts.then(|| tempo(speeds)));
-            rows += self.rows(&[*take]);
+            rows += self.rows(&[*variant]);
         }
         if let Some(start) = order.loop_start
             && swings(speeds)
@@ -28,12 +28,12 @@ impl Writer<'_> {
         changes
     }
 
-    fn channel(&mut self, channel: usize, takes: &[usize], tempos: &[Option<String>]) {
+    fn channel(&mut self, channel: usize, variants: &[usize], tempos: &[Option<String>]) {
         let mut words = Vec::new();
-        let places: Vec<usize> = (0..takes.len()).collect();
+        let places: Vec<usize> = (0..variants.len()).collect();
         let change = |place: usize| tempos.get(place).cloned().flatten();
-        for run in places.chunk_by(|a, b| takes[*a] == takes[*b] && change(*b).is_none()) {
-            let name = &self.takes[takes[run[0]]];
+        for run in places.chunk_by(|a, b| variants[*a] == variants[*b] && change(*b).is_none()) {
+            let name = &self.variants[variants[run[0]]];
             words.extend(change(run[0]));
             words.push(match run.len() {
                 1 => name.clone(),
@@ -49,8 +49,8 @@ impl Writer<'_> {
         self.page.gap();
         for (channel, order) in orders.iter().enumerate().filter(|(_, order)| !order.skipped.is_empty()) {
             let name = |pattern: &usize| {
-                let mut takes = self.arrangement.takes.iter().zip(&self.takes);
-                takes.find(|(take, _)| take.pattern == *pattern).map(|(_, name)| name.clone())
+                let mut variants = self.arrangement.variants.iter().zip(&self.variants);
+                variants.find(|(variant, _)| variant.pattern == *pattern).map(|(_, name)| name.clone())
             };
             let mut words = vec![format!("Channel {channel} also lists, but never reaches:")];
             words.extend(order.skipped.iter().filter_map(name));

@@ -2,12 +2,12 @@
 
 mod channels;
 
-use super::arrange::{Arrangement, Order, Step, Take};
+use super::arrange::{Arrangement, Item, Order, Variant};
 use super::file::Song;
-use super::page::Page;
 use super::spelling::{Counts, Spelling, spell};
 use super::voices;
-use crate::{Input, Names, comment};
+use crate::input::Input;
+use crate::write::{Names, Page, comment};
 use vcsnd_lang::lex::quote;
 use vcsnd_lang::music::{DEFAULT_TOLERANCE, Note, Tuning};
 
@@ -24,7 +24,7 @@ struct Writer<'a> {
     instruments: Vec<String>,
     drums: Vec<String>,
     lead_in: Option<String>,
-    takes: Vec<String>,
+    variants: Vec<String>,
     page: Page,
 }
 
@@ -49,12 +49,12 @@ pub(super) fn write(input: &Input<'_>, song: &Song<'_>, arrangement: &Arrangemen
     let mut counts = Counts::new();
     let mut is_drum_used = vec![false; song.drums.len()];
     let mut has_lead_in = false;
-    for step in arrangement.takes.iter().flat_map(|take| &take.steps) {
-        match *step {
-            Step::Note(by, tone) | Step::Slur(by, tone) => *counts.entry((by, tone)).or_default() += 1,
-            Step::Drum(drum) => is_drum_used[drum] = true,
-            Step::LeadIn => has_lead_in = true,
-            Step::Hold | Step::Rest | Step::Slide(_) => {}
+    for item in arrangement.variants.iter().flat_map(|variant| &variant.items) {
+        match *item {
+            Item::Note(by, tone) | Item::Slur(by, tone) => *counts.entry((by, tone)).or_default() += 1,
+            Item::Drum(drum) => is_drum_used[drum] = true,
+            Item::LeadIn => has_lead_in = true,
+            Item::Hold | Item::Rest | Item::Slide(_) => {}
         }
     }
     let names = &mut Names::default();
@@ -69,8 +69,8 @@ pub(super) fn write(input: &Input<'_>, song: &Song<'_>, arrangement: &Arrangemen
     let instruments = instruments.collect();
     let drums = song.drums.iter().zip(is_drum_used);
     let drums = drums.map(|(drum, is_used)| kept(drum.name, is_used, "drum")).collect();
-    let takes = arrangement.takes.iter();
-    let takes = takes.map(|take| kept(song.patterns[take.pattern].name, true, "pattern")).collect();
+    let variants = arrangement.variants.iter();
+    let variants = variants.map(|variant| kept(song.patterns[variant.pattern].name, true, "pattern")).collect();
     let mut writer = Writer {
         song,
         arrangement,
@@ -78,7 +78,7 @@ pub(super) fn write(input: &Input<'_>, song: &Song<'_>, arrangement: &Arrangemen
         instruments,
         drums,
         lead_in: has_lead_in.then(|| kept("lead_in", true, "drum")),
-        takes,
+        variants,
         page: Page::default(),
     };
     writer.heading(input);
@@ -110,17 +110,17 @@ impl Writer<'_> {
         }
     }
 
-    fn rows(&self, takes: &[usize]) -> usize {
-        takes.iter().map(|take| self.arrangement.takes[*take].steps.len()).sum()
+    fn rows(&self, variants: &[usize]) -> usize {
+        variants.iter().map(|variant| self.arrangement.variants[*variant].items.len()).sum()
     }
 
-    fn speeds(&self, take: usize) -> [u8; 2] {
-        self.song.patterns[self.arrangement.takes[take].pattern].speeds
+    fn speeds(&self, variant: usize) -> [u8; 2] {
+        self.song.patterns[self.arrangement.variants[variant].pattern].speeds
     }
 
     fn settings(&mut self) {
         let orders = &self.arrangement.orders;
-        let mut lines = vec![format!("written_for {}", self.song.tv), tempo(self.speeds(orders[0].takes[0]))];
+        let mut lines = vec![format!("written_for {}", self.song.tv), tempo(self.speeds(orders[0].variants[0]))];
         if self.song.rows_per_beat != 4 {
             lines.push(format!("beat {} rows", self.song.rows_per_beat));
         }
@@ -168,28 +168,28 @@ impl Writer<'_> {
     }
 
     /// The words of each bar.
-    fn bars(&self, take: &Take) -> Vec<Vec<String>> {
+    fn bars(&self, variant: &Variant) -> Vec<Vec<String>> {
         let bar_rows = 4 * self.song.rows_per_beat;
-        let (mut is_held, mut chosen) = (take.follows_note, None);
+        let (mut is_held, mut chosen) = (variant.follows_note, None);
         let mut bars = Vec::new();
-        for bar in take.steps.chunks(bar_rows) {
+        for bar in variant.items.chunks(bar_rows) {
             let mut words = Vec::new();
-            for run in bar.chunk_by(|_, next| *next == Step::Hold) {
+            for run in bar.chunk_by(|_, next| *next == Item::Hold) {
                 let pitch = |instrument, tone| &self.spelling.words[&(instrument, tone)];
                 let word = match run[0] {
-                    Step::Note(by, tone) if chosen.replace(by) == Some(by) => pitch(by, tone).clone(),
-                    Step::Note(by, tone) => format!("{} {}", self.instruments[by], pitch(by, tone)),
-                    Step::Slur(by, tone) => format!("~{}", pitch(by, tone)),
-                    Step::Slide(by) => format!("~@{by:+}"),
-                    Step::Drum(drum) => self.drums[drum].clone(),
-                    Step::LeadIn => self.lead_in.clone().unwrap_or_default(),
-                    Step::Hold if is_held => "-".to_owned(),
-                    Step::Hold | Step::Rest => ".".to_owned(),
+                    Item::Note(by, tone) if chosen.replace(by) == Some(by) => pitch(by, tone).clone(),
+                    Item::Note(by, tone) => format!("{} {}", self.instruments[by], pitch(by, tone)),
+                    Item::Slur(by, tone) => format!("~{}", pitch(by, tone)),
+                    Item::Slide(by) => format!("~@{by:+}"),
+                    Item::Drum(drum) => self.drums[drum].clone(),
+                    Item::LeadIn => self.lead_in.clone().unwrap_or_default(),
+                    Item::Hold if is_held => "-".to_owned(),
+                    Item::Hold | Item::Rest => ".".to_owned(),
                 };
                 is_held = match run[0] {
-                    Step::Note(..) => true,
-                    Step::Drum(_) | Step::LeadIn | Step::Rest => false,
-                    Step::Hold | Step::Slide(_) | Step::Slur(..) => is_held,
+                    Item::Note(..) => true,
+                    Item::Drum(_) | Item::LeadIn | Item::Rest => false,
+                    Item::Hold | Item::Slide(_) | Item::Slur(..) => is_held,
                 };
                 words.push(match run.len() {
                     rows @ LONG.. => format!("{word}:{rows}"),
@@ -205,17 +205,17 @@ impl Writer<'_> {
     }
 
     fn patterns(&mut self) {
-        let mut takes: Vec<_> = self.arrangement.takes.iter().enumerate().collect();
-        takes.sort_by_key(|(_, take)| take.pattern);
-        for (number, take) in takes {
-            let bars = self.bars(take);
+        let mut variants: Vec<_> = self.arrangement.variants.iter().enumerate().collect();
+        variants.sort_by_key(|(_, variant)| variant.pattern);
+        for (number, variant) in variants {
+            let bars = self.bars(variant);
             self.page.gap();
-            self.page.block(&format!("pattern {}", self.takes[number]), &bars);
+            self.page.block(&format!("pattern {}", self.variants[number]), &bars);
         }
     }
 }
 
 /// What comes before the loop, and the loop.
 fn parts(order: &Order) -> [&[usize]; 2] {
-    order.takes.split_at(order.loop_start.unwrap_or(order.takes.len())).into()
+    order.variants.split_at(order.loop_start.unwrap_or(order.variants.len())).into()
 }

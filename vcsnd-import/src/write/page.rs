@@ -4,7 +4,7 @@ const WIDTH: usize = 110;
 const INDENT: &str = "    ";
 
 #[derive(Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     pub text: String,
     depth: usize,
 }
