@@ -84,6 +84,20 @@ def tv_standards(work: Path) -> None:
         expect_played(rom, session, session.expected(source, "--tv", tv), lines=lines)
 
 
+def every_size(work: Path) -> None:
+    """A sound in each bank, played from each bank that the console may wake in."""
+    for size, scheme, banks in (("2k", "2K", 1), ("16k", "F6", 4), ("32k", "F4", 8)):
+        source, rom = work / f"size{size}.vcsnd", work / f"size{size}.bin"
+        source.write_text("".join(f"bank {n} {{ script s{n} {{ MOVI AUDF, {n}  MOVI AUDV, 9  WAIT 6 }} }}\n" for n in range(banks)))
+        vcsnd("build", source, "--size", size, "--tv", "pal60", "-o", rom)
+        expect_detected(rom, scheme)
+        session = Session(banks)
+        for number in range(banks):
+            session.push("right", "up" if number % 2 else "fire")
+        for bank in range(banks):
+            expect_played(rom, session, session.expected(source), "--bank", bank)
+
+
 def effects_over_a_real_song(work: Path) -> None:
     """Two effects start in the very frame in which the song loops."""
     song = work / "song.vcsnd"
@@ -119,7 +133,7 @@ def misleading_bytes(work: Path) -> None:
 
 
 def main() -> None:
-    checks: list[Callable[[Path], None]] = [effects_in_two_banks, tv_standards, effects_over_a_real_song, misleading_bytes]
+    checks: list[Callable[[Path], None]] = [effects_in_two_banks, tv_standards, every_size, effects_over_a_real_song, misleading_bytes]
     with scratch() as work:
         in_parallel(lambda check: check(work), checks)
     print("Stella detects each cartridge, and plays the model's trace in frames of the right length")

@@ -14,7 +14,7 @@ fn a_wrong_call_has_status_2_and_says_what_is_expected() {
         ("check effects.vcsnd --budget 99999999999", "--budget"),
         ("check effects.vcsnd --calls pause,rewind", "play_any"),
         ("build effects.vcsnd", "--output"),
-        ("build effects.vcsnd -o out --size 16k", "4k, 8k"),
+        ("build effects.vcsnd -o out --size 12k", "2k, 4k, 8k, 16k, 32k"),
         ("trace effects.vcsnd --play beep:2", "must be 0 or 1"),
         ("trace effects.vcsnd --play :1", "a sound's name"),
         ("trace effects.vcsnd --play beep@4294967295", "a frame from 0 to 10000000"),

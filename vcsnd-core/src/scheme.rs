@@ -79,8 +79,11 @@ impl Scheme {
 impl From<CartridgeSize> for Scheme {
     fn from(size: CartridgeSize) -> Scheme {
         match size {
+            CartridgeSize::K2 => Scheme::K2,
             CartridgeSize::K4 => Scheme::K4,
             CartridgeSize::K8 => Scheme::F8,
+            CartridgeSize::K16 => Scheme::F6,
+            CartridgeSize::K32 => Scheme::F4,
         }
     }
 }

@@ -77,10 +77,16 @@ choice! {
 choice! {
     /// The size of a cartridge.
     CartridgeSize {
+        /// Half a bank.
+        K2 = "2k",
         /// One bank.
         K4 = "4k",
         /// Two banks, with F8 switching.
         K8 = "8k",
+        /// Four banks, with F6 switching.
+        K16 = "16k",
+        /// Eight banks, with F4 switching.
+        K32 = "32k",
     }
 }
 
@@ -140,7 +146,7 @@ pub struct Settings {
     pub backend: Option<Backend>,
     /// Size by default.
     pub optimize: Option<Optimize>,
-    /// By default, the smallest that holds everything.
+    /// By default 4K, or else the smallest that holds everything.
     pub size: Option<CartridgeSize>,
     /// The most that one `jsr vcsnd_update` may take.
     pub budget: Option<Cycles>,
@@ -154,4 +160,6 @@ pub struct Settings {
     pub song_channel: Option<Channel>,
     /// The one channel that scripts and effects play on, whichever the game names.
     pub script_channel: Option<Channel>,
+    /// Whether a cartridge's jukebox follows priorities, as a game does. By default it plays whatever is chosen.
+    pub jukebox_priorities: bool,
 }

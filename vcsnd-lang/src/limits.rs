@@ -15,4 +15,4 @@ pub const MAX_TABLES: usize = 10_000;
 pub const MAX_GAME_REGISTERS: usize = 32;
 /// What a one-byte index reaches.
 pub const MAX_TABLE_ENTRIES: usize = 256;
-pub const MAX_BANK: i64 = 7;
+pub const MAX_BANK: i64 = 15;

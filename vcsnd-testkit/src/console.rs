@@ -46,9 +46,14 @@ struct Board {
 
 impl Board {
     fn switch(&mut self, address: u16) {
-        if let (8192, hotspot @ (0x1FF8 | 0x1FF9)) = (self.rom.len(), address & 0x1FFF) {
-            self.bank = usize::from(hotspot - 0x1FF8);
-        }
+        // These are stated apart from the builder's, so that one can catch the other's mistake.
+        let first_hotspot = match (self.rom.len(), address & 0x1FFF) {
+            (0x2000, 0x1FF8..=0x1FF9) => 0x1FF8,
+            (0x4000, 0x1FF6..=0x1FF9) => 0x1FF6,
+            (0x8000, 0x1FF4..=0x1FFB) => 0x1FF4,
+            _ => return,
+        };
+        self.bank = usize::from((address & 0x1FFF) - first_hotspot);
     }
 }
 
@@ -57,7 +62,7 @@ impl Bus for Board {
         self.switch(address);
         let Joystick { up, down, left, right, fire } = self.joystick;
         match address & 0x1FFF {
-            address @ 0x1000.. => self.rom[self.bank * 4096 + usize::from(address & 0xFFF)],
+            address @ 0x1000.. => self.rom[(self.bank * 4096 + usize::from(address & 0xFFF)) % self.rom.len()],
             address @ (0x80..=0xFF | 0x180..=0x1FF) => self.ram[usize::from(address & 0x7F)],
             0x0C => u8::from(!fire) << 7,
             0x280 => !(u8::from(right) << 7 | u8::from(left) << 6 | u8::from(down) << 5 | u8::from(up) << 4),
@@ -92,7 +97,7 @@ impl Console {
         let mut rng = Rng::with_seed(seed);
         let mut board = Board {
             rom: cartridge.bytes().to_vec(),
-            bank: rng.usize(..cartridge.bytes().len() / 4096),
+            bank: rng.usize(..cartridge.bytes().len().div_ceil(4096)),
             ram: [0; 128].map(|_| rng.u8(..)),
             audio: cpu::noise(&mut rng),
             joystick: Joystick::default(),

@@ -34,6 +34,7 @@ impl Resolver<'_, '_> {
         settings.script_channel =
             caller.script_channel.or_else(|| self.agreed(choices.deciding(&choices.script_channel)));
         settings.rom_budget = caller.rom_budget.or(rom.map(|budget| budget.value));
+        settings.jukebox_priorities = caller.jukebox_priorities;
         settings.budget = caller.budget.or(cycles.map(|budget| budget.value));
         settings.ram_budget = caller.ram_budget.or(ram.map(|budget| budget.value));
         for call in caller.calls.iter().chain(&choices.calls) {

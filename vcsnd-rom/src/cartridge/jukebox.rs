@@ -5,7 +5,7 @@ use crate::asm::{Code, Image, Label, Name, Ram, imm};
 use crate::runtime::{INIT, PLAY, TIA_AUDIO, UPDATE};
 use crate::timing::{Placement, Stopwatch};
 use std::collections::BTreeMap;
-use vcsnd_core::{Cycles, Tv};
+use vcsnd_core::{Cycles, Scheme, Tv};
 
 /// Page zero, whose offsets are plain addresses.
 pub(super) const ZERO: Ram = Ram::new("juke_zero");
@@ -48,13 +48,13 @@ const TIMER_LATENCY: u32 = 16;
 pub(super) struct Jukebox {
     pub tv: Tv,
     pub sounds: usize,
-    pub is_switched: bool,
+    pub scheme: Scheme,
 }
 
 /// `entries` gives the driver's entry points, each numbered with its bank.
 pub(super) fn assemble(code: &Code, entries: &BTreeMap<Name, u16>) -> Image {
     let mut symbols = entries.clone();
-    symbols.extend([(ZERO.name, 0), (BUS.name, 0)]);
+    symbols.extend([(ZERO.name, 0), (BUS.name, 0), (switching::ABSENT.name, ORIGIN)]);
     Image::assemble(code, ORIGIN, symbols)
 }
 
@@ -70,24 +70,17 @@ impl Jukebox {
         (self.blank_lines() * Cycles::SCANLINE.0 - TIMER_LATENCY - TIMER_START - 1) / 64 + 1
     }
 
-    /// The code at the start of each bank. `homes` gives each sound's bank.
-    pub fn banks(self, homes: &[u8]) -> Vec<Code> {
-        let in_use: Vec<u8> = (0..2).filter(|bank| homes.contains(bank)).collect();
-        let mut first = if self.is_switched { switching::gates(0, &in_use) } else { Code::new() };
-        self.emit_start(&mut first, in_use[0]);
-        self.emit_frame(&mut first, &in_use);
-
-        first.label(PLAY_CHOSEN).lda(ZERO + CHOSEN);
-        if let [_, second] = in_use[..] {
-            first.tay().lda(HOMES.y()).lsr_a().tya().bcs(switching::reach(PLAY, second));
+    /// The code at the start of `bank`. `in_use` lists the banks that hold sounds, and `homes` gives each sound's.
+    pub fn code(self, bank: u8, in_use: &[u8], homes: &[u8]) -> Code {
+        let mut code = switching::preamble(self.scheme, bank, in_use);
+        if bank == 0 {
+            self.emit_start(&mut code, in_use[0]);
+            self.emit_frame(&mut code, in_use);
+            emit_play_chosen(&mut code, in_use, homes);
+            picture::emit_routines_and_font(&mut code, self);
+            code.settle();
         }
-        first.jmp(switching::reach(PLAY, in_use[0]));
-        if in_use.len() > 1 {
-            first.label(HOMES).data(homes.iter().copied());
-        }
-        picture::emit_routines_and_font(&mut first, self);
-        first.settle();
-        if self.is_switched { vec![first, switching::gates(1, &in_use)] } else { vec![first] }
+        code
     }
 
     fn emit_start(self, code: &mut Code, bank: u8) {
@@ -97,7 +90,7 @@ impl Jukebox {
         code.ldx(imm((CXCLR - NUSIZ0) as u8)).label(clear).sta((ZERO + NUSIZ0).x()).dex().bpl(clear);
         code.txs().stx(ZERO + RELEASED).sta(ZERO + CHOSEN);
         picture::emit_setup(code);
-        code.jsr(switching::reach(INIT, bank)).ldx(imm(0)).jsr(PLAY_CHOSEN);
+        call(code, INIT, bank).ldx(imm(0)).jsr(PLAY_CHOSEN);
     }
 
     fn emit_frame(self, code: &mut Code, in_use: &[u8]) {
@@ -106,7 +99,7 @@ impl Jukebox {
         code.lda(imm(self.timer_count() as u8)).sta(BUS + TIM64T).label(TIMER_SET);
         self.emit_joystick(code, in_use[0]);
         for bank in in_use {
-            code.jsr(switching::reach(UPDATE, *bank));
+            call(code, UPDATE, *bank);
         }
         for channel in 0..2 {
             code.lda(ZERO + usize::from(VOLUMES_ADDRESS) + channel).sta(ZERO + usize::from(TIA_AUDIO[2]) + channel);
@@ -129,21 +122,39 @@ impl Jukebox {
         code.asl_a().bcc(step(0)).inx().cpx(imm(self.sounds as u8)).bne(step(0)).ldx(imm(0)).label(step(0));
         code.asl_a().bcc(step(2)).cpx(imm(0)).bne(step(1)).ldx(imm(self.sounds as u8)).label(step(1)).dex();
         code.label(step(2)).stx(ZERO + CHOSEN).sta(pushed + 1);
-        code.asl(pushed + 1).bcc(step(3)).jsr(switching::reach(INIT, bank)).label(step(3));
+        code.asl(pushed + 1).bcc(step(3));
+        call(code, INIT, bank).label(step(3));
         code.asl(pushed + 1).bcc(step(4)).ldx(imm(1)).jsr(PLAY_CHOSEN).label(step(4));
         code.asl(pushed).bcc(step(5)).ldx(imm(0)).jsr(PLAY_CHOSEN).label(step(5));
     }
 
     /// What the blank lines leave for the driver's calls.
-    pub fn time_for_sound(self, homes: &[u8]) -> Cycles {
-        // Bank 0's side of a gate takes as long as bank 1's, so it will do to let every entry point be an `rts`.
-        let mut code = self.banks(homes).swap_remove(0);
-        for &entry in &[INIT, PLAY, UPDATE] {
-            code.label(entry.nth(0)).label(entry.nth(1));
+    pub fn time_for_sound(self, in_use: &[u8], homes: &[u8]) -> Cycles {
+        // A gate takes as long in bank 0 as in any other, so it will do to let every entry point be an `rts` there.
+        let mut code = self.code(0, in_use, homes);
+        for entry in switching::ENTRIES {
+            code.label(entry.nth(0));
         }
-        code.rts();
-        let image = assemble(&code, &BTreeMap::new());
+        code.label(switching::ABSENT).rts();
+        let image = Image::assemble(&code, ORIGIN, BTreeMap::from([(ZERO.name, 0), (BUS.name, 0)]));
         let watch = Stopwatch::new(&image, Placement::Anywhere);
         Cycles((self.timer_count() - 1) * 64) - watch.longest(watch.at(TIMER_SET), Some(WAIT))
+    }
+}
+
+fn call(code: &mut Code, entry: Label, bank: u8) -> &mut Code {
+    let target = switching::reach(code, entry, bank);
+    code.jsr(target)
+}
+
+/// Starts the chosen sound on channel X.
+fn emit_play_chosen(code: &mut Code, in_use: &[u8], homes: &[u8]) {
+    code.label(PLAY_CHOSEN);
+    if let [bank] = *in_use {
+        let target = switching::reach(code, PLAY, bank);
+        code.lda(ZERO + CHOSEN).jmp(target);
+    } else {
+        code.ldy(ZERO + CHOSEN).lda(HOMES.y()).tay().lda(ZERO + CHOSEN).jmp(switching::gate(PLAY));
+        code.label(HOMES).data(homes.iter().copied());
     }
 }

@@ -12,7 +12,7 @@ use crate::timing::Placement;
 use crate::{Costs, cartridge};
 use std::fmt;
 use vcsnd_core::ir::Bank;
-use vcsnd_core::{CartridgeSize, Diagnostics, Program};
+use vcsnd_core::{Diagnostics, Program, Scheme};
 
 /// The most banks that a survey spreads a library over.
 const SURVEY_BANKS: u8 = 255;
@@ -21,16 +21,19 @@ const SURVEY_BANKS: u8 = 255;
 #[derive(Clone, Copy)]
 struct Game {
     banks: u8,
+    /// Its cartridge, if the driver takes one bank and if it takes several.
+    schemes: [Scheme; 2],
 }
 
 impl Game {
     /// With the banks of a cartridge, and any more that the source names.
     fn of(program: &Program) -> Game {
         let module = program.module();
-        let cartridge = if module.settings.size == Some(CartridgeSize::K4) { 1 } else { 2 };
+        let cartridge = module.settings.size.map_or(2, |size| Scheme::from(size).banks);
         let units = module.units();
         let named = units.iter().filter_map(|unit| Some(unit.pin(module)?.value.0 + 1));
-        Game { banks: named.fold(cartridge, u8::max) }
+        let schemes = [false, true].map(|is_banked| export::scheme(module, is_banked));
+        Game { banks: named.fold(cartridge, u8::max), schemes }
     }
 }
 
@@ -52,7 +55,7 @@ impl Host for Game {
     }
 
     fn site(&self, _: Bank, is_banked: bool) -> Site {
-        Site { origin: cartridge::ORIGIN, capacity: cartridge::usable_bytes(is_banked) }
+        Site { origin: cartridge::ORIGIN, capacity: self.schemes[usize::from(is_banked)].usable_bytes() }
     }
 
     fn ram(&self) -> u8 {
@@ -103,7 +106,7 @@ impl<'a> Driver<'a> {
     /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
     /// for looking at the costs of any program.
     pub fn survey(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
-        let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS }];
+        let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS, ..Game::of(program) }];
         match Plan::new(program, &usual) {
             Ok(plan) => Ok(Driver::new(program, usual, plan)),
             Err(_) => Ok(Driver::new(program, endless, Plan::new(program, &endless)?)),

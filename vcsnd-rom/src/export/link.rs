@@ -54,7 +54,7 @@ impl Exporter<'_> {
                 "use one from $F000 to $FFFF, or a mirror such as $1000",
             );
         }
-        let room = crate::cartridge::usable_bytes(self.plan.is_banked).saturating_sub(rom & 0xFFF);
+        let room = super::scheme(self.module, self.plan.is_banked).usable_bytes().saturating_sub(rom & 0xFFF);
         if size > room {
             return refuse(
                 format!("the driver takes {size} bytes, but from ${rom:04X} there is room for {room}"),

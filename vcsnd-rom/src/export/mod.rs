@@ -11,7 +11,17 @@ use crate::Costs;
 use crate::plan::Plan;
 use symbols::Symbols;
 use vcsnd_core::ir::Module;
-use vcsnd_core::{Diagnostics, Program, Tv};
+use vcsnd_core::{Diagnostics, Program, Scheme, Tv};
+
+/// The kind of cartridge that a game is taken to have: the stated size, or else the smallest with every bank that
+/// holds a sound.
+pub(crate) fn scheme(module: &Module, is_banked: bool) -> Scheme {
+    let units = module.units();
+    let pinned = units.iter().filter_map(|unit| Some(unit.pin(module)?.value.0 + 1));
+    let banks = pinned.fold(1 + u8::from(is_banked), u8::max);
+    let stated = module.settings.size.map(Scheme::from).filter(|scheme| scheme.banks >= banks);
+    stated.unwrap_or(Scheme::with_banks(banks))
+}
 
 /// A driver whose names are fit to be symbols.
 pub(crate) struct Exporter<'a> {

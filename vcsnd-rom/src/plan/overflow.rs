@@ -77,12 +77,12 @@ impl Overflow {
 }
 
 fn ways_out(module: &Module, host: &dyn Host, sounds_in_bank: usize) -> String {
-    let has_spare_banks = host.caller() == Caller::Game && (2..8).contains(&host.banks().len());
+    let has_spare_banks = host.caller() == Caller::Game && (2..16).contains(&host.banks().len());
     let is_pinned = module.sounds.iter().any(|sound| sound.bank.is_some());
     let ways = [
-        (module.settings.size == Some(CartridgeSize::K4), "allow a size of 8k"),
+        (module.settings.size.is_some_and(|size| size < CartridgeSize::K32), "allow a larger size"),
         (is_pinned && host.banks().len() > 1, "move a sound out of its `bank` block"),
-        (has_spare_banks && sounds_in_bank > 1, "pin sounds to more banks, up to `bank 7`"),
+        (has_spare_banks && sounds_in_bank > 1, "pin sounds to more banks, up to `bank 15`"),
         (module.settings.backend == Some(Backend::Bytecode), "try the native back end"),
         (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
         (true, "shorten or remove a sound"),

@@ -129,7 +129,8 @@ impl<'a> Runtime<'a> {
             calls: if is_game { module.settings.calls.iter().copied().collect() } else { Vec::new() },
             has_scripts: !priorities.is_empty(),
             has_songs: priorities.len() < sounds.len(),
-            has_priorities: is_game && priorities.iter().any(|priority| *priority != priorities[0]),
+            has_priorities: (is_game || module.settings.jukebox_priorities)
+                && priorities.iter().any(|priority| *priority != priorities[0]),
         }
     }
 

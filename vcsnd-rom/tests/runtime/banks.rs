@@ -16,10 +16,16 @@ fn homes(costs: &Costs) -> Vec<u8> {
 
 #[test]
 fn a_cartridge_is_the_smallest_that_holds_everything() {
-    for (preamble, sizes, bytes) in
-        [("", [1000, 1000], 4096), ("size 8k", [1000, 1000], 8192), ("", [2000, 2000], 8192)]
-    {
-        let program = of_sizes(preamble, &sizes);
+    let cases: [(&str, &[usize], usize); 6] = [
+        ("", &[500], 4096),
+        ("size 2k", &[500], 2048),
+        ("size 8k", &[1000, 1000], 8192),
+        ("", &[2000, 2000], 8192),
+        ("", &[2500; 3], 16384),
+        ("", &[2500; 5], 32768),
+    ];
+    for (preamble, sizes, bytes) in cases {
+        let program = of_sizes(preamble, sizes);
         assert_eq!(Cartridge::build(&program).unwrap().bytes().len(), bytes);
         cartridge_agrees_with_model(&program, 1, 100);
     }
@@ -49,7 +55,7 @@ fn pins_hold_and_take_connected_sounds_along() {
 
 #[test]
 fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
-    for (size, last_bank) in [("4k", 0), ("8k", 1)] {
+    for (size, last_bank) in [("4k", 0), ("8k", 1), ("16k", 3), ("32k", 7)] {
         let source = |tail: usize| {
             let table = |part| format!("table t{part} {{ {} }}", vec!["9"; (tail + part) / 4].join(","));
             let tables: String = (0..4).map(table).collect();
@@ -75,10 +81,10 @@ fn a_bank_can_be_filled_to_its_last_byte_and_no_further() {
 
 #[test]
 fn a_library_that_fits_no_cartridge_can_be_surveyed() {
-    let program = of_sizes("budget 2000 cycles", &[2000; 7]);
+    let program = of_sizes("budget 2000 cycles", &[2100; 9]);
     assert!(only_error(Cartridge::build(&program)).message.contains("is full"));
     let error = only_error(Driver::build(&program));
-    assert!(error.message.contains("is full") && error.help.is_some_and(|help| help.contains("up to `bank 7`")));
+    assert!(error.message.contains("is full") && error.help.is_some_and(|help| help.contains("up to `bank 15`")));
     assert!(Driver::survey(&program).unwrap().costs().banks.len() >= 4);
     assert_eq!(vcsnd_rom::check(&program), Ok(()));
 }
@@ -90,10 +96,31 @@ fn a_sound_that_fits_no_bank_is_named() {
 }
 
 #[test]
-fn only_an_export_has_banks_past_the_second() {
-    let program = program("bank 0 { script a { MOVI AUDV, 1 DONE } } bank 5 { script b { MOVI AUDV, 2 DONE } }");
-    assert_eq!(only_error(Cartridge::build(&program)).message, "a cartridge has no bank 5");
-    assert_eq!(homes(Driver::build(&program).unwrap().costs()), [0, 5]);
+fn only_an_export_has_banks_past_the_eighth() {
+    let pinned = |preamble, bank| {
+        program(&format!(
+            "{preamble} bank 0 {{ script a {{ MOVI AUDV, 1 DONE }} }} bank {bank} {{ script b {{ MOVI AUDV, 2 DONE }} }}"
+        ))
+    };
+    assert_eq!(homes(Cartridge::build(&pinned("", 5)).unwrap().costs()), [0, 5]);
+    let error = only_error(Cartridge::build(&pinned("size 16k", 5)));
+    assert_eq!(error.message, "a cartridge of 16k has no bank 5");
+    assert!(error.help.unwrap().contains("size of 32k"));
+    assert_eq!(only_error(Cartridge::build(&pinned("", 15))).message, "a cartridge has no bank 15");
+    assert_eq!(homes(Driver::build(&pinned("", 15)).unwrap().costs()), [0, 15]);
+    agrees_with_model(&pinned("", 15), 6, 60);
+}
+
+#[test]
+fn the_jukebox_reaches_any_choice_of_banks() {
+    let choices: [&[u8]; 6] =
+        [&[0], &[2], &[1, 2, 3], &[0, 1, 2, 3], &[1, 2, 3, 4, 5, 6, 7], &[0, 1, 2, 3, 4, 5, 6, 7]];
+    for (seed, banks) in (0..).zip(choices) {
+        let script = |bank: &u8| format!("bank {bank} {{ script s{bank} {{ MOVI AUDV, {bank} + 1  WAIT 9 }} }}\n");
+        let size = if banks.len() > 4 { "32k" } else { "16k" };
+        let scripts: String = banks.iter().map(script).collect();
+        cartridge_agrees_with_model(&program(&format!("size {size} {scripts}")), seed, 150);
+    }
 }
 
 #[test]

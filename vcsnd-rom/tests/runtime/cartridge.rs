@@ -1,6 +1,7 @@
 //! The jukebox, and what Stella makes of its bytes.
 
 use crate::program;
+use vcsnd_core::{CartridgeSize, Settings, Tv};
 use vcsnd_rom::Cartridge;
 use vcsnd_testkit::{Console, Joystick};
 
@@ -20,7 +21,7 @@ fn push(console: &mut Console, set: impl Fn(&mut Joystick)) -> [u8; 2] {
 
 #[test]
 fn the_joystick_chooses_silently_and_plays_whatever_the_priorities() {
-    for (seed, size) in (0..).zip(["4k", "8k", "8k", "8k", "8k"]) {
+    for (seed, size) in (0..).zip(["2k", "4k", "8k", "8k", "8k", "16k", "16k", "32k", "32k"]) {
         let mut console = Console::new(&Cartridge::build(&program(&format!("size {size} {THREE}"))).unwrap(), seed);
         assert_eq!(push(&mut console, |_| ()), [1, 0]);
         assert_eq!(push(&mut console, |stick| stick.right = true), [1, 0]);
@@ -31,6 +32,27 @@ fn the_joystick_chooses_silently_and_plays_whatever_the_priorities() {
         push(&mut console, |stick| stick.right = true);
         assert_eq!(push(&mut console, |stick| stick.fire = true), [1, 3]);
         assert_eq!(push(&mut console, |stick| stick.down = true), [0, 0]);
+    }
+}
+
+#[test]
+fn the_jukebox_follows_priorities_when_asked_to() {
+    let mut settings = Settings::default();
+    settings.jukebox_priorities = true;
+    let mut console = Console::new(&Cartridge::build(&vcsnd_testkit::compile(THREE, &settings)).unwrap(), 0);
+    push(&mut console, |stick| stick.right = true);
+    assert_eq!(push(&mut console, |stick| stick.fire = true), [1, 0]);
+    assert_eq!(push(&mut console, |stick| stick.up = true), [1, 2]);
+}
+
+#[test]
+fn only_a_pal60_image_says_pal60() {
+    for (seed, size) in (0..).zip(CartridgeSize::ALL) {
+        for tv in Tv::ALL {
+            let cartridge = Cartridge::build(&program(&format!("tv {tv} size {size} {THREE}"))).unwrap();
+            assert_eq!(cartridge.bytes().windows(5).any(|bytes| bytes == b"PAL60"), *tv == Tv::Pal60);
+            assert_eq!(Console::new(&cartridge, seed).frame(Joystick::default()).lines, tv.lines());
+        }
     }
 }
 
@@ -57,6 +79,11 @@ fn bytes_that_mislead_stella_are_named_with_the_remedy() {
     assert_eq!(warning.message, "Stella may take this cartridge for the 3F bank-switching scheme");
     assert!(warning.notes[0].starts_with("it holds the bytes $85, $3F at offset"));
     assert!(warning.help.as_ref().unwrap().contains("`.F8`"));
+    for (size, entries, remedy) in [("16k", "$AD, $E2, $FF, 0, 0", "`.F6`"), ("32k", "$85, $3F, 0, $85, $3F", "`.F4`")]
+    {
+        let cartridge = with_table(&format!("size {size}"), entries);
+        assert!(cartridge.warnings().iter().next().unwrap().help.as_ref().unwrap().contains(remedy));
+    }
     assert!(with_table("", "$A5, $08, $10, 0, 0").warnings().iter().next().unwrap().message.contains("paddle"));
 }
 

@@ -85,9 +85,12 @@ pub struct Build {
     /// The cartridge image to write, or - for standard output
     #[arg(short, long, value_name = "OUT.bin", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
-    /// The cartridge's size [default: what the source states, else the smallest that holds everything]
+    /// The cartridge's size [default: what the source states, else 4k or the smallest that holds everything]
     #[arg(long, value_parser = choice(CartridgeSize::ALL, CartridgeSize::name), ignore_case = true)]
     pub size: Option<CartridgeSize>,
+    /// Follow priorities as a game does, where the jukebox would play whatever is chosen
+    #[arg(long)]
+    pub priorities: bool,
     #[command(flatten)]
     pub driver: DriverOptions,
 }

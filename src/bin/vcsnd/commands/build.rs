@@ -10,6 +10,7 @@ pub fn run(arguments: &Build) -> Outcome {
     let output = Output::new(&arguments.output, &arguments.program.files)?;
     let mut settings = arguments.driver.settings();
     settings.size = arguments.size;
+    settings.jukebox_priorities = arguments.priorities;
     let compiled = Compiled::load(&arguments.program, settings)?;
     let cartridge = compiled.explain(Cartridge::build(&compiled.program))?;
     compiled.warn(cartridge.warnings());
