@@ -1,4 +1,4 @@
-"""Gives exports to the real dasm and ca65: both must make our bytes, and dasm's must play anywhere, as promised."""
+"""Gives exports to the real dasm, ca65 and 64tass: each must make our bytes, and dasm's must play anywhere, as promised."""
 
 import itertools
 from pathlib import Path
@@ -47,6 +47,14 @@ def assemble_with_dasm(folder: Path, suffix: str) -> bytes:
     return (folder / "game.bin").read_bytes()
 
 
+def assemble_with_64tass(folder: Path, suffix: str) -> bytes:
+    variables = 'vcsnd_temp = $80\n .virtual $84\n .include "vcsnd_vars.s"\n .endv\n'
+    (folder / "game.s").write_text(f'{variables}* = $F000\n .include "vcsnd_code{suffix}.s"\n')
+    assembled = attempt("64tass", "--nostart", "game.s", "-o", "game.bin", cwd=folder)
+    expect(assembled.returncode == 0 and not assembled.stderr, f"64tass objects to {folder}: {assembled.stderr}")
+    return (folder / "game.bin").read_bytes()
+
+
 def assemble_with_ca65(folder: Path, suffixes: list[str]) -> list[bytes]:
     areas = "".join(f'ROM{suffix}: start = $F000, size = $1000, file = "bank{suffix}.bin";' for suffix in suffixes)
     segments = "".join(f"{'VCSND' + suffix if suffix else 'CODE'}: load = ROM{suffix};" for suffix in suffixes)
@@ -68,12 +76,13 @@ def check_bytes(export: Path) -> None:
     ours = [blob.read_bytes() for blob in blobs]
     expect(all(ours) and len(ours) > 0, f"{export.name}: the binary export is empty")
     expect([assemble_with_dasm(export / "dasm", suffix) for suffix in suffixes] == ours, f"{export.name}: dasm differs")
+    expect([assemble_with_64tass(export / "64tass", suffix) for suffix in suffixes] == ours, f"{export.name}: 64tass differs")
     expect(assemble_with_ca65(export / "ca65", suffixes) == ours, f"{export.name}: ca65 differs")
 
 
 def export_all(work: Path, number: int, sources: list[Path], settings: list[Word]) -> None:
     addresses: list[Word] = ["--rom", "0xF000", "--ram", "0x84", "--temp", "0x80"]
-    for name, more in (("dasm", []), ("ca65", []), ("bin", addresses)):
+    for name, more in (("dasm", []), ("ca65", []), ("64tass", []), ("bin", addresses)):
         folder = work / f"{sources[0].stem}-{number}" / name
         vcsnd("export", *sources, *settings, "--budget", 5000, "--format", name, "-o", folder, *more)
 
@@ -109,7 +118,7 @@ def main() -> None:
         in_parallel(lambda case: export_all(exports, case[0], *case[1]), cases)
         folders = files(exports, "*", 60)
         in_parallel(check_bytes, folders)
-        print(f"dasm, ca65 and vcsnd make the same bytes of {len(folders)} drivers")
+        print(f"dasm, ca65, 64tass and vcsnd make the same bytes of {len(folders)} drivers")
 
         mix = ["tune", "shot:0@10", "bomb:1@10", "hit:1@20", "engine:0@40", "hit:0@90", "shot:0@91"]
         in_parallel(lambda case: check_playing(work, case[0], game, mix, case[1]), enumerate(SETTINGS))

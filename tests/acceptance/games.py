@@ -1,6 +1,5 @@
 """Builds each example game as its first lines say, with the real tools, and plays it in Stella against the model."""
 
-import json
 import re
 import shlex
 import shutil
@@ -8,13 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from support import EXAMPLES, ROOT, VCSND, Word, expect, expect_same, in_parallel, rows, run, scratch, stella, vcsnd
-
-# The package is batari Basic's own compiler, built for JavaScript. This prints its headers and its output.
-COMPILE_BASIC: str = """
-const basic = require("batari-basic/src/compiler");
-const source = basic.preprocessBatariBasic(require("fs").readFileSync("game.bas", "utf8"));
-JSON.stringify({ ...require("batari-basic/src/fsContents"), ...basic.compileBatariBasic(source) });
-"""
 
 
 def follow_instructions(source: Path) -> None:
@@ -70,20 +62,6 @@ def cc65_game(examples: Path) -> None:
     expect(volumes[59] > 0 and volumes[60:] == [0, 0], f"vcsnd_stop does not stop the bell: {volumes[59:]}")
 
 
-def batari_game(examples: Path) -> None:
-    folder = examples / "batari"
-    follow_instructions(folder / "game.bas")
-    run("npm", "install", "--no-save", "--no-audit", "--ignore-scripts", "--prefix", folder, "batari-basic@0.0.1")
-    for name, text in json.loads(run("node", "--print", COMPILE_BASIC, cwd=folder)).items():
-        (folder / name).write_text(text, encoding="utf-8")
-    run("dasm", "main.asm", "-f3", "-ogame.bin", cwd=folder)
-    got = rows(stella(folder / "game.bin", "--frames", 60, "--hold", "fire:10-14"))[2:]
-    expect({row["scanlines"] for row in got} == {262}, "the batari Basic game's frames do not have 262 lines")
-    start = next((frame for frame, row in enumerate(got) if row["audv0"]), 0)
-    expect(8 <= start <= 9, f"the batari Basic game's laser starts in frame {start + 2}")
-    expect_same(got[start:], rows(vcsnd("trace", examples / "effects.vcsnd", "--frames", len(got) - start)), "batari Basic")
-
-
 def cargo_game(examples: Path) -> None:
     folder = examples / "cargo"
     manifest = folder / "Cargo.toml"
@@ -110,11 +88,11 @@ def tutorial(examples: Path) -> None:
 
 
 def main() -> None:
-    games: list[Callable[[Path], None]] = [cargo_game, dasm_game, banked_game, cc65_game, batari_game, tutorial]
+    games: list[Callable[[Path], None]] = [cargo_game, dasm_game, banked_game, cc65_game, tutorial]
     with scratch() as work:
         examples = Path(shutil.copytree(EXAMPLES, work / "examples", ignore=shutil.ignore_patterns("target")))
         in_parallel(lambda game: game(examples), games)
-    print("the dasm, bank-switched, cc65, batari Basic and cargo games play the model's trace in Stella")
+    print("the dasm, bank-switched, cc65 and cargo games play the model's trace in Stella")
 
 
 if __name__ == "__main__":

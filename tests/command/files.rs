@@ -49,6 +49,28 @@ fn an_export_removes_the_code_of_banks_that_it_no_longer_has() {
 }
 
 #[test]
+fn every_format_removes_the_files_of_other_banks() {
+    let desk = Desk::new();
+    desk.write("banks.vcsnd", "bank 1 { script a { MOVI AUDV, 8  DONE } } bank 12 { script b { MOVI AUDV, 9  DONE } }");
+    for format in ["dasm", "64tass", "ca65", "bb", "bin"] {
+        for (source, folder) in [("effects", "fresh"), ("banks", "used"), ("effects", "used")] {
+            desk.ok(&format!("export {source}.vcsnd --format {format} --prefix title -o {folder}/{format}"));
+        }
+        assert_eq!(desk.list(&format!("used/{format}")), desk.list(&format!("fresh/{format}")));
+    }
+}
+
+#[test]
+fn a_prefix_does_not_cost_the_game_its_own_files() {
+    let desk = Desk::new();
+    desk.write("game_code_1.asm", "mine");
+    desk.ok("export effects.vcsnd --format dasm --prefix game -o .");
+    desk.write("game.s", "mine");
+    desk.fails("export effects.vcsnd --format ca65 --prefix game -o .", 1, "vcsnd did not write it");
+    assert_eq!([desk.text("game_code_1.asm"), desk.text("game.s")], ["mine"; 2]);
+}
+
+#[test]
 fn an_input_is_never_overwritten() {
     let desk = Desk::new();
     for command in ["build", "render", "report", "import", "disasm"] {
@@ -85,7 +107,7 @@ fn only_build_and_export_need_the_sounds_to_fit() {
     for command in ["check", "trace", "render -o out.wav", "report -o out.html"] {
         desk.ok(&format!("{command} library.vcsnd"));
     }
-    desk.fails("build library.vcsnd -o out.bin", 1, "bytes");
+    desk.fails("build library.vcsnd --size 8k -o out.bin", 1, "bytes");
 }
 
 #[cfg(unix)]

@@ -92,9 +92,10 @@ fn addresses(input: ParseStream<'_>, braces: Span) -> syn::Result<Addresses> {
     Ok(Addresses { rom, ram, temp })
 }
 
-fn consts(expansion: &Expansion, program: &Program, addresses: Addresses) -> Result<TokenStream, Diagnostics> {
+fn consts(expansion: &mut Expansion, program: &Program, addresses: Addresses) -> Result<TokenStream, Diagnostics> {
     let driver = Driver::build(program)?;
     let blobs = driver.link(addresses)?;
+    expansion.warn(&driver.address_warnings(addresses));
     let (Addresses { rom, ram, .. }, ram_size) = (addresses, driver.costs().ram);
     let mut consts = quote! {
         /// The address of the code's first byte.

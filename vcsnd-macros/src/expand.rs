@@ -37,7 +37,7 @@ pub fn cartridge(tokens: TokenStream) -> TokenStream {
     let mut expansion = Expansion::new(tokens, Report::default());
     let array = expansion.compile(&Settings::default(), |expansion, program| {
         let cartridge = Cartridge::build(program)?;
-        expansion.report.add(cartridge.warnings(), &expansion.input);
+        expansion.warn(cartridge.warnings());
         let patches: Vec<_> = cartridge.patches().iter().map(|patch| (patch.offset, patch.value)).collect();
         Ok(expansion.array(program, cartridge.bytes(), &patches))
     });
@@ -67,10 +67,14 @@ impl Expansion {
             return None;
         }
         let built = vcsnd_lang::compile(&self.input.sources, settings).and_then(|program| {
-            self.report.add(program.warnings(), &self.input);
+            self.warn(program.warnings());
             build(self, &program)
         });
         built.map_err(|errors| self.report.add(&errors, &self.input)).ok()
+    }
+
+    pub fn warn(&mut self, warnings: &Diagnostics) {
+        self.report.add(warnings, &self.input);
     }
 
     /// After an error: an expression that suits any use, so that the error is the only one.

@@ -26,8 +26,7 @@ pub use cartridge::Cartridge;
 pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
 pub use driver::Driver;
 pub use driver::check;
-pub use export::{Addresses, Blob};
-pub use export::{ExportFile, Format};
+pub use export::{Addresses, Blob, ExportFile, Format, Prefix};
 #[doc(hidden)]
 pub use {
     costs::Content,

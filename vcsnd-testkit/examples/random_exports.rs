@@ -17,7 +17,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let generate = if seed % 5 == 0 { random::effects } else { random::program };
         let program = compile(&generate(&mut Rng::with_seed(seed)), &Settings::default());
         for (layout, driver) in Driver::every_layout(&program).iter().enumerate() {
-            for (name, format) in [("dasm", Format::Dasm), ("ca65", Format::Ca65), ("bin", Format::Bin(ADDRESSES))] {
+            for (name, format) in [
+                ("dasm", Format::Dasm),
+                ("64tass", Format::Tass64),
+                ("ca65", Format::Ca65),
+                ("bin", Format::Bin(ADDRESSES)),
+            ] {
                 let folder = root.join(format!("{seed}-{layout}")).join(name);
                 fs::create_dir_all(&folder)?;
                 for file in driver.export(format)? {

@@ -5,7 +5,7 @@ mod shares;
 
 pub use {profile::Profile, shares::Share};
 
-use crate::export::{self, Addresses, Blob};
+use crate::export::{self, Addresses, Blob, ExportFile, Exporter, Format, Prefix};
 use crate::plan::{Host, Plan, Site};
 use crate::runtime::Caller;
 use crate::timing::Placement;
@@ -137,12 +137,26 @@ impl<'a> Driver<'a> {
     /// The files that a game includes.
     ///
     /// Fails if two names would become one symbol, or if the format has no room for the driver.
-    pub fn export(&self, format: export::Format) -> Result<Vec<export::ExportFile>, Diagnostics> {
-        export::Exporter::new(self.program, &self.plan, &self.costs)?.files(format)
+    pub fn export(&self, format: Format) -> Result<Vec<ExportFile>, Diagnostics> {
+        self.export_with_prefix(format, &Prefix::default())
+    }
+
+    /// Like [`export`](Self::export), with `prefix` in place of `vcsnd` in every symbol and file name.
+    pub fn export_with_prefix(&self, format: Format, prefix: &Prefix) -> Result<Vec<ExportFile>, Diagnostics> {
+        self.exporter(prefix.clone())?.files(format)
     }
 
     /// Each bank, assembled for these addresses.
     pub fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
-        export::Exporter::new(self.program, &self.plan, &self.costs)?.link(addresses)
+        self.exporter(Prefix::default())?.link(addresses)
+    }
+
+    /// What would go wrong at addresses that [`link`](Self::link) accepts, such as variables on the stack.
+    pub fn address_warnings(&self, addresses: Addresses) -> Diagnostics {
+        self.exporter(Prefix::default()).map(|exporter| exporter.address_warnings(addresses)).unwrap_or_default()
+    }
+
+    fn exporter(&self, prefix: Prefix) -> Result<Exporter<'_>, Diagnostics> {
+        Exporter::new(self.program, &self.plan, &self.costs, prefix)
     }
 }

@@ -1,10 +1,10 @@
 //! Machine code for fixed addresses, for games that have no assembler.
 
 use super::{Exporter, Symbols};
-use crate::asm::{Patch, Ram};
-use crate::runtime::public_name;
+use crate::asm::{Patch, Ram, Variable};
+use crate::cartridge;
 use std::ops::Range;
-use vcsnd_core::{Diagnostic, Diagnostics};
+use vcsnd_core::{Diagnostic, Diagnostics, Lint};
 
 /// Where a game has room for a driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,34 @@ fn span(range: &Range<usize>) -> String {
 }
 
 impl Exporter<'_> {
+    fn ram_ranges(&self, addresses: Addresses) -> [(Range<usize>, &'static str); 2] {
+        let own = usize::from(addresses.ram)..usize::from(addresses.ram) + self.costs.ram;
+        let temp = addresses.temp.map_or(own.end, usize::from);
+        [(own, "variables"), (temp..temp + self.costs.scratch, "scratch bytes")]
+    }
+
+    /// What goes wrong at these addresses in a usual game, though not in every one.
+    pub(crate) fn address_warnings(&self, addresses: Addresses) -> Diagnostics {
+        let mut warnings = Diagnostics::default();
+        let stack = 0x100 - self.least_stack()..0x100;
+        for (range, what) in self.ram_ranges(addresses) {
+            if !range.is_empty() && range.end > stack.start {
+                let message = format!("the driver's {what}, {}, are on the stack", span(&range));
+                let note = format!("a call takes {} unless the game has moved its stack", span(&stack));
+                warnings.push(Diagnostic::warning(Lint::Address, None, message).note(note).help("use a lower address"));
+            }
+        }
+        for symbols in self.banks() {
+            let image = self.plan.image(symbols.position, addresses.rom, addresses.ram, 0);
+            if cartridge::has_branch_through_hotspot(self.scheme, &symbols.bank().code, &image) {
+                let message = format!("a branch{} would read an {} hotspot", symbols.place(), self.scheme.name);
+                warnings.push(Diagnostic::warning(Lint::Address, None, message).help("move the code by a few bytes"));
+            }
+        }
+        warnings.retain(|warning| !self.module.allows(warning));
+        warnings
+    }
+
     /// The address of the scratch bytes, if everything has room.
     fn check_addresses(&self, addresses: Addresses) -> Result<u8, Diagnostic> {
         let refuse = |message: String, help: &str| Err(Diagnostic::error(None, message).help(help));
@@ -54,7 +82,7 @@ impl Exporter<'_> {
                 "use one from $F000 to $FFFF, or a mirror such as $1000",
             );
         }
-        let room = super::scheme(self.module, self.plan.is_banked).usable_bytes().saturating_sub(rom & 0xFFF);
+        let room = self.scheme.usable_bytes().saturating_sub(rom % self.scheme.bank_size);
         if size > room {
             return refuse(
                 format!("the driver takes {size} bytes, but from ${rom:04X} there is room for {room}"),
@@ -62,10 +90,9 @@ impl Exporter<'_> {
             );
         }
 
-        let own = usize::from(addresses.ram)..usize::from(addresses.ram) + self.costs.ram;
-        let temp = addresses.temp.map_or(own.end, usize::from);
-        let scratch = temp..temp + self.costs.scratch;
-        for &(range, what) in &[(&own, "variables"), (&scratch, "scratch bytes")] {
+        let ranges = self.ram_ranges(addresses);
+        let [(own, _), (scratch, _)] = &ranges;
+        for (range, what) in &ranges {
             if !range.is_empty() && (range.start < 0x80 || range.end > 0x100) {
                 return refuse(
                     format!("the driver's {what} would be at {}, outside the RAM", span(range)),
@@ -75,36 +102,27 @@ impl Exporter<'_> {
         }
         if !scratch.is_empty() && scratch.start < own.end && own.start < scratch.end {
             return refuse(
-                format!("the scratch bytes, {}, overlap the variables, {}", span(&scratch), span(&own)),
+                format!("the scratch bytes, {}, overlap the variables, {}", span(scratch), span(own)),
                 "move one of them",
             );
         }
-        Ok(temp as u8)
+        Ok(scratch.start as u8)
     }
 
     pub(crate) fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
         let temp = self.check_addresses(addresses)?;
         let link_bank = |names: Symbols<'_>| {
             let image = self.plan.image(names.position, addresses.rom, addresses.ram, temp);
-            let mut symbols: Vec<_> = self
-                .plan
-                .entry_points
-                .iter()
-                .map(|entry| (names.label(entry.name), image.address(*entry).into()))
-                .collect();
-            for variable in &self.plan.memory.variables {
-                if let Some(name) = public_name(self.module, variable.name) {
-                    symbols.push((name, image.zero_page(Ram { name: variable.name, offset: 0 }).into()));
-                }
-            }
-            symbols.push(("vcsnd_temp".to_owned(), temp.into()));
-            for (_, constants) in &self.constants() {
-                for constant in constants {
-                    symbols.push((constant.name.clone(), constant.value));
-                }
-            }
+            let entries = self.plan.entry_points.iter();
+            let entries = entries.map(|entry| (names.label(entry.name), image.address(*entry).into()));
+            let address = |variable: &Variable| image.zero_page(Ram { name: variable.name, offset: 0 }).into();
+            let variables = self.public_variables().map(|(symbol, variable)| (symbol, address(variable)));
+            let scratch = (self.prefix.name("vcsnd_temp"), temp.into());
+            let constants = self.constants().into_iter().flat_map(|(_, group)| group);
+            let constants = constants.map(|constant| (constant.name, constant.value));
+            let symbols = entries.chain(variables).chain([scratch]).chain(constants).collect();
             Blob { bank: names.bank().contents.bank.0, symbols, bytes: image.bytes, patches: image.patches }
         };
-        Ok(self.banks().map(link_bank).collect::<Vec<_>>())
+        Ok(self.banks().map(link_bank).collect())
     }
 }

@@ -2,16 +2,18 @@
 
 mod files;
 mod link;
+mod prefix;
 mod symbols;
 
 pub use files::{ExportFile, Format};
 pub use link::{Addresses, Blob};
+pub use prefix::Prefix;
 
 use crate::Costs;
 use crate::plan::Plan;
 use symbols::Symbols;
 use vcsnd_core::ir::Module;
-use vcsnd_core::{Diagnostics, Program, Scheme, Tv};
+use vcsnd_core::{Diagnostics, Program, Scheme};
 
 /// The kind of cartridge that a game is taken to have: the stated size, or else the smallest with every bank that
 /// holds a sound.
@@ -25,20 +27,39 @@ pub(crate) fn scheme(module: &Module, is_banked: bool) -> Scheme {
 
 /// A driver whose names are fit to be symbols.
 pub(crate) struct Exporter<'a> {
+    program: &'a Program,
     module: &'a Module,
-    tv: Tv,
     plan: &'a Plan,
     costs: &'a Costs,
+    prefix: Prefix,
+    scheme: Scheme,
 }
 
 impl<'a> Exporter<'a> {
-    pub fn new(program: &'a Program, plan: &'a Plan, costs: &'a Costs) -> Result<Exporter<'a>, Diagnostics> {
-        symbols::check_names(program.module())?;
-        Ok(Exporter { module: program.module(), tv: program.tv(), plan, costs })
+    pub fn new(
+        program: &'a Program,
+        plan: &'a Plan,
+        costs: &'a Costs,
+        prefix: Prefix,
+    ) -> Result<Exporter<'a>, Diagnostics> {
+        let module = program.module();
+        symbols::check_names(module)?;
+        Ok(Exporter { program, module, plan, costs, prefix, scheme: scheme(module, plan.is_banked) })
     }
 
     /// The symbols of each bank.
-    fn banks(&self) -> impl Iterator<Item = Symbols<'a>> {
-        (0..self.plan.banks.len()).map(|position| Symbols::new(self.module, self.plan, position))
+    fn banks(&self) -> impl Iterator<Item = Symbols<'_>> {
+        (0..self.plan.banks.len()).map(|position| Symbols::new(self, position))
+    }
+
+    /// The symbols of any bank, for what they all share.
+    fn shared(&self) -> Symbols<'_> {
+        Symbols::new(self, 0)
+    }
+
+    /// The bytes at the top of the RAM that a call takes, even from an empty stack.
+    fn least_stack(&self) -> usize {
+        const RETURN_ADDRESS: usize = 2;
+        RETURN_ADDRESS + self.costs.stack
     }
 }

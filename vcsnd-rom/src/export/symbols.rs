@@ -2,20 +2,42 @@
 //! so that no name from the source can meet one of the driver's own.
 
 use super::Exporter;
-use crate::asm::{Name, Ram};
+use crate::asm::{Label, Name, Ram, Variable};
 use crate::engine::TEMP;
-use crate::plan::{BuiltBank, Plan};
-use crate::runtime::public_name;
+use crate::plan::BuiltBank;
+use crate::runtime::{IS_PLAYING, PLAY, PLAY_ANY, STOP, public_name};
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
 use vcsnd_core::{Diagnostic, Diagnostics, Span};
 
 /// The symbols as one bank sees them.
 #[derive(Clone, Copy)]
-pub(crate) struct Symbols<'a> {
-    module: &'a Module,
-    plan: &'a Plan,
+pub(super) struct Symbols<'a> {
+    exporter: &'a Exporter<'a>,
+    /// Which of the plan's banks it is.
     pub position: usize,
+    has_private_entries: bool,
+}
+
+/// What an entry point takes in A and X.
+pub(super) enum Argument {
+    Sound,
+    SoundAndChannel,
+    /// In X.
+    Channel,
+    Value,
+}
+
+impl Argument {
+    pub fn of(entry: Label) -> Option<Argument> {
+        match entry {
+            PLAY => Some(Argument::SoundAndChannel),
+            PLAY_ANY | IS_PLAYING => Some(Argument::Sound),
+            STOP => Some(Argument::Channel),
+            // Only the inputs' setters are numbered.
+            _ => entry.name.number.map(|_| Argument::Value),
+        }
+    }
 }
 
 /// A number that an export defines for the game.
@@ -26,95 +48,115 @@ pub(super) struct Constant {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(module: &'a Module, plan: &'a Plan, position: usize) -> Symbols<'a> {
-        Symbols { module, plan, position }
+    pub fn new(exporter: &'a Exporter<'a>, position: usize) -> Symbols<'a> {
+        Symbols { exporter, position, has_private_entries: false }
+    }
+
+    /// For a format that defines the entry points' public symbols apart from the code.
+    pub fn with_private_entries(self) -> Symbols<'a> {
+        Symbols { has_private_entries: true, ..self }
     }
 
     pub fn bank(&self) -> &'a BuiltBank {
-        &self.plan.banks[self.position]
+        &self.exporter.plan.banks[self.position]
+    }
+
+    /// The bank's number, if the driver has several.
+    fn number(&self) -> Option<u8> {
+        self.exporter.plan.is_banked.then(|| self.bank().contents.bank.0)
     }
 
     /// What tells this bank's symbols and files from the others'.
     pub fn suffix(&self) -> String {
-        if self.plan.is_banked { format!("_{}", self.bank().contents.bank.0) } else { String::new() }
+        self.number().map(|number| format!("_{number}")).unwrap_or_default()
+    }
+
+    /// The same, in a sentence.
+    pub fn place(&self) -> String {
+        self.number().map(|number| format!(" in bank {number}")).unwrap_or_default()
     }
 
     /// A name that is the same in every bank.
-    pub fn shared(&self, name: Name) -> String {
-        public_name(self.module, name).unwrap_or_else(|| {
-            let number = name.number.map(|number| number.to_string()).unwrap_or_default();
-            format!("vcsnd__{}{number}", name.stem.trim_start_matches("entry_"))
-        })
+    pub fn variable(&self, name: Name) -> String {
+        self.exporter.prefix.name(&public_name(self.exporter.module, name).unwrap_or_else(|| private_name(name)))
     }
 
     pub fn label(&self, name: Name) -> String {
-        self.shared(name) + &self.suffix()
+        let is_hidden = self.has_private_entries && name.stem.starts_with("vcsnd_");
+        (if is_hidden { self.exporter.prefix.name(&private_name(name)) } else { self.variable(name) }) + &self.suffix()
+    }
+
+    /// The label of the bank's first byte.
+    pub fn start(&self) -> String {
+        self.label(Label::new("first_byte").name)
     }
 
     pub fn ram(&self, name: Name) -> String {
-        let is_own = self.plan.memory.aliases[self.position].iter().any(|(variable, _)| variable.name == name);
-        if is_own { self.label(name) } else { self.shared(name) }
+        let aliases = &self.exporter.plan.memory.aliases[self.position];
+        if aliases.iter().any(|(variable, _)| variable.name == name) { self.label(name) } else { self.variable(name) }
     }
 
     /// Whether `ram` is on page zero wherever the game puts the variables.
     pub fn stays_on_page(&self, ram: Ram) -> bool {
-        let memory = &self.plan.memory;
+        let memory = &self.exporter.plan.memory;
         let aliases = memory.aliases[self.position].iter().map(|(variable, _)| variable);
         let size = match memory.variables.iter().chain(aliases).find(|variable| variable.name == ram.name) {
             Some(variable) => variable.size,
-            None if ram.name == TEMP.name => self.plan.temp_size(),
+            None if ram.name == TEMP.name => self.exporter.plan.temp_size(),
             None => 2,
         };
         usize::try_from(ram.offset).is_ok_and(|offset| offset < size)
     }
 }
 
+fn private_name(name: Name) -> String {
+    let number = name.number.map(|number| number.to_string()).unwrap_or_default();
+    format!("vcsnd__{}{number}", name.stem.trim_start_matches("entry_").replace("vcsnd_", "at_"))
+}
+
 impl Exporter<'_> {
+    /// The variables that a game may use, with their symbols.
+    pub(super) fn public_variables(&self) -> impl Iterator<Item = (String, &Variable)> {
+        let variables = self.plan.memory.variables.iter();
+        variables.filter_map(|variable| Some((self.prefix.name(&public_name(self.module, variable.name)?), variable)))
+    }
+
     /// In groups, each with its heading.
     pub(super) fn constants(&self) -> Vec<(&'static str, Vec<Constant>)> {
-        let constant = |name: String, value: usize, meaning: &str| Constant {
-            name,
-            value: value as u32,
-            meaning: meaning.to_owned(),
+        let constant = |name: &str, value: u32, meaning: &str| Constant {
+            name: self.prefix.name(name),
+            value,
+            meaning: self.prefix.text(meaning),
         };
         let costs = self.costs;
-        let sounds = || self.module.sounds.iter().zip(&costs.sounds);
-        let numbers = sounds().enumerate().map(|(number, (sound, costs))| {
+        let sounds = || self.module.startable().iter().zip(&costs.sounds);
+        let numbers = (0..).zip(sounds()).map(|(number, (sound, costs))| {
             let kind = match sound.song() {
                 Some(_) => "song".to_owned(),
                 None => format!("script, priority {}", sound.priority),
             };
             let meaning = format!("{kind}, {} cycles alone", costs.worst_frame);
-            constant(format!("SOUND_{}", sound.name.to_uppercase()), number, &meaning)
+            constant(&format!("SOUND_{}", sound.name.to_uppercase()), number, &meaning)
         });
-        let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect::<Vec<_>>())];
+        let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect())];
 
         let mut needs = vec![
-            constant("VCSND_TEMP_SIZE".to_owned(), costs.scratch, "bytes at vcsnd_temp"),
-            constant(
-                "VCSND_WORST_CYCLES".to_owned(),
-                costs.worst_frame.0 as usize,
-                "a frame's update, with JSR and RTS",
-            ),
+            constant("VCSND_TEMP_SIZE", costs.scratch as u32, "bytes at vcsnd_temp"),
+            constant("VCSND_WORST_CYCLES", costs.worst_frame.0, "a frame's update, with JSR and RTS"),
         ];
         if self.plan.is_banked {
-            let banks =
-                sounds().map(|(sound, costs)| constant(format!("vcsnd_bank_of_{}", sound.name), costs.bank.into(), ""));
-            groups.push(("The bank whose vcsnd_play starts each sound.", banks.collect::<Vec<_>>()));
+            let banks = sounds()
+                .map(|(sound, costs)| constant(&format!("vcsnd_bank_of_{}", sound.name), costs.bank.into(), ""));
+            groups.push(("The bank whose vcsnd_play starts each sound.", banks.collect()));
             needs.extend(costs.banks.iter().map(|bank| {
-                constant(
-                    format!("VCSND_WORST_CYCLES_{}", bank.number),
-                    bank.worst_update.0 as usize,
-                    "this bank's share of it",
-                )
+                constant(&format!("VCSND_WORST_CYCLES_{}", bank.number), bank.worst_update.0, "this bank's share of it")
             }));
         }
         groups.push(("What the driver needs.", needs));
 
         let calls = costs.calls.iter().filter(|call| call.name != "vcsnd_update");
-        let bounds =
-            calls.map(|call| constant(call.name.replacen("vcsnd_", "vcsnd_cycles_", 1), call.worst.0 as usize, ""));
-        groups.push(("The most cycles that each other call takes, with JSR and RTS.", bounds.collect::<Vec<_>>()));
+        let bounds = calls.map(|call| constant(&call.name.replacen("vcsnd_", "vcsnd_cycles_", 1), call.worst.0, ""));
+        groups.push(("The most cycles that each other call takes, with JSR and RTS.", bounds.collect()));
         groups
     }
 }
@@ -122,9 +164,9 @@ impl Exporter<'_> {
 /// Refuses names that would become the same symbol.
 pub(super) fn check_names(module: &Module) -> Result<(), Diagnostics> {
     let kinds: [Vec<(&str, Span)>; 3] = [
-        module.sounds.iter().map(|sound| (&*sound.name, sound.span)).collect::<Vec<_>>(),
-        module.inputs.iter().map(|input| (&*input.name, input.span)).collect::<Vec<_>>(),
-        module.outputs.iter().map(|output| (&*output.name, output.span)).collect::<Vec<_>>(),
+        module.startable().iter().map(|sound| (&*sound.name, sound.span)).collect(),
+        module.inputs.iter().map(|input| (&*input.name, input.span)).collect(),
+        module.outputs.iter().map(|output| (&*output.name, output.span)).collect(),
     ];
     let mut errors = Diagnostics::default();
     for names in kinds {

@@ -2,10 +2,10 @@
 
 use crate::{only_error, program};
 use vcsnd_core::Diagnostics;
-use vcsnd_rom::{Addresses, Driver, Format};
+use vcsnd_rom::{Addresses, Driver, ExportFile, Format};
 
 const AT: Addresses = Addresses { rom: 0xF400, ram: 0x90, temp: None };
-const TEXT_FORMATS: [Format; 3] = [Format::Dasm, Format::Ca65, Format::BatariBasic];
+const TEXT_FORMATS: [Format; 4] = [Format::Dasm, Format::Tass64, Format::Ca65, Format::BatariBasic];
 const BEEP: &str = "script beep { MOVI AUDV, 1  DONE }";
 const BANKED: &str = "bank 0 { script low { MOVI AUDV, 1 DONE } } bank 1 { script high { MOVI AUDV, 2 DONE } }";
 
@@ -14,10 +14,10 @@ fn export(source: &str, format: Format) -> Result<Vec<(String, String)>, Diagnos
     Ok(files.map(|file| (file.name, String::from_utf8_lossy(&file.bytes).into_owned())).collect())
 }
 
-/// What a dasm file defines.
+/// What a dasm file defines once and for all.
 fn symbols(text: &str) -> Vec<&str> {
     text.lines()
-        .filter(|line| !line.starts_with([' ', ';']))
+        .filter(|line| !line.starts_with([' ', ';']) && !line.contains(" set "))
         .filter_map(|line| line.split_whitespace().next())
         .collect()
 }
@@ -30,7 +30,8 @@ fn files_have_their_promised_names() {
     assert_eq!(names(BEEP, Format::Dasm), "vcsnd_vars.asm vcsnd_code.asm");
     assert_eq!(names(BANKED, Format::Dasm), "vcsnd_vars.asm vcsnd_code_0.asm vcsnd_code_1.asm");
     assert_eq!(names(BEEP, Format::Ca65), "vcsnd.s vcsnd.inc vcsnd.h vcsnd_cc65.s");
-    assert_eq!(names(BEEP, Format::BatariBasic), "vcsnd.asm");
+    assert_eq!(names(BEEP, Format::BatariBasic), "vcsnd.asm vcsnd_gosub.asm");
+    assert_eq!(names(BANKED, Format::Tass64), "vcsnd_vars.s vcsnd_code_0.s vcsnd_code_1.s");
     assert_eq!(names(BANKED, Format::Bin(AT)), "vcsnd_0.bin vcsnd_1.bin vcsnd.inc");
 }
 
@@ -93,9 +94,46 @@ fn addresses_must_leave_room() {
 }
 
 #[test]
-fn batari_basic_has_only_26_letters() {
-    let outputs: String = (0..13).map(|number| format!("publish p{number} ")).collect();
+fn batari_basic_has_only_26_letters_or_48_superchip_variables() {
+    let outputs: String = (0..24).map(|number| format!("publish p{number} ")).collect();
     assert!(
         only_error(export(&format!("{outputs} {BEEP}"), Format::BatariBasic)).message.contains("26 letter variables")
     );
+}
+
+#[test]
+fn a_prefix_replaces_ours_in_every_file_and_symbol() {
+    for source in [BEEP, BANKED] {
+        let program = program(&format!("calls stop, is_playing  input pitch in 0..=9 = 0  publish beat {source}"));
+        let driver = Driver::build(&program).unwrap();
+        for format in TEXT_FORMATS.into_iter().chain([Format::Bin(AT)]) {
+            for file in driver.export_with_prefix(format, &"title".parse().unwrap()).unwrap() {
+                assert!(file.name.starts_with("title"), "{}", file.name);
+                let text = String::from_utf8_lossy(&file.bytes).replace(ExportFile::SIGNATURE, "");
+                let code =
+                    text.lines().map(|line| line.split(';').next().unwrap_or_default().replace("TITLE_SOUND_", ""));
+                let missed = code.filter(|line| line.to_lowercase().contains("vcsnd") || line.contains("SOUND_"));
+                assert_eq!(missed.collect::<Vec<_>>(), [""; 0], "{}", file.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn variables_on_the_return_address_are_warned_of() {
+    let warnings = |source: &str, gap: usize| {
+        let program = program(source);
+        let driver = Driver::build(&program).unwrap();
+        let ram = (0x100 - driver.costs().ram - driver.costs().stack - gap) as u8;
+        driver.address_warnings(Addresses { ram, temp: Some(0x80), ..AT }).iter().count()
+    };
+    assert_eq!([warnings(BEEP, 2), warnings(BEEP, 1), warnings(&format!("allow address {BEEP}"), 0)], [0, 1, 0]);
+}
+
+#[test]
+fn names_that_cc65_cannot_tell_apart_are_refused() {
+    let name = "i".repeat(127);
+    let source = format!("input {name}a in 0..=1  input {name}b in 0..=1 {BEEP}");
+    assert!(only_error(export(&source, Format::Ca65)).message.ends_with("would be one name in C"));
+    assert!(export(&source, Format::Dasm).is_ok());
 }

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use values::choice;
 use vcsnd_audio::SampleRate;
 use vcsnd_core::CartridgeSize;
+use vcsnd_rom::Prefix;
 
 /// The part of a help page that shows examples, as pairs of a purpose and a call.
 macro_rules! examples {
@@ -110,6 +111,12 @@ pub struct Export {
     /// The folder to write to, which is made if need be
     #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub output: PathBuf,
+    /// What every file name and symbol starts with, so that a game can have two drivers
+    #[arg(long, value_name = "NAME", default_value_t)]
+    pub prefix: Prefix,
+    /// The size of the game's cartridge, which tells its banks and hotspots [default: what the source states, else the smallest with its banks]
+    #[arg(long, value_parser = choice(CartridgeSize::ALL, CartridgeSize::name), ignore_case = true)]
+    pub size: Option<CartridgeSize>,
     #[command(flatten)]
     pub driver: DriverOptions,
     #[command(flatten)]

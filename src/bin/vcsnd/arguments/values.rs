@@ -15,7 +15,10 @@ pub enum ExportFormat {
     Dasm,
     /// A module for ca65, with a header for cc65
     Ca65,
-    /// An include for batari Basic
+    /// Two files to include in a 64tass game
+    #[value(name = "64tass")]
+    Tass64,
+    /// Includes for batari Basic
     Bb,
     /// Machine code for fixed addresses, with its symbols
     Bin,

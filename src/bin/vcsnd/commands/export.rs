@@ -8,11 +8,12 @@ use crate::terminal;
 use vcsnd_lang::stored;
 use vcsnd_rom::{Addresses, Driver, Format};
 
-const BYTECODE_FILE: &str = "vcsnd.vcsb";
-
 pub fn run(arguments: &Export) -> Outcome {
     let format = driver_format(arguments.format, &arguments.placement)?;
-    let compiled = Compiled::load(&arguments.program, arguments.driver.settings())?;
+    let mut settings = arguments.driver.settings();
+    settings.size = arguments.size;
+    let compiled = Compiled::load(&arguments.program, settings)?;
+    let prefix = &arguments.prefix;
     let program = &compiled.program;
     // Only songs depend on it, and an imported one may have chosen it unnoticed.
     let has_song = program.sounds().any(|(sound, _)| program.module()[sound].song().is_some());
@@ -21,7 +22,8 @@ pub fn run(arguments: &Export) -> Outcome {
         false => String::new(),
     };
     let write = |files: &[(String, Vec<u8>)]| -> Outcome<String> {
-        files::write_folder(&arguments.output, files, &arguments.program.files)?;
+        let stale = format.map(|format| format.bank_files(prefix)).unwrap_or_default();
+        files::write_folder(&arguments.output, files, &stale, &arguments.program.files)?;
         let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
         let folder = arguments.output.display();
         Ok(format!("wrote {} to {folder}{standard}", names.join(", ")))
@@ -29,14 +31,17 @@ pub fn run(arguments: &Export) -> Outcome {
 
     let summary = if let Some(format) = format {
         let driver = compiled.explain(Driver::build(program))?;
-        let files = compiled.explain(driver.export(format))?.into_iter();
+        let files = compiled.explain(driver.export_with_prefix(format, prefix))?.into_iter();
+        if let Format::Bin(addresses) = format {
+            compiled.warn(&driver.address_warnings(addresses));
+        }
         let files: Vec<_> = files.map(|file| (file.name, file.bytes)).collect();
         summary::of(&write(&files)?, program, driver.costs())
     } else {
         compiled.explain(vcsnd_rom::check(program))?;
         let stored = compiled.explain(stored::store(program))?;
         let (sounds, size) = (count(program.sounds().count(), "sound"), count(stored.len(), "byte"));
-        format!("{}: {sounds} in {size}\n", write(&[(BYTECODE_FILE.to_owned(), stored)])?)
+        format!("{}: {sounds} in {size}\n", write(&[(format!("{prefix}.vcsb"), stored)])?)
     };
     terminal::print(|stdout| stdout.write_all(summary.as_bytes()))
 }
@@ -52,6 +57,7 @@ fn driver_format(format: ExportFormat, &Placement { rom, ram, temp }: &Placement
             return Err(failure.note("the other formats work at any address"));
         }
         ExportFormat::Dasm => Some(Format::Dasm),
+        ExportFormat::Tass64 => Some(Format::Tass64),
         ExportFormat::Ca65 => Some(Format::Ca65),
         ExportFormat::Bb => Some(Format::BatariBasic),
         ExportFormat::Bytecode => None,

@@ -10,9 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::slice;
-
-/// The suffixes that tell one bank's file from another's.
-const BANK_SUFFIXES: [&str; 9] = ["", "_0", "_1", "_2", "_3", "_4", "_5", "_6", "_7"];
+use vcsnd_rom::ExportFile;
 
 /// A place to write to, which is none of the command's inputs.
 pub struct Output {
@@ -94,9 +92,9 @@ fn is_among(path: &Path, inputs: &[PathBuf]) -> bool {
     !is_standard_stream(path) && path.is_file() && inputs.iter().any(|input| is_same(input).unwrap_or(false))
 }
 
-/// Writes all of an export's files, or none. Then it removes those of an earlier export with other banks,
-/// which would still assemble but no longer match the variables.
-pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBuf]) -> Outcome {
+/// Writes all of an export's files, or none. Then it removes any other `bank_files`, which an export with other banks
+/// left: they would still assemble, but no longer match the variables.
+pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], bank_files: &[String], inputs: &[PathBuf]) -> Outcome {
     if is_standard_stream(folder) {
         let failure = Failure::wrong_call("an export cannot go to standard output");
         return Err(failure.help("give -o a folder"));
@@ -113,6 +111,10 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
         if output.is_stream() {
             return Err(output.failure(&io::Error::other("it is not a regular file")));
         }
+        if is_someones_source(&output.path) {
+            let failure = Failure::new(format!("`{}` exists, and vcsnd did not write it", output.path.display()));
+            return Err(failure.help("give another --prefix, or give -o another folder"));
+        }
         let draft = output.draft(|stream| stream.write_all(bytes));
         drafts.push((draft.map_err(|error| output.failure(&error))?, output));
     }
@@ -121,9 +123,8 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
     }
 
     let is_current = |name: &String| files.iter().any(|(current, _)| current == name);
-    let others = files.iter().flat_map(|(name, _)| names_in_other_banks(name));
-    for path in others.filter(|name| !is_current(name)).map(|name| folder.join(name)) {
-        if path.is_file() && !is_among(&path, inputs) {
+    for path in bank_files.iter().filter(|name| !is_current(name)).map(|name| folder.join(name)) {
+        if path.is_file() && !is_among(&path, inputs) && !is_someones_source(&path) {
             let name = path.display();
             match fs::remove_file(&path) {
                 Ok(()) => terminal::announce("Removed", format!("{name}, which an earlier export left")),
@@ -137,10 +138,9 @@ pub fn write_folder(folder: &Path, files: &[(String, Vec<u8>)], inputs: &[PathBu
     Ok(())
 }
 
-/// `vcsnd_code.asm`, `vcsnd_code_0.asm` and so on, from any one of them. A file that no bank has to itself has none.
-fn names_in_other_banks(name: &str) -> Vec<String> {
-    let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let bare = BANK_SUFFIXES.iter().rev().find_map(|suffix| stem.strip_suffix(suffix));
-    let names = bare.filter(|bare| bare.ends_with("_code") || extension == "bin").into_iter();
-    names.flat_map(|bare| BANK_SUFFIXES.map(|suffix| format!("{bare}{suffix}.{extension}"))).collect()
+/// With a prefix such as `game`, an export's names may be those of the game's own files.
+fn is_someones_source(path: &Path) -> bool {
+    let is_ours = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("vcsnd"));
+    let is_signed = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(ExportFile::SIGNATURE);
+    !is_ours && !has_extension(path, &["bin", "vcsb"]) && fs::read(path).is_ok_and(|bytes| !is_signed(&bytes))
 }

@@ -1,7 +1,7 @@
 //! 6502 code as text.
 
-use super::Symbols;
 use super::symbols::Constant;
+use super::{Prefix, Symbols};
 use crate::asm::{Byte, Item, Label, Name, Operand, Ram, Variable};
 use std::fmt::Write;
 
@@ -9,11 +9,12 @@ const COMMENT_WIDTH: usize = 100;
 const NOTE_COLUMN: usize = 40;
 const MAX_LINE_OF_DATA: usize = 80;
 
-/// Where dasm and ca65 differ within a line.
+/// The assembler that a file is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialect {
     Dasm,
     Ca65,
+    Tass64,
 }
 
 /// `text` as lines that are safe inside any of our comments: short, printable, and with no `/*` or `*/`, which
@@ -36,28 +37,34 @@ pub(super) fn comment_lines(text: &str) -> Vec<String> {
 }
 
 /// The text of one file.
-pub(super) struct Listing {
+pub(super) struct Listing<'a> {
     dialect: Dialect,
+    prefix: &'a Prefix,
     pub text: String,
 }
 
-impl Listing {
-    pub fn new(dialect: Dialect) -> Listing {
-        Listing { dialect, text: String::new() }
+impl<'a> Listing<'a> {
+    pub fn new(dialect: Dialect, prefix: &'a Prefix) -> Self {
+        Listing { dialect, prefix, text: String::new() }
     }
 
-    pub fn line(&mut self, line: impl AsRef<str>) -> &mut Listing {
+    /// Lines that name our symbols in their default spelling, and hold nothing from the source.
+    pub fn own_text(&mut self, text: &str) -> &mut Self {
+        self.line(self.prefix.text(text))
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) -> &mut Self {
         self.text.push_str(line.as_ref());
         self.text.push('\n');
         self
     }
 
     /// An empty line, unless there is one already.
-    pub fn gap(&mut self) -> &mut Listing {
+    pub fn gap(&mut self) -> &mut Self {
         if self.text.ends_with("\n\n") { self } else { self.line("") }
     }
 
-    pub fn comment(&mut self, text: &str) -> &mut Listing {
+    pub fn comment(&mut self, text: &str) -> &mut Self {
         for line in comment_lines(text) {
             self.line(format!("; {line}").trim_end());
         }
@@ -65,7 +72,7 @@ impl Listing {
     }
 
     /// A line with a comment beside it.
-    pub fn noted(&mut self, line: impl AsRef<str>, note: &str) -> &mut Listing {
+    pub fn noted(&mut self, line: impl AsRef<str>, note: &str) -> &mut Self {
         if note.is_empty() {
             return self.line(line);
         }
@@ -77,9 +84,10 @@ impl Listing {
         self
     }
 
-    pub fn constants(&mut self, groups: &[(&str, Vec<Constant>)]) -> &mut Listing {
+    pub fn constants(&mut self, groups: &[(&str, Vec<Constant>)]) -> &mut Self {
         for (heading, constants) in groups {
-            self.gap().comment(heading);
+            let heading = self.prefix.text(heading);
+            self.gap().comment(&heading);
             for Constant { name, value, meaning } in constants {
                 self.noted(format!("{name} = {value}"), meaning);
             }
@@ -88,33 +96,88 @@ impl Listing {
     }
 
     /// The audio registers, under names of our own, so that it does not matter whether the game has `vcs.h`.
-    pub fn registers(&mut self, symbols: Symbols<'_>, registers: &[(Name, u8)]) -> &mut Listing {
+    pub fn registers(&mut self, symbols: Symbols<'_>, registers: &[(Name, u8)]) -> &mut Self {
         self.gap().comment("Channel 0's audio registers. Channel 1's follow each.");
+        self.comment("In a 3F cartridge a write below $40 switches banks, so its game moves the TIA to that mirror.");
+        // dasm may see TIA_BASE_ADDRESS only on its second pass, and only `set` lets a value change.
+        let (base, define) = match self.dialect {
+            Dialect::Dasm => (
+                "vcsnd__tia set 0\n    ifconst TIA_BASE_ADDRESS\nvcsnd__tia set TIA_BASE_ADDRESS & $40\n    endif",
+                "set",
+            ),
+            Dialect::Ca65 => {
+                (".ifdef TIA_BASE_ADDRESS\nvcsnd__tia = TIA_BASE_ADDRESS & $40\n.else\nvcsnd__tia = 0\n.endif", "=")
+            }
+            Dialect::Tass64 => (
+                "    .weak\nTIA_BASE_ADDRESS = 0\nVCSND_UNCHECKED = 0\n    .endweak\nvcsnd__tia = TIA_BASE_ADDRESS & $40",
+                "=",
+            ),
+        };
+        self.own_text(base);
         for (name, address) in registers {
-            self.line(format!("{} = ${address:02X}", symbols.shared(*name)));
+            let base = self.prefix.name("vcsnd__tia");
+            self.line(format!("{} {define} {base}+${address:02X}", symbols.variable(*name)));
         }
         self
     }
 
+    /// What `write` adds is skipped in a game that defines `VCSND_UNCHECKED`.
+    pub fn checks(&mut self, write: impl FnOnce(&mut Self)) -> &mut Self {
+        let [open, close] = match self.dialect {
+            Dialect::Dasm => ["    ifnconst VCSND_UNCHECKED", "    endif"],
+            Dialect::Ca65 => [".ifndef VCSND_UNCHECKED", ".endif"],
+            Dialect::Tass64 => ["    .if !VCSND_UNCHECKED", "    .endif"],
+        };
+        write(self.gap().comment("What the driver assumes about its addresses.").own_text(open));
+        self.line(close)
+    }
+
+    /// Stops the assembly if `fault` holds. Its parentheses become dasm's brackets.
+    pub fn refuse(&mut self, fault: &str, message: &str) -> &mut Self {
+        let message = format!("{}: {}", self.prefix, self.prefix.text(message));
+        match self.dialect {
+            Dialect::Dasm => {
+                self.line(format!("    if {}\n    echo \"{message}\"\n    err\n    endif", bracketed(fault)))
+            }
+            Dialect::Ca65 => self.line(format!(".assert !({fault}), lderror, \"{message}\"")),
+            Dialect::Tass64 => self.line(format!("    .cerror {fault}, \"{message}\"")),
+        }
+    }
+
+    /// Like [`refuse`](Self::refuse), for faults that depend on ROM addresses. Those may be wrong in dasm's early
+    /// passes, where `err` would stop it, so it is stopped by a symbol that it never finds.
+    pub fn refuse_any(&mut self, faults: &[String], message: &str) -> &mut Self {
+        if self.dialect != Dialect::Dasm {
+            return faults.iter().fold(self, |listing, fault| listing.refuse(fault, message));
+        }
+        self.own_text("vcsnd__fault set 0");
+        for fault in faults {
+            self.line(format!("{0} set {0} || [{1}]", self.prefix.name("vcsnd__fault"), bracketed(fault)));
+        }
+        let refusal = format!("echo \"{}: {message}\"\n    ds vcsnd_cannot_be_at_this_address", self.prefix);
+        self.own_text(&format!("    if vcsnd__fault\n    {refusal}\n    endif"))
+    }
+
     /// A bank's own names for the state that all banks share.
-    pub fn aliases(&mut self, symbols: Symbols<'_>, aliases: &[(Variable, Ram)]) -> &mut Listing {
+    pub fn aliases(&mut self, symbols: Symbols<'_>, aliases: &[(Variable, Ram)]) -> &mut Self {
         if !aliases.is_empty() {
             self.gap().comment(&format!("How bank {} uses the shared state.", symbols.bank().contents.bank.0));
         }
         for (variable, place) in aliases {
             self.noted(
-                format!("{} = {}+{}", symbols.ram(variable.name), symbols.shared(place.name), place.offset),
+                format!("{} = {}+{}", symbols.ram(variable.name), symbols.variable(place.name), place.offset),
                 &variable.purpose,
             );
         }
         self
     }
 
-    pub fn code(&mut self, symbols: Symbols<'_>) -> &mut Listing {
+    pub fn code(&mut self, symbols: Symbols<'_>) -> &mut Self {
         let printer = Printer { dialect: self.dialect, symbols };
         let colon = if self.dialect == Dialect::Ca65 { ":" } else { "" };
         let code = &symbols.bank().code;
         let used = code.used_labels();
+        self.gap().line(symbols.start() + colon);
         for item in &code.items {
             match item {
                 Item::Label(name) if !used.contains(name) && !name.stem.starts_with("vcsnd_") => {
@@ -133,7 +196,7 @@ impl Listing {
         self
     }
 
-    fn data(&mut self, bytes: impl Iterator<Item = String>, mut note: &str) -> &mut Listing {
+    fn data(&mut self, bytes: impl Iterator<Item = String>, mut note: &str) -> &mut Self {
         let mut bytes = bytes.peekable();
         while let Some(first) = bytes.next() {
             let mut line = format!("    .byte {first}");
@@ -144,6 +207,10 @@ impl Listing {
         }
         self
     }
+}
+
+fn bracketed(expression: &str) -> String {
+    expression.replace('(', "[").replace(')', "]")
 }
 
 struct Printer<'a> {
@@ -160,7 +227,7 @@ impl Printer<'_> {
         match self.dialect {
             _ if !expression.contains(['+', '-']) => expression,
             Dialect::Dasm => format!("[{expression}]"),
-            Dialect::Ca65 => format!("({expression})"),
+            Dialect::Ca65 | Dialect::Tass64 => format!("({expression})"),
         }
     }
 
