@@ -55,7 +55,7 @@ pub use {
     },
     vcsnd_lang::{Location, Sources, compile},
     vcsnd_rom::{
-        Addresses, BankCosts, Blob, CallCosts, Cartridge, Costs, Driver, ExportFile, Format, Prefix, Region,
-        SoundCosts, check as check_budgets,
+        Addresses, Alternative, BankCosts, Blob, CallCosts, Cartridge, Costs, Driver, ExportFile, Format, Prefix,
+        Region, SoundCosts, Totals, check as check_budgets,
     },
 };

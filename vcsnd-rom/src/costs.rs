@@ -17,6 +17,8 @@ pub struct Costs {
     pub backend: Backend,
     /// A frame's `vcsnd_update`, whatever is playing. With several banks, all their updates together.
     pub worst_frame: Cycles,
+    /// The bytes of ROM that the driver takes, in all its banks together. A cartridge's jukebox does not count.
+    pub rom: usize,
     /// The bytes of RAM that the driver owns.
     pub ram: usize,
     /// The bytes of RAM that it borrows during a call.
@@ -43,7 +45,7 @@ pub struct BankCosts {
     pub number: u8,
     /// The bytes in use. In a cartridge that includes the jukebox and the vectors.
     pub used: usize,
-    /// The bytes that more sounds could have.
+    /// The bytes that more sounds could have, within any ROM budget and the room that the source states for it.
     pub free: usize,
     /// How the sounds are stored, in a few words.
     pub layout: String,
@@ -138,7 +140,12 @@ impl Costs {
             name: public_name(module, entry.name).unwrap_or_default(),
             worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
         };
-        let bank = |bank: &BuiltBank| BankCosts::new(bank, host.site(bank.contents.bank, plan.is_banked).capacity);
+        let unspent =
+            module.settings.rom_budget.map_or(usize::MAX, |budget| usize::from(budget).saturating_sub(plan.totals.rom));
+        let bank = |bank: &BuiltBank| {
+            let site = host.site(bank.contents.bank, plan.is_banked).within_room(module, bank.contents.bank);
+            BankCosts::new(bank, unspent.min(site.capacity - bank.code.size()))
+        };
         let variables = plan.memory.placed();
         let mut instructions = BTreeMap::new();
         for bank in &plan.banks {
@@ -147,9 +154,10 @@ impl Costs {
         Costs {
             backend: plan.banks[0].backend,
             worst_frame: plan.worst_frame(),
+            rom: plan.totals.rom,
             ram: plan.memory.size(),
             scratch: plan.temp_size(),
-            stack: plan.stack(),
+            stack: plan.totals.stack,
             banks: plan.banks.iter().map(bank).collect(),
             ram_map: variables
                 .map(|(offset, variable)| Region::new(&variable.purpose, offset, variable.size))
@@ -162,12 +170,12 @@ impl Costs {
 }
 
 impl BankCosts {
-    fn new(bank: &BuiltBank, capacity: usize) -> BankCosts {
+    fn new(bank: &BuiltBank, free: usize) -> BankCosts {
         let used = bank.code.size();
         BankCosts {
             number: bank.contents.bank.0,
             used,
-            free: capacity - used,
+            free,
             layout: bank.layout.clone(),
             sounds: bank.contents.sounds(),
             worst_update: bank.timing.worst(),

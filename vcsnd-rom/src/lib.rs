@@ -27,6 +27,7 @@ pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
 pub use driver::Driver;
 pub use driver::check;
 pub use export::{Addresses, Blob, ExportFile, Format, Prefix};
+pub use plan::{Alternative, Totals};
 #[doc(hidden)]
 pub use {
     costs::Content,

@@ -228,10 +228,14 @@ impl Module {
         &self.sounds[..self.sound_ids().take_while(|sound| !self.is_second_half(*sound)).count()]
     }
 
-    /// Whether the program or any of its sounds has a budget, for time or for RAM.
+    /// Whether the program or any of its sounds has a budget, for time, RAM or ROM.
     pub fn has_budget(&self) -> bool {
         let has_own = |sound: &Sound| sound.budget.is_some() || sound.ram_budget.is_some();
-        self.settings.budget.is_some() || self.settings.ram_budget.is_some() || self.sounds.iter().any(has_own)
+        let is_for_rom = self.settings.rom_budget.is_some() || !self.bank_room.is_empty();
+        is_for_rom
+            || self.settings.budget.is_some()
+            || self.settings.ram_budget.is_some()
+            || self.sounds.iter().any(has_own)
     }
 
     /// Whether the source silences this warning.

@@ -9,12 +9,12 @@ mod switching;
 pub(crate) use switching::{branches, has_branch_through_hotspot};
 
 use crate::asm::Patch;
-use crate::plan::{Host, Plan};
+use crate::plan::{Alternative, Host, Plan, Planner};
 use crate::runtime::UPDATE;
 use crate::{BankCosts, Costs, Region};
 use layout::Layout;
 use std::collections::BTreeMap;
-use vcsnd_core::ir::Bank;
+use vcsnd_core::ir::{Bank, Module};
 use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, Scheme};
 
 /// The address of each bank's first byte.
@@ -42,15 +42,24 @@ impl Cartridge {
     ///
     /// Fails if the sounds do not fit, or if no layout keeps to the budgets and the blanking time.
     pub fn build(program: &Program) -> Result<Cartridge, Diagnostics> {
+        Ok(Cartridge::build_by(program, &Planner::new(program))?.0)
+    }
+
+    /// Like [`build`](Self::build), and also finds the other drivers worth having, smallest first. That takes longer.
+    pub fn build_with_alternatives(program: &Program) -> Result<(Cartridge, Vec<Alternative>), Diagnostics> {
+        Cartridge::build_by(program, &Planner::new(program).with_alternatives())
+    }
+
+    fn build_by(program: &Program, planner: &Planner<'_>) -> Result<(Cartridge, Vec<Alternative>), Diagnostics> {
         let mut late = None;
         let mut too_large = Diagnostics::default();
         for scheme in schemes(program)? {
             let layout = Layout::new(program, scheme);
-            match Plan::new(program, &layout).map(|plan| (plan.check_budgets(program, &layout), plan)) {
-                Ok((Ok(()), plan)) => return Ok(Cartridge::assemble(program, &layout, &plan)),
+            match planner.plan(&layout).map(|(plan, others)| (plan.check_budgets(program, &layout), plan, others)) {
+                Ok((Ok(()), plan, others)) => return Ok((Cartridge::assemble(program, &layout, &plan), others)),
                 // A second bank may make room for faster code. Each bank after that only adds an update.
-                Ok((Err(errors), _)) if scheme.banks == 1 => late = Some(errors),
-                Ok((Err(errors), _)) => return Err(late.unwrap_or(errors)),
+                Ok((Err(errors), ..)) if scheme.banks == 1 => late = Some(errors),
+                Ok((Err(errors), ..)) => return Err(late.unwrap_or(errors)),
                 Err(errors) => too_large = errors,
             }
         }
@@ -82,7 +91,7 @@ impl Cartridge {
             let footer = layout.footer(number);
             bank[scheme.bank_size - footer.len()..].copy_from_slice(&footer);
         }
-        costs.banks = (0..scheme.banks).map(|number| bank_costs(layout, plan, &costs, number)).collect();
+        costs.banks = (0..scheme.banks).map(|number| bank_costs(module, layout, plan, &costs, number)).collect();
 
         let mut warnings = Diagnostics::default();
         for warning in detection::warnings(&bytes, scheme).filter(|warning| !module.allows(warning)) {
@@ -143,8 +152,8 @@ fn schemes(program: &Program) -> Result<Vec<Scheme>, Diagnostic> {
 }
 
 /// A whole bank: the jukebox, the driver's share if it has one there, and the vectors.
-fn bank_costs(layout: &Layout, plan: &Plan, costs: &Costs, number: u8) -> BankCosts {
-    let site = layout.site(Bank(number), plan.is_banked);
+fn bank_costs(module: &Module, layout: &Layout, plan: &Plan, costs: &Costs, number: u8) -> BankCosts {
+    let site = layout.site(Bank(number), plan.is_banked).within_room(module, Bank(number));
     let (end, size) = (layout.end(number), layout.scheme().bank_size);
     let mut bank = costs.banks.iter().find(|bank| bank.number == number).cloned().unwrap_or_else(|| BankCosts {
         number,
@@ -161,6 +170,6 @@ fn bank_costs(layout: &Layout, plan: &Plan, costs: &Costs, number: u8) -> BankCo
     bank.map.insert(0, Region::new(if number == 0 { "jukebox" } else { "bank switching" }, 0, start));
     bank.map.push(Region::new("vectors", end, size - end));
     bank.used = bank.map.iter().map(|region| region.size).sum();
-    bank.free = size - bank.used;
+    bank.free = bank.free.min(size - bank.used);
     bank
 }

@@ -6,7 +6,7 @@ mod shares;
 pub use {profile::Profile, shares::Share};
 
 use crate::export::{self, Addresses, Blob, ExportFile, Exporter, Format, Prefix};
-use crate::plan::{Host, Plan, Site};
+use crate::plan::{Alternative, Host, Plan, Planner, Site};
 use crate::runtime::Caller;
 use crate::timing::Placement;
 use crate::{Costs, cartridge};
@@ -32,6 +32,7 @@ impl Game {
         let cartridge = module.settings.size.map_or(2, |size| Scheme::from(size).banks);
         let units = module.units();
         let named = units.iter().filter_map(|unit| Some(unit.pin(module)?.value.0 + 1));
+        let named = named.chain(module.bank_room.keys().map(|bank| bank.0 + 1));
         let schemes = [false, true].map(|is_banked| export::scheme(module, is_banked));
         Game { banks: named.fold(cartridge, u8::max), schemes }
     }
@@ -97,19 +98,29 @@ impl<'a> Driver<'a> {
     ///
     /// Fails if the sounds do not fit, or if no layout keeps to the budgets.
     pub fn build(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
+        Ok(Driver::build_by(program, &Planner::new(program))?.0)
+    }
+
+    /// Like [`build`](Self::build), and also finds the other drivers worth having, smallest first. That takes longer.
+    pub fn build_with_alternatives(program: &'a Program) -> Result<(Driver<'a>, Vec<Alternative>), Diagnostics> {
+        Driver::build_by(program, &Planner::new(program).with_alternatives())
+    }
+
+    fn build_by(program: &'a Program, planner: &Planner<'_>) -> Result<(Driver<'a>, Vec<Alternative>), Diagnostics> {
         let host = Game::of(program);
-        let plan = Plan::new(program, &host)?;
+        let (plan, alternatives) = planner.plan(&host)?;
         plan.check_budgets(program, &host)?;
-        Ok(Driver::new(program, host, plan))
+        Ok((Driver::new(program, host, plan), alternatives))
     }
 
     /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
     /// for looking at the costs of any program.
     pub fn survey(program: &'a Program) -> Result<Driver<'a>, Diagnostics> {
         let [usual, endless] = [Game::of(program), Game { banks: SURVEY_BANKS, ..Game::of(program) }];
-        match Plan::new(program, &usual) {
-            Ok(plan) => Ok(Driver::new(program, usual, plan)),
-            Err(_) => Ok(Driver::new(program, endless, Plan::new(program, &endless)?)),
+        let planner = Planner::new(program);
+        match planner.plan(&usual) {
+            Ok((plan, _)) => Ok(Driver::new(program, usual, plan)),
+            Err(_) => Ok(Driver::new(program, endless, planner.plan(&endless)?.0)),
         }
     }
 
@@ -117,7 +128,7 @@ impl<'a> Driver<'a> {
     #[doc(hidden)]
     pub fn every_layout(program: &'a Program) -> Vec<Driver<'a>> {
         let host = Game::of(program);
-        Plan::every_layout(program, &host).into_iter().map(|plan| Driver::new(program, host, plan)).collect()
+        Planner::new(program).every_layout(&host).into_iter().map(|plan| Driver::new(program, host, plan)).collect()
     }
 
     fn new(program: &'a Program, host: Game, plan: Plan) -> Driver<'a> {
@@ -127,6 +138,11 @@ impl<'a> Driver<'a> {
     /// What it takes in ROM, RAM and cycles, at any address.
     pub fn costs(&self) -> &Costs {
         &self.costs
+    }
+
+    /// What may keep a game from using it: a worst frame that is longer than a TV frame.
+    pub fn warnings(&self) -> Diagnostics {
+        self.plan.warnings(self.program)
     }
 
     #[doc(hidden)]

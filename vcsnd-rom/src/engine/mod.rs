@@ -141,10 +141,14 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// In a program of several banks, branches to `skip` unless channel X plays from this one. Changes Y.
-    pub fn skip_other_banks(&self, code: &mut Code, skip: Label) {
+    /// In a program of several banks, branches to `skip` unless `channel`, or channel X for `None`, plays from this
+    /// one. Changes Y.
+    pub fn skip_other_banks(&self, code: &mut Code, channel: Option<usize>, skip: Label) {
         if let Some(bank) = self.bank {
-            code.ldy(OWNER.x()).cpy(imm(bank.0)).bne(skip).note("another bank serves this channel");
+            code.ldy(channel.map_or(OWNER.x(), |channel| (OWNER + channel).into()))
+                .cpy(imm(bank.0))
+                .bne(skip)
+                .note("another bank serves this channel");
         }
     }
 

@@ -2,13 +2,13 @@
 
 use super::choose::Chooser;
 use super::overflow::{Overflow, bytes};
-use super::{Host, Plan, backends};
+use super::planner::backends;
+use super::{Host, Plan};
 use crate::runtime::Contents;
 use std::fmt::Write;
-use vcsnd_core::ir::show;
-use vcsnd_core::ir::{Bank, Module, Pc};
+use vcsnd_core::ir::{Bank, Module, Pc, show};
 use vcsnd_core::proof::WorstFrame;
-use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Program, SoundId, Span};
+use vcsnd_core::{Cycles, Diagnostic, Diagnostics, Lint, Program, SoundId, Span};
 
 /// Past this many, the instructions of a frame are only summed.
 const MAX_LISTED: usize = 24;
@@ -17,6 +17,14 @@ const FASTEST: &str = "this is the fastest layout that fits; spread the work ove
 
 fn time(cycles: Cycles) -> String {
     format!("{cycles} cycles ({:.1} scanlines)", cycles.scanlines())
+}
+
+fn nearest_time(cycles: Cycles) -> String {
+    format!("the nearest budget that can be met is {cycles} cycles; or spread the work over more frames")
+}
+
+fn nearest_ram(ram: usize) -> String {
+    format!("the nearest budget that can be met is {}; or use fewer registers, inputs or optional calls", bytes(ram))
 }
 
 fn with_budget(error: Diagnostic, span: Option<Span>) -> Diagnostic {
@@ -28,10 +36,11 @@ impl Plan {
         let module = program.module();
         let mut errors = Diagnostics::default();
         let worst = self.worst_frame();
+        let timings: Vec<_> = self.banks.iter().map(|bank| &bank.timing).collect();
         if let Some(budget) = module.settings.budget.filter(|budget| worst > *budget) {
             let error = self.late(module, format!("the worst frame takes {}, but the budget is {budget}", time(worst)));
-            errors.push(with_budget(error, module.budget_span).help(format!("{FASTEST}, or raise the budget")));
-        } else if let Some(left) = host.time_left(&self.timings()).filter(|left| worst > *left) {
+            errors.push(with_budget(error, module.budget_span).help(nearest_time(worst)));
+        } else if let Some(left) = host.time_left(&timings).filter(|left| worst > *left) {
             let message =
                 format!("the worst frame takes {}, but the cartridge's blanking time leaves {left}", time(worst));
             errors.push(self.late(module, message).help(FASTEST));
@@ -42,16 +51,38 @@ impl Plan {
             let message = format!("the driver needs {} of RAM, but the budget is {budget}", bytes(ram));
             errors.push(self.ram_error(module.ram_budget_span, message));
         }
-        let needed = ram + self.temp_size() + self.stack();
-        let capacity = 0x100 - usize::from(host.ram()) - host.stack();
+        let rom = self.totals.rom;
+        if let Some(budget) = module.settings.rom_budget.filter(|budget| rom > usize::from(*budget)) {
+            let message = format!("the driver needs {} of ROM, but the budget is {budget}", bytes(rom));
+            let help =
+                format!("the nearest budget that can be met is {} rom; or shorten or remove a sound", bytes(rom));
+            errors.push(Diagnostic::error(module.rom_budget_span, message).help(help));
+        }
+        let (needed, capacity) = (self.totals.all_ram(), host.free_ram());
         if needed > capacity {
             errors.push(Overflow::Ram { needed, capacity }.report(module, host));
         }
 
-        for sound in module.sound_ids() {
+        for (sound, _) in program.sounds() {
             self.check_own_budgets(program, host, sound, &mut errors);
         }
         if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    /// With no budget to say otherwise, an update may take any time at all, but no game has more than a frame for it.
+    pub fn warnings(&self, program: &Program) -> Diagnostics {
+        let (module, tv) = (program.module(), program.tv());
+        let (worst, frame) = (self.worst_frame(), Cycles::SCANLINE * tv.lines());
+        let mut warnings = Diagnostics::default();
+        if worst > frame {
+            let message = format!("the worst frame takes {}, and a whole TV frame has only {frame}", time(worst));
+            let Diagnostic { span, message, notes, .. } = self.late(module, message);
+            let warning = notes.into_iter().fold(Diagnostic::warning(Lint::LongFrame, span, message), Diagnostic::note);
+            warnings
+                .push(warning.help("the picture would roll; spread the work over more frames, and state a `budget`"));
+        }
+        warnings.retain(|warning| !module.allows(warning));
+        warnings
     }
 
     fn check_own_budgets(&self, program: &Program, host: &dyn Host, sound: SoundId, errors: &mut Diagnostics) {
@@ -62,15 +93,15 @@ impl Plan {
             let message =
                 format!("the worst frame of `{name}` takes {}, but its budget is {}", time(alone), budget.value);
             let error = self.explain(module, sound, message);
-            errors.push(with_budget(error, Some(budget.span)).help(format!("{FASTEST}, or raise the budget")));
+            errors.push(with_budget(error, Some(budget.span)).help(nearest_time(alone)));
         }
         if let Some(budget) = module[sound].ram_budget
             && let Some(ram) = self.ram_alone(program, host, sound).filter(|ram| *ram > usize::from(budget.value))
         {
             let message = format!("`{name}` needs {} of RAM, but its budget is {}", bytes(ram), budget.value);
-            errors.push(match module.sounds.len() {
+            errors.push(match module.startable().len() {
                 1 => self.ram_error(Some(budget.span), message),
-                _ => Diagnostic::error(budget.span, message).help("use fewer registers, or raise the budget"),
+                _ => Diagnostic::error(budget.span, message).help(nearest_ram(ram)),
             });
         }
     }
@@ -78,7 +109,7 @@ impl Plan {
     /// The RAM of the most frugal driver that holds only `sound` and what it is tied to.
     fn ram_alone(&self, program: &Program, host: &dyn Host, sound: SoundId) -> Option<usize> {
         let module = program.module();
-        if module.sounds.len() == 1 {
+        if module.startable().len() == 1 {
             return Some(self.memory.size());
         }
         let unit = module.units().into_iter().find(|unit| unit.sounds.contains(&sound))?;
@@ -92,9 +123,7 @@ impl Plan {
         for variable in self.memory.variables.iter().take(MAX_LISTED) {
             _ = write!(uses, "\n{:5}  {}", variable.size, variable.purpose);
         }
-        Diagnostic::error(span, message)
-            .note(uses)
-            .help("use fewer registers, inputs or optional calls, or raise the budget")
+        Diagnostic::error(span, message).note(uses).help(nearest_ram(self.totals.ram))
     }
 
     /// An error about the worst frame of the whole program.
@@ -104,16 +133,19 @@ impl Plan {
             sounds.min_by_key(|sound| std::cmp::Reverse(self.alone(*sound)))
         };
         let name = |sound: SoundId| &module[sound].name;
-        let (sound, playing) = match (dearest(false), dearest(true)) {
-            (Some(script), Some(song)) => {
-                (script, format!("`{}` on both channels, over `{}`", name(script), name(song)))
-            }
-            (Some(script), None) => (script, format!("`{}` on both channels", name(script))),
-            (None, song) => {
-                return self.explain(module, song.expect("a plan has a sound"), message);
-            }
+        let (script, song) = match (dearest(false), dearest(true)) {
+            (Some(script), song) => (script, song),
+            (None, song) => return self.explain(module, song.expect("a plan has a sound"), message),
         };
-        self.explain(module, sound, message).note(format!("the bound allows for {playing}"))
+        let channels = if module.settings.script_channel.is_some() { "" } else { " on both channels" };
+        let playing = format!("the bound allows for `{}`{channels}", name(script));
+        let error = self.explain(module, script, message);
+        match song {
+            Some(song) => error
+                .note(format!("{playing}, over `{}`", name(song)))
+                .related(module[song].span, "this song may play at the same time"),
+            None => error.note(playing),
+        }
     }
 
     /// The instructions of a script's worst frame.

@@ -1,24 +1,49 @@
-//! Picks one of the layouts that the back ends offer for a bank.
+//! Picks the best of the candidates for each goal.
+//!
+//! The candidates are the same whatever the goal or the budgets. Timing one takes far longer than writing it, so a
+//! candidate is timed only if its ROM and RAM leave it a chance, and only for as long as it keeps that chance.
 
-use super::candidates::{Candidate, Offer};
+use super::candidates::Candidate;
+use super::goal::{Excess, Rank, Totals};
 use super::overflow::Overflow;
-use super::{BuiltBank, Host, Site};
-use crate::asm::{Image, Variable};
-use crate::runtime::{BankTiming, Contents, Engines, Runtime};
-use crate::timing::Stopwatch;
-use vcsnd_core::ir::Module;
-use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
-
-const NO_LIMIT: Cycles = Cycles(u32::MAX);
-
-/// How far code may be moved to get rid of an unlucky address.
-const MAX_SHIFT: usize = 4;
+use super::{BuiltBank, Host, Plan, Site};
+use crate::runtime::{BankTiming, Runtime};
+use vcsnd_core::ir::{Bank, Module};
+use vcsnd_core::{Cycles, Optimize, Program, SoundId};
 
 pub(super) struct Chooser<'a> {
     pub module: &'a Module,
     pub host: &'a dyn Host,
     pub runtime: Runtime<'a>,
-    pub optimize: Optimize,
+}
+
+/// A candidate for each bank.
+pub(super) type Selection<'a> = Vec<&'a Candidate<'a>>;
+
+/// The most cycles for which `is_enough` holds. It must hold for all fewer cycles too.
+fn most_cycles(is_enough: impl Fn(Cycles) -> bool) -> Option<Cycles> {
+    let add_bit =
+        |most: Cycles, bit: u32| Some(Cycles(most.0 | 1 << bit)).filter(|more| is_enough(*more)).unwrap_or(most);
+    is_enough(Cycles(0)).then(|| (0..u32::BITS).rev().fold(Cycles(0), add_bit))
+}
+
+/// From each start, gives one bank at a time the candidate that it has in one of `others`, for as long as that helps.
+fn best_mix<'a>(
+    starts: &[Selection<'a>],
+    others: &[Selection<'a>],
+    rank: impl Fn(&Selection<'a>) -> Rank,
+) -> Option<Selection<'a>> {
+    let improve = |(own, selection): &(Rank, Selection<'a>)| {
+        let swaps = others.iter().flat_map(|other| other.iter().enumerate()).map(|(position, candidate)| {
+            let mut swapped = selection.clone();
+            swapped[position] = candidate;
+            (rank(&swapped), swapped)
+        });
+        swaps.min_by_key(|(rank, _)| *rank).filter(|(rank, _)| rank < own)
+    };
+    let ends =
+        starts.iter().filter_map(|start| std::iter::successors(Some((rank(start), start.clone())), improve).last());
+    ends.min_by_key(|(rank, _)| *rank).map(|(_, selection)| selection)
 }
 
 impl<'a> Chooser<'a> {
@@ -28,115 +53,139 @@ impl<'a> Chooser<'a> {
 
     /// For a driver that holds only `sounds`.
     pub fn for_sounds(program: &'a Program, sounds: &[SoundId], host: &'a dyn Host, is_banked: bool) -> Chooser<'a> {
-        let module = program.module();
-        let runtime = Runtime::new(program, sounds, host.caller(), is_banked);
-        Chooser { module, host, runtime, optimize: module.settings.optimize.unwrap_or(Optimize::Size) }
+        Chooser { module: program.module(), host, runtime: Runtime::new(program, sounds, host.caller(), is_banked) }
     }
 
-    pub fn site(&self, contents: &Contents) -> Site {
-        self.host.site(contents.bank, self.runtime.is_banked)
+    pub fn site(&self, bank: Bank) -> Site {
+        self.host.site(bank, self.runtime.is_banked).within_room(self.module, bank)
     }
 
-    /// Of the layouts that fit and keep to the budgets, the best by `optimize`. If none keeps to them, the fastest.
-    pub fn choose(&self, contents: &Contents, backends: &[Backend], optimize: Optimize) -> Result<BuiltBank, Overflow> {
-        let choose_among = |wants_all| {
-            let offers: Vec<Offer<'_>> =
-                backends.iter().map(|backend| self.offer(contents, *backend, optimize, wants_all)).collect();
-            let candidates = self.that_fit(contents, self.candidates(contents, &offers))?;
-            let smallest = (optimize == Optimize::Size).then(|| self.smallest_on_time(contents, &candidates)).flatten();
-            let chosen = smallest.or_else(|| self.fastest(contents, &candidates));
-            // Nothing is chosen only if the code has to move and the bank is full to the last byte.
-            chosen.ok_or_else(|| Overflow::rom(contents, Some(self.site(contents).capacity + 1), self.site(contents)))
-        };
-        if self.module.has_budget() {
-            return choose_among(true);
+    /// The best driver, given the candidates of each bank. If none keeps to the budgets, the one that comes nearest.
+    pub fn choose<'b>(&self, banks: &'b [Vec<Candidate<'b>>], goal: Optimize) -> Result<Selection<'b>, Overflow> {
+        let each_best = |goal| banks.iter().map(|bank| self.best(bank, goal)).collect::<Result<Selection<'b>, _>>();
+        let selection = each_best(goal)?;
+        if banks.len() == 1 || goal == Optimize::Size && self.rank(&selection, goal).keeps_to_budgets() {
+            return Ok(selection);
         }
-        match choose_among(false) {
-            Ok(bank) if self.is_on_time(&bank) => Ok(bank),
-            _ => choose_among(true),
+        // Banks share their RAM, and their budgets, so what is best for each alone may not be best for all together.
+        let pure = Optimize::ALL.iter().map(|goal| each_best(*goal)).collect::<Result<Vec<_>, _>>()?;
+        // What any goal gives without budgets is a start too, so that a budget at its figures is met.
+        let mut starts = pure.clone();
+        for &goal in Optimize::ALL {
+            let price = |selection: &Selection<'b>| Rank::new(goal, self.totals(selection), Excess::default());
+            starts.extend(best_mix(&pure, &pure, price));
         }
+        Ok(best_mix(&starts, &pure, |selection| self.rank(selection, goal)).unwrap_or(selection))
     }
 
-    fn is_on_time(&self, bank: &BuiltBank) -> bool {
-        let limits = [self.module.settings.budget, self.host.time_left(&[&bank.timing])];
-        let keeps_own_budget = |sound: SoundId| {
-            self.module[sound]
-                .budget
-                .is_none_or(|budget| bank.timing.alone(&bank.contents, sound) <= Some(budget.value))
-        };
-        limits.iter().all(|limit| limit.is_none_or(|limit| bank.timing.worst() <= limit))
-            && bank.contents.sounds().iter().all(|sound| keeps_own_budget(*sound))
+    /// The best of one bank's candidates, which come smallest first, as if it were the only bank.
+    fn best<'b>(&self, candidates: &'b [Candidate<'b>], goal: Optimize) -> Result<&'b Candidate<'b>, Overflow> {
+        // The sooner a good one is found, the sooner the timing of the others is cut short. Large ones tend to be fast.
+        let fast_first = || candidates.iter().rev().collect::<Selection<'b>>();
+        let mut likely_first = fast_first();
+        if goal != Optimize::Speed {
+            likely_first.sort_by_cached_key(|candidate| {
+                let untimed = Totals { stack: 0, worst_frame: Cycles(0), ..self.totals(&[candidate]) };
+                Rank::new(goal, untimed, Excess::default())
+            });
+        }
+        let best = self.best_below(Some(Rank::least_miss()), &likely_first, goal);
+        best.or_else(|| self.best_below(None, &fast_first(), goal)).ok_or_else(|| {
+            // The code has to move, and the bank is full to the last byte.
+            let contents = candidates[0].contents;
+            let site = self.site(contents.bank);
+            Overflow::rom(contents, Some(site.capacity + 1), site)
+        })
     }
 
-    fn smallest_on_time(&self, contents: &Contents, candidates: &[Candidate<'_>]) -> Option<BuiltBank> {
-        let limit = self.module.settings.budget.unwrap_or(NO_LIMIT);
-        let mut built = candidates.iter().filter_map(|candidate| self.build(contents, candidate, limit));
-        built.find(|bank| self.is_on_time(bank))
-    }
-
-    fn fastest(&self, contents: &Contents, candidates: &[Candidate<'_>]) -> Option<BuiltBank> {
-        let has_own_budgets = self.module.sounds.iter().any(|sound| sound.budget.is_some());
-        let rank = |bank: &BuiltBank| (!self.is_on_time(bank), bank.timing.worst());
-        let mut best: Option<BuiltBank> = None;
-        // Large layouts tend to be fast, and the timing of a slower one can then be cut short.
-        for candidate in candidates.iter().rev() {
-            let to_beat = best.as_ref().filter(|best| !has_own_budgets || self.is_on_time(best));
-            if let Some(bank) = self.build(contents, candidate, to_beat.map_or(NO_LIMIT, |best| best.timing.worst()))
-                && best.as_ref().is_none_or(|best| rank(&bank) <= rank(best))
-            {
-                best = Some(bank);
+    fn best_below<'b>(
+        &self,
+        mut bar: Option<Rank>,
+        candidates: &[&'b Candidate<'b>],
+        goal: Optimize,
+    ) -> Option<&'b Candidate<'b>> {
+        let mut best = None;
+        for &candidate in candidates {
+            let totals = self.totals(&[candidate]);
+            let has_chance = |worst_frame| {
+                let totals = Totals { worst_frame, ..totals };
+                bar.is_none_or(|bar| Rank::new(goal, totals, self.excess(totals)) < bar)
+            };
+            if most_cycles(has_chance).is_some_and(|limit| self.time(candidate, limit)) {
+                let rank = self.rank(&[candidate], goal);
+                if bar.is_none_or(|bar| rank < bar) {
+                    (bar, best) = (Some(rank), Some(candidate));
+                }
             }
         }
         best
     }
 
-    /// Places and times a candidate. Returns `None` if it has no good place or an update may pass `limit`.
-    fn build(&self, contents: &Contents, candidate: &Candidate<'_>, limit: Cycles) -> Option<BuiltBank> {
-        let Candidate { backend, engines, code, .. } = candidate;
-        let image = self.place(contents, candidate)?;
-        let watch = Stopwatch::new(&image, self.host.placement());
-        Some(BuiltBank {
-            timing: BankTiming::new(watch, &self.runtime, contents, *engines, limit)?,
-            contents: contents.clone(),
-            backend: *backend,
-            layout: engines.layout(),
-            code: code.clone(),
-            origin: image.origin,
-            variables: engines.variables().map(<[Variable]>::to_vec),
-            temp_size: engines.temp_size(),
-        })
+    /// A candidate that has not been timed counts as taking no time and no stack.
+    pub fn totals(&self, selection: &[&Candidate<'_>]) -> Totals {
+        let engines: Vec<_> = selection.iter().map(|candidate| candidate.engines).collect();
+        let timings: Vec<_> = selection.iter().filter_map(|candidate| candidate.timing()).collect();
+        Totals {
+            rom: selection.iter().map(|candidate| candidate.size).sum(),
+            ram: self.memory(&engines).size(),
+            scratch: engines.iter().map(|engines| engines.temp_size()).max().unwrap_or(0),
+            stack: timings.iter().map(|timing| timing.stack).max().unwrap_or(0),
+            worst_frame: if timings.is_empty() { Cycles(0) } else { BankTiming::whole_frame(&timings) },
+        }
     }
 
-    fn place(&self, contents: &Contents, candidate: &Candidate<'_>) -> Option<Image> {
-        let site = self.site(contents);
-        let ram = self.host.ram();
-        let symbols = candidate.memory.symbols(0, ram, ram.wrapping_add(candidate.memory.size() as u8));
-        let mut best: Option<(usize, Image)> = None;
-        for shift in 0..=MAX_SHIFT.min(site.capacity - candidate.size) {
-            let image = Image::assemble(&candidate.code, site.origin + shift as u16, symbols.clone());
-            match self.host.objections(&candidate.code, &image) {
-                Some(0) => return Some(image),
-                Some(count) if best.as_ref().is_none_or(|(fewest, _)| count < *fewest) => best = Some((count, image)),
-                _ => {}
-            }
+    /// Over the budgets that need only the totals.
+    fn excess(&self, totals: Totals) -> Excess {
+        let settings = &self.module.settings;
+        let of_lone_sound = match self.module.startable() {
+            [sound] => sound.ram_budget.map(|budget| budget.value),
+            _ => None,
+        };
+        let ram_budget = of_lone_sound.into_iter().chain(settings.ram_budget).min();
+        let over = |used: usize, budget: Option<usize>| budget.map_or(0, |budget| used.saturating_sub(budget));
+        Excess {
+            ram: over(totals.ram, ram_budget.map(usize::from)) + over(totals.all_ram(), Some(self.host.free_ram())),
+            rom: over(totals.rom, settings.rom_budget.map(usize::from)),
+            time: settings.budget.map_or(Cycles(0), |budget| totals.worst_frame - budget),
         }
-        best.map(|(_, image)| image)
     }
 
-    /// Enough pairings that each engine of `backend` that fits is in one.
-    pub fn every_layout(&self, contents: &Contents, backend: Backend) -> Vec<BuiltBank> {
-        let mut banks: Vec<BuiltBank> = Vec::new();
-        for &(optimize, wants_all) in &[(Optimize::Size, true), (Optimize::Size, false), (Optimize::Speed, false)] {
-            let Offer { scripts, songs, .. } = self.offer(contents, backend, optimize, wants_all);
-            let pairs = scripts.iter().cycle().zip(songs.iter().cycle()).take(scripts.len().max(songs.len()));
-            let engines = pairs.map(|(scripts, songs)| Engines { scripts: scripts.as_ref(), songs: songs.as_ref() });
-            for candidate in engines.map(|engines| self.candidate(contents, backend, engines)) {
-                let is_new = banks.iter().all(|bank| bank.code != candidate.code);
-                if let (true, Ok(fitting)) = (is_new, self.that_fit(contents, vec![candidate])) {
-                    banks.extend(self.build(contents, &fitting[0], NO_LIMIT));
-                }
+    pub fn rank(&self, selection: &[&Candidate<'_>], goal: Optimize) -> Rank {
+        let totals = self.totals(selection);
+        let mut excess = self.excess(totals);
+        let timings: Vec<_> = selection.iter().filter_map(|candidate| candidate.timing()).collect();
+        if let Some(left) = self.host.time_left(&timings) {
+            excess.time = excess.time.max(totals.worst_frame - left);
+        }
+        for candidate in selection {
+            for sound in candidate.contents.sounds() {
+                let alone = |budget| Some(candidate.timing()?.alone(candidate.contents, sound)? - budget);
+                excess.time += self.module[sound].budget.and_then(|budget| alone(budget.value)).unwrap_or_default();
             }
         }
-        banks
+        Rank::new(goal, totals, excess)
+    }
+
+    /// The driver that timed candidates make up.
+    pub fn plan(&self, mut selection: Selection<'_>) -> Plan {
+        selection.sort_by_key(|candidate| candidate.contents.bank);
+        let built = |candidate: &&Candidate<'_>| {
+            let (origin, timing) = candidate.timed.get().expect("only a timed candidate is chosen").clone();
+            BuiltBank {
+                contents: candidate.contents.clone(),
+                backend: candidate.backend,
+                layout: candidate.engines.layout(),
+                code: candidate.code.clone(),
+                origin,
+                timing,
+            }
+        };
+        Plan {
+            banks: selection.iter().map(built).collect(),
+            is_banked: self.runtime.is_banked,
+            memory: self.memory(&selection.iter().map(|candidate| candidate.engines).collect::<Vec<_>>()),
+            entry_points: self.runtime.entry_points(),
+            totals: self.totals(&selection),
+        }
     }
 }

@@ -17,6 +17,11 @@ pub(super) enum Overflow {
         needed: Option<usize>,
         capacity: usize,
     },
+    /// The last two banks are both too full, however the sounds are shared between them.
+    Banks {
+        banks: [Bank; 2],
+        excess: usize,
+    },
     Ram {
         needed: usize,
         capacity: usize,
@@ -41,12 +46,13 @@ impl Overflow {
     }
 
     pub fn is_of_rom(&self) -> bool {
-        matches!(self, Overflow::Rom { .. })
+        !matches!(self, Overflow::Ram { .. })
     }
 
     pub fn excess(&self) -> usize {
         match *self {
             Overflow::Rom { needed, capacity, .. } => needed.map_or(usize::MAX, |needed| needed - capacity),
+            Overflow::Banks { excess, .. } => excess,
             Overflow::Ram { needed, capacity } => needed - capacity,
         }
     }
@@ -59,6 +65,10 @@ impl Overflow {
                     .note(format!("it needs {needed}, and the console has {capacity} to give it"))
                     .help("use fewer registers or inputs, or nest routines less deeply")
             }
+            Overflow::Banks { banks: [Bank(first), Bank(last)], .. } => {
+                let message = format!("bank {first} is full, and so is bank {last}: {excess} too many");
+                Diagnostic::error(None, message).help(ways_out(module, host, module.sounds.len()))
+            }
             Overflow::Rom { bank, sounds, needed, capacity } => {
                 let span = sounds.last().map(|sound| module[*sound].span);
                 let help = ways_out(module, host, sounds.len());
@@ -70,7 +80,13 @@ impl Overflow {
                     None => Diagnostic::error(span, format!("bank {} is full: no layout holds so much", bank.0))
                         .note(format!("it holds {sounds}")),
                 };
-                error.help(help)
+                let room = module.bank_room.get(bank).filter(|room| usize::from(room.value) == *capacity);
+                match room.zip(*needed) {
+                    Some((room, needed)) => error
+                        .related(room.span, "its room is stated here")
+                        .help(format!("the nearest budget that can be met is {} rom; or {help}", bytes(needed))),
+                    None => error.help(help),
+                }
             }
         }
     }
@@ -79,10 +95,12 @@ impl Overflow {
 fn ways_out(module: &Module, host: &dyn Host, sounds_in_bank: usize) -> String {
     let has_spare_banks = host.caller() == Caller::Game && (2..16).contains(&host.banks().len());
     let is_pinned = module.sounds.iter().any(|sound| sound.bank.is_some());
+    let has_rooms = !module.bank_room.is_empty();
     let ways = [
+        (has_rooms && sounds_in_bank > 1, "open another bank by stating its room"),
         (module.settings.size.is_some_and(|size| size < CartridgeSize::K32), "allow a larger size"),
         (is_pinned && host.banks().len() > 1, "move a sound out of its `bank` block"),
-        (has_spare_banks && sounds_in_bank > 1, "pin sounds to more banks, up to `bank 15`"),
+        (has_spare_banks && !has_rooms && sounds_in_bank > 1, "pin sounds to more banks, up to `bank 15`"),
         (module.settings.backend == Some(Backend::Bytecode), "try the native back end"),
         (module.settings.backend == Some(Backend::Native), "try the bytecode back end"),
         (true, "shorten or remove a sound"),

@@ -1,20 +1,31 @@
 //! Shares units out among banks.
 //!
 //! Sounds in one bank share a player and data, so sizes do not add up. Weights only propose a split; whether a bank
-//! fits is always asked of the back end.
+//! fits is always asked of the back end. Asking is slow, so each answer also tells how far the next try should move.
 
 use super::choose::Chooser;
 use super::overflow::Overflow;
 use crate::runtime::Contents;
+use std::cell::RefCell;
 use std::collections::HashMap;
 use vcsnd_core::ir::{Bank, Module, Unit};
-use vcsnd_core::{Backend, bytecode};
+use vcsnd_core::{Backend, SoundId, bytecode};
 
 /// No layout packs this much weight into one bank.
 const MAX_BANK_WEIGHT: usize = 32 << 10;
 
-/// With more banks to come, one that is this close to full is left as it is.
-const NEARLY_FULL: usize = 512;
+/// The most splits that are tried for one bank.
+const MAX_TRIES: usize = 24;
+
+/// With more banks to come, one that has less than this part of its room left is first taken to be full.
+const NEARLY_FULL: usize = 8;
+
+/// What the back ends have answered: the least size of a bank with these sounds, or `None` if no layout holds them.
+type Answers = HashMap<(Backend, Vec<SoundId>), Option<usize>>;
+
+/// The answers, which hold in any bank of any size of cartridge.
+#[derive(Default)]
+pub(super) struct Sizes(RefCell<Answers>);
 
 /// Units go by their positions in the program's list.
 struct Packer<'a> {
@@ -22,8 +33,7 @@ struct Packer<'a> {
     backend: Backend,
     units: &'a [Unit],
     weights: Vec<usize>,
-    pins: Vec<Option<Bank>>,
-    tried: HashMap<(Bank, Vec<usize>), Result<(), Overflow>>,
+    sizes: &'a Sizes,
 }
 
 /// The size of its bytecode, which every layout's size roughly follows.
@@ -34,98 +44,151 @@ fn weight(module: &Module, unit: &Unit) -> usize {
     }
 }
 
-/// The contents of each bank that gets any.
-pub(super) fn pack(chooser: &Chooser<'_>, units: &[Unit], backend: Backend) -> Result<Vec<Contents>, Overflow> {
+fn without(units: &[usize], share: &[usize]) -> Vec<usize> {
+    units.iter().copied().filter(|unit| !share.contains(unit)).collect()
+}
+
+/// The contents of each bank that gets any. Unpinned units go in the `open` banks.
+pub(super) fn pack(
+    chooser: &Chooser<'_>,
+    units: &[Unit],
+    open: &[Bank],
+    backend: Backend,
+    sizes: &Sizes,
+) -> Result<Vec<Contents>, Overflow> {
     let module = chooser.module;
-    let mut packer = Packer {
-        chooser,
-        backend,
-        units,
-        weights: units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect(),
-        pins: units.iter().map(|unit| Some(unit.pin(module)?.value)).collect(),
-        tried: HashMap::new(),
-    };
-    let banks = chooser.host.banks();
-    let mut loose: Vec<usize> = (0..units.len()).filter(|unit| packer.pins[*unit].is_none()).collect();
-    let mut packed = Vec::new();
-    for (position, bank) in banks.iter().enumerate() {
-        let share = match banks[position + 1..] {
-            _ if loose.is_empty() => Vec::new(),
-            [] => loose.clone(),
-            [last] => packer.share(*bank, &loose, Some(last)),
-            _ => packer.share(*bank, &loose, None),
-        };
-        packer.fits(*bank, &share)?;
-        loose.retain(|unit| !share.contains(unit));
-        let contents = packer.contents(*bank, &share);
-        if !contents.sounds().is_empty() {
-            packed.push(contents);
-        } else if let Some(unit) = loose.first().filter(|_| position + 2 < banks.len()) {
-            // What an empty bank cannot take, no later one can.
-            packer.fits(*bank, &[*unit])?;
-        }
-    }
-    Ok(packed)
+    let weights = units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect();
+    let packer = Packer { chooser, backend, units, weights, sizes };
+    let closed = chooser.host.banks().into_iter().filter(|bank| !open.contains(bank));
+    let mut shares: Vec<(Bank, Vec<usize>)> = closed.map(|bank| (bank, Vec::new())).collect();
+
+    // Small sounds fit anywhere, so the roomiest bank comes last, for whatever the others could not take.
+    let mut open = open.to_vec();
+    open.sort_by_key(|bank| module.bank_room.get(bank).map(|room| room.value));
+    // Filling each bank to the brim takes many more tries, and is seldom needed.
+    shares.extend(match packer.fill(&open, false) {
+        Err(overflow) if open.len() > 2 && packer.might_go_away(&overflow, &open) => packer.fill(&open, true)?,
+        result => result?,
+    });
+    let contents = shares.iter().map(|(bank, share)| packer.contents(*bank, share));
+    Ok(contents.filter(|contents| !contents.sounds().is_empty()).collect())
 }
 
 impl Packer<'_> {
-    fn pinned(&self, bank: Bank) -> Vec<usize> {
-        (0..self.units.len()).filter(|unit| self.pins[*unit] == Some(bank)).collect()
+    /// The units that are pinned to `bank`, or to none.
+    fn pinned(&self, bank: Option<Bank>) -> Vec<usize> {
+        let pin = |unit: &usize| self.units[*unit].pin(self.chooser.module).map(|pin| pin.value);
+        (0..self.units.len()).filter(|unit| pin(unit) == bank).collect()
     }
 
     fn contents(&self, bank: Bank, loose: &[usize]) -> Contents {
-        let members = self.pinned(bank).into_iter().chain(loose.iter().copied());
-        Contents::new(self.chooser.module, bank, members.map(|unit| self.units[unit].clone()).collect::<Vec<_>>())
+        let members = self.pinned(Some(bank)).into_iter().chain(loose.iter().copied());
+        Contents::new(self.chooser.module, bank, members.map(|unit| self.units[unit].clone()).collect())
     }
 
     fn weight(&self, units: &[usize]) -> usize {
         units.iter().map(|unit| self.weights[*unit]).sum()
     }
 
-    /// Whether `bank` holds `loose` beside what is pinned there.
-    fn fits(&mut self, bank: Bank, loose: &[usize]) -> Result<(), Overflow> {
-        let contents = self.contents(bank, loose);
-        let site = self.chooser.site(&contents);
-        let answer = self.tried.entry((bank, loose.to_vec())).or_insert_with(|| {
-            if contents.sounds().is_empty() {
-                return Ok(());
-            }
-            match self.chooser.least(&contents, self.backend) {
-                Some((size, _)) if size <= site.capacity => Ok(()),
-                least => Err(Overflow::rom(&contents, least.map(|(size, _)| size), site)),
-            }
-        });
-        answer.clone()
+    fn capacity(&self, bank: Bank) -> usize {
+        self.chooser.site(bank).capacity
     }
 
-    /// The part of `loose` for `bank`. If the rest must go in one `last` bank, the search starts from an even split
-    /// and ends at the first that works. Otherwise `bank` is filled.
-    fn share(&mut self, bank: Bank, loose: &[usize], last: Option<Bank>) -> Vec<usize> {
-        let total = self.weight(loose);
-        let (mut low, mut high) = (0, total.min(MAX_BANK_WEIGHT));
-        let even = |last| (total + self.weight(&self.pinned(last))).saturating_sub(self.weight(&self.pinned(bank))) / 2;
-        let mut target = last.map_or(high, even).min(high);
-        let mut fullest = Vec::new();
-        loop {
-            let share = self.heaviest_within(loose, target);
-            if self.fits(bank, &share).is_ok() {
-                let rest: Vec<usize> = loose.iter().copied().filter(|unit| !share.contains(unit)).collect();
-                (fullest, low) = (share, target + 1);
-                if last
-                    .map_or(!fullest.is_empty() && high - target < NEARLY_FULL, |last| self.fits(last, &rest).is_ok())
-                {
-                    return fullest;
-                }
-            } else if let Some(lighter) = self.weight(&share).checked_sub(1) {
-                high = lighter;
-            } else {
-                return fullest;
-            }
-            if low > high {
-                return fullest;
-            }
-            target = low.midpoint(high);
+    /// The bytes that `loose` takes in `bank` with what is pinned there, if they fit.
+    fn size(&self, bank: Bank, loose: &[usize]) -> Result<usize, Overflow> {
+        let contents = self.contents(bank, loose);
+        if contents.sounds().is_empty() {
+            return Ok(0);
         }
+        let ask = || self.chooser.least(&contents, self.backend).map(|(size, _)| size);
+        let size = *self.sizes.0.borrow_mut().entry((self.backend, contents.sounds())).or_insert_with(ask);
+        let site = self.chooser.site(bank);
+        size.filter(|size| *size <= site.capacity).ok_or_else(|| Overflow::rom(&contents, size, site))
+    }
+
+    /// Whether what [`NEARLY_FULL`] leaves in the banks could hold what did not fit.
+    fn might_go_away(&self, overflow: &Overflow, banks: &[Bank]) -> bool {
+        overflow.excess() <= banks.iter().map(|bank| self.capacity(*bank) / NEARLY_FULL).sum()
+    }
+
+    /// The loose units of each bank.
+    fn fill(&self, banks: &[Bank], is_thorough: bool) -> Result<Vec<(Bank, Vec<usize>)>, Overflow> {
+        let mut loose = self.pinned(None);
+        let mut shares = Vec::new();
+        for (position, &bank) in banks.iter().enumerate() {
+            let share = match banks[position + 1..] {
+                _ if loose.is_empty() => Vec::new(),
+                [] => loose.clone(),
+                [last] => self.share(bank, &loose, Some(last), true)?,
+                _ => self.share(bank, &loose, None, is_thorough)?,
+            };
+            self.size(bank, &share)?;
+            loose = without(&loose, &share);
+            if let ([], Some(unit), Some(roomiest)) = (&share[..], loose.first(), banks.last())
+                && position + 2 < banks.len()
+                && self.pinned(Some(*roomiest)).is_empty()
+            {
+                // What the roomiest bank cannot take when it is empty, none can.
+                self.size(*roomiest, &[*unit])?;
+            }
+            shares.push((bank, share));
+        }
+        Ok(shares)
+    }
+
+    /// The part of `loose` for `bank`. If the rest must go in one `last` bank, the search starts from a split in
+    /// proportion to any room that they state, and ends at the first that works. Otherwise `bank` is filled.
+    fn share(
+        &self,
+        bank: Bank,
+        loose: &[usize],
+        last: Option<Bank>,
+        is_thorough: bool,
+    ) -> Result<Vec<usize>, Overflow> {
+        let (total, capacity) = (self.weight(loose), self.capacity(bank));
+        let pinned = |bank| self.weight(&self.pinned(Some(bank)));
+        let room = |bank| self.chooser.module.bank_room.get(&bank).map_or(1, |room| usize::from(room.value).max(1));
+        let fair = |last| (total + pinned(bank) + pinned(last)) * room(bank) / (room(bank) + room(last));
+        let (mut low, mut high) = (0, total.min(MAX_BANK_WEIGHT));
+        let mut target = last.map_or(capacity, fair).saturating_sub(pinned(bank)).min(high);
+        let mut fullest = Vec::new();
+        for tries in 1..=MAX_TRIES {
+            let share = self.heaviest_within(loose, target);
+            let rest = || last.map(|last| (last, self.size(last, &without(loose, &share))));
+            let size = match self.size(bank, &share) {
+                Ok(size) => {
+                    let is_done = match rest() {
+                        Some((_, rest)) => rest.is_ok(),
+                        None => !is_thorough && capacity - size < capacity / NEARLY_FULL,
+                    };
+                    (fullest, low) = (share.clone(), target + 1);
+                    if is_done {
+                        break;
+                    }
+                    Some(size)
+                }
+                Err(overflow) => {
+                    // If both banks are far too full, another split would only move the trouble.
+                    if let (1, Some((last, Err(other)))) = (tries, rest())
+                        && let Some(excess) = overflow.excess().checked_add(other.excess())
+                        && overflow.excess().min(other.excess()) > capacity / NEARLY_FULL
+                    {
+                        return Err(Overflow::Banks { banks: [bank, last], excess });
+                    }
+                    let Some(lighter) = self.weight(&share).checked_sub(1) else { break };
+                    high = lighter;
+                    capacity.checked_add(overflow.excess())
+                }
+            };
+            if low > high {
+                break;
+            }
+            // The weight that would just fill the bank, if sizes were in proportion to weights.
+            let scaled = size.and_then(|size| ((self.weight(&share) + pinned(bank)) * capacity).checked_div(size));
+            let scaled = scaled.map(|weight| weight.saturating_sub(pinned(bank)).clamp(low, high));
+            target = scaled.filter(|_| tries <= 3).unwrap_or(low.midpoint(high));
+        }
+        Ok(fullest)
     }
 
     /// The subset of `units` whose weight comes closest to `target` from below, preferring early units.

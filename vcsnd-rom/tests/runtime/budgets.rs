@@ -89,7 +89,7 @@ fn the_longest_frame_that_a_cartridge_accepts_keeps_the_picture_still() {
 fn with_no_back_end_the_smaller_or_the_faster_is_chosen() {
     for seed in 0..10 {
         let source = vcsnd_testkit::random::scripts(&mut fastrand::Rng::with_seed(seed));
-        for optimize in Optimize::ALL {
+        for optimize in &[Optimize::Size, Optimize::Speed] {
             let measure = |settings: &Settings| {
                 let costs = costs(&source, settings);
                 if *optimize == Optimize::Size { costs.banks[0].used } else { costs.worst_frame.0 as usize }

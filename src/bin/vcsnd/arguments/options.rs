@@ -32,7 +32,7 @@ pub struct DriverOptions {
     /// How sounds become 6502 code [default: whichever suits --optimize and meets the budget]
     #[arg(long, value_parser = choice(Backend::ALL, Backend::name), ignore_case = true)]
     backend: Option<Backend>,
-    /// What to spend least of: ROM, or cycles in the worst frame [default: size]
+    /// What to spend least of: ROM (size), cycles (speed), RAM (ram), or all three (balanced) [default: size]
     #[arg(long, value_name = "GOAL", value_parser = choice(Optimize::ALL, Optimize::name), ignore_case = true)]
     optimize: Option<Optimize>,
     /// The most that one `jsr vcsnd_update` may take. A scanline is 76 cycles

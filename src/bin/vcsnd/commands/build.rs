@@ -12,7 +12,7 @@ pub fn run(arguments: &Build) -> Outcome {
     settings.size = arguments.size;
     settings.jukebox_priorities = arguments.priorities;
     let compiled = Compiled::load(&arguments.program, settings)?;
-    let cartridge = compiled.explain(Cartridge::build(&compiled.program))?;
+    let (cartridge, alternatives) = compiled.explain(Cartridge::build_with_alternatives(&compiled.program))?;
     compiled.warn(cartridge.warnings());
     output.write_bytes(cartridge.bytes())?;
 
@@ -23,7 +23,7 @@ pub fn run(arguments: &Build) -> Outcome {
         arguments.output.display(),
         compiled.program.tv().name().to_uppercase()
     );
-    let summary = summary::of(&heading, &compiled.program, cartridge.costs());
+    let summary = summary::of(&heading, &compiled.program, cartridge.costs(), &alternatives);
     if output.is_stream() {
         terminal::tell(&summary);
         return Ok(());

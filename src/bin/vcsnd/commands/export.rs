@@ -30,13 +30,14 @@ pub fn run(arguments: &Export) -> Outcome {
     };
 
     let summary = if let Some(format) = format {
-        let driver = compiled.explain(Driver::build(program))?;
+        let (driver, alternatives) = compiled.explain(Driver::build_with_alternatives(program))?;
+        compiled.warn(&driver.warnings());
         let files = compiled.explain(driver.export_with_prefix(format, prefix))?.into_iter();
         if let Format::Bin(addresses) = format {
             compiled.warn(&driver.address_warnings(addresses));
         }
         let files: Vec<_> = files.map(|file| (file.name, file.bytes)).collect();
-        summary::of(&write(&files)?, program, driver.costs())
+        summary::of(&write(&files)?, program, driver.costs(), &alternatives)
     } else {
         compiled.explain(vcsnd_rom::check(program))?;
         let stored = compiled.explain(stored::store(program))?;

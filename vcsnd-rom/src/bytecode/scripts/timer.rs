@@ -192,16 +192,15 @@ fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
     quiet.map(|path| path.cycles).max().unwrap_or_default()
 }
 
-/// All of an update but the two turns.
+/// All of an update but the turns.
 fn around_turns(plan: &Plan<'_>, watch: &Stopwatch<'_>) -> Cycles {
     let after_turn = |channel: u8, end| {
         let mut machine = watch.at(TURN_OVER);
         machine.x = Some(plan.bias + channel);
         watch.longest(machine, end)
     };
-    watch.longest(watch.at(SCRIPT_UPDATE), Some(TURN))
-        + after_turn(1, Some(TURN))
-        + after_turn(0, plan.context.leave.label())
+    let between = if plan.context.script_channels == 2 { after_turn(1, Some(TURN)) } else { Cycles(0) };
+    watch.longest(watch.at(SCRIPT_UPDATE), Some(TURN)) + between + after_turn(0, plan.context.leave.label())
 }
 
 pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
@@ -210,7 +209,8 @@ pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
     let proof = plan.context.program.proof();
     let (around, idle) = (around_turns(plan, &watch), quiet_turn(plan, &watch, 0));
     let quiet = idle.max(quiet_turn(plan, &watch, 1));
-    let mut timing = ScriptTiming { idle: around + idle * 2, ..ScriptTiming::default() };
+    let channels = plan.context.script_channels as u32;
+    let mut timing = ScriptTiming { idle: around + idle * channels, ..ScriptTiming::default() };
     let mut costs = Costs::default();
     for (sound, entry) in plan.context.sounds.iter().zip(&plan.entries) {
         let timer = Timer { plan, watch, position: entry.unit, unit: &plan.units[entry.unit].encoded };
@@ -236,8 +236,8 @@ pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
         }
         let frame = proof.worst_frame(*sound, &costs);
         let turn = frame.cycles.max(quiet);
-        timing.worst = timing.worst.max(around + turn * 2);
-        let alone = around + turn + idle;
+        timing.worst = timing.worst.max(around + turn * channels);
+        let alone = around + turn + idle * (channels - 1);
         timing.scripts.push(ScriptCost { alone, frame });
     }
     timing

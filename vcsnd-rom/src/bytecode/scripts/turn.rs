@@ -36,7 +36,7 @@ pub fn update(plan: &Plan<'_>) -> (Code, usize) {
     head.append(&blocks[0]);
 
     let mut entry = Code::new();
-    entry.ldx(imm(plan.bias + 1));
+    entry.ldx(imm(plan.bias + plan.context.script_channels as u8 - 1));
     if plan.bias > 0 {
         entry.note(format!("X always holds {} more, so that a sum with it sets flags", plan.bias));
     }
@@ -54,7 +54,7 @@ impl Emitter<'_> {
         let (plan, byte, code) = (self.plan, self.byte(), &mut *self.code);
         code.comment("A channel's turn starts with its number in X. Y is an index in its script's page.");
         code.label(TURN);
-        plan.context.skip_other_banks(code, TURN_OVER);
+        plan.context.skip_other_banks(code, None, TURN_OVER);
         code.ldy(PAGE.x()).beq(TURN_OVER).note("it is idle");
         if plan.wait_bytes > 0 {
             code.lda(WAIT.x());
@@ -104,6 +104,7 @@ impl Emitter<'_> {
         }
         code.label(TURN_OVER);
         match plan.bias {
+            _ if plan.context.script_channels == 1 => &mut *code,
             0 => code.dex().bpl(TURN),
             bias => code.cpx(imm(bias + 1)).dex().bcs(TURN),
         };

@@ -53,6 +53,12 @@ impl<'a> Layout<'a> {
         Turn { layout: self, channel: self.is_unrolled.then_some(channel) }
     }
 
+    /// One for each copy of the code.
+    pub fn turns(&self) -> impl Iterator<Item = Turn<'_>> {
+        let copies = if self.is_unrolled { self.context.script_channels } else { 1 };
+        (0..copies).map(|channel| self.turn(channel))
+    }
+
     /// The number that a sleep leaves in [`ACTIVE`].
     pub fn state(&self, sleeper: NodeId, sleep: Sleep) -> u8 {
         let script = self.plan.graph().entries.binary_search(&sleeper);
@@ -65,14 +71,17 @@ impl<'a> Layout<'a> {
     }
 
     pub fn variables(&self) -> Vec<Variable> {
+        let channels = self.context.script_channels;
         let mut variables = Vec::from_iter(match self.bookmark {
-            Bookmark::ReturnAddress => Some(ADDRESS.holds(2, "the low byte of each script's place")),
+            Bookmark::ReturnAddress => Some(ADDRESS.holds(channels, "the low byte of each script's place")),
             Bookmark::State => None,
-            Bookmark::Vector if self.idles_by_vector() => Some(VECTORS.holds(2, "the rest of the scripts' vectors")),
-            Bookmark::Vector => Some(VECTORS.holds(4, "where each channel's script goes on")),
+            Bookmark::Vector if self.idles_by_vector() => {
+                Some(VECTORS.holds(channels, "the rest of the scripts' vectors"))
+            }
+            Bookmark::Vector => Some(VECTORS.holds(2 * channels, "where each channel's script goes on")),
         });
-        variables.extend(self.plan.has_timer.then(|| TIMER.holds(2, "frames until each script goes on")));
-        variables.extend(self.plan.scripts.memory.variables(self.context.program.module()));
+        variables.extend(self.plan.has_timer.then(|| TIMER.holds(channels, "frames until each script goes on")));
+        variables.extend(self.plan.scripts.memory.variables(self.context.program.module(), channels));
         variables
     }
 
@@ -83,7 +92,7 @@ impl<'a> Layout<'a> {
     pub fn reset(&self) -> Option<Code> {
         self.idles_by_vector().then(|| {
             let mut code = Code::new();
-            for turn in &[self.turn(0), self.turn(1)] {
+            for turn in self.turns() {
                 let end = turn.label(Place::EndOfTurn);
                 code.ldy(imm(end.low())).sty(turn.vector()).ldy(imm(end.high())).sty(turn.vector() + 1);
             }
@@ -118,9 +127,13 @@ impl<'a> Layout<'a> {
                     let vector = [turn.vector(), turn.vector() + 1].map(Operand::from);
                     copy_address(code, tables, Label::new("starts").nth(channel), starts, vector);
                 };
-                set_vector(code.txa().bne(other_channel), 0);
-                set_vector(code.bne(started).note("always").label(other_channel), 1);
-                code.label(started);
+                if self.context.script_channels == 1 {
+                    set_vector(&mut code, 0);
+                } else {
+                    set_vector(code.txa().bne(other_channel), 0);
+                    set_vector(code.bne(started).note("always").label(other_channel), 1);
+                    code.label(started);
+                }
                 if self.context.is_watched {
                     code.sta(ACTIVE.x());
                 }

@@ -96,11 +96,11 @@ impl Memory {
         cleared
     }
 
-    pub fn variables(&self, module: &Module) -> Vec<Variable> {
+    pub fn variables(&self, module: &Module, channels: usize) -> Vec<Variable> {
         let variable = |number| {
             let tenants = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
             let names: BTreeSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
-            pair(number).holds(2, Vec::from_iter(names).join(", or "))
+            pair(number).holds(channels, Vec::from_iter(names).join(", or "))
         };
         (0..self.pairs).map(variable).collect()
     }

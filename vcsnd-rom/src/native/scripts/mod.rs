@@ -31,7 +31,6 @@ use plan::{Plan, Scripts};
 use reach::Reach;
 use runs::Runs;
 use std::rc::Rc;
-use vcsnd_core::Optimize;
 
 /// The layouts worth considering, or none if these sounds do not suit this engine.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
@@ -46,26 +45,24 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
         layouts.extend(Layout::new(*context, plan.clone(), bookmark, is_unrolled).map(|layout| engine(name, layout)));
     };
 
+    // The code for a lone channel needs no index.
+    let is_lone = context.script_channels == 1;
     let sleeping = Scripts::compile(context, &reach, Waiting::InTurn);
     let runs = Runs::find(&sleeping.graph, &sleeping.liveness, context.program.module());
     if !runs.is_empty() {
-        offer(
-            "code and packed frames",
-            &Rc::new(Plan::new(sleeping.clone(), Some(runs))),
-            Bookmark::ReturnAddress,
-            false,
-        );
+        let packed = Rc::new(Plan::new(sleeping.clone(), Some(runs)));
+        offer("code and packed frames", &packed, Bookmark::ReturnAddress, is_lone);
     }
-    offer("coroutines", &Rc::new(Plan::new(sleeping, None)), Bookmark::ReturnAddress, false);
+    offer("coroutines", &Rc::new(Plan::new(sleeping, None)), Bookmark::ReturnAddress, is_lone);
 
     let counting = Rc::new(Plan::new(Scripts::compile(context, &reach, Waiting::InScript), None));
-    offer("state machine", &counting, Bookmark::State, false);
-    if context.optimize == Optimize::Speed || context.has_budget {
+    offer("state machine", &counting, Bookmark::State, is_lone);
+    if !is_lone {
         offer("a state machine for each channel", &counting, Bookmark::State, true);
-        // Banks share RAM in pairs of bytes, which a vector is not.
-        if context.bank.is_none() {
-            offer("a vector and code for each channel", &counting, Bookmark::Vector, true);
-        }
+    }
+    // Banks share RAM in pairs of bytes, which a vector is not.
+    if context.bank.is_none() {
+        offer("a vector and code for each channel", &counting, Bookmark::Vector, true);
     }
     layouts
 }
@@ -76,9 +73,8 @@ fn engine<'a>(name: &str, layout: Layout<'a>) -> ScriptEngine<'a> {
     if !layout.is_unrolled {
         update.ldx(imm(1)).note("X is the channel");
     }
-    for channel in 0..=usize::from(layout.is_unrolled) {
-        let turn = layout.turn(channel);
-        if layout.is_unrolled {
+    for (channel, turn) in layout.turns().enumerate() {
+        if layout.turns().count() > 1 {
             update.comment(format!("Channel {channel}."));
         }
         turn.emit_waking(&mut update, &mut tables);

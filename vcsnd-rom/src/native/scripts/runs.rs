@@ -11,7 +11,7 @@
 use super::constants::Constants;
 use super::graph::{Expr, Flow, Graph, NodeId, Sleep, Value, Var};
 use super::liveness::Liveness;
-use super::turn::{ADDRESS, TIMER};
+use super::turn::{ADDRESS, TIMER, Turn};
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, TEMP};
 use std::collections::{BTreeMap, BTreeSet};
@@ -98,11 +98,11 @@ impl Runs {
         std::iter::successors(self.0.get(&sleeper), |chunk| self.0.get(&chunk.sleeper))
     }
 
-    /// Plays a chunk on channel X, whose address has its high byte in A, and runs off its end with the new one there.
-    pub fn emit_player(&self, code: &mut Code, stop: Option<Label>, to_code: Option<Label>) {
+    /// Plays a chunk whose address has its high byte in A, and runs off its end with the new one there.
+    pub fn emit_player(&self, turn: Turn<'_>, code: &mut Code, stop: Option<Label>, to_code: Option<Label>) {
         let [timed, advance] = ["chunk_timed", "chunk_played"].map(Label::new);
         let pointer = TEMP.pointer_y();
-        code.sta(TEMP + 1).lda(ADDRESS.x()).sta(TEMP).ldy(imm(1)).lda(pointer);
+        code.sta(TEMP + 1).lda(turn.own(ADDRESS)).sta(TEMP).ldy(imm(1)).lda(pointer);
         code.note("AUDF in bits 7-3, then a bit for a new voice, and two for frames");
         if let Some(stop) = stop {
             code.beq(stop);
@@ -110,13 +110,13 @@ impl Runs {
         if let Some(to_code) = to_code {
             code.cmp(imm(CODE_BYTE)).beq(to_code).note("CLC: code follows");
         }
-        code.lsr_a().lsr_a().lsr_a().sta(AUDF.x()).lda(pointer).and(imm(SHORT_FRAMES));
+        code.lsr_a().lsr_a().lsr_a().sta(turn.own(AUDF)).lda(pointer).and(imm(SHORT_FRAMES));
         if self.0.values().any(|chunk| chunk.bytes[0] & SHORT_FRAMES == 0) {
             code.bne(timed).iny().lda(pointer).note("more frames take a byte of their own").label(timed);
         }
-        code.sta(TIMER.x()).bcc(advance).note("the same voice");
-        code.iny().lda(pointer).sta(AUDV.x()).lsr_a().lsr_a().lsr_a().lsr_a().sta(AUDC.x());
-        code.label(advance).tya().clc().adc(TEMP).sta(ADDRESS.x()).lda(ACTIVE.x()).adc(imm(0));
+        code.sta(turn.own(TIMER)).bcc(advance).note("the same voice");
+        code.iny().lda(pointer).sta(turn.own(AUDV)).lsr_a().lsr_a().lsr_a().lsr_a().sta(turn.own(AUDC));
+        code.label(advance).tya().clc().adc(TEMP).sta(turn.own(ADDRESS)).lda(turn.own(ACTIVE)).adc(imm(0));
     }
 }
 

@@ -6,7 +6,7 @@ use super::memory::{self, Home};
 use super::plan::Place;
 use super::select::emit_switch;
 use crate::asm::{Byte, Code, Label, Operand, Ram, imm};
-use crate::engine::{ACTIVE, AUDV, Leave, OWNER, TEMP, input, output, tia};
+use crate::engine::{ACTIVE, AUDV, Leave, TEMP, input, output, tia};
 
 /// With [`ACTIVE`] as its high byte, the address before the one where a script goes on.
 pub(super) const ADDRESS: Ram = Ram::new("resume");
@@ -99,7 +99,7 @@ impl Turn<'_> {
 
     /// Whether an `RTS` anywhere ends the turn.
     pub fn returns(self) -> bool {
-        self.channel == Some(1) && self.layout.context.leave == Leave::Return
+        self.channel == Some(self.layout.context.script_channels - 1) && self.layout.context.leave == Leave::Return
     }
 
     /// Goes to where the script sleeps, or to the end of the turn.
@@ -107,9 +107,7 @@ impl Turn<'_> {
         let layout = self.layout;
         let end = self.label(Place::EndOfTurn);
         code.label(self.beginning());
-        if let Some(bank) = layout.context.bank {
-            code.ldy(self.own(OWNER)).cpy(imm(bank.0)).bne(end).note("another bank serves this channel");
-        }
+        layout.context.skip_other_banks(code, self.channel, end);
         match layout.bookmark {
             Bookmark::State => {
                 code.ldy(self.own(ACTIVE)).beq(end).note("idle");
@@ -137,22 +135,22 @@ impl Turn<'_> {
         let has_code = plan.runs.is_none() || sleeps.iter().any(goes_on_in_code);
         let own_sleeps = || sleeps.iter().skip(self.layout.context.sounds.len());
 
-        code.lda(ACTIVE.x()).beq(end).note("idle");
+        code.lda(self.own(ACTIVE)).beq(end).note("idle");
         if plan.has_timer {
-            code.dec(TIMER.x()).bne(end).note("still waiting");
+            code.dec(self.own(TIMER)).bne(end).note("still waiting");
         }
         if let Some(runs) = &plan.runs {
-            runs.emit_player(code, plan.stops().then_some(stop), has_code.then_some(to_code));
+            runs.emit_player(self, code, plan.stops().then_some(stop), has_code.then_some(to_code));
             code.bne(self.park()).note("always");
             if has_code {
-                code.label(to_code).lda(ACTIVE.x());
+                code.label(to_code).lda(self.own(ACTIVE));
             }
         }
         if has_code {
-            code.pha().lda(ADDRESS.x()).pha().rts().note("into the script");
+            code.pha().lda(self.own(ADDRESS)).pha().rts().note("into the script");
         }
         if plan.stops() {
-            code.label(stop).lda(imm(0)).sta(AUDV.x());
+            code.label(stop).lda(imm(0)).sta(self.own(AUDV));
         }
         if own_sleeps().next().is_some() {
             if plan.stops() {
@@ -163,9 +161,9 @@ impl Turn<'_> {
                 if own_sleeps().any(|(_, sleep)| sleep.frames == 1) {
                     code.lda(imm(1));
                 }
-                code.label(SLEEP).sta(TIMER.x()).note("A frames, or 256 for 0");
+                code.label(SLEEP).sta(self.own(TIMER)).note("A frames, or 256 for 0");
             }
-            code.pla().sta(ADDRESS.x()).pla();
+            code.pla().sta(self.own(ADDRESS)).pla();
         }
     }
 

@@ -16,39 +16,47 @@ use vcsnd_core::proof::FrameCosts;
 
 pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
     let pushed = pushed_before_each(layout.plan.graph());
-    let channels = [0, 1].map(|channel| {
+    let measure = |channel: usize| {
         let marks = &marks[channel.min(marks.len() - 1)];
         ChannelTimer::measure(watch, layout.turn(channel), channel, marks, &pushed)
-    });
-    let mut both_idle = watch.at(SCRIPT_UPDATE);
-    channels.iter().for_each(|channel| channel.make_idle(&mut both_idle));
-    let idle = watch.longest(both_idle, layout.context.leave.label());
-    let idle_turns = channels.each_ref().map(ChannelTimer::idle_turn);
+    };
+    let channels: Vec<ChannelTimer<'_>> = (0..layout.context.script_channels).map(measure).collect();
+    let mut all_idle = watch.at(SCRIPT_UPDATE);
+    channels.iter().for_each(|channel| channel.make_idle(&mut all_idle));
+    let idle = watch.longest(all_idle, layout.context.leave.label());
+    let idle_turns: Vec<Cycles> = channels.iter().map(ChannelTimer::idle_turn).collect();
 
-    let mut most_extra = [Cycles(0); 2];
+    // What a script adds to an idle update, on each channel.
+    let mut most_extra = vec![Cycles(0); channels.len()];
     let mut scripts = Vec::new();
     for sound in layout.context.sounds {
-        let worst_frame = |channel: usize| layout.context.program.proof().worst_frame(*sound, &channels[channel].costs);
-        let first = worst_frame(0);
-        let second = if channels[0].costs == channels[1].costs { first.clone() } else { worst_frame(1) };
-        let extra = [first.cycles - idle_turns[0], second.cycles - idle_turns[1]];
-        most_extra = [0, 1].map(|channel| most_extra[channel].max(extra[channel]));
-        let frame = if extra[1] > extra[0] { second } else { first };
-        scripts.push(ScriptCost { alone: idle + extra[0].max(extra[1]), frame });
+        let worst_frame =
+            |channel: &ChannelTimer<'_>| layout.context.program.proof().worst_frame(*sound, &channel.costs);
+        let first = worst_frame(&channels[0]);
+        let mut cost = ScriptCost::default();
+        for (number, channel) in channels.iter().enumerate() {
+            let frame = if channel.costs == channels[0].costs { first.clone() } else { worst_frame(channel) };
+            let extra = frame.cycles - idle_turns[number];
+            most_extra[number] = most_extra[number].max(extra);
+            if idle + extra > cost.alone {
+                cost = ScriptCost { alone: idle + extra, frame };
+            }
+        }
+        scripts.push(cost);
     }
     ScriptTiming {
         idle,
-        worst: idle + most_extra[0] + most_extra[1],
+        worst: idle + most_extra.into_iter().sum(),
         scripts,
         instructions: instruction_costs(layout, marks, &channels),
-        stack: channels[0].stack.max(channels[1].stack),
+        stack: channels.iter().map(|channel| channel.stack).max().unwrap_or(0),
     }
 }
 
 fn instruction_costs(
     layout: &Layout<'_>,
     marks: &[Marks],
-    channels: &[ChannelTimer<'_>; 2],
+    channels: &[ChannelTimer<'_>],
 ) -> BTreeMap<Pc, InstructionCost> {
     let mut costs: BTreeMap<Pc, InstructionCost> = BTreeMap::new();
     for step in layout.context.sounds.iter().flat_map(|sound| layout.context.program.proof().steps(*sound)) {
@@ -57,9 +65,8 @@ fn instruction_costs(
     }
     let watch = channels[0].watch;
     for copy in marks {
-        let mut ends: Vec<_> = copy.pieces.iter().skip(1).map(|(_, start)| *start).collect();
-        ends.extend(copy.end);
-        for ((pc, start), &end) in copy.pieces.iter().zip(&ends) {
+        let ends = copy.pieces.iter().skip(1).map(|(_, start)| *start).chain(copy.end);
+        for ((pc, start), end) in copy.pieces.iter().zip(ends) {
             costs.entry(*pc).or_default().bytes += usize::from(watch.address(end).wrapping_sub(watch.address(*start)));
         }
     }
