@@ -4,6 +4,8 @@
 //!
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
+#![deny(missing_docs)]
+
 mod cartridge;
 mod costs;
 mod driver;
@@ -24,8 +26,7 @@ pub mod timing;
 
 pub use cartridge::Cartridge;
 pub use costs::{BankCosts, CallCosts, Costs, Region, SoundCosts};
-pub use driver::Driver;
-pub use driver::check;
+pub use driver::{Driver, check};
 pub use export::{Addresses, Blob, ExportFile, Format, Prefix};
 pub use plan::{Alternative, Totals};
 #[doc(hidden)]

@@ -2,12 +2,12 @@
 
 use super::{Byte, Label, Mnemonic, Name, Operand};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The text of a comment. It may come from the user: the printers keep it a comment.
 type Text = Cow<'static, str>;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Item {
     Label(Name),
     Comment(Text),
@@ -30,7 +30,7 @@ impl Item {
 }
 
 /// Instructions, data, labels and comments, in ROM order. Methods chain: `code.lda(imm(0)).sta(AUDV.x())`.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Code {
     pub items: Vec<Item>,
 }
@@ -130,7 +130,7 @@ impl Code {
     }
 
     /// The labels that some instruction or data refers to.
-    pub fn used_labels(&self) -> std::collections::HashSet<Name> {
+    pub fn used_labels(&self) -> HashSet<Name> {
         let in_byte = |byte: &Byte| match *byte {
             Byte::Low(label) | Byte::High(label) => vec![label],
             Byte::Distance { from, to } => vec![from, to],

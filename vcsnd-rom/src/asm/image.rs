@@ -11,6 +11,7 @@ pub struct Patch {
     pub value: ExternId,
 }
 
+#[derive(Clone, Debug)]
 pub struct Image {
     pub origin: u16,
     pub bytes: Vec<u8>,

@@ -29,7 +29,7 @@ impl Holder {
 }
 
 /// A byte, described by where it comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     /// What a load of this operand would give.
     Of(Operand),
@@ -70,7 +70,7 @@ impl Content {
 }
 
 /// What is certain at one place in a listing. By default, nothing is.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Known {
     facts: Vec<(Holder, Content)>,
     pub carry: Option<bool>,

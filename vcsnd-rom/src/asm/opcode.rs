@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// No operand, or the accumulator.
     Implied,
@@ -41,7 +41,7 @@ pub struct Opcode {
 
 macro_rules! opcodes {
     ($($mnemonic:ident: $($mode:ident $byte:literal $cycles:literal),*;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Mnemonic { $($mnemonic),* }
 
         impl Mnemonic {

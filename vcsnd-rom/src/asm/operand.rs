@@ -107,7 +107,7 @@ impl Ram {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub name: Name,
     pub size: usize,
@@ -115,7 +115,7 @@ pub struct Variable {
 }
 
 /// A byte of data, or an immediate operand.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Byte {
     Known(u8),
     Low(Label),
@@ -138,7 +138,7 @@ impl From<u8> for Byte {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     None,
     Immediate(Byte),

@@ -8,7 +8,7 @@ const PAGE: usize = 256;
 const MOST_MOVED: usize = 9;
 
 /// Labelled bytes that can lie anywhere in the driver.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Table {
     pub code: Code,
     /// Whether the update reads it with an index, so that a page boundary inside it costs time.
@@ -16,7 +16,7 @@ pub struct Table {
 }
 
 /// What goes before the driver's code, and what after it.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Arrangement {
     pub before: Code,
     pub after: Code,

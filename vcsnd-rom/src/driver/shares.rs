@@ -14,6 +14,7 @@ use vcsnd_core::SoundId;
 pub struct Share {
     /// In order. With one, the bytes are its own.
     pub sounds: Vec<SoundId>,
+    /// How many there are.
     pub bytes: usize,
     /// How many of `bytes` nothing was seen to read. They are taken to serve the same sounds as their neighbours.
     pub unread: usize,

@@ -16,7 +16,7 @@ use crate::asm::{Code, Label, Mnemonic, Ram, Variable, imm};
 use crate::timing::Stopwatch;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use vcsnd_core::ir::{Bank, Pc, TiaReg, Unit};
+use vcsnd_core::ir::{Bank, BlockId, Pc, TiaReg, Unit};
 use vcsnd_core::proof::WorstFrame;
 use vcsnd_core::{Channel, Cycles, InputId, Optimize, OutputId, Program, SoundId};
 
@@ -141,6 +141,12 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// The position in `units` of each script and routine.
+    pub fn unit_of_each_block(&self) -> BTreeMap<BlockId, usize> {
+        let units = self.units.iter().enumerate();
+        units.flat_map(|(position, unit)| unit.blocks.iter().map(move |block| (*block, position))).collect()
+    }
+
     /// In a program of several banks, branches to `skip` unless `channel`, or channel X for `None`, plays from this
     /// one. Changes Y.
     pub fn skip_other_banks(&self, code: &mut Code, channel: Option<usize>, skip: Label) {

@@ -3,7 +3,7 @@
 const RAM_START: usize = 0x80;
 
 /// `None` is a value that could be anything.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Machine {
     pub pc: u16,
     pub a: Option<u8>,

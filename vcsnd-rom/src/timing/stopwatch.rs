@@ -10,7 +10,7 @@ use vcsnd_core::Cycles;
 const FEW_FORKS: usize = 16;
 
 /// Where the timed code may end up.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     /// Exactly where it was assembled.
     Fixed,

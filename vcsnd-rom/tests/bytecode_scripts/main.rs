@@ -8,9 +8,9 @@ mod instruction_table;
 mod long_scripts;
 mod stored;
 
-use fastrand::Rng;
 use vcsnd_core::{Backend, Optimize, Program};
 use vcsnd_rom::Driver;
+use vcsnd_seeds::seeds;
 
 const MANUAL: &str = include_str!("../../../docs/bytecode.md");
 
@@ -28,10 +28,4 @@ fn size_of(driver: &Driver<'_>, part: &str) -> usize {
     let regions = driver.costs().banks[0].map.iter();
     let regions = regions.filter(|region| region.name == part);
     regions.map(|region| region.size).sum()
-}
-
-/// `count` seeds, or `VCSND_SEEDS` times as many for a longer run.
-fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let times = std::env::var("VCSND_SEEDS").map_or(1, |times| times.parse().unwrap());
-    (0..count * times).map(|seed| (seed, Rng::with_seed(seed)))
 }

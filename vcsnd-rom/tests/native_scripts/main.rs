@@ -1,4 +1,4 @@
-//! The native back end's scripts and effects. `SEEDS=20` makes each property test try twenty times as many programs.
+//! The native back end's scripts and effects.
 
 mod agreement;
 mod bounds;
@@ -6,10 +6,10 @@ mod corners;
 mod effects;
 mod exact;
 
-use fastrand::Rng;
 use vcsnd_core::{Backend, Channel, Cycles, Optimize, Program, SoundId};
 use vcsnd_lang::Sources;
 use vcsnd_rom::Driver;
+use vcsnd_seeds::seeds;
 use vcsnd_testkit::{Game, compile, settings};
 
 fn native(source: &str, optimize: Optimize) -> Program {
@@ -23,11 +23,6 @@ fn if_playable(source: &str) -> Option<Program> {
     let program = vcsnd_lang::compile(&sources, &settings(Backend::Native, Optimize::Size)).ok()?;
     let worst_frame = Driver::build(&program).unwrap().costs().worst_frame;
     (worst_frame < Cycles::SCANLINE * 262).then_some(program)
-}
-
-fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let times = std::env::var("SEEDS").map_or(1, |times| times.parse().expect("SEEDS is a number"));
-    (0..count * times).map(|seed| (seed, Rng::with_seed(seed)))
 }
 
 /// Prints the source if the test fails.

@@ -87,8 +87,8 @@ fn the_longest_frame_that_a_cartridge_accepts_keeps_the_picture_still() {
 
 #[test]
 fn with_no_back_end_the_smaller_or_the_faster_is_chosen() {
-    for seed in 0..10 {
-        let source = vcsnd_testkit::random::scripts(&mut fastrand::Rng::with_seed(seed));
+    for (_, mut rng) in vcsnd_seeds::seeds(10) {
+        let source = vcsnd_testkit::random::scripts(&mut rng);
         for optimize in &[Optimize::Size, Optimize::Speed] {
             let measure = |settings: &Settings| {
                 let costs = costs(&source, settings);

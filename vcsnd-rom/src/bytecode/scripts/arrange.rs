@@ -25,13 +25,14 @@ struct Branch {
     weight: usize,
 }
 
-struct Puzzle {
+/// All that matters to the order.
+struct Blocks {
     sizes: Vec<usize>,
     branches: Vec<Branch>,
 }
 
-impl Puzzle {
-    fn new(blocks: &[Code], weights: &Weights) -> Puzzle {
+impl Blocks {
+    fn new(blocks: &[Code], weights: &Weights) -> Blocks {
         let labels: Vec<_> = blocks.iter().map(Code::offsets).collect();
         let mut branches = Vec::new();
         for (number, block) in blocks.iter().enumerate() {
@@ -50,7 +51,7 @@ impl Puzzle {
             }
         }
         let sizes: Vec<_> = blocks.iter().map(Code::size).collect();
-        Puzzle { sizes, branches }
+        Blocks { sizes, branches }
     }
 
     /// The weight of the branches that are out of reach, or any figure from `limit` up once it is that much.
@@ -110,7 +111,7 @@ impl Puzzle {
     }
 
     /// Starts from the head at the top, and if that leaves much to gain, from the head in the middle.
-    fn solve(&self) -> Vec<usize> {
+    fn best_order(&self) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.sizes.len()).collect();
         let at_top = self.improve(order.clone());
         if at_top.0 <= JMP_CYCLES * FRAME_WEIGHT {
@@ -120,18 +121,13 @@ impl Puzzle {
         let from_head = self.branches.iter().filter(|branch| branch.from.0 == HEAD && branch.to.1 == 0);
         let other_half = from_head.map(|branch| branch.to.0).max();
         let moved = order.split_off(other_half.unwrap_or(order.len()));
-        for block in moved {
-            order.insert(HEAD, block);
-        }
+        order.splice(HEAD..HEAD, moved.into_iter().rev());
         at_top.min(self.improve(order)).1
     }
 }
 
 /// The blocks are the entry, the head, and then the tree's, depth first. None may run off its end.
 pub fn arrange(blocks: &[Code], weights: &Weights) -> Code {
-    let mut code = Code::new();
-    for number in Puzzle::new(blocks, weights).solve() {
-        code.append(&blocks[number]);
-    }
-    code
+    let order = Blocks::new(blocks, weights).best_order();
+    Code { items: order.into_iter().flat_map(|number| blocks[number].items.iter().cloned()).collect() }
 }

@@ -1,9 +1,10 @@
-//! A constant that X holds besides the channel, so that decoding a register also does the work of compares.
+//! An optional constant that X holds on top of the channel's number, which saves compares in the dispatch.
 //!
-//! A register is found by adding the channel to twice the opcode, and a second one by adding the next byte to that.
-//! With the bias in those sums, they leave flags that depend on the opcode. It costs each turn 2 cycles.
+//! To find a register, the interpreter adds the channel to twice the opcode, and for a second register it adds the next
+//! byte too. With the constant in those sums, the N, C and V flags come out differently for different ranges of opcodes,
+//! so a branch can tell the ranges apart with no compare. It costs each turn 2 cycles.
 
-use super::plan::Plan;
+use super::design::Design;
 use super::usage::{Access, CellAccess};
 use crate::asm::{Code, Item, Operand};
 
@@ -17,25 +18,26 @@ pub const FIRST_CARRY: u8 = BIAS.wrapping_neg();
 const LEAST_IN_HALF: usize = 2;
 
 /// Where the handlers of each half of the opcodes that hold a register end.
-fn halves(plan: &Plan<'_>) -> [usize; 2] {
-    [1, 2].map(|half| plan.handlers.partition_point(|one| one.row.opcode < half * UPPER_HALF))
+fn halves(design: &Design<'_>) -> [usize; 2] {
+    [1, 2].map(|half| design.handlers.partition_point(|one| one.row.opcode < half * UPPER_HALF))
 }
 
 /// Whether a bias is worth timing. Calls find their arguments and control words with an `ora`, which it would spoil.
-pub fn suits(plan: &Plan<'_>) -> bool {
-    let [lower, both] = halves(plan);
-    let has_one_window = plan.calls == 0 && plan.units.iter().all(|unit| unit.window == 0);
+pub fn suits(design: &Design<'_>) -> bool {
+    let [lower, both] = halves(design);
+    let has_one_window = design.calls == 0 && design.units.iter().all(|unit| unit.window == 0);
     has_one_window && lower.min(both - lower) >= LEAST_IN_HALF
 }
 
-/// The same plan with a bias. Every handler that has a register in its opcode decodes it, so the tree does that for all.
-pub fn with_bias(mut plan: Plan<'_>) -> Plan<'_> {
-    let [_, both] = halves(&plan);
-    for handler in &mut plan.handlers[..both] {
+/// The same design with a bias. Every handler with a register in its opcode then decodes it, so the tree can
+/// do that once for all of them.
+pub fn with_bias(mut design: Design<'_>) -> Design<'_> {
+    let [_, both] = halves(&design);
+    for handler in &mut design.handlers[..both] {
         let registers = 1 + usize::from(handler.is_pair());
         handler.operands[..registers].fill(Access::Cell(CellAccess::Decoded(Some(0))));
     }
-    Plan { bias: BIAS, ..plan }
+    Design { bias: BIAS, ..design }
 }
 
 /// Takes the bias off each address that X indexes. Indexing on page zero wraps around.

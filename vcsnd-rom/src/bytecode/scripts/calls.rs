@@ -4,8 +4,7 @@
 
 use super::emitter::Emitter;
 use super::jumps::GO_FAR;
-use super::symbols::{FLAG, FLAG_BIT, NEXT, OPEN_PAGE, PAGE, RETURN_INDEX, WINDOW};
-use super::symbols::{INDEX, RETURN_PAGE};
+use super::symbols::{FLAG, FLAG_BIT, INDEX, NEXT, OPEN_PAGE, PAGE, RETURN_INDEX, RETURN_PAGE, WINDOW};
 use super::usage::{Access, Handler};
 use crate::asm::{Operand, Ram, imm};
 use vcsnd_core::bytecode::script::Form;
@@ -20,7 +19,7 @@ fn control_word(handler: &Handler) -> Option<usize> {
 
 impl Emitter<'_> {
     fn moves_window(&self, handler: &Handler) -> bool {
-        self.plan.moves_window && handler.operands[0] != Access::Byte(Some(0))
+        self.design.moves_window && handler.operands[0] != Access::Byte(Some(0))
     }
 
     /// The place of a byte of the control word. If it varies, the spare byte holds its distance.
@@ -47,7 +46,7 @@ impl Emitter<'_> {
             self.code.txa().ora(byte).sta(spare);
             self.code.note("the control word, plus the channel");
         }
-        for (live, saved) in self.plan.saved_by_calls() {
+        for (live, saved) in self.design.saved_by_calls() {
             self.restore_x().lda(live.x());
             let saved = self.word_to_write(handler, saved);
             self.code.sta(saved);
@@ -59,13 +58,13 @@ impl Emitter<'_> {
         }
         self.code.tya().clc().adc(imm(2)).sta(return_index);
         self.restore_x().jmp(GO_FAR);
-        if !self.plan.has(Form::GoFar) {
+        if !self.design.has(Form::GoFar) {
             self.go_far();
         }
     }
 
     pub fn ret(&mut self, handler: &Handler) {
-        let (plan, byte) = (self.plan, self.byte());
+        let (design, byte) = (self.design, self.byte());
         let distance = control_word(handler);
         if self.moves_window(handler) {
             self.read_byte();
@@ -80,11 +79,11 @@ impl Emitter<'_> {
             code.note("the control word, plus the channel");
         }
         let word = |part: Ram| distance.map_or(part.y(), |distance| (part + distance).x());
-        for (live, saved) in plan.saved_by_calls() {
+        for (live, saved) in design.saved_by_calls() {
             match (handler.form(), live) {
                 (Form::Retf, FLAG) => {}
-                (Form::Retf, _) if plan.flag == Some(PAGE) => {
-                    if plan.returns_far {
+                (Form::Retf, _) if design.flag == Some(PAGE) => {
+                    if design.returns_far {
                         let page = word(RETURN_PAGE);
                         code.lda(PAGE.x()).eor(page).and(imm(FLAG_BIT)).eor(page);
                         code.sta(PAGE.x()).note("the caller's page, and this flag");
@@ -93,7 +92,7 @@ impl Emitter<'_> {
                 _ => _ = code.lda(word(saved)).sta(live.x()),
             }
         }
-        match (plan.returns_far, distance) {
+        match (design.returns_far, distance) {
             (true, _) => {
                 code.lda(word(RETURN_INDEX)).sta(INDEX.x());
                 code.ldy(PAGE.x()).jmp(OPEN_PAGE)

@@ -26,18 +26,18 @@ impl Emitter<'_> {
             }
             Form::CompareValue(condition) | Form::CompareSource(condition) => self.compare(handler, condition),
             _ => {
-                self.code.lda(self.plan.flag.unwrap_or(PAGE).x());
+                self.code.lda(self.design.flag.unwrap_or(PAGE).x());
                 Mnemonic::Bmi
             }
         };
         let opposite = branch.opposite().expect("it is a branch");
-        let Some(flag) = self.plan.flag else {
+        let Some(flag) = self.design.flag else {
             let fails = self.label("fails");
             self.code.emit(opposite, fails.into());
             self.code.iny().note("take the second target").label(fails);
             return self.jump();
         };
-        let first_test = self.plan.handlers.iter().find(|one| one.form().is_test());
+        let first_test = self.design.handlers.iter().find(|one| one.form().is_test());
         if first_test.is_some_and(|first| first.row == handler.row) {
             self.code.emit(opposite, FAILS.into());
             self.keep_flag(flag);
@@ -48,8 +48,8 @@ impl Emitter<'_> {
 
     /// What all the tests share if `FLGT` is used. A test's last two bytes say where to go if it fails, and if it holds.
     fn keep_flag(&mut self, flag: Ram) {
-        let mut tests = self.plan.handlers.iter().filter(|one| one.form().is_test());
-        let any_moves_x = self.plan.x_roams() || tests.any(Handler::moves_x);
+        let mut tests = self.design.handlers.iter().filter(|one| one.form().is_test());
+        let any_moves_x = self.design.x_roams() || tests.any(Handler::moves_x);
         self.progress.x_has_moved = any_moves_x;
         self.code.label(HOLDS).iny().note("take the second target");
         self.restore_x().lda(flag.x()).ora(imm(FLAG_BIT));

@@ -1,17 +1,16 @@
 //! The bytecode and the tables that link it, as a listing.
 
-use super::plan::{Linkage, Plan};
+use super::design::{Design, Linkage};
 use super::symbols::{BYTECODE, PAGE_HIGH, PAGE_LOW};
 use crate::asm::{Byte, Code, Label};
 use std::ops::Range;
 use vcsnd_core::bytecode::script::format::PAGE;
 use vcsnd_core::bytecode::script::{Encoded, Form, Placed};
-use vcsnd_core::ir::show;
-use vcsnd_core::ir::{BlockKind, Module};
+use vcsnd_core::ir::{BlockKind, Module, show};
 
-pub fn list(plan: &Plan<'_>, data: &mut Code) {
-    if plan.is_paged() {
-        let units = plan.units.iter().enumerate();
+pub fn list(design: &Design<'_>, data: &mut Code) {
+    if design.is_paged() {
+        let units = design.units.iter().enumerate();
         let pages: Vec<Label> = units
             .flat_map(|(position, unit)| {
                 (0..unit.encoded.pages()).map(move |page| BYTECODE.nth(position) + PAGE * page)
@@ -21,8 +20,8 @@ pub fn list(plan: &Plan<'_>, data: &mut Code) {
         data.label(PAGE_LOW).low_bytes(&pages);
         data.label(PAGE_HIGH).high_bytes(&pages);
     }
-    for &linkage in &[Linkage::Inputs, Linkage::Outputs] {
-        if let Some((starts, numbers)) = plan.link_lists(linkage) {
+    for linkage in [Linkage::Inputs, Linkage::Outputs] {
+        if let Some((starts, numbers)) = design.link_lists(linkage) {
             let unmarked = starts.iter().map(|at| at.wrapping_sub(linkage.mark()));
             let [starts_label, numbers_label] = linkage.labels();
             data.label(starts_label).data(unmarked);
@@ -31,8 +30,8 @@ pub fn list(plan: &Plan<'_>, data: &mut Code) {
             data.note("the lists");
         }
     }
-    for (position, unit) in plan.units.iter().enumerate() {
-        list_unit(plan.module, &unit.encoded, BYTECODE.nth(position), data);
+    for (position, unit) in design.units.iter().enumerate() {
+        list_unit(design.module, &unit.encoded, BYTECODE.nth(position), data);
     }
 }
 

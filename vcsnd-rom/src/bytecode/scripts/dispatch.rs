@@ -65,9 +65,9 @@ impl Emitter<'_> {
         match self.progress.stage {
             Stage::Opcode => self.code.cmp(imm(opcode)),
             Stage::Doubled => unreachable!("the N flag cuts a run at this stage"),
-            Stage::Decoded => self.code.cmp(imm(self.plan.bias.wrapping_add(2 * opcode))),
+            Stage::Decoded => self.code.cmp(imm(self.design.bias.wrapping_add(2 * opcode))),
             Stage::SecondByte => self.code.cmp(imm(second)),
-            Stage::Pair => self.code.cpx(imm(self.plan.bias.wrapping_add(second))),
+            Stage::Pair => self.code.cpx(imm(self.design.bias.wrapping_add(second))),
         };
     }
 

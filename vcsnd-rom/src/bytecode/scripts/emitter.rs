@@ -1,12 +1,12 @@
 //! The interpreter's listing as it grows, and how far the instruction at its end has been decoded.
 
-use super::plan::Plan;
+use super::design::Design;
 use super::symbols::{BYTECODE, FETCH, NEXT, POINTER, RESTORE};
 use crate::asm::{Code, Label, Operand, Ram, Tracker};
 use crate::engine::TEMP;
 
 /// How far an instruction has been read.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {
     /// A holds the opcode.
     #[default]
@@ -22,7 +22,7 @@ pub enum Stage {
 }
 
 /// What the tree of compares and a handler have done so far, which decides what is left to do.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
     /// Whether X has left the channel's number, to index a register.
     pub x_has_moved: bool,
@@ -30,7 +30,7 @@ pub struct Progress {
 }
 
 pub struct Emitter<'p> {
-    pub plan: &'p Plan<'p>,
+    pub design: &'p Design<'p>,
     pub code: &'p mut Code,
     tracker: &'p mut Tracker,
     pub progress: Progress,
@@ -41,12 +41,12 @@ pub struct Emitter<'p> {
 }
 
 impl<'p> Emitter<'p> {
-    pub fn new(plan: &'p Plan<'p>, code: &'p mut Code, tracker: &'p mut Tracker) -> Emitter<'p> {
+    pub fn new(design: &'p Design<'p>, code: &'p mut Code, tracker: &'p mut Tracker) -> Emitter<'p> {
         Emitter {
-            plan,
+            design,
             code,
             tracker,
-            progress: Progress { x_has_moved: plan.x_roams(), ..Progress::default() },
+            progress: Progress { x_has_moved: design.x_roams(), ..Progress::default() },
             channel_copy: None,
             spare: None,
             labels: 0,
@@ -55,7 +55,7 @@ impl<'p> Emitter<'p> {
 
     pub fn temp_size(&self) -> usize {
         let bytes = [self.channel_copy, self.spare].into_iter().flatten();
-        2 * usize::from(self.plan.is_paged()) + bytes.count()
+        2 * usize::from(self.design.is_paged()) + bytes.count()
     }
 
     pub fn channel_copy(&mut self) -> Ram {
@@ -75,7 +75,7 @@ impl<'p> Emitter<'p> {
 
     /// Byte Y of the page.
     pub fn byte(&self) -> Operand {
-        match self.plan.is_paged() {
+        match self.design.is_paged() {
             true => POINTER.pointer_y(),
             false => BYTECODE.nth(0).y(),
         }
@@ -116,7 +116,7 @@ impl<'p> Emitter<'p> {
 
     /// Where to go when Y is at the instruction's last byte.
     pub fn next(&mut self) -> Label {
-        if self.plan.x_roams() || !self.progress.x_has_moved {
+        if self.design.x_roams() || !self.progress.x_has_moved {
             return NEXT;
         }
         self.channel_copy();
@@ -125,7 +125,7 @@ impl<'p> Emitter<'p> {
 
     /// Goes on with the instruction at byte Y.
     pub fn fetch(&mut self) {
-        if !self.plan.x_roams() {
+        if !self.design.x_roams() {
             self.restore_x();
         }
         self.code.jmp(FETCH);

@@ -14,8 +14,8 @@ impl Emitter<'_> {
     /// The code that a handler would only jump to, because another handler ends with it.
     pub fn shared_code(&self, form: Form) -> Option<Label> {
         match form {
-            Form::Done if self.plan.has(Form::SetVolumeAndDone) && !self.progress.x_has_moved => Some(YIELD),
-            Form::Go if self.plan.flag.is_some() => Some(GO),
+            Form::Done if self.design.has(Form::SetVolumeAndDone) && !self.progress.x_has_moved => Some(YIELD),
+            Form::Go if self.design.flag.is_some() => Some(GO),
             _ => None,
         }
     }
@@ -170,7 +170,7 @@ impl Emitter<'_> {
         } else {
             self.load_far_entry().sta(target);
             self.restore_x().ldy(PAGE.x());
-            if self.plan.flag == Some(PAGE) {
+            if self.design.flag == Some(PAGE) {
                 self.code.tya().and(imm(!FLAG_BIT)).tay();
             }
             self.code.lda((PAGE_HIGH - 1).y()).sta(POINTER + 1);

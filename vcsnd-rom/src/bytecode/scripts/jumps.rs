@@ -12,7 +12,7 @@ pub const GO_FAR: Label = Label::new("go_far");
 impl Emitter<'_> {
     /// Goes on where the byte after byte Y says.
     pub fn jump(&mut self) {
-        if self.plan.is_paged() {
+        if self.design.is_paged() {
             self.read_byte();
         } else {
             self.code.lda((BYTECODE.nth(0) + 1).y());

@@ -1,8 +1,8 @@
 //! Finds the registers, inputs and outputs that an instruction names.
 
 use super::bias::FIRST_CARRY;
+use super::design::Linkage;
 use super::emitter::{Emitter, Stage};
-use super::plan::Linkage;
 use super::symbols::{CELLS, FLAG_BIT, PAGE, WINDOW};
 use super::usage::{Access, CellAccess, Handler, LinkAccess};
 use crate::asm::{Label, Operand, Ram, imm};
@@ -112,7 +112,7 @@ impl Emitter<'_> {
 
     /// Whether a sum that finds a register carries, if it is `byte` for the first register of channel 0 and no bias.
     fn carries(&self, byte: u8) -> bool {
-        self.plan.bias > 0 && byte >= FIRST_CARRY
+        self.design.bias > 0 && byte >= FIRST_CARRY
     }
 
     /// Goes on to [`Stage::Decoded`]. The N flag is then bit 7 of X.
@@ -186,7 +186,7 @@ impl Emitter<'_> {
         }
         let [starts, numbers] = linkage.labels();
         self.restore_x().lda(PAGE.x());
-        if self.plan.flag == Some(PAGE) {
+        if self.design.flag == Some(PAGE) {
             self.code.and(imm(!FLAG_BIT));
         }
         self.move_x().lda((starts - 1).x());
@@ -202,7 +202,7 @@ impl Emitter<'_> {
         let shift = self.link_number(access, Linkage::Inputs);
         self.move_x().note("the input");
         // Here alone X lacks the bias.
-        wrapped(engine::input(InputId(0)), shift + isize::from(self.plan.bias))
+        wrapped(engine::input(InputId(0)), shift + isize::from(self.design.bias))
     }
 
     fn output(&mut self, access: LinkAccess) -> Operand {

@@ -1,6 +1,6 @@
 //! Starts a script.
 
-use super::plan::{Entry, Plan};
+use super::design::{Design, Entry};
 use super::symbols::{CELLS, FLAG, INDEX, PAGE, WAIT, WAIT_HIGH, WINDOW};
 use super::usage::common;
 use crate::asm::{Code, Label, Operand, Ram, imm};
@@ -10,8 +10,8 @@ use vcsnd_core::bytecode::script::{Field, Form, Sink, format};
 use vcsnd_core::ir::TiaReg;
 
 /// The registers that a script may use before it has set them, as far as its opening instructions show.
-fn read_unset(plan: &Plan<'_>, entry: Entry) -> BTreeSet<Ram> {
-    let unit = &plan.units[entry.unit];
+fn read_unset(design: &Design<'_>, entry: Entry) -> BTreeSet<Ram> {
+    let unit = &design.units[entry.unit];
     let cell = |number: usize| CELLS + 2 * (unit.window + number);
     let mut unset: BTreeSet<Ram> = TiaReg::ALL.map(engine::tia).into_iter().collect();
     unset.extend((0..unit.encoded.windows.cells).map(cell));
@@ -19,12 +19,11 @@ fn read_unset(plan: &Plan<'_>, entry: Entry) -> BTreeSet<Ram> {
     let start = unit.encoded.starts[&entry.pc];
     for placed in unit.encoded.ops.iter().skip_while(|op| op.offset < start) {
         let form = placed.op.form();
-        let mut named: Vec<Ram> = Vec::new();
-        for field in &placed.op.fields {
-            if let Field::Cell(number @ 0..) = field {
-                named.push(cell(*number as usize));
-            }
-        }
+        let named = placed.op.fields.iter().filter_map(|field| match field {
+            Field::Cell(number @ 0..) => Some(cell(*number as usize)),
+            _ => None,
+        });
+        let mut named: Vec<Ram> = named.collect();
         let sink = match form {
             Form::Set(sink) | Form::Copy(sink) | Form::Lookup(sink) => sink,
             Form::Trunc(register) => Sink::Tia(register),
@@ -58,14 +57,11 @@ fn by_script(values: Vec<u8>, stem: &'static str, about: &'static str, data: &mu
     )
 }
 
-pub fn start(plan: &Plan<'_>, data: &mut Code) -> Code {
+pub fn start(design: &Design<'_>, data: &mut Code) -> Code {
     let mut code = Code::new();
-    let mut cleared: BTreeSet<Ram> = BTreeSet::new();
-    for entry in &plan.entries {
-        cleared.extend(&read_unset(plan, *entry));
-    }
-    cleared.extend(&[WAIT, WAIT_HIGH][..plan.wait_bytes]);
-    cleared.extend(plan.flag.filter(|home| *home == FLAG));
+    let mut cleared: BTreeSet<Ram> = design.entries.iter().flat_map(|entry| read_unset(design, *entry)).collect();
+    cleared.extend(&[WAIT, WAIT_HIGH][..design.wait_bytes]);
+    cleared.extend(design.flag.filter(|home| *home == FLAG));
     if !cleared.is_empty() {
         code.lda(imm(0)).note("what a script may use before it sets it");
     }
@@ -74,14 +70,14 @@ pub fn start(plan: &Plan<'_>, data: &mut Code) -> Code {
     }
 
     let (mut pages, mut indexes, mut windows) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in &plan.entries {
-        let unit = &plan.units[entry.unit];
+    for entry in &design.entries {
+        let unit = &design.units[entry.unit];
         let offset = unit.encoded.starts[&entry.pc];
         pages.push((unit.first_page + offset / format::PAGE) as u8);
         indexes.push((offset as u8).wrapping_sub(1));
         windows.push((2 * unit.window) as u8);
     }
-    if plan.moves_window {
+    if design.moves_window {
         let window = by_script(windows, "first_window", "where each script's REG0 is", data);
         code.txa().ora(window).sta(WINDOW.x());
     }

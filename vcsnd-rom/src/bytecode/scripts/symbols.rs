@@ -1,6 +1,6 @@
 //! The interpreter's variables, and the labels that several of its parts use.
 
-use super::plan::Plan;
+use super::design::Design;
 use crate::asm::{Label, Ram, Variable};
 use crate::engine::{ACTIVE, TEMP};
 
@@ -31,30 +31,30 @@ pub const NEXT: Label = Label::new("next_instruction");
 /// Runs the instruction at byte Y.
 pub const FETCH: Label = Label::new("fetch");
 
-/// The first byte of a unit, by its position in the plan.
+/// The first byte of a unit, by its position in the design.
 pub const BYTECODE: Label = Label::new("bytecode");
 pub const PAGE_LOW: Label = Label::new("page_low");
 pub const PAGE_HIGH: Label = Label::new("page_high");
 
-pub fn variables(plan: &Plan<'_>) -> Vec<Variable> {
+pub fn variables(design: &Design<'_>) -> Vec<Variable> {
     let calls_that_save = |saved| {
-        let is_saved = plan.saved_by_calls().iter().any(|(_, to)| *to == saved);
-        plan.calls * usize::from(is_saved)
+        let is_saved = design.saved_by_calls().iter().any(|(_, to)| *to == saved);
+        design.calls * usize::from(is_saved)
     };
     let one_if = usize::from;
     let pairs = [
         (INDEX, 1, "the last byte that was run, within its page"),
-        (WAIT, one_if(plan.wait_bytes > 0), "the frames of a WAIT that are still to pass"),
-        (WAIT_HIGH, one_if(plan.wait_bytes > 1), "their high byte"),
-        (CELLS, plan.cells, "the registers, from the stack's top"),
-        (WINDOW, one_if(plan.moves_window), "the distance from the first cell to REG0"),
-        (FLAG, one_if(plan.flag == Some(FLAG)), "bit 7: the flag of the last test"),
-        (RETURN_INDEX, plan.calls, "each pending CALL's last byte"),
+        (WAIT, one_if(design.wait_bytes > 0), "the frames of a WAIT that are still to pass"),
+        (WAIT_HIGH, one_if(design.wait_bytes > 1), "their high byte"),
+        (CELLS, design.cells, "the registers, from the stack's top"),
+        (WINDOW, one_if(design.moves_window), "the distance from the first cell to REG0"),
+        (FLAG, one_if(design.flag == Some(FLAG)), "bit 7: the flag of the last test"),
+        (RETURN_INDEX, design.calls, "each pending CALL's last byte"),
         (RETURN_PAGE, calls_that_save(RETURN_PAGE), "each pending CALL's page, and its flag if FLGT is used"),
         (RETURN_FLAG, calls_that_save(RETURN_FLAG), "each pending CALL's flag"),
     ];
     // Bytecode numbers its registers by twos, so a lone channel saves only the last byte of each run of pairs.
-    let spare = 2 - plan.context.script_channels;
+    let spare = 2 - design.context.script_channels;
     let used = pairs.into_iter().filter(|(_, pairs, _)| *pairs > 0);
     used.map(|(ram, pairs, purpose)| ram.holds(2 * pairs - spare, purpose)).collect()
 }

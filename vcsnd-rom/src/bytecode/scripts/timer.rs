@@ -2,7 +2,7 @@
 //!
 //! A step runs from the fetch of its opcode to the next source instruction's, or to the end of the turn.
 
-use super::plan::Plan;
+use super::design::Design;
 use super::symbols::*;
 use crate::asm::Ram;
 use crate::engine::{InstructionCost, OWNER, SCRIPT_UPDATE, ScriptCost, ScriptTiming};
@@ -40,7 +40,7 @@ enum Arrival {
 
 /// Times one unit's instructions on channel 0. Channel 1's take the same time.
 struct Timer<'t> {
-    plan: &'t Plan<'t>,
+    design: &'t Design<'t>,
     watch: Stopwatch<'t>,
     position: usize,
     unit: &'t Encoded,
@@ -62,7 +62,7 @@ impl Timer<'_> {
     }
 
     fn page_number(&self, offset: usize) -> u8 {
-        (self.plan.units[self.position].first_page + offset / format::PAGE) as u8
+        (self.design.units[self.position].first_page + offset / format::PAGE) as u8
     }
 
     fn set(&self, machine: &mut Machine, ram: Ram, value: u8) {
@@ -79,7 +79,7 @@ impl Timer<'_> {
             return None;
         }
         let base = self.watch.address(BYTECODE.nth(self.position));
-        let page = match self.plan.is_paged() {
+        let page = match self.design.is_paged() {
             true => (self.watch.get(machine, POINTER + 1)).map(|high| high.wrapping_sub((base >> 8) as u8)),
             false => Some(0),
         };
@@ -94,13 +94,13 @@ impl Timer<'_> {
     /// At the start of a turn that goes on at index `index + 1` of the page that holds `offset`.
     fn before_turn(&self, offset: usize, index: u8) -> Machine {
         let mut machine = self.watch.at(TURN);
-        machine.x = Some(self.plan.bias);
-        let bank = self.plan.context.bank.map_or(0, |bank| bank.0);
+        machine.x = Some(self.design.bias);
+        let bank = self.design.context.bank.map_or(0, |bank| bank.0);
         let page = self.page_number(offset);
-        for &(ram, value) in &[(PAGE, page), (INDEX, index), (OWNER, bank), (FLAG, 0)] {
+        for (ram, value) in [(PAGE, page), (INDEX, index), (OWNER, bank), (FLAG, 0)] {
             self.set(&mut machine, ram, value);
         }
-        for &counter in &[WAIT, WAIT_HIGH] {
+        for counter in [WAIT, WAIT_HIGH] {
             self.set(&mut machine, counter, 0);
         }
         machine
@@ -134,7 +134,7 @@ impl Timer<'_> {
         };
         let is_ongo = self.ops(step.at)[0].op.form() == Form::Ongo;
         let own_start = self.unit.starts.get(&to).filter(|_| !is_ongo);
-        match (own_start, &self.plan.module[to].instr) {
+        match (own_start, &self.design.module[to].instr) {
             (Some(offset), _) => Arrival::Instruction(Some(*offset)),
             (None, Instr::Go(target)) => Arrival::Instruction(Some(self.unit.starts[target])),
             (None, _) => Arrival::TurnOver,
@@ -145,17 +145,17 @@ impl Timer<'_> {
         if !self.unit.starts.contains_key(&step.at) {
             return Cycles(0);
         }
-        let op = &self.plan.module[step.at];
+        let op = &self.design.module[step.at];
         let window = self.unit.windows.window(op.block);
         let (_, mut machine) = self.start_at(step.at);
-        let first_cell = self.plan.units[self.position].window - window.deepest;
+        let first_cell = self.design.units[self.position].window - window.deepest;
         self.set(&mut machine, WINDOW, 2 * first_cell as u8);
         if let (Instr::Ret | Instr::Retf, Exit::To(to)) = (&op.instr, step.exit) {
             let (call, word) = (self.last_byte(Pc(to.0 - 1)), 2 * (window.calls - 1));
             self.set(&mut machine, RETURN_INDEX + word, call as u8);
             self.set(&mut machine, RETURN_PAGE + word, self.page_number(call));
         }
-        if let (Instr::Flgt, Some(flag)) = (&op.instr, self.plan.flag)
+        if let (Instr::Flgt, Some(flag)) = (&op.instr, self.design.flag)
             && step.exit == Exit::To(step.at.plus(2))
         {
             let byte = self.watch.get(&machine, flag).unwrap_or(0);
@@ -172,7 +172,7 @@ impl Timer<'_> {
     fn included_go(&self, step: Step) -> Cycles {
         if self.ops(step.at)[0].op.form() == Form::Ongo
             && let Exit::To(at) = step.exit
-            && let Instr::Go(target) = self.plan.module[at].instr
+            && let Instr::Go(target) = self.design.module[at].instr
         {
             let exit = Exit::To(target);
             return self.step(Step { at, exit });
@@ -182,9 +182,9 @@ impl Timer<'_> {
 }
 
 /// The dearest turn in which no instruction runs, if the page is `page` and nothing is known of the rest.
-fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
+fn quiet_turn(design: &Design<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
     let mut machine = watch.at(TURN);
-    machine.x = Some(plan.bias);
+    machine.x = Some(design.bias);
     watch.set(&mut machine, PAGE, page);
     let ends = [TURN_OVER, FETCH].map(|label| watch.address(label));
     let paths = watch.paths(machine, |at| ends.iter().position(|end| *end == at.pc));
@@ -193,27 +193,27 @@ fn quiet_turn(plan: &Plan<'_>, watch: &Stopwatch<'_>, page: u8) -> Cycles {
 }
 
 /// All of an update but the turns.
-fn around_turns(plan: &Plan<'_>, watch: &Stopwatch<'_>) -> Cycles {
+fn around_turns(design: &Design<'_>, watch: &Stopwatch<'_>) -> Cycles {
     let after_turn = |channel: u8, end| {
         let mut machine = watch.at(TURN_OVER);
-        machine.x = Some(plan.bias + channel);
+        machine.x = Some(design.bias + channel);
         watch.longest(machine, end)
     };
-    let between = if plan.context.script_channels == 2 { after_turn(1, Some(TURN)) } else { Cycles(0) };
-    watch.longest(watch.at(SCRIPT_UPDATE), Some(TURN)) + between + after_turn(0, plan.context.leave.label())
+    let between = if design.context.script_channels == 2 { after_turn(1, Some(TURN)) } else { Cycles(0) };
+    watch.longest(watch.at(SCRIPT_UPDATE), Some(TURN)) + between + after_turn(0, design.context.leave.label())
 }
 
-pub fn time(plan: &Plan<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
+pub fn time(design: &Design<'_>, stopwatch: Stopwatch<'_>) -> ScriptTiming {
     // A const expression changes a value, and no branch depends on a value that is known.
     let watch = stopwatch.ignoring_patches();
-    let proof = plan.context.program.proof();
-    let (around, idle) = (around_turns(plan, &watch), quiet_turn(plan, &watch, 0));
-    let quiet = idle.max(quiet_turn(plan, &watch, 1));
-    let channels = plan.context.script_channels as u32;
+    let proof = design.context.program.proof();
+    let (around, idle) = (around_turns(design, &watch), quiet_turn(design, &watch, 0));
+    let quiet = idle.max(quiet_turn(design, &watch, 1));
+    let channels = design.context.script_channels as u32;
     let mut timing = ScriptTiming { idle: around + idle * channels, ..ScriptTiming::default() };
     let mut costs = Costs::default();
-    for (sound, entry) in plan.context.sounds.iter().zip(&plan.entries) {
-        let timer = Timer { plan, watch, position: entry.unit, unit: &plan.units[entry.unit].encoded };
+    for (sound, entry) in design.context.sounds.iter().zip(&design.entries) {
+        let timer = Timer { design, watch, position: entry.unit, unit: &design.units[entry.unit].encoded };
         let mut resumes = vec![(entry.pc, timer.start_at(entry.pc).0)];
         for &step in proof.steps(*sound) {
             if costs.steps.contains_key(&step) {

@@ -4,7 +4,7 @@
 //! that are left out. A level of the tree costs 4 or 5 cycles, or 2 less where a flag already tells the halves apart.
 
 use super::bias::{FIRST_CARRY, FIRST_NEGATIVE, UPPER_HALF};
-use super::plan::Plan;
+use super::design::Design;
 use super::usage::Handler;
 use crate::asm::Mnemonic;
 use std::ops::Range;
@@ -47,16 +47,13 @@ pub struct Tree<'p> {
 }
 
 impl<'p> Tree<'p> {
-    pub fn new(plan: &'p Plan<'_>) -> Tree<'p> {
-        let handlers = &plan.handlers[..];
+    pub fn new(design: &'p Design<'_>) -> Tree<'p> {
+        let handlers = &design.handlers[..];
         let count = handlers.len();
-        let mut weights = vec![0];
-        for handler in handlers {
-            weights.push(weights[weights.len() - 1] + weight(handler));
-        }
+        let weights = (0..=count).map(|end| handlers[..end].iter().map(weight).sum()).collect();
         let mut tree = Tree {
             handlers,
-            x_roams: plan.x_roams(),
+            x_roams: design.x_roams(),
             biased: Vec::new(),
             pairs: handlers.partition_point(Handler::is_pair),
             positive: handlers.partition_point(|one| one.row.opcode < NEGATIVE),
@@ -64,7 +61,7 @@ impl<'p> Tree<'p> {
             weights,
             best: vec![vec![(0, 0); count + 1]; count],
         };
-        if plan.bias > 0 {
+        if design.bias > 0 {
             tree.cut_by_bias();
         }
         for length in 2..=count {

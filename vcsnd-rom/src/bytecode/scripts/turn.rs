@@ -2,8 +2,8 @@
 
 use super::arrange::{FRAME_WEIGHT, arrange};
 use super::bias;
+use super::design::Design;
 use super::emitter::Emitter;
-use super::plan::Plan;
 use super::symbols::*;
 use super::tree::Tree;
 use super::usage::Handler;
@@ -21,10 +21,10 @@ const ENDINGS: [Form; 7] =
     [Form::SetVolumeAndDone, Form::Done, Form::WaitShort, Form::WaitByte, Form::WaitWord, Form::Durd, Form::Stop];
 
 /// The whole update, and the scratch bytes that it takes.
-pub fn update(plan: &Plan<'_>) -> (Code, usize) {
-    let tree = Tree::new(plan);
+pub fn update(design: &Design<'_>) -> (Code, usize) {
+    let tree = Tree::new(design);
     let (mut head, (ends, mut weights, temp_size)) = Tracker::write(|code, tracker| {
-        let mut emitter = Emitter::new(plan, code, tracker);
+        let mut emitter = Emitter::new(design, code, tracker);
         let (ends, weights) = emitter.dispatch(&tree);
         // The head is written last, since it serves whichever scratch bytes the handlers took.
         emitter.head();
@@ -36,29 +36,29 @@ pub fn update(plan: &Plan<'_>) -> (Code, usize) {
     head.append(&blocks[0]);
 
     let mut entry = Code::new();
-    entry.ldx(imm(plan.bias + plan.context.script_channels as u8 - 1));
-    if plan.bias > 0 {
-        entry.note(format!("X always holds {} more, so that a sum with it sets flags", plan.bias));
+    entry.ldx(imm(design.bias + design.context.script_channels as u8 - 1));
+    if design.bias > 0 {
+        entry.note(format!("X always holds {} more, so that a sum with it sets flags", design.bias));
     }
     entry.jmp(TURN);
     blocks.splice(..1, [entry, head]);
 
     weights.extend([TURN, TURN_OVER, WAITING].map(|label| (label.name, 3 * FRAME_WEIGHT)));
     let mut code = arrange(&blocks, &weights);
-    bias::make_up_for(plan.bias, &mut code);
+    bias::make_up_for(design.bias, &mut code);
     (code, temp_size)
 }
 
 impl Emitter<'_> {
     fn head(&mut self) {
-        let (plan, byte, code) = (self.plan, self.byte(), &mut *self.code);
+        let (design, byte, code) = (self.design, self.byte(), &mut *self.code);
         code.comment("A channel's turn starts with its number in X. Y is an index in its script's page.");
         code.label(TURN);
-        plan.context.skip_other_banks(code, None, TURN_OVER);
+        design.context.skip_other_banks(code, None, TURN_OVER);
         code.ldy(PAGE.x()).beq(TURN_OVER).note("it is idle");
-        if plan.wait_bytes > 0 {
+        if design.wait_bytes > 0 {
             code.lda(WAIT.x());
-            if plan.wait_bytes > 1 {
+            if design.wait_bytes > 1 {
                 code.ora(WAIT_HIGH.x());
             }
             code.bne(WAITING);
@@ -66,18 +66,18 @@ impl Emitter<'_> {
         if let Some(copy) = self.channel_copy {
             code.stx(copy).note("for handlers that need X");
         }
-        if plan.is_paged() {
+        if design.is_paged() {
             code.label(OPEN_PAGE);
-            if plan.flag == Some(PAGE) {
+            if design.flag == Some(PAGE) {
                 code.tya().and(imm(!FLAG_BIT)).note("drop the flag").tay();
             }
             code.lda((PAGE_LOW - 1).y()).sta(POINTER);
             code.lda((PAGE_HIGH - 1).y()).sta(POINTER + 1);
-        } else if plan.has(Form::OngoFar) || plan.has(Form::GoFar) {
+        } else if design.has(Form::OngoFar) || design.has(Form::GoFar) {
             code.label(OPEN_PAGE);
         }
         code.ldy(INDEX.x());
-        if let Some(copy) = self.channel_copy.filter(|_| !plan.x_roams()) {
+        if let Some(copy) = self.channel_copy.filter(|_| !design.x_roams()) {
             code.label(RESTORE).ldx(copy);
         }
         code.label(NEXT).iny().label(FETCH).lda(byte);
@@ -85,12 +85,12 @@ impl Emitter<'_> {
     }
 
     fn first_ending(&self) -> Option<Form> {
-        ENDINGS.iter().find(|form| self.plan.has(**form)).copied()
+        ENDINGS.iter().find(|form| self.design.has(**form)).copied()
     }
 
     fn end_turn(&mut self, form: Form) {
         let is_first = self.first_ending() == Some(form);
-        let (plan, code) = (self.plan, &mut *self.code);
+        let (design, code) = (self.design, &mut *self.code);
         if form == Form::Stop {
             code.jmp(TURN_OVER);
         } else {
@@ -103,15 +103,15 @@ impl Emitter<'_> {
             code.label(YIELD).sty(INDEX.x());
         }
         code.label(TURN_OVER);
-        match plan.bias {
-            _ if plan.context.script_channels == 1 => &mut *code,
+        match design.bias {
+            _ if design.context.script_channels == 1 => &mut *code,
             0 => code.dex().bpl(TURN),
             bias => code.cpx(imm(bias + 1)).dex().bcs(TURN),
         };
-        plan.context.leave.emit(code);
-        if plan.wait_bytes > 0 {
+        design.context.leave.emit(code);
+        if design.wait_bytes > 0 {
             code.label(WAITING);
-            if plan.wait_bytes > 1 {
+            if design.wait_bytes > 1 {
                 code.lda(WAIT.x()).bne(NO_BORROW);
                 code.dec(WAIT_HIGH.x()).label(NO_BORROW);
             }

@@ -61,12 +61,7 @@ pub struct Handler {
 /// The value that all have, if there are any and they agree.
 pub fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     let first = values.next()?;
-    for value in values {
-        if value != first {
-            return None;
-        }
-    }
-    Some(first)
+    values.all(|value| value == first).then_some(first)
 }
 
 fn cell_access(cells: &[(Option<usize>, i8)]) -> Option<CellAccess> {

@@ -1,16 +1,15 @@
 //! Writes the scripts' code, a node at a time.
 
 use super::graph::{Expr, Flow, Graph, Node, NodeId, Role, Sleep, Value};
-use super::layout::{Bookmark, Layout};
-use super::plan::Place;
+use super::layout::{Layout, Resume};
 use super::runs::STOP_BYTE;
+use super::schedule::Place;
 use super::select::{Selector, emit_switch, table_label};
 use super::turn::{SLEEP, Turn, YIELD};
 use crate::asm::{Byte, Code, Holder, Item, Known, Label, Tracker, imm};
 use crate::engine::ACTIVE;
 use std::collections::{BTreeMap, BTreeSet};
-use vcsnd_core::ir::show;
-use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc};
+use vcsnd_core::ir::{self, BlockId, BlockKind, Module, Pc, show};
 
 /// What the stopwatch needs to know of one copy of the code.
 #[derive(Default)]
@@ -44,9 +43,9 @@ pub(super) fn emit_scripts(turn: Turn<'_>, code: &mut Code, tables: &mut Code) -
 }
 
 fn draft(turn: Turn<'_>, tracker: &mut Tracker, code: &mut Code, tables: &mut Code) -> Marks {
-    let plan = &turn.layout.plan;
-    if turn.layout.bookmark != Bookmark::ReturnAddress {
-        plan.sleeps().iter().for_each(|(_, sleep)| tracker.add_entry(turn.label_of(sleep.to)));
+    let schedule = &turn.layout.schedule;
+    if turn.layout.resume != Resume::ReturnAddress {
+        schedule.sleeps().iter().for_each(|(_, sleep)| tracker.add_entry(turn.label_of(sleep.to)));
     }
     let mut emitter = Emitter {
         out: Selector { code, tracker, turn, unit: 0 },
@@ -56,9 +55,9 @@ fn draft(turn: Turn<'_>, tracker: &mut Tracker, code: &mut Code, tables: &mut Co
         next: None,
         block: None,
     };
-    for (position, id) in plan.order.iter().enumerate() {
-        emitter.next = plan.order.get(position + 1).copied().map(Place::Node);
-        emitter.node(*id, &plan.graph()[*id]);
+    for (position, id) in schedule.order.iter().enumerate() {
+        emitter.next = schedule.order.get(position + 1).copied().map(Place::Node);
+        emitter.node(*id, &schedule.graph()[*id]);
     }
     let end = turn.label_after(Graph::STOP);
     emitter.out.code.label(end);
@@ -67,15 +66,12 @@ fn draft(turn: Turn<'_>, tracker: &mut Tracker, code: &mut Code, tables: &mut Co
 
 /// The tables that are still looked up.
 pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
-    let mut used = BTreeSet::new();
-    for id in &layout.plan.order {
-        for assign in &layout.plan.graph()[*id].assigns {
-            if let Expr::Lookup(table, _) = assign.expr {
-                used.insert(table);
-            }
-        }
-    }
-    for &id in &used {
+    let assigns = layout.schedule.order.iter().flat_map(|id| &layout.schedule.graph()[*id].assigns);
+    let used = assigns.filter_map(|assign| match assign.expr {
+        Expr::Lookup(table, _) => Some(table),
+        _ => None,
+    });
+    for id in used.collect::<BTreeSet<_>>() {
         let table = &layout.context.program.module()[id];
         code.comment(format!("table {}", table.name)).label(table_label(id));
         code.data(table.entries.iter().map(|entry| match *entry {
@@ -88,7 +84,7 @@ pub(super) fn emit_tables(layout: &Layout<'_>, code: &mut Code) {
 impl Emitter<'_> {
     fn node(&mut self, id: NodeId, node: &Node) {
         let turn = self.out.turn;
-        let plan = &turn.layout.plan;
+        let schedule = &turn.layout.schedule;
         self.out.unit = node.unit;
         self.introduce(node);
         self.mark(node.site.pc, turn.label(Place::Node(id)));
@@ -100,11 +96,11 @@ impl Emitter<'_> {
             self.out.assign(*assign);
         }
         match node.flow {
-            Flow::Go(to) => self.jump(plan.place(to)),
+            Flow::Go(to) => self.jump(schedule.place(to)),
             Flow::Branch { test, yes, no } => {
                 let branch = self.out.test(test);
                 // What follows needs no jump, and the turn's ending is the most likely to be out of a branch's reach.
-                let suits_jump = |to: NodeId| match plan.place(to) {
+                let suits_jump = |to: NodeId| match schedule.place(to) {
                     place if Some(place) == self.next => 2,
                     Place::STOP | Place::EndOfTurn => 1,
                     Place::Node(_) => 0,
@@ -115,7 +111,7 @@ impl Emitter<'_> {
                 };
                 self.out.code.emit(branch, turn.label_of(taken).into());
                 self.name_target(taken);
-                self.jump(plan.place(other));
+                self.jump(schedule.place(other));
             }
             Flow::Switch { on, ref cases } => {
                 self.out.load_and_test(Holder::Y, on);
@@ -125,10 +121,10 @@ impl Emitter<'_> {
             }
             Flow::Call { routine, back } => {
                 self.out.code.jsr(turn.label_of(routine)).label(turn.label_after(id));
-                self.jump(plan.place(back));
+                self.jump(schedule.place(back));
             }
             Flow::Return(_) => _ = self.out.code.rts(),
-            Flow::Sleep(_) if plan.repeats(id) => self.jump(Place::EndOfTurn),
+            Flow::Sleep(_) if schedule.repeats(id) => self.jump(Place::EndOfTurn),
             Flow::Sleep(sleep) => self.sleep(id, sleep, node.role == Role::Entry),
             Flow::Stop => unreachable!("the turn has the one stop"),
         }
@@ -167,8 +163,8 @@ impl Emitter<'_> {
 
     /// Puts the source's label for `to`, if it has one, beside the last instruction.
     fn name_target(&mut self, to: NodeId) {
-        let plan = &self.out.turn.layout.plan;
-        let landing = &plan.graph()[plan.scripts.landings[to.0]];
+        let schedule = &self.out.turn.layout.schedule;
+        let landing = &schedule.graph()[schedule.scripts.landings[to.0]];
         if let (Role::Head(_), Some(label)) = (&landing.role, &self.module[landing.site.pc].label) {
             self.out.code.note(format!("to {label}"));
         }
@@ -189,8 +185,8 @@ impl Emitter<'_> {
     fn sleep(&mut self, id: NodeId, sleep: Sleep, is_entry: bool) {
         let turn = self.out.turn;
         let state = || turn.layout.state(id, sleep);
-        match turn.layout.bookmark {
-            Bookmark::ReturnAddress => {
+        match turn.layout.resume {
+            Resume::ReturnAddress => {
                 match sleep.frames {
                     _ if is_entry => {}
                     1 => _ = self.out.code.jsr(YIELD),
@@ -203,16 +199,16 @@ impl Emitter<'_> {
                 self.go_on(id, sleep);
             }
             _ if is_entry => {}
-            Bookmark::State if turn.returns() => {
+            Resume::State if turn.returns() => {
                 self.out.put(Value::Known(state()), turn.own(ACTIVE));
                 self.out.code.rts();
             }
-            Bookmark::State => {
+            Resume::State => {
                 // Loaded even if A has it. A node with no code would lie where other sleeps pass,
                 // and the stopwatch would take them for arriving at it.
                 self.out.code.lda(imm(state())).jmp(turn.park());
             }
-            Bookmark::Vector => {
+            Resume::Vector => {
                 let to = turn.label_of(sleep.to);
                 self.out.code.lda(imm(to.low())).sta(turn.vector()).lda(imm(to.high())).sta(turn.vector() + 1);
                 self.jump(Place::EndOfTurn);
@@ -223,13 +219,13 @@ impl Emitter<'_> {
     /// What a sleep's return address points at.
     fn go_on(&mut self, id: NodeId, sleep: Sleep) {
         let turn = self.out.turn;
-        let plan = &turn.layout.plan;
-        let then = plan.place(plan.after_run(id, sleep));
-        let Some(runs) = &plan.runs else {
+        let schedule = &turn.layout.schedule;
+        let then = schedule.place(schedule.after_run(id, sleep));
+        let Some(runs) = &schedule.runs else {
             return self.jump(then);
         };
         for chunk in runs.after(id) {
-            self.mark(plan.graph()[chunk.sleeper].site.pc, turn.label(Place::Node(chunk.sleeper)));
+            self.mark(schedule.graph()[chunk.sleeper].site.pc, turn.label(Place::Node(chunk.sleeper)));
             self.out.code.data(chunk.bytes.iter().copied()).note(chunk.describe());
             self.out.code.label(turn.label_after(chunk.sleeper));
         }

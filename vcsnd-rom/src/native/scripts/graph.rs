@@ -6,18 +6,18 @@ use vcsnd_core::ir::{AluOp, BlockId, ExternId, Pc, TableId, TiaReg};
 use vcsnd_core::vm::Exit;
 use vcsnd_core::{InputId, OutputId};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(pub usize);
 
 /// An instruction, with the number of argument cells that are on the stack when it runs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site {
     pub pc: Pc,
     pub cells: usize,
 }
 
 /// One byte of a channel's state.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Var {
     /// Counted from the bottom of the stack, where a script's `REG7` is.
     Cell(usize),
@@ -34,7 +34,7 @@ pub(super) enum Var {
     Output(OutputId),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Value {
     Known(u8),
     Extern(ExternId),
@@ -42,7 +42,7 @@ pub(super) enum Value {
     Var(Var),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Expr {
     Copy(Value),
     Alu(AluOp, Value, Value),
@@ -50,19 +50,19 @@ pub(super) enum Expr {
     Lookup(TableId, Value),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Assign {
     pub target: Var,
     pub expr: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Relation {
     Equal,
     AtLeast,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Test {
     pub left: Value,
     pub relation: Relation,
@@ -70,7 +70,7 @@ pub(super) struct Test {
 }
 
 /// The end of a frame.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Sleep {
     /// From 1 to 256.
     pub frames: u16,
@@ -105,7 +105,7 @@ pub(super) enum Flow {
 }
 
 /// One way in which an instruction ends.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Outcome {
     pub exit: Exit,
     /// The head of the next instruction, unless the frame ends.
@@ -114,13 +114,13 @@ pub(super) struct Outcome {
 }
 
 /// What sends a jump through a pointer one way and not another.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
     Case(u8),
     CalledBy(NodeId),
 }
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Role {
     /// Where an instruction starts.
     Head(Vec<Outcome>),
@@ -223,8 +223,7 @@ impl Graph {
         merge: impl Fn(&mut T, T) -> bool,
     ) -> Vec<Option<T>> {
         let mut facts = vec![None; self.nodes.len()];
-        let mut arrivals =
-            VecDeque::from(self.entries.iter().map(|entry| (*entry, at_entry.clone())).collect::<Vec<_>>());
+        let mut arrivals: VecDeque<_> = self.entries.iter().map(|entry| (*entry, at_entry.clone())).collect();
         while let Some((id, arriving)) = arrivals.pop_front() {
             let fact = match &mut facts[id.0] {
                 Some(fact) => {

@@ -1,17 +1,17 @@
 //! One way to play the scripts: what it keeps in RAM, and how it starts one.
 
 use super::graph::{NodeId, Sleep};
-use super::plan::{Place, Plan};
 use super::runs::POINTER_SIZE;
+use super::schedule::{Place, Schedule};
 use super::turn::{ADDRESS, TIMER, Turn, VECTORS};
 use crate::asm::{Code, Label, Operand, Variable, imm};
 use crate::engine::{ACTIVE, Context};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// What a channel keeps of the place where its script goes on.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Bookmark {
+/// How a channel remembers where its script goes on in the next frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Resume {
     /// The return address of a `JSR`, so that `DONE` takes three bytes of ROM.
     ReturnAddress,
     /// The place's number, which takes the least RAM.
@@ -22,8 +22,8 @@ pub(super) enum Bookmark {
 
 pub(super) struct Layout<'a> {
     pub context: Context<'a>,
-    pub plan: Rc<Plan>,
-    pub bookmark: Bookmark,
+    pub schedule: Rc<Schedule>,
+    pub resume: Resume,
     /// Whether each channel has its own copy of the code. If not, X is the channel.
     pub is_unrolled: bool,
     /// The first number of each place where scripts wake.
@@ -34,19 +34,19 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Returns `None` if a byte cannot number the states.
-    pub fn new(context: Context<'a>, plan: Rc<Plan>, bookmark: Bookmark, is_unrolled: bool) -> Option<Layout<'a>> {
+    pub fn new(context: Context<'a>, schedule: Rc<Schedule>, resume: Resume, is_unrolled: bool) -> Option<Layout<'a>> {
         let mut states = BTreeMap::new();
         let mut state_places = Vec::new();
-        if bookmark == Bookmark::State {
-            for (_, sleep) in plan.sleeps() {
-                let place = plan.place(sleep.to);
+        if resume == Resume::State {
+            for (_, sleep) in schedule.sleeps() {
+                let place = schedule.place(sleep.to);
                 if state_places.len() < context.sounds.len() || !states.contains_key(&place) {
                     state_places.push(place);
                     states.entry(place).or_insert(u8::try_from(state_places.len()).ok()?);
                 }
             }
         }
-        Some(Layout { context, plan, bookmark, is_unrolled, states, state_places })
+        Some(Layout { context, schedule, resume, is_unrolled, states, state_places })
     }
 
     pub fn turn(&self, channel: usize) -> Turn<'_> {
@@ -61,32 +61,32 @@ impl<'a> Layout<'a> {
 
     /// The number that a sleep leaves in [`ACTIVE`].
     pub fn state(&self, sleeper: NodeId, sleep: Sleep) -> u8 {
-        let script = self.plan.graph().entries.binary_search(&sleeper);
-        script.map_or_else(|_| self.states[&self.plan.place(sleep.to)], |script| script as u8 + 1)
+        let script = self.schedule.graph().entries.binary_search(&sleeper);
+        script.map_or_else(|_| self.states[&self.schedule.place(sleep.to)], |script| script as u8 + 1)
     }
 
     /// Whether an idle channel's vector leads to the end of its turn, which frees [`ACTIVE`] to be a vector too.
     pub fn idles_by_vector(&self) -> bool {
-        self.bookmark == Bookmark::Vector && !self.context.is_watched
+        self.resume == Resume::Vector && !self.context.is_watched
     }
 
     pub fn variables(&self) -> Vec<Variable> {
         let channels = self.context.script_channels;
-        let mut variables = Vec::from_iter(match self.bookmark {
-            Bookmark::ReturnAddress => Some(ADDRESS.holds(channels, "the low byte of each script's place")),
-            Bookmark::State => None,
-            Bookmark::Vector if self.idles_by_vector() => {
+        let mut variables = Vec::from_iter(match self.resume {
+            Resume::ReturnAddress => Some(ADDRESS.holds(channels, "the low byte of each script's place")),
+            Resume::State => None,
+            Resume::Vector if self.idles_by_vector() => {
                 Some(VECTORS.holds(channels, "the rest of the scripts' vectors"))
             }
-            Bookmark::Vector => Some(VECTORS.holds(2 * channels, "where each channel's script goes on")),
+            Resume::Vector => Some(VECTORS.holds(2 * channels, "where each channel's script goes on")),
         });
-        variables.extend(self.plan.has_timer.then(|| TIMER.holds(channels, "frames until each script goes on")));
-        variables.extend(self.plan.scripts.memory.variables(self.context.program.module(), channels));
+        variables.extend(self.schedule.has_timer.then(|| TIMER.holds(channels, "frames until each script goes on")));
+        variables.extend(self.schedule.scripts.memory.variables(self.context.program.module(), channels));
         variables
     }
 
     pub fn temp_size(&self) -> usize {
-        self.plan.scripts.memory.scratch.max(if self.plan.runs.is_some() { POINTER_SIZE } else { 0 })
+        self.schedule.scripts.memory.scratch.max(if self.schedule.runs.is_some() { POINTER_SIZE } else { 0 })
     }
 
     pub fn reset(&self) -> Option<Code> {
@@ -102,24 +102,24 @@ impl<'a> Layout<'a> {
 
     pub fn start(&self, tables: &mut Code) -> Code {
         let mut code = Code::new();
-        if !self.plan.scripts.cleared.is_empty() {
+        if !self.schedule.scripts.cleared.is_empty() {
             code.lda(imm(0)).note("a script starts with zeros");
         }
-        for pair in &self.plan.scripts.cleared {
+        for pair in &self.schedule.scripts.cleared {
             code.sta(pair.x());
         }
-        let entries = || self.plan.sleeps().into_iter().take(self.context.sounds.len());
-        match self.bookmark {
-            Bookmark::State if self.context.sounds.len() == 1 => _ = code.lda(imm(1)).sta(ACTIVE.x()),
-            Bookmark::State => _ = code.iny().sty(ACTIVE.x()),
-            Bookmark::ReturnAddress => {
+        let entries = || self.schedule.sleeps().into_iter().take(self.context.sounds.len());
+        match self.resume {
+            Resume::State if self.context.sounds.len() == 1 => _ = code.lda(imm(1)).sta(ACTIVE.x()),
+            Resume::State => _ = code.iny().sty(ACTIVE.x()),
+            Resume::ReturnAddress => {
                 let starts = entries().map(|(entry, _)| self.turn(0).label_after(entry) - 1);
                 copy_address(&mut code, tables, Label::new("starts"), starts, [ADDRESS.x(), ACTIVE.x()]);
-                if self.plan.has_timer {
+                if self.schedule.has_timer {
                     code.lda(imm(1)).sta(TIMER.x());
                 }
             }
-            Bookmark::Vector => {
+            Resume::Vector => {
                 let [other_channel, started] = ["start_other", "started"].map(Label::new);
                 let mut set_vector = |code: &mut Code, channel| {
                     let turn = self.turn(channel);

@@ -41,10 +41,7 @@ impl Liveness {
     }
 
     pub fn after_assigns(&self, node: &Node) -> Live {
-        let mut live = Live::new();
-        for to in node.flow.successors() {
-            live.extend(self.before(to));
-        }
+        let mut live: Live = node.flow.successors().into_iter().flat_map(|to| self.before(to)).copied().collect();
         match &node.flow {
             Flow::Branch { test, .. } => {
                 live.extend(test.left.var());

@@ -7,7 +7,7 @@ use crate::engine::MAX_TEMP;
 use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::ir::{Module, Reg};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Home {
     /// A byte for each channel.
     Pair(usize),
@@ -31,7 +31,7 @@ pub(super) const fn pair(number: usize) -> Ram {
 
 impl Memory {
     pub fn allocate(graph: &Graph, liveness: &Liveness) -> Memory {
-        let mut rivals: BTreeMap<Key, BTreeSet<Var>> = BTreeMap::new();
+        let mut conflicts: BTreeMap<Key, BTreeSet<Var>> = BTreeMap::new();
         let mut lasting = BTreeSet::new();
         let predecessors = graph.predecessors();
         let runs = |id: &NodeId| !predecessors[id.0].is_empty() && graph[*id].role != Role::Entry;
@@ -40,25 +40,24 @@ impl Memory {
             if let Flow::Sleep(_) = node.flow {
                 lasting.extend(live.iter().map(|var| (node.unit, *var)));
             }
-            let mut used: Vec<_> = node.assigns.iter().flat_map(|assign| assign.expr.reads()).collect();
-            used.extend(&live);
-            for var in used.iter().filter(|var| var.is_private()) {
-                rivals.entry((node.unit, *var)).or_default();
+            let read = node.assigns.iter().flat_map(|assign| assign.expr.reads());
+            for var in read.chain(live.iter().copied()).filter(|var| var.is_private()) {
+                conflicts.entry((node.unit, var)).or_default();
             }
             for assign in node.assigns.iter().rev() {
                 for var in live.iter().filter(|var| var.is_private() && assign.target.is_private()) {
-                    rivals.entry((node.unit, *var)).or_default().insert(assign.target);
-                    rivals.entry((node.unit, assign.target)).or_default().insert(*var);
+                    conflicts.entry((node.unit, *var)).or_default().insert(assign.target);
+                    conflicts.entry((node.unit, assign.target)).or_default().insert(*var);
                 }
                 undo(&mut live, *assign);
             }
         }
 
-        let mut keys: Vec<Key> = rivals.keys().copied().collect();
-        keys.sort_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(rivals[key].len())));
+        let mut keys: Vec<Key> = conflicts.keys().copied().collect();
+        keys.sort_by_key(|key| (!lasting.contains(key), std::cmp::Reverse(conflicts[key].len())));
         let mut memory = Memory::default();
         for key in keys {
-            let taken = rivals[&key].iter().filter_map(|rival| memory.homes.get(&(key.0, *rival)).copied());
+            let taken = conflicts[&key].iter().filter_map(|other| memory.homes.get(&(key.0, *other)).copied());
             let home = memory.free_home(&taken.collect(), lasting.contains(&key));
             memory.homes.insert(key, home);
         }
@@ -66,9 +65,9 @@ impl Memory {
     }
 
     fn free_home(&mut self, taken: &BTreeSet<Home>, is_lasting: bool) -> Home {
-        let mut homes: Vec<_> = (0..self.pairs).map(Home::Pair).collect();
-        homes.extend((0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch));
-        let home = *homes.iter().find(|home| !taken.contains(home)).unwrap_or(&Home::Pair(self.pairs));
+        let scratch = (0..if is_lasting { 0 } else { MAX_TEMP }).map(Home::Scratch);
+        let mut homes = (0..self.pairs).map(Home::Pair).chain(scratch);
+        let home = homes.find(|home| !taken.contains(home)).unwrap_or(Home::Pair(self.pairs));
         match home {
             Home::Pair(number) => self.pairs = self.pairs.max(number + 1),
             Home::Scratch(number) => self.scratch = self.scratch.max(number + 1),
@@ -98,8 +97,8 @@ impl Memory {
 
     pub fn variables(&self, module: &Module, channels: usize) -> Vec<Variable> {
         let variable = |number| {
-            let tenants = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
-            let names: BTreeSet<String> = tenants.map(|((_, var), _)| describe(*var, module)).collect();
+            let sharers = self.homes.iter().filter(|(_, home)| **home == Home::Pair(number));
+            let names: BTreeSet<String> = sharers.map(|((_, var), _)| describe(*var, module)).collect();
             pair(number).holds(channels, Vec::from_iter(names).join(", or "))
         };
         (0..self.pairs).map(variable).collect()

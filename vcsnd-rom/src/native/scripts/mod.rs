@@ -1,10 +1,12 @@
 //! Scripts compiled to 6502 code.
 //!
+//! A channel's turn is its part of an update. A script sleeps when it ends a frame, and wakes in a later turn.
+//!
 //! | Stage | Modules |
 //! |---|---|
 //! | What can run becomes a flow graph | `reach`, `lower`, `graph` |
 //! | Known values and unread ones go, and the rest get RAM | `constants`, `liveness`, `memory` |
-//! | Frames of constants become data, and the code is put in order | `runs`, `plan` |
+//! | Frames of constants become data, and the code is put in order | `runs`, `schedule` |
 //! | The code is written | `layout`, `turn`, `emit`, `select` |
 //! | The code is timed | `timer` |
 
@@ -15,9 +17,9 @@ mod layout;
 mod liveness;
 mod lower;
 mod memory;
-mod plan;
 mod reach;
 mod runs;
+mod schedule;
 mod select;
 mod timer;
 mod turn;
@@ -25,11 +27,11 @@ mod turn;
 use super::effects;
 use crate::asm::{Code, imm};
 use crate::engine::{COMPILED, COMPILED_END, Context, ScriptEngine};
-use layout::{Bookmark, Layout};
+use layout::{Layout, Resume};
 use lower::Waiting;
-use plan::{Plan, Scripts};
 use reach::Reach;
 use runs::Runs;
+use schedule::{Schedule, Scripts};
 use std::rc::Rc;
 
 /// The layouts worth considering, or none if these sounds do not suit this engine.
@@ -41,8 +43,8 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
         return Vec::new();
     };
     let mut layouts = Vec::new();
-    let mut offer = |name, plan: &Rc<Plan>, bookmark, is_unrolled| {
-        layouts.extend(Layout::new(*context, plan.clone(), bookmark, is_unrolled).map(|layout| engine(name, layout)));
+    let mut offer = |name, schedule: &Rc<Schedule>, resume, is_unrolled| {
+        layouts.extend(Layout::new(*context, schedule.clone(), resume, is_unrolled).map(|layout| engine(name, layout)));
     };
 
     // The code for a lone channel needs no index.
@@ -50,19 +52,19 @@ pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
     let sleeping = Scripts::compile(context, &reach, Waiting::InTurn);
     let runs = Runs::find(&sleeping.graph, &sleeping.liveness, context.program.module());
     if !runs.is_empty() {
-        let packed = Rc::new(Plan::new(sleeping.clone(), Some(runs)));
-        offer("code and packed frames", &packed, Bookmark::ReturnAddress, is_lone);
+        let packed = Rc::new(Schedule::new(sleeping.clone(), Some(runs)));
+        offer("code and packed frames", &packed, Resume::ReturnAddress, is_lone);
     }
-    offer("coroutines", &Rc::new(Plan::new(sleeping, None)), Bookmark::ReturnAddress, is_lone);
+    offer("coroutines", &Rc::new(Schedule::new(sleeping, None)), Resume::ReturnAddress, is_lone);
 
-    let counting = Rc::new(Plan::new(Scripts::compile(context, &reach, Waiting::InScript), None));
-    offer("state machine", &counting, Bookmark::State, is_lone);
+    let counting = Rc::new(Schedule::new(Scripts::compile(context, &reach, Waiting::InScript), None));
+    offer("state machine", &counting, Resume::State, is_lone);
     if !is_lone {
-        offer("a state machine for each channel", &counting, Bookmark::State, true);
+        offer("a state machine for each channel", &counting, Resume::State, true);
     }
     // Banks share RAM in pairs of bytes, which a vector is not.
     if context.bank.is_none() {
-        offer("a vector and code for each channel", &counting, Bookmark::Vector, true);
+        offer("a vector and code for each channel", &counting, Resume::Vector, true);
     }
     layouts
 }
@@ -79,7 +81,7 @@ fn engine<'a>(name: &str, layout: Layout<'a>) -> ScriptEngine<'a> {
         }
         turn.emit_waking(&mut update, &mut tables);
         // Calls reach anywhere, and the turn's own branches stay short with the scripts out of their way.
-        let home = if layout.bookmark == Bookmark::ReturnAddress { &mut data } else { &mut update };
+        let home = if layout.resume == Resume::ReturnAddress { &mut data } else { &mut update };
         marks.push(emit::emit_scripts(turn, home.label(COMPILED.nth(channel)), &mut tables));
         home.label(COMPILED_END.nth(channel));
         turn.emit_ending(&mut update);

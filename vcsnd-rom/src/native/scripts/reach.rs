@@ -1,4 +1,5 @@
-//! What the checker left possible: which instructions run, at which depths, and who calls each routine.
+//! What the checker's proof says can happen: which instructions run, at which depths of the stack, and who calls each
+//! routine.
 
 use super::graph::Site;
 use crate::engine::Context;

@@ -1,4 +1,4 @@
-//! Packs frames that only write constants into data, which the channel's turn plays.
+//! Stores the frames that only write constants as data, which is smaller than code. The channel's turn plays them.
 //!
 //! A run is a list of chunks, and then a byte that is either [`STOP_BYTE`] or [`CODE_BYTE`].
 //!

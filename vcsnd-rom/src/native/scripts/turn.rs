@@ -1,9 +1,9 @@
 //! A channel's turn: how its script is woken, put to sleep and stopped.
 
 use super::graph::{Graph, NodeId, Sleep, Value, Var};
-use super::layout::{Bookmark, Layout};
+use super::layout::{Layout, Resume};
 use super::memory::{self, Home};
-use super::plan::Place;
+use super::schedule::Place;
 use super::select::emit_switch;
 use crate::asm::{Byte, Code, Label, Operand, Ram, imm};
 use crate::engine::{ACTIVE, AUDV, Leave, TEMP, input, output, tia};
@@ -41,7 +41,7 @@ impl Turn<'_> {
             Value::Var(Var::Tia(register)) => self.own(tia(register)),
             Value::Var(Var::Output(id)) => self.own(output(id)),
             Value::Var(var) => {
-                match self.layout.plan.scripts.memory.home(unit, var).expect("a live variable has a home") {
+                match self.layout.schedule.scripts.memory.home(unit, var).expect("a live variable has a home") {
                     Home::Pair(number) => self.own(memory::pair(number)),
                     Home::Scratch(number) => (TEMP + number).into(),
                 }
@@ -64,7 +64,7 @@ impl Turn<'_> {
 
     /// A label of a node, in this copy of the code.
     pub fn numbered(self, stem: &'static str, id: NodeId) -> Label {
-        Label::new(stem).nth(self.copy() * self.layout.plan.graph().nodes.len() + id.0)
+        Label::new(stem).nth(self.copy() * self.layout.schedule.graph().nodes.len() + id.0)
     }
 
     pub fn beginning(self) -> Label {
@@ -85,12 +85,12 @@ impl Turn<'_> {
     }
 
     pub fn label_of(self, id: NodeId) -> Label {
-        self.label(self.layout.plan.place(id))
+        self.label(self.layout.schedule.place(id))
     }
 
     /// Where a node's `JSR` would return to.
     pub fn label_after(self, id: NodeId) -> Label {
-        let graph = self.layout.plan.graph();
+        let graph = self.layout.schedule.graph();
         match graph.entries.binary_search(&id) {
             Ok(script) => Label::new("script").nth(script),
             Err(_) => self.numbered("after", id),
@@ -108,39 +108,40 @@ impl Turn<'_> {
         let end = self.label(Place::EndOfTurn);
         code.label(self.beginning());
         layout.context.skip_other_banks(code, self.channel, end);
-        match layout.bookmark {
-            Bookmark::State => {
+        match layout.resume {
+            Resume::State => {
                 code.ldy(self.own(ACTIVE)).beq(end).note("idle");
                 let cases: Vec<(u8, Label)> =
                     (1..=u8::MAX).zip(layout.state_places.iter().map(|place| self.label(*place))).collect();
                 emit_switch(code, tables, &cases, self.local("states"));
             }
-            Bookmark::Vector => {
+            Resume::Vector => {
                 if layout.context.is_watched {
                     code.lda(self.own(ACTIVE)).beq(end).note("idle");
                 }
                 code.jmp(self.vector().vector());
             }
-            Bookmark::ReturnAddress => self.emit_coroutine_switch(code),
+            Resume::ReturnAddress => self.emit_coroutine_switch(code),
         }
     }
 
     /// Swaps return addresses between the stack and the channel's RAM. This includes the stop.
     fn emit_coroutine_switch(self, code: &mut Code) {
-        let plan = &self.layout.plan;
+        let schedule = &self.layout.schedule;
         let [end, stop] = [Place::EndOfTurn, Place::STOP].map(|place| self.label(place));
         let to_code = Label::new("resume_code");
-        let sleeps = plan.sleeps();
-        let goes_on_in_code = |&(id, sleep): &(NodeId, Sleep)| plan.place(plan.after_run(id, sleep)) != Place::STOP;
-        let has_code = plan.runs.is_none() || sleeps.iter().any(goes_on_in_code);
+        let sleeps = schedule.sleeps();
+        let goes_on_in_code =
+            |&(id, sleep): &(NodeId, Sleep)| schedule.place(schedule.after_run(id, sleep)) != Place::STOP;
+        let has_code = schedule.runs.is_none() || sleeps.iter().any(goes_on_in_code);
         let own_sleeps = || sleeps.iter().skip(self.layout.context.sounds.len());
 
         code.lda(self.own(ACTIVE)).beq(end).note("idle");
-        if plan.has_timer {
+        if schedule.has_timer {
             code.dec(self.own(TIMER)).bne(end).note("still waiting");
         }
-        if let Some(runs) = &plan.runs {
-            runs.emit_player(self, code, plan.stops().then_some(stop), has_code.then_some(to_code));
+        if let Some(runs) = &schedule.runs {
+            runs.emit_player(self, code, schedule.stops().then_some(stop), has_code.then_some(to_code));
             code.bne(self.park()).note("always");
             if has_code {
                 code.label(to_code).lda(self.own(ACTIVE));
@@ -149,15 +150,15 @@ impl Turn<'_> {
         if has_code {
             code.pha().lda(self.own(ADDRESS)).pha().rts().note("into the script");
         }
-        if plan.stops() {
+        if schedule.stops() {
             code.label(stop).lda(imm(0)).sta(self.own(AUDV));
         }
         if own_sleeps().next().is_some() {
-            if plan.stops() {
+            if schedule.stops() {
                 code.beq(self.park()).note("always");
             }
             code.comment("A script calls this to end its frame.").label(YIELD);
-            if plan.has_timer {
+            if schedule.has_timer {
                 if own_sleeps().any(|(_, sleep)| sleep.frames == 1) {
                     code.lda(imm(1));
                 }
@@ -171,16 +172,16 @@ impl Turn<'_> {
     pub fn emit_ending(self, code: &mut Code) {
         let layout = self.layout;
         let end = self.label(Place::EndOfTurn);
-        if layout.bookmark != Bookmark::ReturnAddress && layout.plan.stops() {
+        if layout.resume != Resume::ReturnAddress && layout.schedule.stops() {
             code.label(self.label(Place::STOP)).lda(imm(0)).sta(self.own(AUDV)).note("STOP");
         }
-        let parks = match layout.bookmark {
-            Bookmark::Vector => false,
-            _ => layout.plan.runs.is_some() || layout.plan.sleeps().len() > layout.context.sounds.len(),
+        let parks = match layout.resume {
+            Resume::Vector => false,
+            _ => layout.schedule.runs.is_some() || layout.schedule.sleeps().len() > layout.context.sounds.len(),
         };
-        if layout.idles_by_vector() && layout.plan.stops() {
+        if layout.idles_by_vector() && layout.schedule.stops() {
             code.lda(imm(end.low())).sta(self.vector()).lda(imm(end.high())).sta(self.vector() + 1).note("idle");
-        } else if parks || layout.plan.stops() {
+        } else if parks || layout.schedule.stops() {
             code.label(self.park()).sta(self.own(ACTIVE));
         }
         code.label(end);

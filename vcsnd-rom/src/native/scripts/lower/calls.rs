@@ -48,7 +48,7 @@ impl Lowering<'_> {
         });
         *outcomes = returns.collect();
         match linkage {
-            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect::<Vec<_>>()),
+            Linkage::Subroutine => Flow::Return(outcomes.iter().filter_map(|outcome| outcome.next).collect()),
             Linkage::Direct | Linkage::Numbered => switch(Value::Var(Var::Link(routine)), outcomes),
         }
     }

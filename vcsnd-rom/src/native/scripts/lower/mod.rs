@@ -10,11 +10,11 @@ use super::reach::Reach;
 use crate::engine::Context;
 use operands::comparison;
 use std::collections::BTreeMap;
-use vcsnd_core::ir::{BlockId, Instr, Module, Pc, Reg, TiaReg};
+use vcsnd_core::ir::{Instr, Module, Pc, Reg, TiaReg};
 use vcsnd_core::vm::Exit;
 
 /// Who counts the frames of a `WAIT`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Waiting {
     /// The script wakes in each frame to do it.
     InScript,
@@ -34,12 +34,7 @@ struct Lowering<'a> {
 
 pub(super) fn lower(context: &Context<'_>, reach: &Reach, waiting: Waiting) -> Graph {
     let module = context.program.module();
-    let mut unit_of: BTreeMap<BlockId, usize> = BTreeMap::new();
-    for (number, unit) in context.units.iter().enumerate() {
-        for block in &unit.blocks {
-            unit_of.insert(*block, number);
-        }
-    }
+    let unit_of = context.unit_of_each_block();
     let blank = |site: &Site| Node {
         site: *site,
         unit: unit_of[&module[site.pc].block],
@@ -92,10 +87,9 @@ impl Lowering<'_> {
 
     fn entry(&mut self, site: Site) {
         self.head = self.heads[&site];
-        let mut state: Vec<_> = (0..Reg::COUNT).map(|register| site.cell(Reg(register))).collect();
-        state.push(Var::Flag);
-        state.extend(TiaReg::ALL.iter().copied().map(Var::Tia));
-        let clear = self.part(state.iter().map(|var| var.set(Expr::known(0))).collect::<Vec<_>>(), Flow::Go(self.head));
+        let registers = (0..Reg::COUNT).map(|register| site.cell(Reg(register)));
+        let state = registers.chain([Var::Flag]).chain(TiaReg::ALL.map(Var::Tia));
+        let clear = self.part(state.map(|var| var.set(Expr::known(0))).collect(), Flow::Go(self.head));
         let entry = self.part(Vec::new(), sleep(1, clear, self.head));
         self.graph[clear].role = Role::Clearing;
         self.graph[entry].role = Role::Entry;

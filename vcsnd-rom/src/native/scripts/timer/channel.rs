@@ -5,8 +5,8 @@ use crate::asm::{Content, Holder, Label, Mnemonic, Operand};
 use crate::engine::ACTIVE;
 use crate::native::scripts::emit::Marks;
 use crate::native::scripts::graph::{Cause, Expr, Flow, Graph, NodeId, Outcome, Role, Sleep, Value};
-use crate::native::scripts::layout::Bookmark;
-use crate::native::scripts::plan::Place;
+use crate::native::scripts::layout::Resume;
+use crate::native::scripts::schedule::Place;
 use crate::native::scripts::turn::{ADDRESS, Turn};
 use crate::timing::{Machine, Stopwatch};
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,14 +34,13 @@ impl<'a> ChannelTimer<'a> {
         marks: &'a Marks,
         pushed: &'a [Option<usize>],
     ) -> Self {
-        let plan = &turn.layout.plan;
-        let graph = plan.graph();
+        let schedule = &turn.layout.schedule;
+        let graph = schedule.graph();
         let stops = BTreeSet::new();
         let mut timer = ChannelTimer { watch, turn, channel, marks, stops, pushed, costs: Costs::default(), stack: 0 };
         let heads = graph.ids().filter(|id| matches!(graph[*id].role, Role::Head(_)));
-        let mut places: Vec<_> = heads.map(|head| plan.place(head)).collect();
-        places.push(Place::EndOfTurn);
-        timer.stops = places.iter().filter_map(|place| timer.address(*place)).collect();
+        let places = heads.map(|head| schedule.place(head)).chain([Place::EndOfTurn]);
+        timer.stops = places.filter_map(|place| timer.address(place)).collect();
 
         for head in graph.ids() {
             if let Role::Head(outcomes) = &graph[head].role {
@@ -49,23 +48,23 @@ impl<'a> ChannelTimer<'a> {
             }
         }
         let mut wakings: BTreeMap<NodeId, Vec<Machine>> = BTreeMap::new();
-        for (mut sleeper, mut sleep) in plan.sleeps() {
-            for chunk in plan.runs.as_ref().map(|runs| runs.after(sleeper)).into_iter().flatten() {
+        for (mut sleeper, mut sleep) in schedule.sleeps() {
+            for chunk in schedule.runs.as_ref().map(|runs| runs.after(sleeper)).into_iter().flatten() {
                 let cycles = timer.run(timer.waking(sleeper, sleep), Place::EndOfTurn, 0);
                 timer.charge_resumption(sleeper, sleep, Cycles(0));
                 (sleeper, sleep) = (chunk.sleeper, chunk.sleep);
                 timer.charge(sleeper, Exit::Yield(graph[sleep.resumes].site.pc), cycles);
             }
             let waking = timer.waking(sleeper, sleep);
-            wakings.entry(plan.scripts.landings[sleep.to.0]).or_default().push(waking.clone());
+            wakings.entry(schedule.scripts.landings[sleep.to.0]).or_default().push(waking.clone());
             timer.time_resumption(sleeper, sleep, waking);
         }
         // A sleep that notes nothing down wakes as the one before it did.
-        for id in graph.ids().filter(|id| plan.repeats(*id)) {
+        for id in graph.ids().filter(|id| schedule.repeats(*id)) {
             let Flow::Sleep(sleep) = graph[id].flow else {
                 continue;
             };
-            for waking in wakings.get(&plan.scripts.landings[sleep.to.0]).into_iter().flatten() {
+            for waking in wakings.get(&schedule.scripts.landings[sleep.to.0]).into_iter().flatten() {
                 timer.time_resumption(id, sleep, waking.clone());
             }
         }
@@ -76,16 +75,14 @@ impl<'a> ChannelTimer<'a> {
     fn address(&self, place: Place) -> Option<u16> {
         let has_code = match place {
             Place::EndOfTurn => true,
-            Place::STOP => self.turn.layout.plan.stops(),
+            Place::STOP => self.turn.layout.schedule.stops(),
             Place::Node(id) => self.marks.known.contains_key(&id),
         };
         has_code.then(|| self.watch.address(self.turn.label(place)))
     }
 
     fn machine_at(&self, pc: u16) -> Machine {
-        let mut machine = Machine::at(pc);
-        machine.x = Some(self.channel as u8);
-        machine
+        Machine::at(pc).with_x(self.channel as u8)
     }
 
     /// The longest way to `goal` that passes no other instruction. The `RTS` that ends the update is left out.
@@ -108,14 +105,14 @@ impl<'a> ChannelTimer<'a> {
     }
 
     fn charge(&mut self, head: NodeId, exit: Exit, cycles: Cycles) {
-        let site = self.turn.layout.plan.graph()[head].site;
+        let site = self.turn.layout.schedule.graph()[head].site;
         raise(self.costs.steps.entry(Step { at: site.pc, exit }).or_default(), site.cells, cycles);
     }
 
     fn time_step(&mut self, head: NodeId, outcome: Outcome) {
-        let plan = &self.turn.layout.plan;
-        let graph = plan.graph();
-        let Place::Node(first) = plan.place(head) else {
+        let schedule = &self.turn.layout.schedule;
+        let graph = schedule.graph();
+        let Place::Node(first) = schedule.place(head) else {
             return;
         };
         let is_own_code = match first {
@@ -147,14 +144,14 @@ impl<'a> ChannelTimer<'a> {
             }
             _ => {}
         }
-        let goal = outcome.next.map_or(Place::EndOfTurn, |next| plan.place(next));
+        let goal = outcome.next.map_or(Place::EndOfTurn, |next| schedule.place(next));
         let cycles = self.run(machine, goal, self.pushed[first.0].unwrap_or(0));
         self.charge(head, outcome.exit, cycles);
     }
 
     /// Gives a variable or an input a value, wherever the code of `node` looks for it.
     fn assume(&self, machine: &mut Machine, node: NodeId, value: Value, byte: u8) {
-        let operand = self.turn.operand(self.turn.layout.plan.graph()[node].unit, value);
+        let operand = self.turn.operand(self.turn.layout.schedule.graph()[node].unit, value);
         match operand {
             Operand::Ram(ram) => self.watch.set(machine, ram, byte),
             Operand::RamX(ram) => self.watch.set(machine, ram + self.channel, byte),
@@ -167,14 +164,14 @@ impl<'a> ChannelTimer<'a> {
     }
 
     fn time_resumption(&mut self, sleeper: NodeId, sleep: Sleep, waking: Machine) {
-        let plan = &self.turn.layout.plan;
-        let cycles = self.run(waking, plan.place(sleep.resumes), 0);
+        let schedule = &self.turn.layout.schedule;
+        let cycles = self.run(waking, schedule.place(sleep.resumes), 0);
         self.charge_resumption(sleeper, sleep, cycles);
     }
 
     fn charge_resumption(&mut self, sleeper: NodeId, sleep: Sleep, cycles: Cycles) {
-        let plan = &self.turn.layout.plan;
-        let (sleeper, resumes) = (&plan.graph()[sleeper], plan.graph()[sleep.resumes].site);
+        let schedule = &self.turn.layout.schedule;
+        let (sleeper, resumes) = (&schedule.graph()[sleeper], schedule.graph()[sleep.resumes].site);
         let after = (sleeper.role != Role::Entry).then_some(sleeper.site.pc);
         raise(self.costs.resumptions.entry(resumes.pc).or_default(), (resumes.cells, after), cycles);
     }
@@ -184,13 +181,13 @@ impl<'a> ChannelTimer<'a> {
         let layout = self.turn.layout;
         let mut machine = self.machine_at(self.watch.address(self.turn.beginning()));
         let active = ACTIVE + self.channel;
-        match layout.bookmark {
-            Bookmark::State => self.watch.set(&mut machine, active, layout.state(sleeper, sleep)),
-            Bookmark::Vector => {
+        match layout.resume {
+            Resume::State => self.watch.set(&mut machine, active, layout.state(sleeper, sleep)),
+            Resume::Vector => {
                 self.watch.set(&mut machine, active, 1);
                 self.point_vector(&mut machine, self.turn.label_of(sleep.to));
             }
-            Bookmark::ReturnAddress => {
+            Resume::ReturnAddress => {
                 let [low, high] = self.watch.address(self.turn.label_after(sleeper) - 1).to_le_bytes();
                 self.watch.set(&mut machine, ADDRESS + self.channel, low);
                 self.watch.set(&mut machine, active, high);

@@ -15,7 +15,7 @@ use vcsnd_core::ir::Pc;
 use vcsnd_core::proof::FrameCosts;
 
 pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -> ScriptTiming {
-    let pushed = pushed_before_each(layout.plan.graph());
+    let pushed = pushed_before_each(layout.schedule.graph());
     let measure = |channel: usize| {
         let marks = &marks[channel.min(marks.len() - 1)];
         ChannelTimer::measure(watch, layout.turn(channel), channel, marks, &pushed)

@@ -7,7 +7,7 @@ use crate::engine::Context;
 use std::collections::{BTreeMap, BTreeSet};
 use vcsnd_core::bytecode::encode_unit;
 use vcsnd_core::bytecode::script::{Encoded, Form, Row};
-use vcsnd_core::ir::{BlockId, Module, Pc};
+use vcsnd_core::ir::{Module, Pc};
 
 /// A unit, and its place among the others.
 #[derive(Clone)]
@@ -20,14 +20,14 @@ pub struct Linked {
 }
 
 /// Where a script starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Entry {
     pub unit: usize,
     pub pc: Pc,
 }
 
 #[derive(Clone)]
-pub struct Plan<'a> {
+pub struct Design<'a> {
     pub context: Context<'a>,
     pub module: &'a Module,
     pub units: Vec<Linked>,
@@ -123,15 +123,12 @@ fn decode_pairs_alike(handlers: &mut [Handler], uses: &[Use<'_>]) {
     }
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(context: &Context<'a>) -> Option<Plan<'a>> {
+impl<'a> Design<'a> {
+    pub fn new(context: &Context<'a>) -> Option<Design<'a>> {
         let module = context.program.module();
         let (mut units, pages) = link(context)?;
         let cells = place_windows(&mut units);
-        let mut unit_of: BTreeMap<BlockId, usize> = BTreeMap::new();
-        for (position, unit) in context.units.iter().enumerate() {
-            unit_of.extend(unit.blocks.iter().map(|block| (*block, position)));
-        }
+        let unit_of = context.unit_of_each_block();
         let entries = context
             .sounds
             .iter()
@@ -150,7 +147,7 @@ impl<'a> Plan<'a> {
         let calls_far = |handler: &Handler| handler.form() == Form::Call && !handler.is_near(2);
         let mut operands = handlers.iter().flat_map(|handler| &handler.operands);
         let has_spare_bit = pages < usize::from(FLAG_BIT);
-        let plan = Plan {
+        let design = Design {
             context: *context,
             module,
             entries,
@@ -169,9 +166,9 @@ impl<'a> Plan<'a> {
             handlers,
             units,
         };
-        let lists = [Linkage::Inputs, Linkage::Outputs].map(|linkage| plan.link_lists(linkage));
+        let lists = [Linkage::Inputs, Linkage::Outputs].map(|linkage| design.link_lists(linkage));
         let fit = |(_, numbers): &(_, Vec<u8>)| numbers.len() <= 256;
-        lists.iter().flatten().all(fit).then_some(plan)
+        lists.iter().flatten().all(fit).then_some(design)
     }
 
     pub fn has(&self, form: Form) -> bool {
@@ -224,7 +221,7 @@ impl<'a> Plan<'a> {
 }
 
 /// What a unit numbers in its own way.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Linkage {
     Inputs,
     Outputs,

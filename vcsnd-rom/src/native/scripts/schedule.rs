@@ -44,7 +44,7 @@ impl Scripts {
 }
 
 /// Where control goes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
     Node(NodeId),
     EndOfTurn,
@@ -54,7 +54,7 @@ impl Place {
     pub const STOP: Place = Place::Node(Graph::STOP);
 }
 
-pub(super) struct Plan {
+pub(super) struct Schedule {
     pub scripts: Rc<Scripts>,
     /// Set if a run of data follows every sleep, be it an empty one.
     pub runs: Option<Runs>,
@@ -68,8 +68,8 @@ pub(super) struct Plan {
     is_reached: Vec<bool>,
 }
 
-impl Plan {
-    pub fn new(scripts: Rc<Scripts>, runs: Option<Runs>) -> Plan {
+impl Schedule {
+    pub fn new(scripts: Rc<Scripts>, runs: Option<Runs>) -> Schedule {
         let graph = &scripts.graph;
         let wakings = scripts.wakings();
         let sleep = |id: NodeId| match graph[id].flow {
@@ -81,11 +81,11 @@ impl Plan {
             !has_timer && sleep(id).is_some_and(|sleep| wakings[id.0] == Some(Some(scripts.landings[sleep.to.0])))
         };
         let (repeats, is_reached) = (graph.ids().map(repeats).collect(), vec![false; graph.nodes.len()]);
-        let mut plan = Plan { scripts, runs, has_timer, repeats, order: Vec::new(), is_reached };
-        for entry in plan.graph().entries.clone() {
-            plan.place_all_from(entry);
+        let mut schedule = Schedule { scripts, runs, has_timer, repeats, order: Vec::new(), is_reached };
+        for entry in schedule.graph().entries.clone() {
+            schedule.place_all_from(entry);
         }
-        plan
+        schedule
     }
 
     pub fn graph(&self) -> &Graph {
