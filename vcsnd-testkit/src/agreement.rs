@@ -39,13 +39,27 @@ impl Pace {
     }
 }
 
+/// Names the driver if a check fails.
+struct Witness<'a> {
+    driver: &'a Driver<'a>,
+    seed: u64,
+}
+
+impl Drop for Witness<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let costs = self.driver.costs();
+            let layouts: Vec<&str> = costs.banks.iter().map(|bank| &*bank.layout).collect();
+            eprintln!("seed {}, {}: {layouts:?}", self.seed, costs.backend);
+        }
+    }
+}
+
 /// Returns the longest frame.
 pub fn driver_agrees_with_model(driver: &Driver<'_>, seed: u64, frames: usize) -> Cycles {
     let program = driver.program();
     let module = program.module();
-    let layouts: Vec<&str> = driver.costs().banks.iter().map(|bank| &*bank.layout).collect();
-    // A failing test shows this.
-    println!("seed {seed}, {}: {layouts:?}", driver.costs().backend);
+    let _witness = Witness { driver, seed };
 
     let mut game = Game::new(driver, seed);
     let mut model = Model::new(program);
@@ -77,7 +91,7 @@ pub fn driver_agrees_with_model(driver: &Driver<'_>, seed: u64, frames: usize) -
             }
         }
         if module.settings.calls.contains(&Call::IsPlaying) {
-            let sound = SoundId(pace.rng.usize(..module.sounds.len()));
+            let sound = SoundId(pace.rng.usize(..module.startable().len()));
             let is_playing = model.is_playing(sound);
             let answer = game.call("vcsnd_is_playing", Some(sound.0 as u8), None);
             assert_eq!(answer, (is_playing.into(), !is_playing), "is {sound:?} playing in {}", context());
@@ -89,7 +103,7 @@ pub fn driver_agrees_with_model(driver: &Driver<'_>, seed: u64, frames: usize) -
 /// Returns a description of the call.
 fn call_both<'a>(program: &'a Program, model: &mut Model<'a>, game: &mut Game, rng: &mut Rng) -> String {
     let module = program.module();
-    let sound = SoundId(rng.usize(..module.sounds.len()));
+    let sound = SoundId(rng.usize(..module.startable().len()));
     let channel = Channel::BOTH[rng.usize(..2)];
     let optional = rng.choice(&module.settings.calls).filter(|_| rng.bool());
     let name = match optional {

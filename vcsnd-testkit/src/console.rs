@@ -16,17 +16,24 @@ const ACCESS_DELAY: u64 = 4;
 /// What is held down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Joystick {
+    /// Plays the chosen sound on channel 1.
     pub up: bool,
+    /// Stops everything.
     pub down: bool,
+    /// Chooses the sound before.
     pub left: bool,
+    /// Chooses the next sound.
     pub right: bool,
+    /// Plays the chosen sound on channel 0.
     pub fire: bool,
 }
 
 /// From one end of VSYNC to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct TvFrame {
+    /// Its scanlines.
     pub lines: u32,
+    /// The audio registers at its end.
     pub audio: Frame,
     /// Every `jsr vcsnd_update` in it, with `JSR` and `RTS`.
     pub update_cycles: Cycles,
@@ -86,6 +93,7 @@ impl Bus for Board {
     }
 }
 
+/// An Atari 2600 with no picture, which panics at an access that the jukebox has no reason for.
 pub struct Console {
     cpu: Cpu<Board>,
     updates: Vec<(u8, u16)>,
@@ -116,6 +124,7 @@ impl Console {
         console
     }
 
+    /// Runs one TV frame with the joystick held like this.
     pub fn frame(&mut self, joystick: Joystick) -> TvFrame {
         const JSR: u64 = 6;
         let cpu = &mut self.cpu;

@@ -6,7 +6,7 @@ use mos6502::instruction::Nmos6502;
 use mos6502::memory::Bus;
 use mos6502::registers::{StackPointer, Status};
 use std::ops::Range;
-use vcsnd_core::{Channel, Cycles, Frame, SoundId};
+use vcsnd_core::{Channel, Cycles, Frame, Program, Registers, SoundId};
 use vcsnd_rom::{Addresses, Blob, Costs, Driver};
 
 /// Where the game pretends to have called from.
@@ -21,6 +21,8 @@ struct Board {
     scratch: Range<usize>,
     stack: Range<usize>,
     audio: Frame,
+    /// Whether each channel is the game's own.
+    is_reserved: [bool; 2],
 }
 
 impl Board {
@@ -43,10 +45,25 @@ impl Bus for Board {
     }
 
     fn set_byte(&mut self, address: u16, value: u8) {
-        if !cpu::write_audio(&mut self.audio, address, value) {
+        if cpu::write_audio(&mut self.audio, address, value) {
+            // Channel 0's registers have odd addresses.
+            assert!(
+                !self.is_reserved[usize::from(!address & 1)],
+                "a write at ${address:04X}, on the game's own channel"
+            );
+        } else {
             *self.cell(address, "a write") = value;
         }
     }
+}
+
+/// Whether the settings keep every sound of the program off `channel`.
+fn is_reserved(program: &Program, channel: Channel) -> bool {
+    let module = program.module();
+    module.sounds.iter().all(|sound| {
+        let only = if sound.song().is_some() { module.settings.song_channel } else { module.settings.script_channel };
+        only.is_some_and(|only| only != channel)
+    })
 }
 
 /// Calls a driver with random registers and scratch bytes. Panics if a call touches anything that is not the driver's,
@@ -86,6 +103,7 @@ impl Game {
             scratch,
             stack,
             audio: cpu::noise(&mut rng),
+            is_reserved: Channel::BOTH.map(|channel| is_reserved(driver.program(), channel)),
         };
         let mut game = Game { cpu: Cpu::new(board, Nmos6502), costs, rng, cycles: Cycles(0), steps: Vec::new() };
         game.call("vcsnd_init", None, None);
@@ -138,10 +156,12 @@ impl Game {
         self.call_in(bank.expect("the driver has the sound"), name, Some(sound.index() as u8), x);
     }
 
+    /// Calls `vcsnd_play` in the sound's bank.
     pub fn play(&mut self, sound: SoundId, channel: Channel) {
         self.start("vcsnd_play", sound, Some(channel.index() as u8));
     }
 
+    /// Calls `vcsnd_play_any` in the sound's bank.
     pub fn play_any(&mut self, sound: SoundId) {
         self.start("vcsnd_play_any", sound, None);
     }
@@ -164,8 +184,10 @@ impl Game {
         self.audio()
     }
 
+    /// The audio registers. A channel that is the game's own reads as zeros.
     pub fn audio(&self) -> Frame {
-        self.cpu.memory.audio
+        let Board { audio, is_reserved, .. } = &self.cpu.memory;
+        [0, 1].map(|channel| if is_reserved[channel] { Registers::default() } else { audio[channel] })
     }
 
     /// The byte `offset` after a public variable.

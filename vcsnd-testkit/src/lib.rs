@@ -2,11 +2,14 @@
 //!
 //! The CPU is the `mos6502` crate, so that what runs the drivers shares no code with what builds and times them.
 
+#![deny(missing_docs)]
+
 mod agreement;
 mod console;
 mod cpu;
 mod game;
 pub mod random;
+pub mod soak;
 
 pub use agreement::{agrees_with_model, cartridge_agrees_with_model, driver_agrees_with_model, every_layout_agrees};
 pub use console::{Console, Joystick, TvFrame};
@@ -23,6 +26,7 @@ pub fn compile(text: &str, settings: &Settings) -> Program {
     vcsnd_lang::compile(&sources, settings).unwrap_or_else(|errors| panic!("{errors}in:\n{text}"))
 }
 
+/// The default settings, but for these two.
 pub fn settings(backend: Backend, optimize: Optimize) -> Settings {
     let mut settings = Settings::default();
     settings.backend = Some(backend);

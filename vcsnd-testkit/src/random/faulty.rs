@@ -7,7 +7,9 @@ use fastrand::Rng;
 /// Stands after the instruction at which the error belongs.
 const MARK: &str = " // the fault";
 
+/// A program with a fault that the checker must find.
 pub struct Faulty {
+    /// Its text.
     pub source: String,
     /// Of the instruction concerned, from 1.
     pub line: usize,

@@ -4,6 +4,8 @@
 mod body;
 mod effects;
 mod faulty;
+mod game;
+mod notation;
 mod program;
 mod scripts;
 mod song;
@@ -11,6 +13,7 @@ mod wild;
 
 pub use effects::effects;
 pub use faulty::{Faulty, faulty};
+pub use game::game;
 pub use program::program;
 pub use scripts::{Features, scripts, scripts_with};
 pub use song::{SongFeatures, song, song_with};

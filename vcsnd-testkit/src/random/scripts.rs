@@ -8,15 +8,21 @@ use std::ops::RangeInclusive;
 /// What a set of scripts may use. Back ends leave out what a program lacks, so small sets matter as much as full ones.
 #[derive(Clone, Debug)]
 pub struct Features {
+    /// How many scripts.
     pub scripts: usize,
     /// From 1 to 8, besides parameters.
     pub registers: u8,
+    /// How many routines.
     pub routines: usize,
+    /// How many tables.
     pub tables: usize,
+    /// How many inputs.
     pub inputs: usize,
+    /// How many published registers.
     pub outputs: usize,
     /// `FLGT` and `RETF`.
     pub flag: bool,
+    /// Whether scripts state a `priority`.
     pub priorities: bool,
     /// `WAIT`s of more than 255 frames.
     pub long_waits: bool,
@@ -25,6 +31,7 @@ pub struct Features {
 }
 
 impl Features {
+    /// Any mix of them.
     pub fn random(rng: &mut Rng) -> Features {
         let mut some = |most| {
             if once_in(rng, 3) { 0 } else { rng.usize(1..=most) }
@@ -59,6 +66,7 @@ pub fn scripts(rng: &mut Rng) -> String {
     scripts_with(rng, &features)
 }
 
+/// Scripts that use at most these features.
 pub fn scripts_with(rng: &mut Rng, features: &Features) -> String {
     let (mut scope, declarations) = Scope::declare(rng, features);
     declarations + &scope.group(rng, "")

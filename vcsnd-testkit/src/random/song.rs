@@ -12,12 +12,16 @@ pub struct SongFeatures {
     pub clock: bool,
     /// Only with a clock.
     pub tempo_changes: bool,
+    /// Otherwise it ends.
     pub loops: bool,
+    /// Envelopes with tones of their own.
     pub drums: bool,
+    /// Changes of tone under an envelope.
     pub slurs: bool,
 }
 
 impl SongFeatures {
+    /// Any mix of them.
     pub fn random(rng: &mut Rng) -> SongFeatures {
         SongFeatures {
             clock: rng.bool(),
@@ -35,6 +39,7 @@ pub fn song(rng: &mut Rng) -> String {
     song_with(rng, "tune", features)
 }
 
+/// A song in `track` blocks that uses at most these features.
 pub fn song_with(rng: &mut Rng, name: &str, features: SongFeatures) -> String {
     let envelope = |number| {
         let is_drum = features.drums && once_in(rng, 3);
