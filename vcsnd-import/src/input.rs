@@ -10,16 +10,17 @@ pub(crate) struct Input<'a> {
     pub name: &'a str,
     /// The same without its extension.
     pub stem: &'a str,
-    /// With no byte-order mark, and `\n` for each line break.
+    pub bytes: &'a [u8],
+    /// The bytes as text, with no byte-order mark, and `\n` for each line break.
     pub text: &'a str,
     pub options: &'a Options,
 }
 
 impl Input<'_> {
-    /// The first lines of the source. A program that has a song states its TV standard.
-    pub fn heading(&self, has_song: bool) -> String {
+    /// The first lines of the source. They state the TV standard that the user names, or else `own_tv`.
+    pub fn heading(&self, own_tv: Option<Tv>) -> String {
         let origin = comment(&format!("Imported from {}.", self.name));
-        match self.options.tv.or(has_song.then_some(Tv::Ntsc)) {
+        match self.options.tv.or(own_tv) {
             Some(tv) => format!("{origin}\n\ntv {tv}\n\n"),
             None => format!("{origin}\n\n"),
         }

@@ -10,19 +10,24 @@
 #![deny(missing_docs)]
 
 mod basic;
+mod cartridge;
 mod columns;
+mod format;
 mod input;
 mod options;
 mod remark;
+mod sfx_asm;
+mod text;
 mod tiatracker;
 mod trace;
 mod transcribe;
 mod write;
 
 pub use columns::Columns;
-pub use options::Options;
+pub use options::{Bars, Options, Press, TickRate};
 pub use remark::{ImportError, Place, Remark};
 
+use format::Format;
 use input::Input;
 use std::path::Path;
 use vcsnd_core::{Settings, Severity};
@@ -45,21 +50,24 @@ pub struct Imported {
     pub source: String,
     /// What was changed or left out on the way.
     pub warnings: Vec<Remark>,
+    /// What the user may want to know of the file, such as its tracks.
+    pub notes: Vec<String>,
 }
 
-/// Converts a TIATracker song, a BASIC program's sound tables or a trace in CSV, whichever `bytes` holds.
+/// Converts a TIATracker song, a MIDI file, the sound tables of a BASIC or assembly program, a cartridge image or a
+/// trace in CSV, whichever `bytes` holds.
 ///
 /// `file_name` appears in errors, and names a song that has no name of its own.
 pub fn import(file_name: &str, bytes: &[u8], options: &Options) -> Result<Imported, ImportError> {
-    let mut warnings = Vec::new();
-    let source = convert(file_name, bytes, options, &mut warnings)
+    let (mut warnings, mut notes) = (Vec::new(), Vec::new());
+    let source = convert(file_name, bytes, options, &mut warnings, &mut notes)
         .and_then(within_limits)
         .map_err(|cause| ImportError { file_name: file_name.to_owned(), cause })?;
     if warnings.len() > MAX_WARNINGS {
         let more = warnings.drain(MAX_WARNINGS..).count();
         warnings.push(Place::File.remark(format!("and {more} more like these")));
     }
-    Ok(Imported { source, warnings })
+    Ok(Imported { source, warnings, notes })
 }
 
 /// Refuses source that is too much for the compiler.
@@ -74,7 +82,13 @@ fn within_limits(source: String) -> Result<String, Remark> {
     Ok(source)
 }
 
-fn convert(file_name: &str, bytes: &[u8], options: &Options, warnings: &mut Vec<Remark>) -> Result<String, Remark> {
+fn convert(
+    file_name: &str,
+    bytes: &[u8],
+    options: &Options,
+    warnings: &mut Vec<Remark>,
+    _notes: &mut Vec<String>,
+) -> Result<String, Remark> {
     if bytes.len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Place::File.remark(format!("the file is larger than the limit of {limit} MiB")));
@@ -84,30 +98,15 @@ fn convert(file_name: &str, bytes: &[u8], options: &Options, warnings: &mut Vec<
     let path = Path::new(file_name);
     let [name, stem] =
         [path.file_name(), path.file_stem()].map(|part| part.and_then(|part| part.to_str()).unwrap_or_default());
-    let input = Input { name, stem, text: &text, options };
-
-    let unused_columns = options
-        .columns
-        .as_ref()
-        .map(|_| Place::File.remark("the order of columns is ignored, since this is no BASIC program"));
-    if text.trim().is_empty() {
-        Err(Place::File.remark("the file is empty"))
-    } else if text.trim_start().starts_with('{') {
-        warnings.extend(unused_columns);
-        tiatracker::import(&input, warnings)
-    } else if let Some(header) = trace::Header::find(&text).filter(|_| !basic::has_end(&text)) {
-        warnings.extend(unused_columns);
-        trace::import(&input, &header, warnings)
-    } else if basic::has_table(&text) {
-        basic::import(&input, warnings)
-    } else if text.contains('\0') {
-        let remark = Place::File.remark("this is not a text file");
-        Err(remark.help("if it is a spreadsheet, save it as CSV"))
-    } else {
-        Err(Place::File.remark("this is no format that vcsnd imports").help(format!(
-            "expected a TIATracker song, a BASIC program with `data` or `sdata` tables, \
-                 or CSV with the header `{}`",
-            trace::HEADER
-        )))
+    let input = Input { name, stem, bytes, text: &text, options };
+    let format = Format::of(bytes, &text)?;
+    warnings.extend(format.unused(options));
+    match format {
+        Format::TiaTracker => tiatracker::import(&input, warnings),
+        Format::Trace(header) => trace::import(&input, &header, warnings),
+        Format::Basic => basic::import(&input, warnings),
+        Format::SfxAsm => sfx_asm::import(&input, warnings),
+        Format::Midi => Err(Place::File.remark("this is a MIDI file, a format that vcsnd does not read")),
+        Format::Cartridge => cartridge::import(&input, warnings),
     }
 }

@@ -64,7 +64,7 @@ impl Remark {
 }
 
 /// Why a file cannot be imported.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImportError {
     /// As it was given to [`import`](crate::import).
@@ -78,6 +78,13 @@ impl fmt::Display for ImportError {
         let Remark { message, help, .. } = &self.cause;
         write!(formatter, "{}: {message}", self.cause.location(&self.file_name))?;
         help.iter().try_for_each(|help| write!(formatter, "\nhelp: {help}"))
+    }
+}
+
+/// The same as `Display`, since that is what a `main` that returns the error prints.
+impl fmt::Debug for ImportError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

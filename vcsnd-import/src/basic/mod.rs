@@ -1,95 +1,124 @@
 //! The sound tables of 7800basic and batari Basic programs.
+//!
+//! A table is read in one of three ways: as an effect for 7800basic's own player (`sfx7800`), by running the code that
+//! plays it (`player`), or as rows of columns that the user states or that are usual (`layout`).
 
-mod batari;
+mod layout;
+mod player;
 mod scan;
 mod sfx7800;
-mod usage;
+mod table;
 
-use crate::columns::Columns;
+pub(crate) use scan::{has_end, has_table};
+
 use crate::input::Input;
+use crate::options::Options;
 use crate::remark::{Place, Remark, quoted};
-use crate::transcribe::{self, Chunk, MAX_FRAMES};
+use crate::transcribe::{self, MAX_FRAMES, Recording};
 use crate::write::Names;
-use scan::{Table, Value};
-use vcsnd_core::Frame;
+use player::{Players, Role};
+use scan::Program;
+use sfx7800::Calls;
+use table::{Miss, Sound, Table, Value};
+use vcsnd_core::Tv;
 use vcsnd_lang::limits::MAX_SOUNDS;
 
 /// The largest cartridges hold 512K, so no real program comes near.
-const MAX_PROGRAM_BYTES: usize = 2 << 20;
+pub(crate) const MAX_PROGRAM_BYTES: usize = 2 << 20;
 
-enum Sound {
-    Script {
-        priority: u8,
-        chunks: Vec<Chunk>,
-    },
-    /// Both channels' registers, each time with a count of frames.
-    Song(Vec<(Frame, u16)>),
+struct Reader<'p, 'a> {
+    program: &'p Program<'a>,
+    options: &'p Options,
+    players: Players<'p, 'a>,
+    calls: Calls<'a>,
+    is_7800basic: bool,
 }
 
-/// Why a table gives no sound.
-enum Miss {
-    /// It holds something else, such as a picture.
-    NoSound(Remark),
-    /// It holds a sound that cannot be read for certain.
-    Refused(Remark),
-}
+impl<'p, 'a> Reader<'p, 'a> {
+    fn new(program: &'p Program<'a>, options: &'p Options) -> Result<Reader<'p, 'a>, Remark> {
+        let tables = &program.tables;
+        if let Some(name) = options.tables.iter().find(|name| tables.iter().all(|table| table.name.text != *name)) {
+            return Err(Place::File.remark(format!("the program has no table {}", quoted(name))));
+        }
+        let (players, calls) = (Players::new(program, &options.tables)?, Calls::new(program));
+        let mut reader = Reader { program, options, players, calls, is_7800basic: false };
+        reader.is_7800basic = tables.iter().any(|table| reader.is_for_7800(table) && reader.calls.is_effect(table));
+        Ok(reader)
+    }
 
-/// As much of a file as a program may have, which is enough to tell its format.
-fn head(text: &str) -> &str {
-    &text[..text.floor_char_boundary(MAX_PROGRAM_BYTES)]
-}
+    /// Whether the file is a program, and not only tables.
+    fn has_code(&self) -> bool {
+        self.players.exist() || self.calls.exist()
+    }
 
-pub(crate) fn has_table(text: &str) -> bool {
-    scan::lines(head(text)).any(|line| scan::opened(&line).is_some())
-}
+    /// Whether the table looks more like 7800basic's than like batari Basic's.
+    fn is_for_7800(&self, table: &Table<'_>) -> bool {
+        let has_rows = layout::has_end(table) && !sfx7800::is_whole(table);
+        let is_like = sfx7800::has_header(table) && (self.options.columns.is_none() || self.calls.is_effect(table));
+        self.calls.plays(table) || is_like && !has_rows
+    }
 
-/// Whether a line says just `end`, as none does in a trace.
-pub(crate) fn has_end(text: &str) -> bool {
-    scan::lines(head(text)).any(|line| scan::closes(&line))
-}
-
-/// Whether the table looks more like 7800basic's than like batari Basic's.
-fn is_for_7800(table: &Table<'_>, columns: Option<&Columns>) -> bool {
-    let has_rows = batari::has_end(table) && !sfx7800::is_whole(table) || table.read_as.is_some();
-    table.is_played || sfx7800::has_header(table) && !has_rows && (columns.is_none() || sfx7800::is_effect(table))
-}
-
-/// The sounds of a program, each with the table that it comes from.
-fn sounds<'t, 'a>(
-    tables: &'t [Table<'a>],
-    columns: Option<&Columns>,
-    warnings: &mut Vec<Remark>,
-) -> Result<Vec<(&'t Table<'a>, Sound)>, Remark> {
-    let is_7800basic = tables.iter().any(|table| is_for_7800(table, columns) && sfx7800::is_effect(table));
-    let mut sounds = Vec::new();
-    let mut misses = Vec::new();
-    for table in tables {
-        let may_have_rows = !is_7800basic || columns.is_some() || batari::is_declared(table) && batari::has_end(table);
-        let read = if may_have_rows && !is_for_7800(table, columns) {
-            batari::read(table, columns, warnings)
-        } else {
-            sfx7800::read(table, warnings).map(|sound| vec![sound])
-        };
-        match read {
-            Ok(found) => {
-                warnings.extend(table.values.iter().filter_map(Value::doubt));
-                sounds.extend(found.into_iter().map(|sound| (table, sound)));
+    fn read(&mut self, number: usize, warnings: &mut Vec<Remark>) -> Result<Vec<Sound>, Miss> {
+        let table = &self.program.tables[number];
+        let is_named = !self.options.tables.is_empty();
+        let is_stated = self.options.columns.is_some() || self.options.end_mark.is_some();
+        let by_layout = |warnings: &mut Vec<Remark>| layout::read(table, self.options, warnings);
+        match self.players.role(number) {
+            _ if self.calls.plays(table) => self.calls.read(table, warnings),
+            Role::Sound if is_stated && is_named => by_layout(warnings),
+            Role::Sound if is_stated => by_layout(warnings).or_else(|_| self.players.play(number, warnings)),
+            Role::Sound => self.players.play(number, warnings),
+            Role::Other if !is_named => Ok(Vec::new()),
+            _ if self.calls.is_instrument(table) => Ok(Vec::new()),
+            _ if self.is_for_7800(table) => self.calls.read(table, warnings),
+            _ if is_named => by_layout(warnings),
+            _ if self.is_7800basic && !is_stated && !(layout::is_declared(table) && layout::has_end(table)) => {
+                self.calls.read(table, warnings)
             }
-            Err(Miss::NoSound(cause)) => {
-                let message = format!("a table is left out: {}", cause.message);
-                warnings.push(cause.place.clone().remark(message));
-                misses.push((!batari::is_declared(table), cause));
-            }
-            Err(Miss::Refused(cause)) => return Err(cause),
+            _ if !self.has_code() => by_layout(warnings),
+            // Nothing reads it: it is a spare sound, or its player is in assembly or in another file.
+            _ if is_stated || layout::seems_sound(table) => by_layout(warnings).map_err(|miss| match miss {
+                Miss::Refused(cause) => Miss::LeftOut(cause),
+                other => other,
+            }),
+            _ => Ok(Vec::new()),
         }
     }
-    let likeliest = misses.into_iter().min_by_key(|(is_unlikely, _)| *is_unlikely);
-    match likeliest {
-        Some((_, mut cause)) if sounds.is_empty() => {
-            cause.message.insert_str(0, "no table holds a sound: ");
-            Err(cause)
+
+    /// The program's sounds, each with the table that it comes from.
+    fn sounds(&mut self, warnings: &mut Vec<Remark>) -> Result<Vec<(&'p Table<'a>, Sound)>, Remark> {
+        let named = &self.options.tables;
+        let mut sounds = Vec::new();
+        let mut misses: Vec<_> = self.calls.songs().filter(|_| named.is_empty()).map(|cause| (false, cause)).collect();
+        for (number, table) in self.program.tables.iter().enumerate() {
+            if !named.is_empty() && !named.iter().any(|name| name == table.name.text) {
+                continue;
+            }
+            match self.read(number, warnings) {
+                Ok(found) if found.is_empty() => {}
+                Ok(found) => {
+                    warnings.extend(table.values.iter().filter_map(Value::doubt));
+                    sounds.extend(found.into_iter().map(|sound| (table, sound)));
+                }
+                Err(Miss::NoSound(_)) if self.has_code() && named.is_empty() => {}
+                Err(Miss::NoSound(cause)) => misses.push((!layout::is_declared(table), cause)),
+                Err(Miss::LeftOut(cause)) => misses.push((false, cause)),
+                Err(Miss::Refused(cause)) => return Err(cause),
+            }
         }
-        _ => Ok(sounds),
+        let prefixed =
+            |prefix: &str, cause: Remark| Remark { message: format!("{prefix}: {}", cause.message), ..cause };
+        if !sounds.is_empty() {
+            warnings.extend(misses.into_iter().map(|(_, cause)| prefixed("a table is left out", cause)));
+            return Ok(sounds);
+        }
+        Err(match misses.into_iter().min_by_key(|(is_unlikely, _)| *is_unlikely) {
+            Some((_, cause)) if self.has_code() => prefixed("no table can be imported", cause),
+            Some((_, cause)) => prefixed("no table holds a sound", cause),
+            None => Place::File
+                .remark("the program has no sound table: no table's values reach an audio register")
+                .help("if its sounds are written as code, compile it and import the cartridge image"),
+        })
     }
 }
 
@@ -98,8 +127,8 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
         let limit = MAX_PROGRAM_BYTES >> 20;
         return Err(Place::File.remark(format!("the BASIC program is larger than the limit of {limit} MiB")));
     }
-    let tables = scan::tables(input.text)?;
-    let sounds = sounds(&tables, input.options.columns.as_ref(), warnings)?;
+    let program = scan::program(input.text, input.options.end_mark.unwrap_or(layout::USUAL_END_MARK))?;
+    let sounds = Reader::new(&program, input.options)?.sounds(warnings)?;
     if let Some((table, _)) = sounds.get(MAX_SOUNDS) {
         let message = format!("the program has more than the limit of {MAX_SOUNDS} sounds");
         return Err(table.name.place().remark(message));
@@ -114,20 +143,18 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
         if name != wanted {
             warnings.push(place.clone().remark(format!("a sound in {} is named `{name}`", quoted(wanted))));
         }
-        items.push(match sound {
-            Sound::Script { priority, chunks } => transcribe::script(&name, priority, &chunks),
-            Sound::Song(rows) => {
-                let frames = rows.iter().flat_map(|(frame, count)| std::iter::repeat_n(*frame, (*count).into()));
-                let frames: Vec<Frame> = frames.take(MAX_FRAMES + 1).collect();
-                song_frames += frames.len();
-                if song_frames > MAX_FRAMES {
-                    return Err(
-                        place.remark(format!("the songs are longer than the limit of {MAX_FRAMES} frames in all"))
-                    );
-                }
-                transcribe::song(&name, &frames)?
-            }
-        });
+        if let [channel] = sound.channels[..] {
+            items.push(transcribe::script(&name, sound.priority, &sound.chunks(channel), sound.loop_start));
+            continue;
+        }
+        let frames_before = |row: usize| sound.rows[..row].iter().map(|(_, count)| usize::from(*count)).sum::<usize>();
+        song_frames += frames_before(sound.rows.len());
+        if song_frames > MAX_FRAMES {
+            return Err(place.remark(format!("the songs are longer than the limit of {MAX_FRAMES} frames in all")));
+        }
+        let frames = sound.rows.iter().flat_map(|(frame, count)| std::iter::repeat_n(*frame, (*count).into()));
+        let recording = Recording { frames: frames.collect(), loop_start: sound.loop_start.map(frames_before) };
+        items.push(transcribe::song(&name, &recording)?);
     }
-    Ok(input.heading(song_frames > 0) + &items.join("\n"))
+    Ok(input.heading((song_frames > 0).then_some(Tv::Ntsc)) + &items.join("\n"))
 }

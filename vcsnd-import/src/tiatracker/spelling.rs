@@ -3,10 +3,10 @@
 //! A name is used only if it gives that very tone on an NTSC console and on a PAL one, so the melody never changes.
 
 use super::file::{COMBINED, Song};
+use crate::write::note_name;
 use std::collections::BTreeMap;
-use vcsnd_core::Tv;
 use vcsnd_core::ir::Tone;
-use vcsnd_lang::music::{Note, Scale, Tuning};
+use vcsnd_lang::music::{Scale, Tuning};
 
 /// How often each instrument plays each tone.
 pub(super) type Counts = BTreeMap<(usize, Tone), usize>;
@@ -21,23 +21,6 @@ pub(super) struct Spelling {
     /// Each instrument's waveforms, in the order that names most of its notes.
     pub waves: Vec<Vec<u8>>,
     pub words: BTreeMap<(usize, Tone), String>,
-}
-
-/// The name of `tone`, with its largest error on either console.
-fn name(tone: Tone, scale: &Scale, tv: Tv, reference: f64) -> Option<(String, f64)> {
-    let pitch = Tuning::new(tv, reference).pitch(tone)?;
-    let note = Note::parse(&Note::nearest(pitch).to_string())?;
-    let error = |cents: f64| {
-        let wanted = f64::from(note.pitch()) + cents;
-        let found = [Tv::Ntsc, Tv::Pal].map(|tv| scale.nearest(wanted, Tuning::new(tv, reference)));
-        let is_right = found.iter().all(|(nearest, _)| *nearest == tone);
-        is_right.then_some(found[0].1.abs().max(found[1].1.abs()))
-    };
-    let cents = (pitch - f64::from(note.pitch())).round();
-    match error(0.0) {
-        Some(error) => Some((note.to_string(), error)),
-        None => Some((format!("{note}({cents:+})"), error(cents)?)),
-    }
 }
 
 /// With the reference that fits best, in the key of the composer's pitch guide.
@@ -56,7 +39,7 @@ fn spell_with(song: &Song<'_>, counts: &Counts, reference: f64) -> Spelling {
     for (number, instrument) in song.instruments.iter().enumerate() {
         let tones = counts.iter().filter(|((played_by, _), _)| *played_by == number);
         let tones = tones.map(|((_, tone), count)| (*tone, *count));
-        let named = |scale: &Option<Scale>, tone| name(tone, scale.as_ref()?, song.tv, reference);
+        let named = |scale: &Option<Scale>, tone| note_name(tone, scale.as_ref()?, song.tv, reference);
         let unnamed = |waves: &[u8]| -> usize {
             let scale = Scale::new(waves);
             let raw = tones.clone().filter(|(tone, _)| named(&scale, *tone).is_none());

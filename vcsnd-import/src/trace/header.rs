@@ -3,6 +3,8 @@
 use crate::columns::{Column, Columns};
 use crate::remark::{Place, Remark};
 use csv::{Reader, ReaderBuilder, StringRecord};
+use vcsnd_core::Channel;
+use vcsnd_core::ir::TiaReg;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Titles and notes may stand above the header, but not without end.
@@ -16,6 +18,8 @@ pub(crate) struct Header {
     pub(super) delimiter: u8,
     /// `Column::Frames` is the frame's number here.
     pub(super) columns: Vec<Column>,
+    /// The first column for a channel that the TIA lacks.
+    stray: Option<usize>,
 }
 
 pub(super) fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
@@ -24,14 +28,27 @@ pub(super) fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
     builder.from_reader(text.as_bytes())
 }
 
-/// Takes `AUDC 0` and `Frame #` too.
-fn column(title: &str) -> Column {
-    let word = title.replace(|letter: char| !letter.is_alphanumeric(), "");
-    match Column::named(&word) {
-        Some(register @ Column::Register(..)) => register,
-        _ if word.eq_ignore_ascii_case("frame") => Column::Frames,
-        _ => Column::Skip,
-    }
+/// A register's title as its name and its channel's number. Takes `AUDC 0` too.
+fn register(title: &str) -> Option<(TiaReg, u8)> {
+    let word = title.replace(|letter: char| !letter.is_alphanumeric(), "").to_ascii_uppercase();
+    let (register, number) = TiaReg::ALL.into_iter().find_map(|it| Some((it, word.strip_prefix(it.name())?)))?;
+    Some((register, if matches!(number, "" | "X") { 0 } else { number.parse().ok()? }))
+}
+
+/// Each title's column, and the first that is for a third channel.
+fn columns(titles: &StringRecord) -> (Vec<Column>, Option<usize>) {
+    let numbers: Vec<u8> = titles.iter().filter_map(register).map(|(_, number)| number).collect();
+    let first = u8::from(numbers.contains(&2) && !numbers.contains(&0));
+    let channel = |number: u8| Channel::BOTH.get(usize::from(number - first)).copied();
+    let is_frame =
+        |title: &str| title.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case("frame");
+    let columns = titles.iter().map(|title| match register(title) {
+        Some((register, number)) => channel(number).map_or(Column::Skip, |channel| Column::Register(register, channel)),
+        None if is_frame(title) => Column::Frames,
+        None => Column::Skip,
+    });
+    let is_stray = |title| register(title).is_some_and(|(_, number)| channel(number).is_none());
+    (columns.collect(), titles.iter().position(is_stray))
 }
 
 impl Header {
@@ -42,9 +59,9 @@ impl Header {
             for delimiter in DELIMITERS.into_iter().filter(|byte| line.as_bytes().contains(byte)) {
                 let mut titles = StringRecord::new();
                 reader(line, delimiter).read_record(&mut titles).ok()?;
-                let columns: Vec<Column> = titles.iter().map(column).collect();
+                let (columns, stray) = columns(&titles);
                 if columns.iter().filter(|column| matches!(column, Column::Register(..))).count() > 1 {
-                    return Some(Header { offset, delimiter, columns });
+                    return Some(Header { offset, delimiter, columns, stray });
                 }
             }
             offset += line.len();
@@ -66,13 +83,17 @@ impl Header {
 
     /// Refuses a column that is there twice, and a channel that lacks one.
     pub(super) fn check(&self, text: &str) -> Result<(), Remark> {
-        let mut named = Columns(Vec::new());
+        if let Some(index) = self.stray {
+            let remark = self.place(text, self.offset, index).remark("this column is for a channel that the TIA lacks");
+            return Err(remark.help("number the two channels 0 and 1, or 1 and 2, and remove any other"));
+        }
+        let mut named = Columns::new(Vec::new());
         for (index, column) in self.columns.iter().enumerate().filter(|(_, column)| **column != Column::Skip) {
-            if named.0.contains(column) {
+            if named.contains(*column) {
                 let remark = self.place(text, self.offset, index).remark("an earlier column has this name too");
                 return Err(remark.help("remove or rename one of the two"));
             }
-            named.0.push(*column);
+            named.order.push(*column);
         }
         named.missing().map_or(Ok(()), |column| {
             let remark = Place::at(text, self.offset).remark(format!("the header has no column `{column}`"));

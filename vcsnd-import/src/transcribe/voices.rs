@@ -12,6 +12,11 @@ pub(super) fn tone(frame: Registers) -> Tone {
     Tone { audc: frame.audc, audf: frame.audf }
 }
 
+/// On a grid, a note may begin with silence.
+fn first_heard(frames: &[Registers]) -> Registers {
+    frames.iter().copied().find(|frame| frame.audv > 0).unwrap_or_default()
+}
+
 /// A note that plays the start of a passage.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Match {
@@ -26,17 +31,18 @@ fn fixed(frames: &[Registers]) -> Vec<Cell> {
     cells.collect()
 }
 
-/// As much of `frames` as one waveform and a range of offsets can play, with the first frame's pitch as 0.
+/// As much of `frames` as one waveform and a range of offsets can play, with the first pitch as 0.
 fn relative(frames: &[Registers]) -> Vec<Cell> {
     let (mut lowest, mut highest) = (0, 0);
+    let first = first_heard(frames);
     let cells = frames.iter().map_while(|frame| {
         if frame.audv == 0 {
             return Some(SILENT_NOTE);
         }
         // The nearer way round, since a divider wraps.
-        let offset = (frame.audf.wrapping_sub(frames[0].audf) << 3) as i8 >> 3;
+        let offset = (frame.audf.wrapping_sub(first.audf) << 3) as i8 >> 3;
         (lowest, highest) = (offset.min(lowest), offset.max(highest));
-        let fits = frame.audc == frames[0].audc && highest - lowest <= OFFSETS.end() - OFFSETS.start();
+        let fits = frame.audc == first.audc && highest - lowest <= OFFSETS.end() - OFFSETS.start();
         fits.then_some(Cell { pitch: Pitch::Offset(offset), volume: frame.audv })
     });
     cells.collect()
@@ -72,7 +78,7 @@ pub(super) struct Voices {
 }
 
 impl Voices {
-    /// The note that plays most of `frames`, whose first is audible.
+    /// The note that plays most of `frames`.
     pub fn best(&self, frames: &[Registers]) -> Option<Match> {
         let matches = [fixed(frames), relative(frames)].into_iter().flat_map(|wanted| {
             // In sorted order, no passage shares a longer start with this one than its two neighbours do.
@@ -80,28 +86,30 @@ impl Voices {
             let above = self.by_passage.range::<[Cell], _>((Bound::Included(&wanted[..]), Bound::Unbounded));
             let neighbours = below.rev().take(1).chain(above.take(1));
             let shared = |cells: &[Cell]| cells.iter().zip(&wanted).take_while(|(one, other)| one == other).count();
-            neighbours.map(|(cells, id)| self.note(*id, frames[0], shared(cells))).collect::<Vec<_>>()
+            neighbours.map(|(cells, id)| self.note(*id, first_heard(frames), shared(cells))).collect::<Vec<_>>()
         });
         matches.max_by_key(|found| found.frames).filter(|found| found.frames > 0)
     }
 
-    /// Takes a new envelope from as much of `frames` as one can hold.
-    pub fn add(&mut self, frames: &[Registers]) -> Match {
+    /// Takes a new envelope from as much of `frames` as one can hold, which is `longest` unless it loops.
+    pub fn add(&mut self, frames: &[Registers], longest: usize, drums_may_loop: bool) -> Match {
         let cells = Some(relative(frames)).filter(|cells| cells.len() == frames.len());
         let cells = cells.unwrap_or_else(|| fixed(frames));
         let new = envelope(&cells);
-        if new.cells.len() > Envelope::MAX_CELLS {
-            return self.add(&frames[..Envelope::MAX_CELLS]);
+        let sounding = frames.iter().rposition(|frame| frame.audv > 0).map_or(0, |last| last + 1);
+        if new.cells.len() > Envelope::MAX_CELLS || new.is_fixed() && !drums_may_loop && sounding > longest {
+            return self.add(&frames[..longest], longest, drums_may_loop);
         }
         let id = *self.by_passage.entry(cells).or_insert_with(|| {
             self.envelopes.push(new);
             EnvelopeId(self.envelopes.len() - 1)
         });
-        self.note(id, frames[0], frames.len())
+        self.note(id, first_heard(frames), frames.len())
     }
 
     fn note(&self, envelope: EnvelopeId, first: Registers, frames: usize) -> Match {
-        let tone = match self.envelopes[envelope.0].cells[0].pitch {
+        let cells = &self.envelopes[envelope.0].cells;
+        let tone = match cells.iter().find(|cell| cell.volume > 0).unwrap_or(&cells[0]).pitch {
             Pitch::Offset(offset) => Tone { audc: first.audc, audf: first.audf.wrapping_sub(offset as u8) & 31 },
             Pitch::Fixed(_) => Tone::default(),
         };

@@ -1,7 +1,11 @@
-//! What every importer needs to write source: safe names and comments, and indented lines.
+//! What every importer needs to write source: safe names and comments, note names, patterns and indented lines.
 
 mod names;
+mod notes;
 mod page;
+mod patterns;
 
 pub(crate) use names::{Names, comment};
+pub(crate) use notes::note_name;
 pub(crate) use page::Page;
+pub(crate) use patterns::Patterns;

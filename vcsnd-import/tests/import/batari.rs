@@ -11,7 +11,7 @@ fn one_channel_becomes_a_script_and_two_become_a_song() {
     assert_eq!(
         warnings(&imported),
         [
-            "in:24:4: a table is left out: read as `audv,audc,audf,frames`, `_Walls` has an AUDV of 40, and the most is 15"
+            "in:14:4: a table is left out: read as `audv,audc,audf,frames`, `_Walls` has an AUDV of 40, and the most is 15"
         ]
     );
 }
@@ -82,12 +82,6 @@ fn another_order_is_never_read_as_the_usual_one() {
         (table("sfx", "16, 4, 8, 2 / 255"), "`sfx` has an AUDV of 16"),
         (fits_by_chance.clone() + &table("pow", "20, 4, 8, 2 / 25, 4, 6, 1 / 255"), "`pow` has an AUDV of 20"),
         (table("zap", "8,4,9 / 7,4,9 / 6,4,9 / 5,4,9 / 255"), "its lines have 3 values"),
-        (
-            format!(
-                " a = zap[x] : x = x + 1\n AUDC0 = zap[x]\n if a then AUDF0 = a\n AUDV0 = zap[y]\n{fits_by_chance}"
-            ),
-            "seems to read it as AUDF, AUDC, AUDV",
-        ),
     ] {
         let refusal = refusal(program, "");
         assert!(refusal.contains(expected) && refusal.contains("`--columns "), "{refusal}");
@@ -97,18 +91,14 @@ fn another_order_is_never_read_as_the_usual_one() {
 #[test]
 fn a_damaged_table_is_refused_even_beside_a_whole_one() {
     for (old, new, expected) in [
-        ("6, 12, 5", "6, 12, 50", "in:18:11: read as `audv,audc,audf,frames`, `_Pickup` has an AUDF of 50"),
-        ("6, 12, 5", "6, 12, five", "in:18:11: `five` is not a number"),
-        (
-            "   3\n   255\nend\n\n   data",
-            "   3\nend\n\n   data",
-            "in:19:4: `_Pickup` does not end with a volume of 255",
-        ),
-        ("6, 12, 5", "6, 12", "in:20:4: `_Pickup` does not end with a volume of 255"),
+        ("6, 12, 5", "6, 12, 50", "in:8:11: read as `audv,audc,audf,frames`, `_Pickup` has an AUDF of 50"),
+        ("6, 12, 5", "6, 12, five", "in:8:11: `five` is not a number"),
+        ("   3\n   255\nend\n\n   data", "   3\nend\n\n   data", "in:9:4: `_Pickup` does not end with a volume of 255"),
+        ("6, 12, 5", "6, 12", "in:10:4: read as `audv,audc,audf,frames`, `_Pickup` has its 255 within a row"),
         (
             "8, 4, 23",
             "8, 40, 23",
-            "in:37:7: read as `audv0,audc0,audf0,audv1,audc1,audf1,frames`, `Tune` has an AUDC of 40",
+            "in:27:7: read as `audv0,audc0,audf0,audv1,audc1,audf1,frames`, `Tune` has an AUDC of 40",
         ),
     ] {
         let refusal = refusal(BATARI.replace(old, new), "");
@@ -139,6 +129,8 @@ fn a_list_of_columns_is_checked() {
         ("audv,audc,audf,audv1", "the list lacks `audc1`"),
         ("audv,audc,audf,AUDV0", "`AUDV0` is named twice"),
         ("", "the list lacks `audc0`"),
+        ("audv,audc=16,audf", "`audc0` takes a number from 0 to 15"),
+        ("audv=1,audc=1,audf=1", "the list leaves the table no column"),
         ("v,c,f,d", "`v` is no column"),
     ] {
         let error = list.parse::<vcsnd_import::Columns>().unwrap_err();

@@ -39,7 +39,10 @@ fn a_damaged_file_is_refused_or_gives_source_that_compiles() {
         ["255", "0", "16", ",", "\n", "\"", ";", " ", "end\n", " data ", "é", "/*", "=", "[", "\0", "99999999999"];
     let (mut accepted, mut refused) = (0, 0);
     for (_, mut random) in vcsnd_seeds::seeds(3000) {
-        let mut bytes = [EFFECTS_7800, BATARI, TRACE][random.usize(..3)].as_bytes().to_vec();
+        let mut bytes = [EFFECTS_7800, BATARI, TRACE, SFX_ASM, include_str!("../fixtures/cases/restarts.bas")]
+            [random.usize(..5)]
+        .as_bytes()
+        .to_vec();
         for _ in 0..random.usize(1..4) {
             let start = random.usize(..=bytes.len());
             let end = bytes.len().min(start + [0, 1, 3, 40][random.usize(..4)]);

@@ -1,8 +1,13 @@
 //! Each importer's source is compiled and played, and held against what its format means.
 
 mod batari;
+mod cartridge;
+mod cases;
 mod damage;
+mod loops;
+mod players;
 mod sfx7800;
+mod sfx_asm;
 mod trace;
 
 use vcsnd_core::{Channel, Model, Program, Settings};
@@ -11,6 +16,7 @@ use vcsnd_lang::Sources;
 
 const EFFECTS_7800: &str = include_str!("../fixtures/effects_7800.bas");
 const BATARI: &str = include_str!("../fixtures/batari.bas");
+const SFX_ASM: &str = include_str!("../fixtures/sfx.asm");
 const TRACE: &str = include_str!("../fixtures/trace.csv");
 
 /// AUDC, AUDF and AUDV of channel 0, then of channel 1.
@@ -45,8 +51,8 @@ fn compiled(imported: &Imported) -> Program {
     program
 }
 
-/// Each sound's name, and what is heard of it until it ends.
-fn sounds(imported: &Imported) -> Vec<(String, Vec<Row>)> {
+/// Each sound's name, and what is heard of it until it ends, or for `most` frames.
+fn played_for(imported: &Imported, most: usize) -> Vec<(String, Vec<Row>)> {
     let program = compiled(imported);
     let module = program.module();
     let sounds = module.sound_ids().map(|sound| {
@@ -56,9 +62,17 @@ fn sounds(imported: &Imported) -> Vec<(String, Vec<Row>)> {
             let [zero, one] = model.update().map(|registers| registers.audible());
             (!model.is_idle()).then_some([zero.audc, zero.audf, zero.audv, one.audc, one.audf, one.audv])
         });
-        (module[sound].name.clone(), rows.collect())
+        (module[sound].name.clone(), rows.take(most).collect())
     });
     sounds.collect()
+}
+
+fn sounds(imported: &Imported) -> Vec<(String, Vec<Row>)> {
+    played_for(imported, 100_000)
+}
+
+fn first_frames(imported: &Imported, most: usize) -> Vec<Vec<Row>> {
+    played_for(imported, most).into_iter().map(|(_, rows)| rows).collect()
 }
 
 /// What is heard of the only sound.

@@ -11,11 +11,8 @@ fn effects_keep_their_names_order_priorities_and_sound() {
     assert_eq!(priorities, [8, 0]);
     assert_eq!(
         warnings(&imported),
-        [
-            "in:11:7: a table is left out: `ship` is not $10, a priority, a count, and chunks that end in `0, 0, 0`",
-            "in:28:7: a table is left out: `sfx_pokey` starts with $20, as an effect for the POKEY chip does, \
-             and the 2600 has only the TIA",
-        ]
+        ["in:28:7: a table is left out: `sfx_pokey` starts with $20, as an effect for the POKEY chip does, \
+             and the 2600 has only the TIA",]
     );
 }
 
@@ -80,7 +77,6 @@ fn a_damaged_effect_is_refused_at_its_fault() {
         ("$04, $0A", "$04, $OA", "in:18:12: `$OA` is not a number"),
         ("$04, $0A", "$04, 256", "in:18:12: `256` is not from 0 to 255"),
         ("$05, $04, $0A", "$05, $04", "in:21:12: the effect `sfx_Zap` does not end with the chunk `0, 0, 0`"),
-        ("$10, $08", "$11, $08", "in:15:7: `sfx_Zap` is not $10, a priority"),
         ("0, 0, 0\nend", "0, 0, 0", "in:34:7: the table `chime` has no `end`"),
     ] {
         let refusal = refusal(EFFECTS_7800.replace(old, new), "");

@@ -3,7 +3,7 @@ use fastrand::Rng;
 use pretty_assertions::assert_eq;
 use vcsnd_core::Tv;
 
-fn csv(rows: &[Row]) -> String {
+pub fn csv(rows: &[Row]) -> String {
     let lines = rows
         .iter()
         .enumerate()
@@ -115,7 +115,7 @@ fn a_damaged_trace_is_refused_at_its_fault() {
 }
 
 /// Each register holds its value, drifts, or leaps.
-fn wandering(random: &mut Rng) -> Vec<Row> {
+pub fn wandering(random: &mut Rng) -> Vec<Row> {
     let odds = [(); 6].map(|()| [1, 3, 20, 400][random.usize(..4)]);
     let leaps = random.bool();
     let mut row = [4, 30, 8, 6, 1, 8];

@@ -1,5 +1,6 @@
 //! The command line. The comments here are the text of `--help`.
 
+mod import;
 mod options;
 mod values;
 
@@ -123,11 +124,12 @@ pub struct Export {
     pub placement: Placement,
 }
 
-/// Turn a TIATracker song, BASIC sound tables or a trace in CSV into source
+/// Turn a TIATracker song, BASIC or sfx.asm sound tables, a cartridge image or a trace in CSV into source
 #[derive(Args)]
 #[command(after_help = examples! {
     "A TIATracker song": "import theme.ttt -o theme.vcsnd",
     "batari Basic tables whose rows start with the pitch": "import game.bas --columns audf,audc,audv,frames -o game.vcsnd",
+    "What a cartridge plays once its game is started": "import game.a26 --press reset@60 --skip 70 -o level.vcsnd",
 })]
 pub struct Import {
     /// The file to convert, or - for standard input. Its contents tell its format
@@ -138,6 +140,8 @@ pub struct Import {
     pub output: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
+    #[command(flatten)]
+    pub options: import::ImportOptions,
 }
 
 /// Write the sound to a WAV file

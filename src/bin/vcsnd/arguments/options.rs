@@ -5,7 +5,7 @@ use clap::{Args, ValueHint};
 use std::path::PathBuf;
 use vcsnd_audio::schedule::{Play, Set};
 use vcsnd_core::{Backend, Call, Cycles, Optimize, Settings, Tv};
-use vcsnd_import::Columns;
+use vcsnd_import::{Columns, Options};
 
 #[derive(Args)]
 pub struct ProgramFiles {
@@ -21,9 +21,18 @@ pub struct Reading {
     /// The TV standard [default: what the file states, else ntsc]
     #[arg(long, value_parser = choice(Tv::ALL, Tv::name), ignore_case = true)]
     pub tv: Option<Tv>,
-    /// The order of the values in a row of a batari Basic table [default: audv,audc,audf,frames, or the same for two channels, whichever fits]
+    /// The order of the values in a row of a batari Basic table, and any that are fixed, as in audf,frames,audc=4,audv=8 [default: as the program reads it]
     #[arg(long, value_name = "LIST")]
     pub columns: Option<Columns>,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.tv = self.tv;
+        options.columns.clone_from(&self.columns);
+        options
+    }
 }
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! From the files on the command line to a checked program.
 
 use super::{has_extension, is_standard_stream};
-use crate::arguments::{ProgramFiles, Reading};
+use crate::arguments::ProgramFiles;
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
 use std::fs::File;
@@ -37,18 +37,18 @@ pub fn read(path: &Path) -> Outcome<InputFile> {
 }
 
 /// Converts another tool's file to source, and shows the warnings.
-pub fn import(file: &InputFile, reading: &Reading) -> Outcome<String> {
-    let mut options = Options::default();
-    options.tv = reading.tv;
-    options.columns.clone_from(&reading.columns);
+pub fn import(file: &InputFile, options: &Options) -> Outcome<String> {
     let describe = |style, label, remark: &Remark| {
         let help = remark.help.iter().map(|help| terminal::footer("help", help));
         let heading = terminal::heading(style, label, &remark.message);
         let place = remark.location(&file.name);
         format!("{heading} --> {place}\n{}", help.collect::<String>())
     };
-    let imported = vcsnd_import::import(&file.name, &file.bytes, &options)
+    let imported = vcsnd_import::import(&file.name, &file.bytes, options)
         .map_err(|error| Failure::rendered(describe(terminal::ERROR, "error", &error.cause)))?;
+    for note in &imported.notes {
+        terminal::announce("note:", note);
+    }
     for warning in &imported.warnings {
         terminal::tell(&describe(terminal::WARNING, "warning", warning));
     }
@@ -71,7 +71,7 @@ impl Compiled {
             if has_extension(path, &FOREIGN_EXTENSIONS) {
                 // Its lines are not the file's, and a diagnostic should not claim that they are.
                 let name = format!("{} (imported)", file.name);
-                sources.add_text(name, import(&file, &arguments.reading)?);
+                sources.add_text(name, import(&file, &arguments.reading.options())?);
             } else if let Err(errors) = sources.add_file(file.name, &file.bytes) {
                 return Err(Failure::rendered(render(&errors, &sources)));
             }

@@ -1,0 +1,111 @@
+//! A program's code, reduced to what can bear on its sound.
+
+use crate::text::Operator;
+use vcsnd_core::Channel;
+use vcsnd_core::ir::TiaReg;
+
+/// A variable's number. The first [`REGISTERS`] are the audio registers.
+pub(super) type Variable = usize;
+/// A statement's number.
+pub(super) type Address = usize;
+
+pub(super) const REGISTERS: usize = 6;
+
+pub(super) fn register(variable: Variable) -> Option<(TiaReg, Channel)> {
+    Some((*TiaReg::ALL.get(variable / 2)?, Channel::BOTH[variable % 2]))
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Term {
+    Number(u8),
+    Variable(Variable),
+    /// A table's value at an index.
+    Index(usize, Box<Term>),
+    /// `sread`: the value at a pointer, which then moves on. It may name the table as well as the pointer.
+    Next(Variable, Option<usize>),
+    /// A joystick, a collision, `rand`, or anything else that the program's text does not settle.
+    Input,
+    Binary(Operator, Box<[Term; 2]>),
+}
+
+impl Term {
+    pub fn binary(operator: Operator, left: Term, right: Term) -> Term {
+        Term::Binary(operator, Box::new([left, right]))
+    }
+
+    /// Itself and every term within it.
+    pub fn parts(&self) -> Vec<&Term> {
+        let mut parts = vec![self];
+        let mut next = 0;
+        while let Some(part) = parts.get(next) {
+            match part {
+                Term::Index(_, index) => parts.push(index),
+                Term::Binary(_, operands) => parts.extend(operands.iter()),
+                _ => {}
+            }
+            next += 1;
+        }
+        parts
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = Variable> {
+        self.parts().into_iter().filter_map(|part| match part {
+            Term::Variable(variable) | Term::Next(variable, _) => Some(*variable),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Statement {
+    Assign(Variable, Term),
+    /// `a = a + 1` or `a = a - b`, as timers and cursors count.
+    Count(Variable, Term),
+    /// `sdata`, which sets a pointer to its table's start.
+    Point(Variable, usize),
+    /// Goes on if the condition holds, and to the address if not.
+    If(Term, Address),
+    /// `on ... goto`
+    Select(Term, Vec<Address>),
+    Goto(Address),
+    Gosub(Address),
+    Return,
+    Pop,
+    /// `drawscreen`, which ends a frame.
+    Draw,
+}
+
+impl Statement {
+    pub fn term(&self) -> Option<&Term> {
+        match self {
+            Statement::Assign(_, term) | Statement::Count(_, term) => Some(term),
+            Statement::If(term, _) | Statement::Select(term, _) => Some(term),
+            _ => None,
+        }
+    }
+
+    /// The variable that it writes.
+    pub fn target(&self) -> Option<Variable> {
+        match self {
+            Statement::Assign(variable, _) | Statement::Count(variable, _) | Statement::Point(variable, _) => {
+                Some(*variable)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The statements end with a stand-in for a main loop that the file lacks: it draws a frame and then goes to any code
+/// that nothing else reaches. So a player that is given alone, or that runs in `vblank`, is run once a frame too.
+pub(super) struct Code {
+    pub statements: Vec<Statement>,
+    /// What the program calls each variable.
+    pub names: Vec<String>,
+}
+
+impl Code {
+    /// Where the stand-in main loop starts.
+    pub fn idle(&self) -> Address {
+        self.statements.len() - 2
+    }
+}

@@ -1,0 +1,109 @@
+//! Follows each value that is written to an audio register back to the tables that it may come from.
+
+use super::code::{Address, Code, REGISTERS, Statement, Term, Variable};
+use super::graph::{Budget, Edge, Graph};
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// How the code uses one table.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Usage {
+    /// Whether any statement reads it.
+    pub is_read: bool,
+    /// Whether some value of it goes to a register as it is or after arithmetic, and not only as an index.
+    pub is_direct: bool,
+    /// The statements that read values for a register.
+    pub reads: BTreeSet<Address>,
+    /// The statements that write those values to a register.
+    pub writes: BTreeSet<Address>,
+    /// The variables that say where it is read.
+    pub cursors: BTreeSet<Variable>,
+}
+
+pub(super) struct Flow {
+    /// For each table.
+    pub usages: Vec<Usage>,
+    /// For each variable, whether some statement counts it up or down.
+    pub is_counter: Vec<bool>,
+    /// For each pointer, its tables that no `sread` names. They are played by an `sread` of another name.
+    nameless: HashMap<Variable, Vec<usize>>,
+}
+
+impl Flow {
+    pub fn new(code: &Code, graph: &Graph, tables: usize, budget: &Budget) -> Flow {
+        let mut flow = Flow {
+            usages: vec![Usage::default(); tables],
+            is_counter: vec![false; code.names.len()],
+            nameless: HashMap::new(),
+        };
+        for part in code.statements.iter().filter_map(Statement::term).flat_map(Term::parts) {
+            if let Term::Index(table, _) | Term::Next(_, Some(table)) = part {
+                flow.usages[*table].is_read = true;
+            }
+        }
+        for statement in &code.statements {
+            match *statement {
+                Statement::Count(variable, _) => flow.is_counter[variable] = true,
+                Statement::Point(pointer, table) if !flow.usages[table].is_read => {
+                    flow.nameless.entry(pointer).or_default().push(table);
+                }
+                _ => {}
+            }
+        }
+        for (at, statement) in code.statements.iter().enumerate() {
+            if let Statement::Assign(..REGISTERS, term) = statement {
+                flow.follow(code, graph, at, term, budget);
+            }
+        }
+        flow
+    }
+
+    /// The tables that `term` itself may read.
+    pub fn tables_read(&self, term: &Term) -> Vec<usize> {
+        match term {
+            Term::Index(table, _) => vec![*table],
+            Term::Next(pointer, named) => {
+                named.iter().chain(self.nameless.get(pointer).into_iter().flatten()).copied().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn follow(&mut self, code: &Code, graph: &Graph, write: Address, term: &Term, budget: &Budget) {
+        // Each term is wanted as it is just before its statement, and directly or as an index.
+        let mut terms = vec![(write, term, true)];
+        let mut searched = HashSet::new();
+        while let Some((at, term, is_direct)) = terms.pop() {
+            for table in self.tables_read(term).into_iter().take_while(|_| budget.spend(8)) {
+                let usage = &mut self.usages[table];
+                usage.is_direct |= is_direct;
+                usage.reads.insert(at);
+                usage.writes.insert(write);
+                usage.cursors.extend(term.variables());
+            }
+            match term {
+                Term::Binary(_, operands) => terms.extend(operands.iter().map(|operand| (at, operand, is_direct))),
+                Term::Index(_, index) => terms.push((at, index, false)),
+                // A table that only sets a cursor says where sounds start, and is no sound itself.
+                Term::Variable(variable)
+                    if is_direct || !self.is_counter[*variable] || code.names[*variable].starts_with("temp") =>
+                {
+                    let mut waiting = vec![at];
+                    while let Some(after) = waiting.pop().filter(|_| budget.spend(4)) {
+                        for &(before, edge) in &graph.predecessors[after] {
+                            let statement = &code.statements[before];
+                            let skips_call = edge == Edge::Local && matches!(statement, Statement::Gosub(_));
+                            if skips_call || !searched.insert((before, *variable, is_direct)) {
+                                continue;
+                            }
+                            match statement.term().filter(|_| statement.target() == Some(*variable)) {
+                                Some(term) => terms.push((before, term, is_direct)),
+                                None => waiting.push(before),
+                            }
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

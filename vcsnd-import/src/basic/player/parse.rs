@@ -1,0 +1,296 @@
+//! Turns lines of BASIC into [`Code`]. Statements that cannot bear on the sound are dropped.
+
+use super::code::{Address, Code, REGISTERS, Statement, Term, Variable, register};
+use crate::basic::scan::{Line, Program};
+use crate::remark::{Place, Remark};
+use crate::text::{Expression, Operator, Word};
+use std::collections::HashMap;
+
+/// A cartridge of 64K holds about 10,000.
+const MAX_STATEMENTS: usize = 100_000;
+/// `def` and `dim` are followed through this many names.
+const MAX_ALIASES: usize = 8;
+/// A `def` is a phrase such as `flags{3}`.
+const MAX_DEF_WORDS: usize = 16;
+/// Any other lone word after `then` is a label to go to.
+const COMMANDS: [&str; 6] = ["return", "drawscreen", "next", "pop", "reboot", "pfclear"];
+/// The starts of the names that read hardware.
+const INPUTS: [&str; 8] = ["rand", "joy0", "joy1", "switch", "SWCH", "INPT", "CX", "paddle"];
+
+struct Parser<'p, 'a> {
+    program: &'p Program<'a>,
+    code: Code,
+    variables: HashMap<String, Variable>,
+    tables: HashMap<&'a str, usize>,
+    /// From `dim`, and from `sdata`, whose name is another for its pointer.
+    aliases: HashMap<&'a str, String>,
+    labels: HashMap<&'a str, Address>,
+    /// Each `Goto` or `Gosub` that waits for its label's address.
+    jumps: Vec<(Address, &'a str)>,
+    /// For each open `for`: its variable, its last value, its step and its first statement.
+    loops: Vec<(Variable, Term, i8, Address)>,
+}
+
+pub(super) fn parse(program: &Program<'_>) -> Result<Code, Remark> {
+    let mut parser = Parser {
+        program,
+        code: Code { statements: Vec::new(), names: Vec::new() },
+        variables: HashMap::new(),
+        tables: program.tables.iter().enumerate().map(|(number, table)| (table.name.text, number)).collect(),
+        aliases: HashMap::new(),
+        labels: HashMap::new(),
+        jumps: Vec::new(),
+        loops: Vec::new(),
+    };
+    for (register, channel) in (0..REGISTERS).filter_map(register) {
+        parser.variable(&format!("{}{}", register.name(), channel.index()));
+    }
+    let mut phrases = HashMap::new();
+    for statement in program.code.iter().flat_map(Line::statements) {
+        if let [keyword, name, sign, value @ ..] = statement
+            && sign.is("=")
+        {
+            if keyword.is_any(&["dim", "sdata"]) {
+                parser.aliases.insert(name.text, value.iter().map(|word| word.text).collect());
+            } else if keyword.is("def") && value.len() <= MAX_DEF_WORDS {
+                phrases.insert(name.text, value);
+            }
+        }
+    }
+    for line in &program.code {
+        if let Some(label) = line.label {
+            parser.labels.entry(label.text).or_insert(parser.code.statements.len());
+        }
+        let expanded =
+            line.words.iter().map(|word| phrases.get(word.text).copied().unwrap_or(std::slice::from_ref(word)));
+        if !line.words.first().is_some_and(|first| first.is("def")) {
+            parser.line(&expanded.flatten().take(MAX_STATEMENTS).copied().collect::<Vec<_>>());
+        }
+        if parser.code.statements.len() > MAX_STATEMENTS {
+            return Err(
+                Place::File.remark(format!("the program has more than the limit of {MAX_STATEMENTS} statements"))
+            );
+        }
+    }
+    Ok(parser.finish())
+}
+
+impl<'a> Parser<'_, 'a> {
+    fn here(&self) -> Address {
+        self.code.statements.len()
+    }
+
+    fn push(&mut self, statement: Statement) -> Address {
+        self.code.statements.push(statement);
+        self.here() - 1
+    }
+
+    /// Makes the `If` or `Goto` at `from` lead to the next statement that is pushed.
+    fn land(&mut self, from: Address) {
+        let here = self.here();
+        if let Statement::If(_, target) | Statement::Goto(target) = &mut self.code.statements[from] {
+            *target = here;
+        }
+    }
+
+    fn jump(&mut self, keyword: Word<'a>, label: Word<'a>) {
+        let at = self.push(if keyword.is("gosub") { Statement::Gosub(0) } else { Statement::Goto(0) });
+        self.jumps.push((at, label.text));
+    }
+
+    fn finish(mut self) -> Code {
+        let idle = self.push(Statement::Draw);
+        self.push(Statement::Select(Term::Input, Vec::new()));
+        for (at, label) in self.jumps {
+            let statement = &mut self.code.statements[at];
+            *statement = match (&statement, self.labels.get(label)) {
+                (Statement::Gosub(_), Some(target)) => Statement::Gosub(*target),
+                // The title screen kernel is included as assembly, and draws a frame.
+                (Statement::Gosub(_), None) if label.ends_with("drawscreen") => Statement::Draw,
+                (Statement::Gosub(_), None) => Statement::Goto(at + 1),
+                (_, target) => Statement::Goto(*target.unwrap_or(&idle)),
+            };
+        }
+        self.code
+    }
+
+    fn storage<'n>(&'n self, name: &'n str) -> &'n str {
+        let aliases = std::iter::successors(Some(name), |name| self.aliases.get(name).map(String::as_str));
+        aliases.take(MAX_ALIASES).last().unwrap_or(name)
+    }
+
+    fn numbered(&mut self, storage: String, name: &str) -> Variable {
+        *self.variables.entry(storage).or_insert_with(|| {
+            self.code.names.push(name.to_owned());
+            self.code.names.len() - 1
+        })
+    }
+
+    fn variable(&mut self, name: &str) -> Variable {
+        self.numbered(self.storage(name).to_owned(), name)
+    }
+
+    /// A pointer has two bytes, and is kept apart from the variable at its first.
+    fn pointer(&mut self, name: &str) -> Variable {
+        self.numbered(format!("&{}", self.storage(name)), name)
+    }
+
+    fn line(&mut self, mut words: &[Word<'a>]) {
+        // The `If`s that still wait for an `else`, and the jumps to the end of the line.
+        let (mut open, mut exits) = (Vec::new(), Vec::new());
+        while let [first, rest @ ..] = words {
+            if first.is("if") {
+                let length = rest.iter().position(|word| word.is_any(&["then", "goto", "gosub"])).unwrap_or(rest.len());
+                let condition = self.term_of(&rest[..length]);
+                open.push(self.push(Statement::If(condition, 0)));
+                words = &rest[length..];
+                continue;
+            }
+            if first.is("else") {
+                exits.push(self.push(Statement::Goto(0)));
+                open.pop().into_iter().for_each(|from| self.land(from));
+            }
+            let is_clause = first.is_any(&["then", "else"]);
+            words = if is_clause || first.is(":") { rest } else { words };
+            let length = words.iter().position(|word| word.is_any(&[":", "else", "if"])).unwrap_or(words.len());
+            let (statement, rest) = words.split_at(length);
+            match *statement {
+                [label] if is_clause && !label.is_any(&COMMANDS) => self.jump(*first, label),
+                _ => self.statement(statement),
+            }
+            words = rest;
+        }
+        open.into_iter().chain(exits).for_each(|from| self.land(from));
+    }
+
+    fn statement(&mut self, words: &[Word<'a>]) {
+        match *words {
+            [keyword, ..] if keyword.is("drawscreen") => _ = self.push(Statement::Draw),
+            [keyword, ..] if keyword.is("return") => _ = self.push(Statement::Return),
+            [keyword] if keyword.is("pop") => _ = self.push(Statement::Pop),
+            [keyword] if keyword.is("reboot") => _ = self.push(Statement::Goto(0)),
+            [keyword, label, ..] if keyword.is_any(&["goto", "gosub"]) => self.jump(keyword, label),
+            [keyword, name, ..] if keyword.is("sdata") => {
+                // A name may be given to several tables, so the line tells which this is.
+                let tables = &self.program.tables;
+                let table = tables.binary_search_by_key(&name.line, |table| table.name.line);
+                let pointer = self.pointer(name.text);
+                self.code.statements.extend(table.map(|table| Statement::Point(pointer, table)));
+            }
+            [keyword, ref rest @ ..] if keyword.is("on") => self.select(rest),
+            [keyword, ref rest @ ..] if keyword.is("for") => self.open_loop(rest),
+            [keyword, ..] if keyword.is("next") => self.close_loop(),
+            [keyword, ref rest @ ..] if keyword.is("let") => self.assign(rest),
+            _ => self.assign(words),
+        }
+    }
+
+    fn select(&mut self, words: &[Word<'a>]) {
+        let Some(at) = words.iter().position(|word| word.is_any(&["goto", "gosub"])) else { return };
+        let labels: Vec<Word> = words[at + 1..].iter().copied().filter(|word| !word.is_sign()).collect();
+        let first = self.here() + 1;
+        let value = self.term_of(&words[..at]);
+        self.push(Statement::Select(value, (0..labels.len()).map(|case| first + 2 * case).collect()));
+        for label in &labels {
+            self.jump(words[at], *label);
+            self.push(Statement::Goto(first + 2 * labels.len()));
+        }
+    }
+
+    fn open_loop(&mut self, words: &[Word<'a>]) {
+        let mut parts = words.split(|word| word.is_any(&["to", "step"]));
+        let (Some(start @ [name, ..]), Some(last)) = (parts.next(), parts.next()) else { return };
+        self.assign(start);
+        let step = match parts.next().map(|step| self.term_of(step)) {
+            Some(Term::Number(step)) => step.cast_signed(),
+            _ => 1,
+        };
+        let open = (self.variable(name.text), self.term_of(last), step, self.here());
+        self.loops.push(open);
+    }
+
+    fn close_loop(&mut self) {
+        let Some((variable, last, step, body)) = self.loops.pop() else { return };
+        let (low, high) = if step < 0 { (last, Term::Variable(variable)) } else { (Term::Variable(variable), last) };
+        let room = Term::binary(Operator::Subtract, high.clone(), low.clone());
+        let has_room = Term::binary(Operator::AtLeast, room, Term::Number(step.unsigned_abs()));
+        let goes_on = Term::binary(Operator::Both, Term::binary(Operator::Less, low, high), has_room);
+        let test = self.push(Statement::If(goes_on, 0));
+        let next = Term::binary(Operator::Add, Term::Variable(variable), Term::Number(step.cast_unsigned()));
+        self.push(Statement::Count(variable, next));
+        self.push(Statement::Goto(body));
+        self.land(test);
+    }
+
+    fn assign(&mut self, words: &[Word<'a>]) {
+        let Some(sign) = words.iter().position(|word| word.is("=")) else { return };
+        let Some(target) = Expression::whole(&words[..sign]) else { return };
+        let value = self.term_of(&words[sign + 1..]);
+        let statement = match target {
+            Expression::Word(name) => {
+                let variable = self.variable(name.text);
+                let is_sum = matches!(value, Term::Binary(Operator::Add | Operator::Subtract | Operator::And, _));
+                let adds = |part: &&Term| matches!(part, Term::Binary(Operator::Add | Operator::Subtract, _));
+                if is_sum && value.parts().iter().any(adds) && value.variables().any(|other| other == variable) {
+                    Statement::Count(variable, value)
+                } else {
+                    Statement::Assign(variable, value)
+                }
+            }
+            Expression::Bit(name, bit) => {
+                let variable = self.variable(name.text);
+                let mask = Term::binary(Operator::ShiftLeft, Term::Number(1), self.term(&bit));
+                let others = Term::binary(Operator::Xor, mask.clone(), Term::Number(255));
+                let set =
+                    Term::binary(Operator::Multiply, mask, Term::binary(Operator::Unequal, value, Term::Number(0)));
+                let kept = Term::binary(Operator::And, Term::Variable(variable), others);
+                Statement::Assign(variable, Term::binary(Operator::Or, kept, set))
+            }
+            // `AUDV0[channel]` serves either channel, and a script does too.
+            Expression::Index(name, _) if self.variable(name.text) < REGISTERS => {
+                Statement::Assign(self.variable(name.text), value)
+            }
+            _ => return,
+        };
+        self.push(statement);
+    }
+
+    fn term_of(&mut self, words: &[Word<'a>]) -> Term {
+        Expression::whole(words).map_or(Term::Input, |expression| self.term(&expression))
+    }
+
+    fn term(&mut self, expression: &Expression<'a>) -> Term {
+        if let Ok(number) = self.program.constants.evaluate(expression, None) {
+            return Term::Number(number as u8);
+        }
+        match expression {
+            Expression::Word(word) => self.named(word.text),
+            Expression::Index(name, index) => match self.tables.get(name.text).copied() {
+                Some(table) => Term::Index(table, Box::new(self.term(index))),
+                None => Term::Input,
+            },
+            Expression::Bit(name, bit) => {
+                let mask = Term::binary(Operator::ShiftLeft, Term::Number(1), self.term(bit));
+                Term::binary(Operator::And, self.named(name.text), mask)
+            }
+            Expression::Call(function, Some(name)) if function.is("sread") => {
+                Term::Next(self.pointer(name.text), self.tables.get(name.text).copied())
+            }
+            Expression::Binary(operator, operands) => {
+                Term::binary(*operator, self.term(&operands[0]), self.term(&operands[1]))
+            }
+            Expression::Call(..) | Expression::Number(_) => Term::Input,
+        }
+    }
+
+    fn named(&mut self, name: &str) -> Term {
+        let measured = name.strip_suffix("_length").and_then(|table| self.tables.get(table));
+        let is_input = INPUTS.iter().any(|input| self.storage(name).starts_with(input));
+        match measured {
+            Some(table) => Term::Number(self.program.tables[*table].values.len() as u8),
+            // A fraction such as `0.25` starts with a digit too.
+            None if is_input || name.starts_with(|first: char| first.is_ascii_digit()) => Term::Input,
+            None => Term::Variable(self.variable(name)),
+        }
+    }
+}

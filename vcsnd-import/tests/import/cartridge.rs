@@ -1,0 +1,106 @@
+use crate::*;
+use pretty_assertions::assert_eq;
+
+/// `LDA #2, STA VSYNC, STA WSYNC, LDA #0, STA VSYNC`, and then a wait of about `64 * count` cycles on the timer.
+fn frame(count: u8) -> Vec<u8> {
+    vec![0xA9, 2, 0x85, 0, 0x85, 2, 0xA9, 0, 0x85, 0, 0xA9, count, 0x8D, 0x96, 2, 0xAD, 0x84, 2, 0xD0, 0xFB]
+}
+
+/// `INC $80, LDA $80, AND #3, STA AUDF1, LDA #4, STA AUDC1, STA AUDV1`
+const TUNE: [u8; 14] = [0xE6, 0x80, 0xA5, 0x80, 0x29, 3, 0x85, 0x18, 0xA9, 4, 0x85, 0x16, 0x85, 0x1A];
+
+/// A bank that runs `code` at `$F100` for ever.
+fn bank(code: &[u8], size: usize) -> Vec<u8> {
+    let mut bank = vec![0xFF; size];
+    let code = [code, &[0x4C, 0x00, 0xF1]].concat();
+    bank[0x100..0x100 + code.len()].copy_from_slice(&code);
+    bank[size - 4..size - 2].copy_from_slice(&[0x00, 0xF1]);
+    bank
+}
+
+fn tune(frames: usize) -> Vec<Row> {
+    (1..=frames).map(|frame| [0, 0, 0, 4, frame as u8 & 3, 4]).collect()
+}
+
+fn with(change: impl FnOnce(&mut Options), image: &[u8]) -> Result<Imported, String> {
+    let mut options = Options::default();
+    change(&mut options);
+    import("in", image, &options).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_tune_loops_in_each_scheme() {
+    for (size, hotspot) in [(2048, 0), (4096, 0), (8192, 0xF8), (16384, 0xF6), (32768, 0xF4)] {
+        let image = if hotspot == 0 {
+            bank(&[frame(2), TUNE.to_vec()].concat(), size)
+        } else {
+            // Only the last bank has the tune. Each first selects that one with `LDA`, and after the tune it selects bank 0.
+            let last = hotspot + (size / 4096 - 1) as u8;
+            let enter = [frame(2), vec![0xAD, last, 0x1F]].concat();
+            let others = bank(&[enter.clone(), vec![0xEA; TUNE.len() + 3]].concat(), 4096);
+            [others.repeat(size / 4096 - 1), bank(&[&enter[..], &TUNE, &[0xAD, hotspot, 0xFF]].concat(), 4096)].concat()
+        };
+        let imported = imported(image, "");
+        assert_eq!((first_frames(&imported, 600), warnings(&imported)), (vec![tune(600)], vec![]), "{size}");
+        assert!(imported.source.contains("tv ntsc") && imported.source.lines().count() < 20, "{}", imported.source);
+    }
+}
+
+#[test]
+fn a_superchip_is_written_at_one_address_and_read_at_another() {
+    // `LDX $F080, INX, STX $F000, TXA` stands in for the counter. The padding that it starts from is 255.
+    let code = [&frame(2)[..], &[0xAE, 0x80, 0xF0, 0xE8, 0x8E, 0x00, 0xF0, 0x8A], &TUNE[4..]].concat();
+    assert_eq!(first_frames(&imported(bank(&code, 4096).repeat(2), ""), 20), [&tune(23)[3..]]);
+}
+
+#[test]
+fn long_frames_are_pal() {
+    let code = [frame(180), frame(180)[10..].to_vec(), TUNE.to_vec()].concat();
+    assert!(with(|options| options.frames = Some(12), &bank(&code, 4096)).unwrap().source.contains("tv pal"));
+}
+
+#[test]
+fn a_control_can_be_pressed_and_frames_skipped() {
+    // `LDA port, AND #bit, BNE` past the tune.
+    for (control, port, bit) in
+        [("reset", 0x282_u16, 1), ("up", 0x280, 0x10), ("fire", 0x0C, 0x80), ("left2", 0x280, 4)]
+    {
+        let [low, high] = port.to_le_bytes();
+        let code = [&frame(2)[..], &[0xA9, 0, 0x85, 0x1A, 0xAD, low, high, 0x29, bit, 0xD0, 14], &TUNE].concat();
+        let image = bank(&code, 4096);
+        assert!(refusal(&image, "").starts_with("in: the cartridge runs, but is silent for ever\nhelp: if it waits"));
+        let press = |options: &mut Options| options.presses.push(format!("{control}@30-36").parse().unwrap());
+        assert_eq!(heard(&with(press, &image).unwrap()), tune(7), "{control}");
+        let skipped = with(|options| (press(options), options.skip = 32).0, &image);
+        assert_eq!(heard(&skipped.unwrap()), tune(7)[2..], "{control}");
+    }
+}
+
+#[test]
+fn a_sound_that_has_not_repeated_is_cut_off_with_a_warning() {
+    let imported = with(|options| options.frames = Some(6), &bank(&[frame(2), TUNE.to_vec()].concat(), 4096)).unwrap();
+    assert_eq!(heard(&imported), tune(5));
+    assert_eq!(warnings(&imported), ["in: the sound neither repeats nor ends in 6 frames, so it is cut off there"]);
+}
+
+#[test]
+fn what_cannot_be_run_is_refused_with_its_cause() {
+    let plain = bank(&frame(2), 4096);
+    for (image, expected) in [
+        (
+            bank(&[0xEA, 0x02], 4096),
+            "run as 4K, the cartridge crashes in frame 0 at $F101: the CPU meets an opcode that halts it",
+        ),
+        (bank(&[0x85, 2], 2048), "it draws no more frames"),
+        (plain.repeat(3), "the cartridge's scheme is FA, which vcsnd does not run"),
+        (plain.repeat(5), "its size of 20K is of a scheme that vcsnd does not run"),
+        (bank(&[0x85, 0x3F], 4096).repeat(2), "the cartridge's scheme is 3F or 3E"),
+        (bank(&[0xAD, 0xE0, 0x1F], 4096).repeat(2), "the cartridge's scheme is E0"),
+        (bank(b"DPC+", 4096).repeat(8), "the cartridge's scheme is DPC+"),
+        (vec![0; 4096], "its reset vector, $0000, is not in the ROM"),
+    ] {
+        let refusal = refusal(image, "");
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+    assert!(with(|options| options.skip = u32::MAX, &plain).unwrap_err().contains("the limit of 216000 frames"));
+}

@@ -1,0 +1,210 @@
+//! Players in the styles that real games use. Each expected sound is worked out from the BASIC by hand.
+
+use crate::*;
+use pretty_assertions::assert_eq;
+
+/// A game whose main loop has branches that the importer cannot know, with `init` before it and `frame` in it.
+/// ` / ` is a line break, and a line that starts with `@` is a label.
+fn game(init: &str, frame: &str, rest: &str) -> String {
+    let text = format!(
+        "dim ticks = t / @start / ticks = 0 : lives = 96 / {init} / @main / ticks = ticks + 1 / \
+         if joy0left then player0x = player0x - 1 : goto moved / if joy0right then player0x = player0x + 1 / @moved / \
+         if collision(player0,ball) then AUDC0 = 8 : AUDV0 = 15 : goto dead / if switchreset then goto start / \
+         {frame} / drawscreen / goto main / \
+         @dead / lives = lives - 32 : if lives < 32 then goto start / goto main / {rest}"
+    );
+    let line = |line: &str| line.strip_prefix('@').map_or(format!(" {line}\n"), |label| format!("{label}\n"));
+    text.split(" / ").map(line).collect()
+}
+
+fn pitches(audc: u8, audv: u8, notes: &[(u8, usize)]) -> Vec<Row> {
+    let runs = notes.iter().map(|&(audf, frames)| (if audf == 255 { [0; 3] } else { [audc, audf, audv] }, frames));
+    held(&runs.collect::<Vec<_>>())
+}
+
+/// Each sound's first 60 frames, from an import with no warning.
+fn played(program: &str) -> Vec<Vec<Row>> {
+    let imported = imported(program, "");
+    assert_eq!(warnings(&imported), [""; 0], "{program}");
+    first_frames(&imported, 60)
+}
+
+fn looped(turn: Vec<Row>) -> Vec<Row> {
+    turn.into_iter().cycle().take(60).collect()
+}
+
+#[test]
+fn effects_that_share_a_player_and_are_chosen_by_number() {
+    let effect = |number: u8, name: &str| {
+        format!(
+            "if kind <> {number} then goto not{number} / temp4 = {name}[at] / if temp4 = 255 then goto quiet / \
+             at = at + 1 / temp5 = {name}[at] : at = at + 1 / temp6 = {name}[at] : at = at + 1 / \
+             AUDV0 = temp4 : AUDC0 = temp5 : AUDF0 = temp6 / wait = {name}[at] : at = at + 1 / goto done / @not{number}"
+        )
+    };
+    let frame = format!(
+        "if joy0fire then kind = 1 : wait = 1 : at = 0 / if joy0up then kind = 2 : wait = 1 : at = 0 / \
+         temp4 = heights[level] : player0y = temp4 / \
+         if !kind then goto done / wait = wait - 1 / if wait then goto done / {} / {} / goto done / \
+         @quiet / kind = 0 : AUDV0 = 0 / @done",
+        effect(1, "shot"),
+        effect(2, "jump")
+    );
+    let tables = "data heights / 8, 4, 9, 2, 255 / end / data shot / 8, 4, 9, 2, 0, 0, 0, 1, 255 / end / \
+                  data jump / 7, 12, 3, 1, 6, 12, 2, 3, 255 / end";
+    let expected = [held(&[([4, 9, 8], 2), ([0; 3], 1)]), held(&[([12, 3, 7], 1), ([12, 2, 6], 3)])];
+    assert_eq!(played(&game("kind = 0 : at = 0", &frame, tables)), expected);
+}
+
+#[test]
+fn a_restart_that_takes_a_frame_holds_the_last_note_for_it() {
+    let rest = "@music / wait = wait - 1 / if wait > 0 then back / \
+                temp4 = sread(tune) : temp5 = sread(tune) : temp6 = sread(tune) / \
+                if temp4 = 255 then wait = 1 : goto rewind / AUDV1 = temp4 : AUDC1 = temp5 : AUDF1 = temp6 / \
+                wait = sread(tune) / goto back / @rewind / sdata tune = x / 8, 4, 20, 2 / 8, 4, 10, 3 / 255 / end / goto back";
+    let program = game("wait = 1 : goto rewind", "goto music / @back", rest);
+    assert_eq!(played(&program), [looped(pitches(4, 8, &[(20, 2), (10, 4)]))]);
+}
+
+#[test]
+fn pitches_and_lengths_with_rests_and_a_count_for_an_end() {
+    let rest = "@note / at = at + 1 / AUDF0 = air[at] / if air[at] = $FF then AUDV0 = 0 else AUDV0 = LOUD / \
+                at = at + 1 : wait = air[at] / if at > 4 then at = #-1 / return / data air / 26, 2, -1, 1, 19, 3 / end";
+    let program = game(
+        "const LOUD = 3 * 2 / at = 255 : wait = 0 : AUDV0 = 0 : AUDC0 = 12",
+        "if wait = 0 then gosub note / wait = wait - 1",
+        rest,
+    );
+    assert_eq!(played(&program), [looped(pitches(12, 6, &[(26, 2), (255, 1), (19, 3)]))]);
+}
+
+#[test]
+fn tables_side_by_side_are_one_song() {
+    let frame = "beat = beat + 1 : if beat < pace then goto on_beat / beat = 0 / AUDF0 = high[n] : AUDF1 = low[n] / \
+                 AUDV0 = loud[n] : AUDV1 = 3 / n = n + 1 : if n = high_length then n = 0 / @on_beat";
+    let tables = "data high / 10, 11 / end / data low / 20, 21 / end / data loud / 9, 5 / end";
+    let program = game("AUDC0 = 4 : AUDC1 = 6 : pace = 3", frame, tables);
+    assert_eq!(played(&program), [looped([[[4, 10, 9, 6, 20, 3]; 3], [[4, 11, 5, 6, 21, 3]; 3]].concat())]);
+}
+
+#[test]
+fn a_frame_counter_may_time_the_notes_or_index_them() {
+    let expected = [looped(pitches(4, 8, &[(9, 4), (8, 4), (7, 4), (6, 4)]))];
+    for frame in [
+        "temp1 = ticks & 3 : if temp1 then goto skip / AUDF0 = scale[n] : n = (n + 1) & 3 / @skip",
+        "AUDF0 = scale[n] / w = w + 1 : if w = 4 then w = 0 : n = n + 1 / if n = 4 then n = 0",
+        "temp1 = clock/4 : temp1 = temp1 & 3 : AUDF0 = scale[temp1] : clock = clock + 1",
+    ] {
+        assert_eq!(played(&game("AUDC0 = 4 : AUDV0 = 8", frame, "data scale / 9, 8, 7, 6 / end")), expected, "{frame}");
+    }
+}
+
+#[test]
+fn a_countdown_plays_backwards_with_the_registers_that_its_trigger_sets() {
+    let frame = "if joy0fire then left = 3 : AUDC0 = 6 / if joy0up then AUDC0 = 2 / \
+                 if left > 0 then left = left - 1 : AUDF0 = fall[left] : AUDV0 = left + 5 else AUDV0 = 0";
+    let expected = [held(&[([6, 10, 7], 1), ([6, 20, 6], 1), ([6, 30, 5], 1)])];
+    assert_eq!(played(&game("left = 0", frame, "data fall / 30, 20, 10 / end")), expected);
+}
+
+#[test]
+fn a_jingle_that_draws_its_own_frames_plays_once() {
+    let rest = "@won / AUDC0 = 4 : AUDV0 = 9 / for i = 0 to 2 / AUDF0 = fanfare[i] / for j = 1 to 2 / drawscreen / next / next / \
+                AUDV0 = 0 / return / data fanfare / 15, 12, 9 / end";
+    assert_eq!(
+        played(&game("a = 0", "if player0x > 150 then gosub won", rest)),
+        [pitches(4, 9, &[(15, 2), (12, 2), (9, 2)])]
+    );
+}
+
+#[test]
+fn packed_bytes_and_a_table_of_starts() {
+    let rest = "@sound / if kind = 0 then return / if at = 0 then at = starts[kind] / temp1 = all[at] / AUDC0 = temp1/16 / \
+                if temp1 <> 0 then at = at + 1 / AUDF0 = all[at] : AUDV0 = temp1 & 0xf : at = at + 1 / \
+                if temp1 = 0 then kind = 0 : at = 0 / return / \
+                data starts / 0, 1, 6 / end / data all / 0 / $49, 24, $47, 15, 0 / $85, 31, 0 / end";
+    let program = game("kind = 0", "if joy0fire then kind = 2 : at = 0 / gosub sound bank2", rest);
+    let heard: Vec<_> = sounds(&imported(program, "")).into_iter().map(|(_, rows)| rows).collect();
+    assert_eq!(heard, [held(&[([4, 24, 9], 1), ([4, 15, 7], 1)]), held(&[([8, 31, 5], 1)])]);
+}
+
+#[test]
+fn notes_may_be_indexes_into_a_table_of_pitches() {
+    let frame = "wait = wait - 1 : if wait then goto skip / temp1 = notes[n] : AUDF0 = dividers[temp1] : wait = 2 / \
+                 n = n + 1 : if n > 2 then n = 0 / @skip";
+    let tables = "asm / C4 = 19 / D4 = C4 - 2 / end / data dividers / C4, D4, 15 / end / data notes / 1, 0, 1 / end";
+    let program = game("AUDC0 = 12 : AUDV0 = 5 : wait = 1", frame, tables);
+    assert_eq!(played(&program), [looped(pitches(12, 5, &[(17, 2), (19, 2), (17, 2)]))]);
+}
+
+#[test]
+fn streams_that_share_a_pointer_and_a_flag() {
+    let rest = "@play / if !is_on then return / if wait then wait = wait - 1 : return / v = sread(place) / \
+                if v = 255 then is_on = 0 : AUDV0 = 0 : return / AUDV0 = v : AUDC0 = 4 : AUDF0 = sread(place) : wait = 1 / return / \
+                @one / sdata ping = place / 9, 5, 255 / end / return / @two / sdata pong = place / 7, 6, 5, 6, 255 / end / return";
+    let frame = "if joy0fire then is_on = 1 : on pick gosub one two / gosub play";
+    let program = game("def is_on = f{2} / dim place = x / f = 0", frame, rest);
+    assert_eq!(played(&program), [held(&[([4, 5, 9], 2)]), held(&[([4, 6, 7], 2), ([4, 6, 5], 2)])]);
+}
+
+#[test]
+fn a_player_for_each_channel_gives_a_sound_for_each() {
+    let player = |n: u8| {
+        format!(
+            "w{n} = w{n} - 1 : if w{n} then goto skip{n} / AUDF{n} = part{n}[at{n}] : w{n} = {} / \
+             at{n} = at{n} + 1 : if at{n} = 2 then at{n} = 0 / @skip{n}",
+            n + 2
+        )
+    };
+    let program = game(
+        "AUDC0 = 4 : AUDC1 = 6 : AUDV0 = 8 : AUDV1 = 7 : w0 = 1 : w1 = 1",
+        &format!("{} / {}", player(0), player(1)),
+        "data part0 / 1, 2 / end / data part1 / 3, 4 / end",
+    );
+    assert_eq!(played(&program), [looped(pitches(4, 8, &[(1, 2), (2, 2)])), looped(pitches(6, 7, &[(3, 3), (4, 3)]))]);
+}
+
+#[test]
+fn a_player_without_its_game_is_run_once_a_frame() {
+    let program = "vblank_part\n w = w - 1 : if w then return\n if t[x] = 255 then AUDV0 = 0 : return\n \
+                   AUDF0 = t[x] : AUDC0 = 1 : AUDV0 = 4 : w = 3 : x = x + 1\n return\n data t\n 010, 9, 255\nend";
+    let imported = imported(program, "");
+    assert_eq!(heard(&imported), pitches(1, 4, &[(8, 3), (9, 3)]));
+    assert_eq!(warnings(&imported), ["in:7:2: `010` is read as 8, since dasm takes a leading 0 for octal"]);
+}
+
+#[test]
+fn a_table_that_cannot_be_played_is_named_with_the_options_that_import_it() {
+    let frame = "temp1 = rand & 3 : AUDF1 = birds[temp1] / if n < 2 then AUDC0 = 4 : AUDV0 = 8 : AUDF0 = tick[n] : n = n + 1 else AUDV0 = 0";
+    let program = game("n = 0", frame, "data birds / 3, 5, 4, 6, 0 / end / data tick / 1, 2 / end");
+    let without = imported(&program, "");
+    let [warning] = &without.warnings[..] else { panic!("{:?}", without.warnings) };
+    assert!(
+        warning.message.starts_with("a table is left out: `birds` holds sound, but what it plays depends on `rand`")
+    );
+    assert!(
+        warning.help.as_ref().unwrap().contains("`--tables birds --columns audf,frames,audc=4,audv=8 --end-mark 255`")
+    );
+
+    let mut options = with_columns("audf,audc=12,audv=7,frames=2");
+    (options.tables, options.end_mark, options.loops) = (vec!["birds".to_owned()], Some(0), true);
+    let stated = import("in", program.as_bytes(), &options).unwrap();
+    assert_eq!(first_frames(&stated, 60), [looped(pitches(12, 7, &[(3, 2), (5, 2), (4, 2), (6, 2)]))]);
+    options.tables = vec!["bird".to_owned()];
+    assert_eq!(
+        import("in", program.as_bytes(), &options).unwrap_err().to_string(),
+        "in: the program has no table `bird`"
+    );
+}
+
+#[test]
+fn a_player_that_leaves_its_table_or_part_of_it_draws_a_warning() {
+    let with_limit = |limit: u8| {
+        let frame = format!("if n < {limit} then AUDF0 = run[n] : n = n + 1 else AUDV0 = 0");
+        warnings(&imported(game("AUDC0 = 4 : AUDV0 = 8 : n = 0", &frame, "data run / 1, 2, 3, 4, 5 / end"), ""))
+            .join("\n")
+    };
+    assert_eq!(with_limit(5), "");
+    assert!(with_limit(9).ends_with("the player reads past the end of `run`, so the sound ends there"));
+    assert!(with_limit(2).ends_with("the player never reads 3 values of `run`, from here on"));
+}
