@@ -11,7 +11,6 @@ use vcsnd_lang::Sources;
 const MAX_LINE_BYTES: usize = 400;
 /// Places that are further apart than this are shown one by one.
 const MAX_SNIPPET_BYTES: usize = 64 << 10;
-const MAX_RELATED: usize = 32;
 
 /// `diagnostics` as text for a terminal, with each place as `FILE:LINE:COLUMN` and an excerpt from `sources`.
 ///
@@ -67,7 +66,7 @@ fn report<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>
         Severity::Warning => Level::WARNING,
         _ => Level::ERROR,
     };
-    let related = diagnostic.related.iter().take(MAX_RELATED);
+    let related = diagnostic.related.iter().take(Diagnostics::MAX_RELATED);
     let places = diagnostic.span.map(|span| (span, None)).into_iter();
     let places = places.chain(related.map(|(span, role)| (*span, Some(role.as_str()))));
     let marks: Vec<Mark<'a>> = places.filter_map(|(span, label)| Mark::new(span, label, sources)).collect();

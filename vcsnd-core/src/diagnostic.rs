@@ -1,6 +1,6 @@
 //! Errors and warnings, as values with a place and a suggested fix.
 
-use crate::Span;
+use crate::{Origin, Span};
 use std::fmt;
 
 /// Whether a diagnostic stops the build.
@@ -149,16 +149,23 @@ impl Diagnostic {
 }
 
 /// The errors and warnings of one compilation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// `Display` and `Debug` both give each one's message, file, line and excerpt, so `?` in `main` explains itself.
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Diagnostics {
     kept: Vec<Diagnostic>,
     /// With those that were not kept.
     errors: usize,
+    origin: Origin,
 }
 
 impl Diagnostics {
     /// Errors past this many are only counted.
     pub const MAX_ERRORS: usize = 50;
+
+    /// Of the other places that take part in one, no more than this many are shown.
+    #[doc(hidden)]
+    pub const MAX_RELATED: usize = 32;
 
     /// Each warning, and each of the first [`MAX_ERRORS`](Self::MAX_ERRORS) errors.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -178,6 +185,12 @@ impl Diagnostics {
     /// How many errors there are, with those that are only counted.
     pub fn error_count(&self) -> usize {
         self.errors
+    }
+
+    /// The same, able to show their places in `origin`.
+    #[doc(hidden)]
+    pub fn within(self, origin: &Origin) -> Diagnostics {
+        Diagnostics { origin: origin.clone(), ..self }
     }
 
     /// Whether another error would only be counted.
@@ -237,6 +250,11 @@ impl fmt::Display for Diagnostics {
         let (shown, rest) = self.digest();
         for diagnostic in shown {
             writeln!(formatter, "{}", diagnostic.message)?;
+            let quote = |span| self.origin.quote(span);
+            diagnostic.span.and_then(quote).map_or(Ok(()), |place| formatter.write_str(&place))?;
+            for (span, role) in diagnostic.related.iter().take(Diagnostics::MAX_RELATED) {
+                quote(*span).map_or(Ok(()), |place| write!(formatter, "note: {role}\n{place}"))?;
+            }
             for note in &diagnostic.notes {
                 writeln!(formatter, "note: {note}")?;
             }
@@ -245,6 +263,12 @@ impl fmt::Display for Diagnostics {
             }
         }
         rest.map_or(Ok(()), |rest| writeln!(formatter, "{rest}"))
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

@@ -5,6 +5,7 @@
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
 mod diagnostic;
+mod origin;
 mod program;
 mod scheme;
 mod settings;
@@ -23,6 +24,8 @@ pub mod vm;
 #[doc(hidden)]
 pub use diagnostic::Lint;
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Severity};
+#[doc(hidden)]
+pub use origin::{Origin, Quote};
 pub use program::Program;
 #[doc(hidden)]
 pub use scheme::Scheme;

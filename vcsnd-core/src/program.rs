@@ -2,7 +2,7 @@
 
 use crate::ir::Module;
 use crate::proof::Proof;
-use crate::{Diagnostics, InputId, OutputId, SoundId, Tv};
+use crate::{Diagnostics, InputId, Origin, OutputId, SoundId, Tv};
 
 /// A program that has been proved safe: every frame ends, and every index is in range.
 #[derive(Clone, Debug)]
@@ -10,13 +10,31 @@ pub struct Program {
     module: Module,
     proof: Proof,
     warnings: Diagnostics,
+    origin: Origin,
 }
 
 impl Program {
     /// For the checker, once it has found no error.
     #[doc(hidden)]
     pub fn proven(module: Module, proof: Proof, warnings: Diagnostics) -> Program {
-        Program { module, proof, warnings }
+        Program { module, proof, warnings, origin: Origin::default() }
+    }
+
+    /// The same, with the source that its spans point into.
+    #[doc(hidden)]
+    pub fn within(self, origin: &Origin) -> Program {
+        Program { warnings: self.warnings.within(origin), origin: origin.clone(), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Makes the errors of a later stage able to show their places.
+    #[doc(hidden)]
+    pub fn located<T>(&self, stage: impl FnOnce() -> Result<T, Diagnostics>) -> Result<T, Diagnostics> {
+        stage().map_err(|errors| errors.within(&self.origin))
     }
 
     /// The warnings that the source does not allow.

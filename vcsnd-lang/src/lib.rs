@@ -26,6 +26,8 @@ pub mod limits;
 #[doc(hidden)]
 pub mod music;
 #[doc(hidden)]
+pub mod parsed;
+#[doc(hidden)]
 pub mod stored;
 #[doc(hidden)]
 pub mod suggest;
@@ -33,15 +35,17 @@ pub mod suggest;
 pub use source::{Location, Sources};
 
 use index::Index;
+use parsed::Parsed;
 use vcsnd_core::ir::Module;
-use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings, Span};
+use vcsnd_core::{Diagnostic, Diagnostics, Origin, Program, Settings, Span};
 
 /// Parses, resolves and checks `sources`. What `settings` states wins over what the source states.
 ///
 /// Budgets are checked by `vcsnd-rom`, which knows what the 6502 code costs.
 pub fn compile(sources: &Sources, settings: &Settings) -> Result<Program, Diagnostics> {
-    let Analysis { module, diagnostics, .. } = analyze(sources, settings);
-    check::prove(module, diagnostics)
+    let Analysis { module, index, diagnostics } = analyze(sources, settings);
+    let origin = Origin::new(Parsed { sources: sources.clone(), index });
+    check::prove(module, diagnostics).map(|program| program.within(&origin)).map_err(|errors| errors.within(&origin))
 }
 
 /// All that could be understood of a program, whether or not it has errors.

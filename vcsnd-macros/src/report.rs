@@ -4,10 +4,8 @@ use crate::input::{Input, Origin};
 use crate::spell::Position;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use std::fmt::Write;
 use vcsnd_core::{Diagnostic, Diagnostics, Severity};
-
-const MAX_RELATED: usize = 32;
+use vcsnd_lang::parsed::Excerpt;
 
 #[derive(Default)]
 pub struct Report {
@@ -66,8 +64,8 @@ impl Input {
     fn message(&self, diagnostic: &Diagnostic) -> String {
         let mut lines = vec![diagnostic.message.clone()];
         lines.extend(diagnostic.span.filter(|span| !self.is_tokens(*span)).and_then(|span| self.excerpt(span)));
-        for (span, role) in diagnostic.related.iter().take(MAX_RELATED) {
-            let (_, text, _) = self.window(*span).unwrap_or_default();
+        for (span, role) in diagnostic.related.iter().take(Diagnostics::MAX_RELATED) {
+            let text = Excerpt::new(&self.sources, *span).map(|excerpt| excerpt.text).unwrap_or_default();
             let place = self.place(*span).map(|place| format!(" at {place}")).unwrap_or_default();
             lines.push(format!("note: `{text}`{place}: {role}"));
         }
@@ -91,26 +89,6 @@ impl Input {
 
     /// The place of `span`, its line, and a mark under it.
     fn excerpt(&self, span: vcsnd_core::Span) -> Option<String> {
-        let (before, text, after) = self.window(span)?;
-        let mut excerpt = format!("at {}\n | {before}{text}{after}\n | ", self.place(span)?);
-        let [indent, width] = [before, text].map(|part| part.chars().count());
-        write!(excerpt, "{:indent$}{:^<width$}", "", "^").ok()?;
-        Some(excerpt)
-    }
-
-    /// A little of the line before `span`, the start of its text, and a little after that.
-    fn window(&self, span: vcsnd_core::Span) -> Option<(String, String, String)> {
-        const CONTEXT: usize = 40;
-        let (text, line) = (self.sources.text(span.file), self.sources.line(span)?.1.bytes());
-        let within_line = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
-        let start = span.bytes().start;
-        let end = within_line(span.bytes().end.min(start + CONTEXT));
-        let [before, text, after] = [
-            text[within_line(start.saturating_sub(CONTEXT))..start].trim_start(),
-            &text[start..end],
-            text[end..within_line(end + CONTEXT)].trim_end(),
-        ]
-        .map(|part| part.replace(char::is_control, " "));
-        Some((before, text, after))
+        Some(format!("at {}\n{}", self.place(span)?, Excerpt::new(&self.sources, span)?))
     }
 }

@@ -42,12 +42,12 @@ impl Cartridge {
     ///
     /// Fails if the sounds do not fit, or if no layout keeps to the budgets and the blanking time.
     pub fn build(program: &Program) -> Result<Cartridge, Diagnostics> {
-        Ok(Cartridge::build_by(program, &Planner::new(program))?.0)
+        Ok(program.located(|| Cartridge::build_by(program, &Planner::new(program)))?.0)
     }
 
     /// Like [`build`](Self::build), and also finds the other drivers worth having, smallest first. That takes longer.
     pub fn build_with_alternatives(program: &Program) -> Result<(Cartridge, Vec<Alternative>), Diagnostics> {
-        Cartridge::build_by(program, &Planner::new(program).with_alternatives())
+        program.located(|| Cartridge::build_by(program, &Planner::new(program).with_alternatives()))
     }
 
     fn build_by(program: &Program, planner: &Planner<'_>) -> Result<(Cartridge, Vec<Alternative>), Diagnostics> {

@@ -88,8 +88,7 @@ pub fn check(program: &Program) -> Result<(), Diagnostics> {
     if !program.module().has_budget() {
         return Ok(());
     }
-    let Driver { plan, host, .. } = Driver::survey(program)?;
-    plan.check_budgets(program, &host)
+    Driver::survey(program)?.check_budgets()
 }
 
 impl<'a> Driver<'a> {
@@ -108,9 +107,10 @@ impl<'a> Driver<'a> {
 
     fn build_by(program: &'a Program, planner: &Planner<'_>) -> Result<(Driver<'a>, Vec<Alternative>), Diagnostics> {
         let host = Game::of(program);
-        let (plan, alternatives) = planner.plan(&host)?;
-        plan.check_budgets(program, &host)?;
-        Ok((Driver::new(program, host, plan), alternatives))
+        let (plan, alternatives) = program.located(|| Ok(planner.plan(&host)?))?;
+        let driver = Driver::new(program, host, plan);
+        driver.check_budgets()?;
+        Ok((driver, alternatives))
     }
 
     /// Like [`build`](Self::build), but with as many banks as it takes, and whether or not it keeps to the budgets:
@@ -120,8 +120,13 @@ impl<'a> Driver<'a> {
         let planner = Planner::new(program);
         match planner.plan(&usual) {
             Ok((plan, _)) => Ok(Driver::new(program, usual, plan)),
-            Err(_) => Ok(Driver::new(program, endless, planner.plan(&endless)?.0)),
+            Err(_) => Ok(Driver::new(program, endless, program.located(|| Ok(planner.plan(&endless)?))?.0)),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn check_budgets(&self) -> Result<(), Diagnostics> {
+        self.program.located(|| self.plan.check_budgets(self.program, &self.host))
     }
 
     /// A driver for each layout that fits, whether or not it would be chosen.
@@ -159,12 +164,12 @@ impl<'a> Driver<'a> {
 
     /// Like [`export`](Self::export), with `prefix` in place of `vcsnd` in every symbol and file name.
     pub fn export_with_prefix(&self, format: Format, prefix: &Prefix) -> Result<Vec<ExportFile>, Diagnostics> {
-        self.exporter(prefix.clone())?.files(format)
+        self.program.located(|| self.exporter(prefix.clone())?.files(format))
     }
 
     /// Each bank, assembled for these addresses.
     pub fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
-        self.exporter(Prefix::default())?.link(addresses)
+        self.program.located(|| self.exporter(Prefix::default())?.link(addresses))
     }
 
     /// What would go wrong at addresses that [`link`](Self::link) accepts, such as variables on the stack.
