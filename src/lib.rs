@@ -21,19 +21,24 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `import` | `import "song.ttt"` in the macros |
-//! | `build` | `compile`, `Model`, `Driver`, `Cartridge` and `Builder`, for programs and build scripts |
+//! | `build` | `compile`, `Model`, `Driver`, `Cartridge`, `Builder`, `import`, stored bytecode and `build_script` |
 //! | `audio` | `build`, and `Performance` and `Script::record` to listen |
-//! | `cli` (the default) | `audio`, and the `vcsnd` command |
+//! | `report` | `audio`, and `Report` |
+//! | `cli` (the default) | `report`, and the `vcsnd` command |
 #![no_std]
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 #[cfg(feature = "build")]
 extern crate std;
 
 #[cfg(feature = "build")]
+pub mod build_script;
+#[cfg(feature = "build")]
 mod builder;
+#[cfg(feature = "build")]
+mod bytecode;
 mod macros;
-#[cfg(all(doctest, feature = "audio"))]
+#[cfg(all(doctest, feature = "report"))]
 mod manual;
 #[cfg(feature = "build")]
 mod render;
@@ -45,14 +50,18 @@ pub use vcsnd_macros as __macros;
 
 #[cfg(feature = "audio")]
 pub use vcsnd_audio::{Length, Performance, Recording, SampleRate};
+#[cfg(feature = "report")]
+pub use vcsnd_report::Report;
 #[cfg(feature = "build")]
 pub use {
     builder::Builder,
+    bytecode::{disassemble, store_bytecode},
     render::render_diagnostics,
     vcsnd_core::{
         Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, FileId, Fix, Frame, InputId, Model,
         Optimize, OutputId, Program, Registers, Settings, Severity, SoundId, Span, Tv,
     },
+    vcsnd_import::{Columns, ImportError, Imported, Options as ImportOptions, Place as ImportPlace, Remark, import},
     vcsnd_lang::{Location, Sources, compile},
     vcsnd_rom::{
         Addresses, Alternative, BankCosts, Blob, CallCosts, Cartridge, Costs, Driver, ExportFile, Format, Prefix,

@@ -1,7 +1,9 @@
 """Opens reports in headless Chromium, and uses them as a reader would."""
 
+import base64
 import json
 import os
+import re
 import subprocess
 import time
 import wave
@@ -69,6 +71,10 @@ class Browser:
         for kind in ["mousePressed", "mouseReleased"]:
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
+    def press(self, key: str) -> None:
+        for kind in ["keyDown", "keyUp"]:
+            self.call("Input.dispatchKeyEvent", type=kind, key=key)
+
     def expect_no_trouble(self) -> None:
         faults = [event for event in self.events if event["method"] in ["Runtime.exceptionThrown", "Log.entryAdded"]]
         expect(not faults, f"the console shows: {faults}")
@@ -105,7 +111,7 @@ def expect_drawn(browser: Browser, sound: int) -> None:
             const digits = getComputedStyle(canvas).getPropertyValue(name).slice(1).match(/../g);
             return pixels.includes(parseInt("ff" + digits.reverse().join(""), 16));
         }};
-        return seen("--channel0") && seen("--bad");
+        return seen("--channel0") && seen("--worst");
     }})()""")
 
 
@@ -177,6 +183,44 @@ def check_text_and_waveforms(browser: Browser, folder: Path) -> None:
     browser.expect_no_trouble()
 
 
+def check_controls(browser: Browser, folder: Path) -> None:
+    browser.open(report(folder, EXAMPLES / "tune.vcsnd")[0], 700)
+    scroller = "document.querySelector('.scroller')"
+    browser.click(".scroller")
+    browser.wait_until("!audio.paused && document.querySelector('.pin a') && document.querySelector('.pinned')")
+
+    browser.press("Home")
+    browser.value(f"{scroller}.scrollLeft = {scroller}.scrollWidth")
+    scrolled, start = browser.value(f"[{scroller}.scrollLeft, audio.currentTime]")
+    browser.wait_until(f"panels[0].playhead > ({start} + 0.2) * program.frameRate")
+    expect(scrolled > 0 and browser.value(f"{scroller}.scrollLeft") == scrolled, "the view snaps back while it plays")
+
+    for key in [" ", "Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]:
+        browser.press(key)
+    expect(browser.value("audio.paused && panels[0].playhead === 2"), "the keys do not stop and move the playhead")
+
+    browser.click("summary")
+    cents = browser.value("[...document.querySelectorAll('.tuning td:nth-child(2)')].map((cell) => Math.abs(cell.textContent))")
+    expect(len(set(cents)) > 1 and cents == sorted(cents, reverse=True), f"the worst notes are not first: {cents}")
+    browser.click(".tuning button")
+    browser.click(".pin a")
+    note = browser.value("document.querySelector('.tuning button').textContent")
+    expect(note in browser.value("document.querySelector('.pin').textContent"), "the table pins another note")
+    expect(browser.value("document.querySelector('tr.pinned:target') !== null"), "a pinned note does not lead to its line")
+    expect(browser.value("clock(10786 / program.frameRate, 2)") == "3:00.00", "the clock does not carry")
+    browser.expect_no_trouble()
+
+
+def check_narrow_window_and_paper(browser: Browser, folder: Path) -> None:
+    browser.open(report(folder, EXAMPLES / "effects.vcsnd")[0], 360)
+    expect(browser.value("document.querySelector('.index tbody tr:nth-child(3)').innerText").split()[0] == "2", "numbers are hidden")
+    browser.expect_no_trouble()
+    # Each chart is a picture in the PDF, at the width that it is drawn for paper.
+    pdf = base64.b64decode(browser.call("Page.printToPDF")["data"])
+    widths = re.findall(rb"/Subtype /Image\s+/Width (\d+)[^>]*/DeviceRGB", pdf)
+    expect(widths.count(b"900") == browser.value("panels.length"), f"some charts are blank on paper: {widths}")
+
+
 def check_first_paint(browser: Browser, folder: Path) -> None:
     """A screenshot taken as the page loads shows the chart. No observer has reported by then."""
     browser.call("Page.enable")
@@ -190,4 +234,6 @@ if __name__ == "__main__":
         check_song(tab, scratch_folder)
         check_library(tab, scratch_folder)
         check_text_and_waveforms(tab, scratch_folder)
+        check_controls(tab, scratch_folder)
+        check_narrow_window_and_paper(tab, scratch_folder)
         check_first_paint(tab, scratch_folder)

@@ -33,6 +33,12 @@ use std::path::Path;
 use vcsnd_core::{Settings, Severity};
 use vcsnd_lang::{Sources, compile};
 
+/// Whether a file of this name is imported when it is given in place of source.
+pub fn is_foreign(path: &Path) -> bool {
+    const EXTENSIONS: &[&str] = &["ttt", "bas", "csv"];
+    path.extension().is_some_and(|own| EXTENSIONS.iter().any(|foreign| own.eq_ignore_ascii_case(foreign)))
+}
+
 /// The size of the largest file that [`import`] reads.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 

@@ -9,6 +9,7 @@ class Generator {
   holdsPulse = false;
   noiseFeedback = true;
 
+  /** @param {number} audc */
   latch(audc) {
     const { noise, pulse } = this;
     const low = audc & 3;
@@ -19,6 +20,7 @@ class Generator {
       : ((noise ^ pulse) & 1) === 1 || (noise === 0 && pulse === 0b1010) || audc === 0;
   }
 
+  /** @param {number} audc */
   pulseFeedback(audc) {
     const { pulse } = this;
     switch (audc >> 2) {
@@ -29,6 +31,7 @@ class Generator {
     }
   }
 
+  /** @param {{audc: number, audf: number, audv: number}} registers */
   tick({ audc, audf, audv }) {
     if (this.steps) this.latch(audc);
     this.steps = this.divider === audf;
@@ -41,11 +44,18 @@ class Generator {
   }
 }
 
-// A channel's frame is stored as AUDC, AUDF and AUDV side by side. Its top nine bits are its tone.
-const registers = (packed) => ({ audc: packed >> 9, audf: (packed >> 4) & 31, audv: packed & 15 });
+/**
+ * A channel's frame is stored as AUDC, AUDF and AUDV side by side. Its top nine bits are its tone.
+ * @param {number} packed
+ */
+export const registers = (packed) => ({ audc: packed >> 9, audf: (packed >> 4) & 31, audv: packed & 15 });
 
-// The circuit's levels, from 0 to 32767, two to a scanline.
-function synthesize(channels, lines) {
+/**
+ * The circuit's levels, from 0 to 32767, two to a scanline.
+ * @param {Uint32Array[]} channels
+ * @param {number} lines Scanlines in a frame.
+ */
+export function synthesize(channels, lines) {
   const levels = new Int16Array(channels[0].length * lines * 2);
   const [zero, one] = [new Generator(), new Generator()];
   channels[0].forEach((packed, frame) => {
@@ -58,8 +68,12 @@ function synthesize(channels, lines) {
   return levels;
 }
 
-// A WAV file with no DC offset. Each level stands twice, since the TIA holds it until the next.
-function wavFile(levels, tickRate) {
+/**
+ * A WAV file with no DC offset. Each level stands twice, since the TIA holds it until the next.
+ * @param {Int16Array} levels
+ * @param {number} tickRate
+ */
+export function wavFile(levels, tickRate) {
   const rate = Math.round(tickRate * 2);
   const kept = Math.exp((-2 * Math.PI * 10) / tickRate);
   const samples = new Int16Array(levels.length * 2);

@@ -5,7 +5,6 @@ use crate::failure::{Failure, Outcome};
 use crate::files::{self, Compiled};
 use crate::summary::{self, count};
 use crate::terminal;
-use vcsnd_lang::stored;
 use vcsnd_rom::{Addresses, Driver, Format};
 
 pub fn run(arguments: &Export) -> Outcome {
@@ -39,8 +38,7 @@ pub fn run(arguments: &Export) -> Outcome {
         let files: Vec<_> = files.map(|file| (file.name, file.bytes)).collect();
         summary::of(&write(&files)?, program, driver.costs(), &alternatives)
     } else {
-        compiled.explain(vcsnd_rom::check(program))?;
-        let stored = compiled.explain(stored::store(program))?;
+        let stored = compiled.explain(vcsnd::store_bytecode(program))?;
         let (sounds, size) = (count(program.sounds().count(), "sound"), count(stored.len(), "byte"));
         format!("{}: {sounds} in {size}\n", write(&[(format!("{prefix}.vcsb"), stored)])?)
     };

@@ -1,6 +1,6 @@
 //! From the files on the command line to a checked program.
 
-use super::{has_extension, is_standard_stream};
+use super::is_standard_stream;
 use crate::arguments::ProgramFiles;
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
@@ -10,9 +10,6 @@ use std::path::Path;
 use vcsnd_core::{Diagnostics, Program, Settings};
 use vcsnd_import::{MAX_FILE_BYTES, Options, Remark};
 use vcsnd_lang::{Sources, compile};
-
-/// Files with these extensions are imported on the way in.
-const FOREIGN_EXTENSIONS: [&str; 3] = ["ttt", "bas", "csv"];
 
 pub struct InputFile {
     /// What diagnostics call it.
@@ -68,7 +65,7 @@ impl Compiled {
         let mut sources = Sources::new();
         for path in &arguments.files {
             let file = read(path)?;
-            if has_extension(path, &FOREIGN_EXTENSIONS) {
+            if vcsnd_import::is_foreign(path) {
                 // Its lines are not the file's, and a diagnostic should not claim that they are.
                 let name = format!("{} (imported)", file.name);
                 sources.add_text(name, import(&file, &arguments.reading.options())?);

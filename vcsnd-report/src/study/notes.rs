@@ -1,17 +1,19 @@
 //! The notes of a sound, for its piano roll.
 
+use super::replay;
 use vcsnd_core::ir::{Envelope, Event, Song, Tone};
 use vcsnd_core::vm::SongState;
-use vcsnd_core::{Channel, Frame, Registers, Span, Tv};
+use vcsnd_core::{Channel, Frame, Program, Registers, SoundId, Span, Tv};
 use vcsnd_lang::music::{self, pitch_of};
 
+#[derive(Clone, Debug)]
 pub struct Note {
     pub channel: Channel,
     pub start: usize,
     pub frames: usize,
     pub kind: Kind,
-    /// Only a song's notes have a place in the source.
-    pub span: Option<Span>,
+    /// The note as written, or the instruction that set its pitch.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,24 +49,42 @@ impl Kind {
     }
 }
 
+/// An envelope that is written out, as the disassembler writes it, has only its name to tell.
+fn is_release(envelope: &Envelope) -> bool {
+    envelope.origin.map_or_else(|| envelope.name.ends_with("_release"), |origin| origin.is_release)
+}
+
 fn tone_of(Registers { audc, audf, audv }: Registers) -> Option<Tone> {
     (audv > 0).then_some(Tone { audc, audf })
 }
 
+/// The notes that are heard in `frames`, which are those of `sound` when it is started on channel 0.
+pub fn of(program: &Program, sound: SoundId, frames: &[Frame]) -> Vec<Note> {
+    let (module, tv) = (program.module(), program.tv());
+    let script_channel = module.settings.script_channel.unwrap_or(Channel::Zero);
+    match (module[sound].song(), &module[sound].effect) {
+        (Some(song), _) => of_song(song, frames.len(), tv),
+        (_, Some(jingle)) if module[sound].partner.is_some() => of_song(jingle, frames.len(), tv),
+        // Whichever channel it is written for, it plays on the one that it is started on.
+        (_, Some(effect)) => {
+            let notes = of_song(effect, frames.len(), tv).into_iter();
+            notes.map(|note| Note { channel: script_channel, ..note }).collect()
+        }
+        (None, None) => of_script(program, sound, script_channel, frames),
+    }
+}
+
 /// A script's note lasts while one tone is heard. A noise lasts while its waveform is.
-pub fn of_script(frames: &[Frame], tv: Tv) -> Vec<Note> {
-    let kinds: Vec<Option<Kind>> =
-        frames.iter().map(|frame| tone_of(frame[0]).map(|tone| Kind::of(tone, None, tv))).collect();
-    let (mut notes, mut start) = (Vec::new(), 0);
-    for run in kinds.chunk_by(Option::eq) {
-        notes.extend(run[0].clone().map(|kind| Note {
-            channel: Channel::Zero,
-            start,
-            frames: run.len(),
-            kind,
-            span: None,
-        }));
-        start += run.len();
+fn of_script(program: &Program, sound: SoundId, channel: Channel, frames: &[Frame]) -> Vec<Note> {
+    let module = program.module();
+    let mut notes: Vec<Note> = Vec::new();
+    for (frame, (registers, run)) in frames.iter().zip(replay::frames(module, sound)).enumerate() {
+        let Some((tone, setter)) = tone_of(registers[channel.index()]).zip(run.tone_setter) else { continue };
+        let kind = Kind::of(tone, None, program.tv());
+        match notes.last_mut() {
+            Some(note) if note.kind == kind && note.start + note.frames == frame => note.frames += 1,
+            _ => notes.push(Note { channel, start: frame, frames: 1, kind, span: module[setter].span }),
+        }
     }
     notes
 }
@@ -94,11 +114,12 @@ pub fn onsets(song: &Song, frames: usize) -> Vec<Onset> {
 }
 
 /// A song's note lasts from its event to its last audible frame, release included, whatever its envelope does to the pitch.
-pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
-    let mut onsets = onsets(song, frames.len()).into_iter().peekable();
+fn of_song(song: &Song, frames: usize, tv: Tv) -> Vec<Note> {
+    let mut state = SongState::new(song);
+    let mut onsets = onsets(song, frames).into_iter().peekable();
     let mut notes: Vec<Note> = Vec::new();
     let mut sounding: [Option<usize>; 2] = [None; 2];
-    for (frame, registers) in frames.iter().enumerate() {
+    for (frame, registers) in (0..frames).map_while(|_| state.step(song)).enumerate() {
         while let Some(Onset { channel, event, .. }) = onsets.next_if(|onset| onset.frame == frame) {
             let track = &song.tracks[channel.index()];
             let kind = match track.events[event] {
@@ -109,12 +130,12 @@ pub fn of_song(song: &Song, frames: &[Frame], tv: Tv) -> Vec<Note> {
                 Event::Note { tone, .. } | Event::Slur { tone, .. } => Kind::of(tone, track.cents[event], tv),
                 Event::Hold { .. } | Event::Rest { .. } | Event::Tempo(_) => continue,
             };
-            let is_release = matches!(track.events[event], Event::Note { envelope, .. }
-                if song.envelopes[envelope.0].name.ends_with("_release"));
-            if is_release && sounding[channel.index()].is_some_and(|note| notes[note].kind == kind) {
+            let releases = matches!(track.events[event], Event::Note { envelope, .. }
+                if is_release(&song.envelopes[envelope.0]));
+            if releases && sounding[channel.index()].is_some_and(|note| notes[note].kind == kind) {
                 continue;
             }
-            let span = Some(track.spans[event]);
+            let span = track.spans[event];
             sounding[channel.index()] = Some(notes.len());
             notes.push(Note { channel, start: frame, frames: 0, kind, span });
         }

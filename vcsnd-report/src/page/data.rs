@@ -1,9 +1,7 @@
-//! What the page's scripts play and draw.
+//! What the page's scripts play and draw. `assets/sound.js` describes it for them.
 
 use super::listing::row_id;
-use super::notes::Kind;
-use super::outline::Place;
-use super::study::{SoundStudy, Study};
+use crate::study::{Kind, SoundStudy, Study};
 use serde_json::{Value, json};
 use vcsnd_core::ir::Tone;
 use vcsnd_core::{Channel, Registers};
@@ -30,10 +28,10 @@ fn pitch(note: i32, cents: f64) -> f64 {
 }
 
 fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
-    let kinds: Vec<&Kind> = sound.tally().into_keys().collect();
+    let kinds: Vec<&Kind> = sound.notes_by_kind().into_keys().collect();
     let notes = sound.notes.iter().map(|note| {
         let kind = kinds.partition_point(|kind| **kind < note.kind);
-        let row = note.span.map(|span| row_id(Place::of(span, study.sources)));
+        let row = study.outline.place(note.span).map(row_id);
         json!([note.channel.index(), note.start, note.frames, kind, row])
     });
     let describe = |kind: &&Kind| match kind {
@@ -48,13 +46,14 @@ fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
         Kind::Noise(name) => json!({ "name": name, "cents": 0, "pitch": null }),
     };
     let channel = |channel: Channel| runs(sound.frames.iter().map(|frame| pack(frame[channel.index()])));
+    let measures = sound.measures.as_ref();
     json!({
         "frames": sound.frames.len(),
         "channels": Channel::BOTH.map(channel),
-        "cycles": runs(sound.cycles.iter().map(|cycles| cycles.0)),
-        "bound": sound.costs.worst_frame.0,
+        "cycles": measures.map(|measures| runs(measures.cycles.iter().map(|cycles| cycles.0))),
+        "bound": measures.map(|measures| measures.costs.worst_frame.0),
         "budget": sound.budget.map(|budget| budget.0),
-        "worstFrame": sound.worst_frame(),
+        "worstFrame": measures.map(|measures| measures.worst_frame()),
         "kinds": kinds.iter().map(describe).collect::<Value>(),
         "notes": notes.collect::<Value>(),
     })

@@ -1,5 +1,8 @@
 //! `vcsnd report`. What the page does in a browser is left to `tests/acceptance/report.py`.
 
+mod bytes;
+mod problems;
+
 use crate::{Desk, Run};
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
@@ -92,8 +95,7 @@ fn each_line_is_shown_once_under_the_sound_that_it_serves() {
     let page = desk.ok("report two.vcsnd -o -");
     let sections: Vec<&str> = page.split("<section").skip(3).collect();
     let lines = |section: &&str| {
-        let is_there =
-            |line: &u32| section.contains(&format!("id=L0.{line} ")) || section.contains(&format!("id=L0.{line}>"));
+        let is_there = |line: &u32| section.contains(&format!("id=\"L0.{line}\""));
         (1..=11).filter(is_there).collect::<Vec<_>>()
     };
     let expected = [&[1, 2][..], &[4, 5, 6, 7], &[10, 11], &[3, 8, 9]];
