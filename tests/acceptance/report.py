@@ -1,9 +1,7 @@
 """Opens reports in headless Chromium, and uses them as a reader would."""
 
-import base64
 import json
 import os
-import re
 import subprocess
 import time
 import wave
@@ -187,7 +185,7 @@ def check_controls(browser: Browser, folder: Path) -> None:
     browser.open(report(folder, EXAMPLES / "tune.vcsnd")[0], 700)
     scroller = "document.querySelector('.scroller')"
     browser.click(".scroller")
-    browser.wait_until("!audio.paused && document.querySelector('.pin a') && document.querySelector('.pinned')")
+    browser.wait_until("!audio.paused && document.querySelector('.pin a') && document.querySelector('.pinned') !== null")
 
     browser.press("Home")
     browser.value(f"{scroller}.scrollLeft = {scroller}.scrollWidth")
@@ -215,10 +213,13 @@ def check_narrow_window_and_paper(browser: Browser, folder: Path) -> None:
     browser.open(report(folder, EXAMPLES / "effects.vcsnd")[0], 360)
     expect(browser.value("document.querySelector('.index tbody tr:nth-child(3)').innerText").split()[0] == "2", "numbers are hidden")
     browser.expect_no_trouble()
-    # Each chart is a picture in the PDF, at the width that it is drawn for paper.
-    pdf = base64.b64decode(browser.call("Page.printToPDF")["data"])
-    widths = re.findall(rb"/Subtype /Image\s+/Width (\d+)[^>]*/DeviceRGB", pdf)
-    expect(widths.count(b"900") == browser.value("panels.length"), f"some charts are blank on paper: {widths}")
+    browser.value("""addEventListener("beforeprint", () => {
+        const isDrawn = ({ roll }) => roll.width && roll.getContext("2d").getImageData(0, 0, roll.width, 60).data.some(Boolean);
+        window.blank = panels.filter((panel) => !isDrawn(panel)).length;
+    })""")
+    expect(browser.value("panels.at(-1).isNear") is False, "the last chart is drawn already")
+    browser.call("Page.printToPDF")
+    expect(browser.value("blank") == 0, "some charts are blank on paper")
 
 
 def check_first_paint(browser: Browser, folder: Path) -> None:

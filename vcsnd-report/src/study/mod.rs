@@ -14,7 +14,7 @@ pub use outline::{Line, Outline, Place};
 pub use sound::{Measures, SoundStudy};
 
 use std::collections::BTreeMap;
-use vcsnd_core::{Diagnostics, Program, SoundId};
+use vcsnd_core::{Diagnostics, Program, SoundId, Span};
 use vcsnd_rom::{Costs, Driver, Share};
 
 /// `vcsnd_play` takes a sound's number in one byte.
@@ -63,7 +63,17 @@ impl<'a> Study<'a> {
             problem.span.into_iter().chain(related)
         });
         let budget = self.program.module().budget_span;
-        spans.filter(|span| Some(*span) != budget).any(|span| self.outline.owner(span) == Some(sound))
+        spans.filter(|span| Some(*span) != budget).any(|span| self.sound_at(span) == Some(sound))
+    }
+
+    /// The sound that `span` belongs to or, in a shared routine, the slowest one whose worst frame runs there.
+    fn sound_at(&self, span: Span) -> Option<SoundId> {
+        let runners = self.sounds.iter().rev().filter_map(|sound| {
+            let costs = &sound.measures.as_ref()?.costs;
+            let mut steps = costs.frame.as_ref()?.steps.iter();
+            steps.any(|(step, _)| self.program.module()[step.at].span == span).then_some((sound.id, costs.worst_frame))
+        });
+        self.outline.owner(span).or_else(|| Some(runners.max_by_key(|(_, cycles)| *cycles)?.0))
     }
 }
 

@@ -107,7 +107,7 @@ impl<'a> Driver<'a> {
 
     fn build_by(program: &'a Program, planner: &Planner<'_>) -> Result<(Driver<'a>, Vec<Alternative>), Diagnostics> {
         let host = Game::of(program);
-        let (plan, alternatives) = program.located(|| Ok(planner.plan(&host)?))?;
+        let (plan, alternatives) = program.located(|| planner.plan(&host))?;
         let driver = Driver::new(program, host, plan);
         driver.check_budgets()?;
         Ok((driver, alternatives))
@@ -120,7 +120,7 @@ impl<'a> Driver<'a> {
         let planner = Planner::new(program);
         match planner.plan(&usual) {
             Ok((plan, _)) => Ok(Driver::new(program, usual, plan)),
-            Err(_) => Ok(Driver::new(program, endless, program.located(|| Ok(planner.plan(&endless)?))?.0)),
+            Err(_) => Ok(Driver::new(program, endless, program.located(|| planner.plan(&endless))?.0)),
         }
     }
 
