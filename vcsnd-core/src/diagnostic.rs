@@ -29,6 +29,10 @@ pub enum Lint {
     MixedTv,
     TempoLimit,
     BestFit,
+    SameTone,
+    WideVibrato,
+    UnusedWave,
+    DottedRest,
 }
 
 impl Lint {
@@ -46,6 +50,10 @@ impl Lint {
         (Lint::MixedTv, "mixed_tv"),
         (Lint::TempoLimit, "tempo_limit"),
         (Lint::BestFit, "best_fit"),
+        (Lint::SameTone, "same_tone"),
+        (Lint::WideVibrato, "wide_vibrato"),
+        (Lint::UnusedWave, "unused_wave"),
+        (Lint::DottedRest, "dotted_rest"),
     ];
 
     pub fn name(self) -> &'static str {

@@ -1,7 +1,8 @@
 //! Music notation on the 6502.
 
-use vcsnd_core::{Backend, Optimize, Settings, Tv};
+use vcsnd_core::{Backend, Channel, Optimize, Settings, Tv};
 use vcsnd_rom::Driver;
+use vcsnd_testkit::random::expression;
 use vcsnd_testkit::{compile, every_layout_agrees, settings};
 
 const TUNE: &str = include_str!("../../examples/tune.vcsnd");
@@ -47,4 +48,20 @@ fn the_example_tune_takes_under_500_bytes() {
     let program = compile(TUNE, &settings(Backend::Native, Optimize::Size));
     let used = Driver::build(&program).unwrap().costs().banks[0].used;
     assert!(used < 500, "{used} bytes");
+}
+
+#[test]
+fn random_songs_with_every_item_and_direction() {
+    for (seed, mut rng) in vcsnd_seeds::seeds(16) {
+        let program = compile(&expression::song(&mut rng, "s", None), &Settings::default());
+        assert!(every_layout_agrees(&program, seed, 300) >= 1);
+    }
+}
+
+#[test]
+fn random_effects_with_every_item_and_direction() {
+    for (seed, mut rng) in vcsnd_seeds::seeds(12) {
+        let text = Channel::BOTH.map(|channel| expression::effect(&mut rng, &format!("e{channel}"), Some(channel)));
+        assert!(every_layout_agrees(&compile(&text.concat(), &Settings::default()), seed, 300) >= 2);
+    }
 }

@@ -153,8 +153,18 @@ pub struct Table<'a> {
     pub name: Token<'a>,
     pub scope: Scope,
     pub bank: Option<usize>,
-    pub entries: Vec<Operand<'a>>,
+    /// The waveform on which a note's name stands for its AUDF.
+    pub wave: Option<Expr<'a>>,
+    pub entries: Vec<TableEntry<'a>>,
     pub intact: bool,
+}
+
+pub enum TableEntry<'a> {
+    Value(Operand<'a>),
+    /// `15..=8`, or `15..=8*2` with each value twice.
+    Ramp(Operand<'a>, Expr<'a>, Option<Expr<'a>>),
+    /// `[9, 8]*4`.
+    Repeat(Vec<TableEntry<'a>>, Expr<'a>),
 }
 
 pub struct Constant<'a> {

@@ -16,6 +16,8 @@ pub struct Score<'a> {
 
 pub struct Definition<'a> {
     pub name: Token<'a>,
+    /// The instrument or the drum after `from`, which gives the fields that this one leaves out.
+    pub parent: Option<Token<'a>>,
     /// `None` if a fault in it was reported.
     pub body: Option<Body<'a>>,
 }
@@ -26,7 +28,7 @@ pub enum Body<'a> {
     Pattern(Vec<Item<'a>>),
 }
 
-/// The fields of an instrument, a drum or an envelope.
+/// The fields of an instrument, a drum, a sweep or an envelope.
 #[derive(Default)]
 pub struct Shape<'a> {
     pub wave: Option<List<'a>>,
@@ -34,6 +36,8 @@ pub struct Shape<'a> {
     pub pitch: Option<List<'a>>,
     pub arpeggio: Option<List<'a>>,
     pub vibrato: Option<Vibrato<'a>>,
+    /// The AUDC and AUDF of a note's first frames, each with its repeat.
+    pub attack: Option<Vec<([Expr<'a>; 2], Option<Expr<'a>>)>>,
     pub wrap: bool,
     pub overlay: bool,
 }
@@ -74,10 +78,12 @@ pub struct Suffixes<'a> {
     pub length: Option<Length<'a>>,
     pub shift: Option<Expr<'a>>,
     pub times: Option<Expr<'a>>,
+    /// How many `^` stand before the item.
+    pub accents: u8,
 }
 
 pub enum ItemKind<'a> {
-    /// A raw tone, or a name: of a note, an instrument, a drum or a pattern.
+    /// A raw tone, or a word: a note, a definition, or a direction such as `mf` that no definition hides.
     Play(Pitch<'a>),
     Slur(Pitch<'a>),
     Slide(Pitch<'a>),
@@ -86,9 +92,22 @@ pub enum ItemKind<'a> {
     Cut,
     Group(Vec<Item<'a>>),
     Bar,
-    Step(Box<Length<'a>>),
-    Meter(Box<Length<'a>>),
-    Tempo(Box<Tempo<'a>>),
+    Sweep(Box<(Length<'a>, Shape<'a>)>),
+    Command(Box<Command<'a>>),
+}
+
+/// A word with a value, which takes no time and bears on the items after it.
+pub enum Command<'a> {
+    Step(Length<'a>),
+    Meter(Length<'a>),
+    Pickup(Length<'a>),
+    Tempo(Tempo<'a>),
+    /// `volume 8`, or `volume 4..=15`.
+    Volume(Expr<'a>, Option<Expr<'a>>),
+    Staccato(Expr<'a>),
+    Wave(List<'a>),
+    Arpeggio(List<'a>),
+    Vibrato(Vibrato<'a>),
 }
 
 pub enum Pitch<'a> {
@@ -103,6 +122,8 @@ pub struct Length<'a> {
     pub span: Span,
     pub count: Option<Expr<'a>>,
     pub per: Option<Expr<'a>>,
+    /// Whether it is half as long again.
+    pub is_dotted: bool,
 }
 
 /// A number that may have a fraction if it is written out.
@@ -131,28 +152,40 @@ pub enum Reference<'a> {
     Best(Span),
 }
 
-pub struct Staff<'a> {
+pub struct ChannelBlock<'a> {
     /// The words `channel N`.
     pub span: Span,
     pub channel: Channel,
     pub items: Vec<Item<'a>>,
+    /// Whether it stands for the statement `sweep N frames { }`. A row is then a frame.
+    pub is_sweep: bool,
 }
 
 /// A song in notation.
 #[derive(Default)]
-pub struct Sheet<'a> {
+pub struct Notation<'a> {
     pub definitions: Vec<Definition<'a>>,
     pub tempo: Option<Tempo<'a>>,
     pub beat: Option<Expr<'a>>,
     pub meter: Option<Length<'a>>,
     pub step: Option<Length<'a>>,
+    pub pickup: Option<Length<'a>>,
+    /// The tonic, and whether the key is minor.
+    pub key: Option<(Token<'a>, bool)>,
     pub transpose: Option<Transpose<'a>>,
     pub tuning: Option<Reference<'a>>,
     pub tolerance: Option<Expr<'a>>,
+    pub keep_apart: bool,
     pub end: Option<Expr<'a>>,
     pub written_for: Option<Tv>,
-    pub intro: Vec<Staff<'a>>,
-    pub looped: Option<Stated<Vec<Staff<'a>>>>,
+    pub intro: Vec<ChannelBlock<'a>>,
+    pub looped: Option<Stated<Vec<ChannelBlock<'a>>>>,
+}
+
+impl<'a> Notation<'a> {
+    pub fn blocks(&self) -> impl Iterator<Item = &ChannelBlock<'a>> {
+        self.intro.iter().chain(self.looped.iter().flat_map(|looped| &looped.value))
+    }
 }
 
 /// A song in the instructions that notation lowers to.
@@ -182,6 +215,6 @@ pub struct Song<'a> {
 }
 
 pub enum SongBody<'a> {
-    Sheet(Box<Sheet<'a>>),
+    Notation(Box<Notation<'a>>),
     Lowered(Lowered<'a>),
 }

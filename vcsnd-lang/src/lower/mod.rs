@@ -1,26 +1,30 @@
-//! From a resolved song to two flat tracks.
+//! From resolved notation to the two flat tracks of a song, and from an effect's tracks to scripts.
 //!
-//! `expand` writes out patterns and repeats as steps in rows, `timeline` says at which tick each row starts,
-//! `perform` plays the steps until they repeat, and `track` turns what changed into events.
+//! `expand` writes out patterns and repeats as a `score`, `timeline` puts its musical time on the clock's ticks,
+//! `intonation` finds each note's tone, and `voice` each note's envelope. `perform` plays the score with those until it
+//! repeats, and `track` turns what changed into events.
 
-mod align;
 mod channels;
 mod effect;
 mod expand;
 mod intonation;
 mod perform;
 mod report;
+mod score;
 mod timeline;
 mod track;
 mod voice;
 
 use crate::resolve::Resolved;
-use crate::resolve::music::piece::{Action, Library, Piece};
+use crate::resolve::music::library::{Instrument, Library};
+use crate::resolve::music::piece::{Action, LEGATO, Piece};
+use intonation::Intonation;
 use perform::Performer;
 use report::{Effort, Report};
+use score::{ROW, Time};
 use std::collections::BTreeMap;
-use timeline::Timeline;
-use vcsnd_core::ir::{BlockKind, Module, Song, Sound, SoundKind};
+use timeline::{Needs, Timeline};
+use vcsnd_core::ir::{BlockKind, Envelope, Module, Song, Sound, SoundKind};
 use vcsnd_core::{Channel, Diagnostics, SoundId, Tv};
 use voice::Voices;
 
@@ -31,11 +35,12 @@ pub fn lower(Resolved { mut module, library, pieces, effects }: Resolved, diagno
     let mut pieces: BTreeMap<SoundId, Piece> = pieces.into_iter().collect();
     let mut second_halves = Vec::new();
     for (id, mut sound) in (0..).map(SoundId).zip(std::mem::take(&mut module.sounds)) {
+        let is_effect = effects.binary_search(&id).is_ok();
         if let Some(piece) = pieces.remove(&id) {
-            let Some(song) = song(&piece, &library, tv, &mut effort, diagnostics) else { continue };
+            let report = &mut Report::new(&piece, &mut effort, diagnostics);
+            let Some(song) = song(&piece, &library, tv, is_effect, report) else { continue };
             sound.kind = SoundKind::Song(song);
         }
-        let is_effect = effects.binary_search(&id).is_ok();
         if let Some(error) = channels::misplaced(&sound, is_effect, &module.settings) {
             diagnostics.push(error);
         } else if is_effect {
@@ -63,26 +68,31 @@ pub fn lower(Resolved { mut module, library, pieces, effects }: Resolved, diagno
 }
 
 /// `None` if an error was reported.
-fn song(piece: &Piece, library: &Library, tv: Tv, effort: &mut Effort, diagnostics: &mut Diagnostics) -> Option<Song> {
-    let report = &mut Report::new(piece, effort, diagnostics);
+fn song(piece: &Piece, library: &Library, tv: Tv, is_effect: bool, report: &mut Report<'_>) -> Option<Song> {
     let score = expand::score(piece, library, report)?;
-    let acts_within_a_row = |step: &expand::Step| match step.action {
+    let has_long_envelopes = score.instruments.iter().any(Instrument::is_long)
+        || score.onsets().any(|onset| match onset.action {
+            Action::Drum(drum) => library.drums[drum].frames() >= Envelope::MAX_CELLS,
+            action => matches!(action, Action::Sweep(_)),
+        });
+    let acts_within_notes = score.onsets().any(|onset| match onset.action {
         Action::Drum(drum) => library.drums[drum].overlay,
-        action => matches!(action, Action::Slide(_)),
-    };
-    let acts_within_rows = score.parts().iter().any(|part| part.steps.iter().any(acts_within_a_row));
-    let timeline = Timeline::new(piece, &score, tv, acts_within_rows, report)?;
-    let intonation = intonation::choose(piece, library, &score, tv, report)?;
+        action => matches!(action, Action::Slide(_)) || onset.articulation < LEGATO,
+    });
+    // On a clock, a loop may take thousands of turns to repeat its frames, and a script holds them all.
+    let needs = Needs { fine_ticks: has_long_envelopes || acts_within_notes, every_frame: is_effect && piece.loops() };
+    let timeline = Timeline::new(piece, &score, tv, needs, report)?;
+    let intonation = Intonation::new(piece, library, &score, tv, report)?;
 
-    let mut voices = Voices::new(library, intonation);
+    let mut voices = Voices::new(library, &score.instruments, intonation, has_long_envelopes);
+    let end = piece.end.map(|rows| Time::from(rows) * ROW);
     let [first, second] = Channel::BOTH.map(|channel| {
-        let performer = Performer::new(channel, &timeline, &mut voices, report);
-        let performance = performer.play(&score.lines[channel.index()], piece.end)?;
+        let performance = Performer::new(&timeline, &mut voices, report).play(&score.lines[channel.index()], end)?;
         track::track(performance, channel, report)
     });
     let mut tracks = [first?, second?];
     report.is_sound().then_some(())?;
     track::keep_idle_in_step(&mut tracks);
-    voices.intonation.warn(piece, library, report);
-    Some(Song { rate: timeline.rate(0), envelopes: voices.envelopes.used_by(&mut tracks), tracks })
+    voices.intonation.warn(report);
+    Some(Song { rate: timeline.rate, envelopes: voices.envelopes.used_by(&mut tracks), tracks })
 }

@@ -21,17 +21,19 @@ impl Effort {
     }
 }
 
-/// Where a step is written.
-#[derive(Clone, Copy)]
+/// Where a note is written.
+#[derive(Clone, Copy, Debug)]
 pub struct Origin {
     pub span: Span,
     /// The item of the channel that leads to it: itself, a group, or the name of a pattern.
     pub site: Span,
+    /// The cents by which its patterns and groups transpose it.
+    pub shift: i32,
 }
 
 impl Origin {
     pub fn at(span: Span) -> Origin {
-        Origin { span, site: span }
+        Origin { span, site: span, shift: 0 }
     }
 }
 
@@ -75,9 +77,9 @@ impl<'r> Report<'r> {
         None
     }
 
-    /// Reports what `describe` says of a step, given the place to point at. That place is always in the song, even
-    /// for a step of a shared pattern, so that the song's `allow` covers it.
-    pub fn step(&mut self, origin: Origin, lint: Lint, describe: impl FnOnce(Span) -> Diagnostic) {
+    /// Reports what `describe` says of a note, given the place to point at. That place is always in the song, even
+    /// for a note of a shared pattern, so that the song's `allow` covers it.
+    pub fn warn(&mut self, origin: Origin, lint: Lint, describe: impl FnOnce(Span) -> Diagnostic) {
         let given = self.warned.iter().filter(|given| **given == lint).count();
         if given >= MAX_WARNINGS || !self.places.insert((Some(origin.span), Some(lint))) {
             return;

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use crate::music::cycle::shorten;
-use vcsnd_core::ir::{EnvelopeId, Event, Rate, Ticks, Tone, Track};
+use vcsnd_core::ir::{EnvelopeId, Event, Ticks, Tone, Track};
 use vcsnd_core::{Channel, Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,14 +17,13 @@ pub enum Sound {
 pub struct Change {
     pub tick: u64,
     pub sound: Sound,
-    pub rate: Option<Rate>,
     pub span: Span,
     pub cents: Option<i16>,
 }
 
 impl Change {
     pub fn new(tick: u64, span: Span) -> Change {
-        Change { tick, sound: Sound::Unchanged, rate: None, span, cents: None }
+        Change { tick, sound: Sound::Unchanged, span, cents: None }
     }
 }
 
@@ -51,8 +50,7 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
     let Performance { mut changes, ending } = performance;
     let starts_late = changes.first().is_none_or(|first| first.tick > 0);
     if starts_late {
-        let sound = Sound::Rest;
-        changes.insert(0, Change { sound, ..Change::new(0, song) });
+        changes.insert(0, Change { sound: Sound::Rest, ..Change::new(0, song) });
     }
     let last = changes[changes.len() - 1];
     let (end, mut looped) = match ending {
@@ -63,8 +61,7 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
                 Some(first) => (first.tick + ticks, Some((intro, start))),
                 // Nothing changes any more.
                 None => {
-                    let can_repeat = last.sound == Sound::Rest && last.rate.is_none();
-                    if !can_repeat {
+                    if last.sound != Sound::Rest {
                         changes.push(Change::new(last.tick + LONGEST, last.span));
                     }
                     let start = changes.len() - 1;
@@ -79,9 +76,8 @@ fn lengths(performance: Performance, song: Span) -> (Vec<(Change, u64)>, Option<
         .map(|(number, change)| (*change, changes.get(number + 1).map_or(end, |next| next.tick) - change.tick))
         .collect();
     if let Some((intro, start)) = &mut looped {
-        *start = shorten(&mut timed, *start, *intro, |(a, a_ticks), (b, b_ticks)| {
-            (a.sound, a.rate, a_ticks) == (b.sound, b.rate, b_ticks)
-        });
+        *start =
+            shorten(&mut timed, *start, *intro, |(a, a_ticks), (b, b_ticks)| (a.sound, a_ticks) == (b.sound, b_ticks));
     }
     (timed, looped.map(|(_, start)| start))
 }
@@ -93,7 +89,6 @@ pub fn track(performance: Performance, channel: Channel, report: &mut Report<'_>
         if loop_start == Some(index) {
             track.loop_start = Some(track.events.len());
         }
-        track.events.extend(change.rate.map(Event::Tempo));
         let mut sound = change.sound;
         while let Some(ticks) = Ticks::new(left.min(LONGEST) as u8) {
             if track.events.len() >= Track::MAX_EVENTS {

@@ -15,8 +15,13 @@ pub fn shorten<T>(items: &mut Vec<T>, mut loop_start: usize, earliest: usize, sa
     loop_start
 }
 
-pub fn gcd(a: usize, b: usize) -> usize {
+pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// The least common multiple, or `u64::MAX` if it is greater.
+pub fn lcm(a: u64, b: u64) -> u64 {
+    (a / gcd(a, b)).saturating_mul(b)
 }
 
 #[cfg(test)]

@@ -38,11 +38,15 @@ pub struct Envelopes {
 impl Envelopes {
     pub fn add(&mut self, envelope: Envelope) -> EnvelopeId {
         let sound = minimal(envelope.clone());
-        let known = self.by_sound.entry((sound.cells, sound.loop_start));
-        *known.or_insert_with(|| {
+        let (next, origin) = (EnvelopeId(self.list.len()), envelope.origin);
+        let id = *self.by_sound.entry((sound.cells, sound.loop_start)).or_insert(next);
+        if id == next {
             self.list.push(envelope);
-            EnvelopeId(self.list.len() - 1)
-        })
+        } else if let Some(known) = self.list[id.0].origin.as_mut().filter(|known| known.level != 15) {
+            // An envelope that a note at full volume needs too is no cost of the dynamics.
+            *known = origin.filter(|origin| origin.level == 15).unwrap_or(*known);
+        }
+        id
     }
 
     pub fn get(&self, id: EnvelopeId) -> &Envelope {
@@ -51,14 +55,10 @@ impl Envelopes {
 
     /// Those that `tracks` use, in the order of their adding, with the tracks renumbered to suit.
     pub fn used_by(self, tracks: &mut [Track; 2]) -> Vec<Envelope> {
-        let mut uses: Vec<&mut EnvelopeId> = Vec::new();
-        for track in tracks {
-            for event in &mut track.events {
-                if let Event::Note { envelope, .. } = event {
-                    uses.push(envelope);
-                }
-            }
-        }
+        let events = tracks.iter_mut().flat_map(|track| &mut track.events);
+        let uses =
+            events.filter_map(|event| if let Event::Note { envelope, .. } = event { Some(envelope) } else { None });
+        let uses: Vec<&mut EnvelopeId> = uses.collect();
         let mut used: Vec<usize> = uses.iter().map(|id| id.0).collect();
         used.sort();
         used.dedup();

@@ -8,7 +8,8 @@ mod tuning;
 
 pub use cycle::shorten;
 pub use listing::{list_words, listing};
-pub use tuning::{NearestNote, Note, Scale, Tuning, pitch_of};
+pub(crate) use tuning::describe_error;
+pub use tuning::{Key, NearestNote, Note, Scale, Tuning, pitch_of};
 
 /// How far out of tune a note may be, in cents, unless its song says otherwise.
 pub const DEFAULT_TOLERANCE: u16 = 20;

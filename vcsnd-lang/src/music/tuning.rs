@@ -8,22 +8,56 @@ use vcsnd_core::ir::Tone;
 
 const A4: f64 = 6900.0;
 
+/// A letter as the fifths that it lies above C, from -1 for F to 5 for B, and the semitones that its sign adds.
+fn letter_and_sign(name: &[u8]) -> Option<(i32, Option<i32>)> {
+    let (letter, sign) = match *name {
+        [letter] => (letter, None),
+        [letter, b'#' | b's'] => (letter, Some(1)),
+        [letter, b'n'] => (letter, Some(0)),
+        [letter, b'b'] => (letter, Some(-1)),
+        _ => return None,
+    };
+    let place = b"FCGDAEB".iter().position(|name| *name == letter.to_ascii_uppercase())?;
+    Some((place as i32 - 1, sign))
+}
+
+/// A key signature: so many sharps, or flats if it is negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(i32);
+
+impl Key {
+    pub const C_MAJOR: Key = Key(0);
+
+    /// `None` unless `tonic` is a note with no octave, and its key has at most seven sharps or flats.
+    pub fn new(tonic: &str, is_minor: bool) -> Option<Key> {
+        let (fifths, sign) = letter_and_sign(tonic.as_bytes())?;
+        let sharps = fifths + 7 * sign.unwrap_or(0) - if is_minor { 3 } else { 0 };
+        (sharps.abs() <= 7).then_some(Key(sharps))
+    }
+
+    /// Sharps go to F, C, G and so on, and flats to the same letters from the other end.
+    fn sign_of(self, fifths: i32) -> i32 {
+        (self.0 + 5 - fifths).div_euclid(7)
+    }
+}
+
 /// A note of the equal-tempered scale, by its MIDI number: 60 is C4, middle C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note(pub i32);
 
 impl Note {
-    /// Reads a letter, an optional `#`, `s` or `b`, and an octave from 0 to 9.
+    /// Reads a letter, an optional `#`, `s`, `b` or `n`, and an octave from 0 to 9.
     pub fn parse(word: &str) -> Option<Note> {
-        let (letter, accidental, octave) = match *word.as_bytes() {
-            [letter, octave] => (letter, 0, octave),
-            [letter, b'#' | b's', octave] => (letter, 1, octave),
-            [letter, b'b', octave] => (letter, -1, octave),
-            _ => return None,
-        };
-        let degree = b"C D EF G A B".iter().position(|name| *name == letter.to_ascii_uppercase() && *name != b' ')?;
-        let octave = char::from(octave).to_digit(10)?;
-        Some(Note(12 * (octave as i32 + 1) + degree as i32 + accidental))
+        Note::in_key(word, Key::C_MAJOR)
+    }
+
+    /// The same, but a letter with no sign after it takes the key's.
+    pub fn in_key(word: &str, key: Key) -> Option<Note> {
+        let (&octave, name) = word.as_bytes().split_last()?;
+        let (fifths, sign) = letter_and_sign(name)?;
+        let degree = (7 * fifths).rem_euclid(12);
+        let octave = char::from(octave).to_digit(10)? as i32;
+        Some(Note(12 * (octave + 1) + degree + sign.unwrap_or(key.sign_of(fifths))))
     }
 
     pub fn nearest(pitch: f64) -> Note {
@@ -61,7 +95,7 @@ fn cents(ratio: f64) -> f64 {
 }
 
 /// A console and the frequency of A4, which together give each tone its pitch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     /// The pitch of the sample rate.
     origin: f64,
@@ -88,6 +122,7 @@ impl Tuning {
 }
 
 /// The pitched tones of some waveforms, from high to low. Where two have one pitch, the earlier waveform's is kept.
+#[derive(Clone, Debug)]
 pub struct Scale {
     /// Each with its distance below the sample rate, in cents.
     tones: Vec<(f64, Tone)>,
@@ -96,16 +131,8 @@ pub struct Scale {
 impl Scale {
     /// `None` if no waveform has a pitch.
     pub fn new(waves: &[u8]) -> Option<Scale> {
-        let mut is_taken = [false; 16];
-        let mut tones: Vec<(u32, Tone)> = Vec::new();
-        for &audc in waves {
-            if !std::mem::replace(&mut is_taken[usize::from(audc & 15)], true) {
-                for audf in 0..32 {
-                    let tone = Tone { audc, audf };
-                    tones.extend(period(tone).map(|samples| (samples, tone)));
-                }
-            }
-        }
+        let tones = waves.iter().flat_map(|&audc| (0..32).map(move |audf| Tone { audc, audf }));
+        let mut tones: Vec<(u32, Tone)> = tones.filter_map(|tone| Some((period(tone)?, tone))).collect();
         tones.sort_by_key(|(samples, _)| *samples);
         tones.dedup_by_key(|(samples, _)| *samples);
         let tones: Vec<_> = tones.iter().map(|&(samples, tone)| (cents(samples.into()), tone)).collect();
@@ -120,6 +147,13 @@ impl Scale {
         let below = self.tones[next.min(self.tones.len() - 1)];
         let (depth, tone) = if wanted - above.0 <= below.0 - wanted { above } else { below };
         (tone, wanted - depth)
+    }
+
+    /// The next tone above `tone`, or below it.
+    pub fn beside(&self, tone: Tone, is_above: bool) -> Option<Tone> {
+        let place = self.tones.iter().position(|(_, other)| *other == tone)?;
+        let next = if is_above { place.checked_sub(1)? } else { place + 1 };
+        Some(self.tones.get(next)?.1)
     }
 
     /// The lowest pitch and the highest.
@@ -141,6 +175,11 @@ impl Scale {
         }
         tones
     }
+}
+
+/// How a message says that something is `cents` out of tune.
+pub fn describe_error(cents: f64) -> String {
+    format!("{:.0} cents {}", cents.abs(), if cents > 0.0 { "sharp" } else { "flat" })
 }
 
 /// What a tone is heard as, with A4 at 440 Hz.

@@ -1,14 +1,13 @@
-//! What stands inside a script, a routine or a table.
+//! What stands inside a script or a routine.
 
-use super::instruction::{instruction, operand};
+use super::instruction::instruction;
 use super::{ALL_KEYWORDS, Cursor, Parsed, Parser, Reported, is_statement_word};
-use crate::ast::{Instruction, Item, Table};
+use crate::ast::{Instruction, Item};
 use crate::index::NameKind;
 use crate::lex::{Kind, Token, is_name};
-use crate::limits::MAX_TABLE_ENTRIES;
 use crate::suggest::nearest;
 use vcsnd_core::Diagnostic;
-use vcsnd_core::ir::mnemonic::{Mnemonic, Slot};
+use vcsnd_core::ir::mnemonic::Mnemonic;
 
 /// What people who know other assemblers try, the help for it, and the mnemonic that can simply take its place.
 const HABITS: &[(&[&str], &str, Option<&str>)] = &[
@@ -43,35 +42,6 @@ impl<'a> Parser<'a> {
             item.instructions.push(unparsed(cursor));
             Err(unknown_statement("an instruction", cursor))
         }
-    }
-
-    pub(super) fn table(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
-        cursor.advance();
-        let name = cursor.define(NameKind::Table, "the table's name")?;
-        let faults = cursor.faults();
-        let usage = || format!("write `table {} {{ 1, 2, 3 }}`", name.text);
-        let mut entries = Vec::new();
-        let after_comma = |cursor: &Cursor<'a>| cursor.previous().is(',') && !cursor.peek().is(',');
-        let braces = cursor.block(after_comma, |cursor| {
-            entries.push(operand(Slot::Byte, &usage, cursor)?);
-            if cursor.eat(',') || matches!(cursor.peek().kind, Kind::Punct('}') | Kind::End) {
-                return Ok(());
-            }
-            Err(cursor.expected_comma("put a comma between a table's entries"))
-        });
-        if cursor.faults() == faults && !(1..=MAX_TABLE_ENTRIES).contains(&entries.len()) {
-            let message = format!("`{}` has {} entries", name.text, entries.len());
-            let help = format!("a table holds from 1 to {MAX_TABLE_ENTRIES}, which is what an index can reach");
-            cursor.report(Diagnostic::error(name.span, message).help(help));
-        }
-        self.tree.tables.push(Table {
-            name,
-            scope: cursor.scope,
-            bank: self.bank,
-            entries,
-            intact: cursor.faults() == faults,
-        });
-        braces.map(drop)
     }
 }
 

@@ -93,6 +93,7 @@ pub fn operand<'a>(slot: Slot, help: &dyn Fn() -> String, cursor: &mut Cursor<'a
         Kind::Punct('{') => rust_expression(cursor),
         Kind::Word => {
             cursor.advance();
+            super::music::slips::parted_sharp(cursor)?;
             if cursor.operator().is_some() {
                 cursor.position -= 1;
                 return cursor.expr().map(Operand::Expr);

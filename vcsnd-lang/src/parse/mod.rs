@@ -11,6 +11,7 @@ mod items;
 pub mod music;
 mod recovery;
 mod settings;
+mod table;
 mod unexpected;
 
 use crate::ast::{Attributes, Item, ItemKind, Scope, Tree};

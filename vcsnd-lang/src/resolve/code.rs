@@ -11,6 +11,7 @@ impl Resolver<'_, '_> {
     /// Appends the code of `item`. An instruction that has an error becomes a `DONE`, in a block that is not intact.
     pub fn code(&mut self, item: &Item<'_>, block: BlockId) {
         let start = self.module.code.len();
+        self.wave = None;
         for (index, instruction) in item.instructions.iter().enumerate() {
             let instr = self.instruction(instruction, &item.instructions[index + 1..], item, block);
             self.module.blocks[block.0].intact &= instr.is_some();
@@ -21,6 +22,7 @@ impl Resolver<'_, '_> {
                 label: None,
                 implicit: false,
             });
+            self.follow_wave();
         }
         let closing_brace = Span { start: item.extent.end.saturating_sub(1), ..item.extent };
         self.module.code.push(Op {

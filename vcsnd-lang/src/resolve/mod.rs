@@ -5,8 +5,10 @@ mod constants;
 mod definitions;
 pub mod music;
 mod names;
+mod notes;
 mod operands;
 mod settings;
+mod tables;
 mod values;
 
 use crate::index::Index;
@@ -14,12 +16,12 @@ use constants::Constants;
 
 use crate::ast::{self, Item, ItemKind, Tree};
 use music::Music;
-use music::piece::{Library, Piece};
+use music::library::Library;
+use music::piece::Piece;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{
-    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Rate, Song, Sound, SoundKind, Stated, Table, TableId,
-    Track, Value,
+    Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Rate, Song, Sound, SoundKind, Stated, TableId, Track,
 };
 use vcsnd_core::{Diagnostic, Diagnostics, InputId, Settings, SoundId, Tv};
 
@@ -32,6 +34,8 @@ struct Resolver<'a, 'd> {
     pieces: Vec<(SoundId, Piece)>,
     effects: Vec<SoundId>,
     banks: Vec<Option<Stated<Bank>>>,
+    /// The waveform that is stated where the resolver stands, on which a note stands for its AUDF.
+    wave: Option<u8>,
     faulty: Faulty,
     diagnostics: &'d mut Diagnostics,
 }
@@ -68,6 +72,7 @@ pub fn resolve(tree: Tree<'_>, caller: &Settings, index: &mut Index, diagnostics
         pieces: Vec::new(),
         effects: Vec::new(),
         banks: Vec::new(),
+        wave: None,
         faulty: Faulty::default(),
         diagnostics,
     };
@@ -132,21 +137,6 @@ impl Resolver<'_, '_> {
             span: name.span,
             range: *range.start() as u8..=*range.end() as u8,
             first: first.unwrap_or(*range.start()) as u8,
-        });
-    }
-
-    fn table(&mut self, table: &ast::Table<'_>) {
-        let entries = table.entries.iter();
-        let entries = all_of(entries.map(|entry| self.byte(entry, table.scope, ANY_BYTE, "a table's entry")));
-        let entries = entries.filter(|_| table.intact).unwrap_or_else(|| {
-            self.faulty.tables.insert(TableId(self.module.tables.len()));
-            vec![Value::Known(0)]
-        });
-        self.module.tables.push(Table {
-            name: table.name.text.to_owned(),
-            span: table.name.span,
-            entries,
-            bank: table.bank.and_then(|index| self.banks[index]),
         });
     }
 

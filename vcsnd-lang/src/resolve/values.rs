@@ -51,7 +51,9 @@ impl Resolver<'_, '_> {
         what: &str,
     ) -> Option<i64> {
         let refusal = |span: Span, message: &str, help: &str| Diagnostic::error(span, message).help(help);
+        let holds_audf = range.contains(&0) && range.contains(&31);
         let value = match operand {
+            Operand::Name(name) if holds_audf && self.constants.is_note(*name, scope) => self.note(*name)?,
             Operand::Name(name) => self.constants.named(*name, scope, self.diagnostics)?,
             Operand::Expr(expr) => self.constants.value(expr, self.diagnostics)?,
             Operand::Register(_, token) => {

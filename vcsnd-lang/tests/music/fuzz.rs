@@ -1,9 +1,7 @@
 //! Damaged notation gives errors or a well-formed song, and never a panic.
-//! `FUZZ=100000` in the environment tries that many mutations.
 
 use crate::random::VOICES;
 use crate::{frames, song, try_compile};
-use fastrand::Rng;
 use vcsnd_core::Tv;
 use vcsnd_lang::music::listing;
 
@@ -13,6 +11,15 @@ const NOTATION: &str = "const N = 2 song s { tempo 132.5 bpm swing 60 beat 4 row
     pattern riff { own C5 - E5 ( -20 ) : 2 ~ G5 > @ +3 / 8 . | }
     channel 0 { riff * N } channel 1 { [ kick tap : 3 ] * 4 }
     loop { channel 0 { riff +5 tempo 6 , 5 frames [ chord @ ( 12 , 9 ) > C4 : 1 / 8 ! ] * 2 } channel 1 { pad A3 : 15 tap } } }";
+
+const EXPRESSION: &str = "song s { key Bb minor pickup 1 / 8 meter 2 / 4 keep_apart tolerance 60 cents tempo 150 bpm
+    instrument slow from pad { volume 1 ..= 15 * 9 [ 9 * 2 8 ] 3 attack @ ( 8 , 3 ) * 2 } drum boom from kick { volume 9 * 130 }
+    channel 0 { slow p cresc G4 / 8 | [ A4 ^ An4 ~ B4 ] / 4 grace [ C5 D5 ] E5 / 8. f F5 | tempo 96 bpm swing 60 }
+    loop { channel 0 { staccato 75 volume 15 ..= 0 [ wave 12 , 4 arpeggio 0 4 -5 C4 / 20 * 5 > G4 : 3 ] vibrato 1 period 4 key G F4 / 3 }
+    channel 1 { boom : 2 sweep 3 / 32 { wave 4 pitch C5 ..= C6 volume [ 9 3 ] } } } }";
+
+const SWEEPS: &str = "effect e { priority 2 holds_song sweep 15 frames { wave 4 pitch 4 ..= 28 volume 15 ..= 1 } * 2
+    loop { sweep 3 frames { wave 12 8 pitch [ C4 3 ] volume 9 } } }";
 
 const TRACKS: &str =
     "song s { rate 30000 envelope a { volume 9 [ 8 7 ] pitch 0 -1 } envelope b { volume 5 0 wave 8 pitch 3 }
@@ -39,11 +46,10 @@ const EXTREMES: &[&str] = &[
 
 #[test]
 fn mutations_never_panic() {
-    let seeds = std::env::var("FUZZ").map_or(4_000, |count| count.parse().unwrap());
-    let mut accepted = 0;
-    for seed in 0..seeds {
-        let rng = &mut Rng::with_seed(seed);
-        let original = if seed % 4 == 0 { TRACKS } else { NOTATION };
+    let (mut accepted, mut seeds) = (0, 0);
+    for (seed, mut rng) in vcsnd_seeds::seeds(3_000) {
+        seeds += 1;
+        let original = [TRACKS, NOTATION, EXPRESSION, NOTATION, EXPRESSION, SWEEPS][seed as usize % 6];
         let mut words: Vec<&str> = original.split_whitespace().collect();
         for _ in 0..rng.usize(1..4) {
             let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
@@ -58,7 +64,7 @@ fn mutations_never_panic() {
         }
         let text = format!("{VOICES} {}", words.join(" "));
         let outcome = std::panic::catch_unwind(|| {
-            let program = try_compile(&text, Tv::ALL[seed as usize % 3]).ok()?;
+            let program = try_compile(&text, Tv::ALL[seed as usize / 6 % 3]).ok()?;
             let lowered = program.module().sounds[0].song()?;
             let again = song(&format!("song s {{ {} }}", listing(lowered)), Tv::Ntsc);
             assert!(frames(lowered).take(100).eq(frames(&again).take(100)));

@@ -1,24 +1,29 @@
 //! What the back ends rely on.
 
 use crate::random::{self, VOICES};
-use crate::{frames, song};
+use crate::{expression, frames, song, try_compile};
 use fastrand::Rng;
 use pretty_assertions::assert_eq;
-use vcsnd_core::Tv;
 use vcsnd_core::ir::{Event, Rate, Song};
+use vcsnd_core::{Channel, Model, Tv};
 use vcsnd_lang::music::listing;
+use vcsnd_seeds::seeds;
 
 /// A looping song, and the same with its loop written out for at least 500 frames.
+///
+/// Its tempo changes only among tempos in frames. Other changes are rounded to frames, which a loop and its written-out
+/// form may do differently, and `time` holds both to the exact times.
 fn looped_and_written_out(rng: &mut Rng) -> [String; 2] {
-    let tempo = random::tempo(rng);
+    let changes_tempo = rng.u8(..3) == 0;
+    let tempo = if changes_tempo { random::tempo_in_frames(rng) } else { random::tempo(rng) };
     let intro = rng.u32(0..6);
     let [intro_0, intro_1] = [0, 1].map(|_| format!("plain C5 {}", random::items(rng, intro)));
     let [mut loop_0, loop_1] = [0, 1].map(|_| {
         let rows = rng.u32(1..100) % rng.choice([5, 12, 100]).unwrap() + 1;
         random::items(rng, rows)
     });
-    if rng.u8(..3) == 0 {
-        let (first, second) = (random::tempo(rng), random::tempo(rng));
+    if changes_tempo {
+        let (first, second) = (random::tempo_in_frames(rng), random::tempo_in_frames(rng));
         loop_0 = format!("{first} {loop_0} {second} {}", random::items(rng, 2));
     }
     let head = format!("{VOICES} song s {{ {tempo} channel 0 {{ {intro_0} }} channel 1 {{ {intro_1} }}");
@@ -30,8 +35,8 @@ fn looped_and_written_out(rng: &mut Rng) -> [String; 2] {
 
 #[test]
 fn a_loop_plays_as_if_it_were_written_out() {
-    for seed in 0..300 {
-        let [looped, written_out] = looped_and_written_out(&mut Rng::with_seed(seed));
+    for (seed, mut rng) in seeds(300) {
+        let [looped, written_out] = looped_and_written_out(&mut rng);
         let [got, wanted] =
             [&looped, &written_out].map(|text| frames(&song(text, Tv::Ntsc)).take(500).collect::<Vec<_>>());
         assert!(got == wanted && got.len() == 500, "seed {seed}: {looped}");
@@ -43,16 +48,19 @@ fn without_places(mut song: Song) -> Song {
         assert_eq!([track.spans.len(), track.cents.len()], [track.events.len(); 2]);
         (track.spans, track.cents) = (Vec::new(), Vec::new());
     }
-    song.envelopes.iter_mut().for_each(|envelope| envelope.name.clear());
+    song.envelopes.iter_mut().for_each(|envelope| (envelope.name, envelope.origin) = (String::new(), None));
     song
 }
 
 /// Tracks are checked against every rule of the lowered form as they are read, so this holds notation to them too.
 #[test]
 fn a_listing_compiles_to_the_same_song_on_any_tv() {
-    for seed in 0..300 {
-        let texts = looped_and_written_out(&mut Rng::with_seed(seed));
-        let lowered = song(&texts[usize::from(seed % 10 == 0)], Tv::Ntsc);
+    for (seed, mut rng) in seeds(400) {
+        let text = match seed % 2 {
+            0 => looped_and_written_out(&mut rng)[usize::from(seed % 10 == 0)].clone(),
+            _ => expression::song(&mut rng, "s", None),
+        };
+        let lowered = song(&text, Tv::ALL[seed as usize % 3]);
         let again = song(&format!("song s {{\n{}}}", listing(&lowered)), Tv::Pal);
         assert_eq!(without_places(again), without_places(lowered), "seed {seed}");
     }
@@ -100,4 +108,66 @@ fn changes_of_a_tempo_in_frames_need_no_clock() {
     assert_eq!(song.rate, Rate::EVERY_FRAME);
     assert!(song.tracks[0].events.iter().map(|event| event.ticks()).eq([4, 3, 9]));
     assert!(!song.tracks[0].events.iter().any(|event| matches!(event, Event::Tempo(_))));
+}
+
+#[test]
+fn an_effect_plays_the_frames_of_the_same_song() {
+    for (seed, mut rng) in seeds(150) {
+        let text = expression::effect(&mut rng, "e", Some(Channel::BOTH[seed as usize % 2]));
+        let as_song = song(&text.replace("effect e", "song e"), Tv::Ntsc);
+        // An effect that loops keeps time without the clock.
+        if as_song.loops() && as_song.needs_clock() {
+            continue;
+        }
+        let program = try_compile(&text, Tv::Ntsc).unwrap();
+        let mut model = Model::new(&program);
+        model.play(program.sound("e").unwrap(), Channel::One);
+        for (frame, wanted) in frames(&as_song).take(400).enumerate() {
+            assert_eq!(model.update()[1].audible(), wanted[seed as usize % 2], "frame {frame} of {text}");
+            assert!(!model.is_idle());
+        }
+        model.update();
+        assert_eq!(model.is_idle(), frames(&as_song).nth(400).is_none(), "{text}");
+    }
+}
+
+#[test]
+fn an_effect_is_the_script_that_one_would_write() {
+    let instructions = |text: &str| {
+        let program = try_compile(text, Tv::Ntsc).unwrap();
+        program.module().code.iter().map(|op| op.instr.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        instructions("effect e { tempo 1 frame  channel 0 { wave 4  mf B5:3 . B5 E6:5 } }"),
+        instructions(
+            "MOVI AUDC, 4  MOVI AUDF, 15  MOVI AUDV, 10  WAIT 3  MOVI AUDV, 0  DONE
+             MOVI AUDV, 10  DONE  MOVI AUDF, 11  WAIT 5"
+        )
+    );
+}
+
+#[test]
+fn equal_envelopes_are_stored_once() {
+    let text = "song s { instrument a { wave 4  volume 15 [9] }  instrument b { wave 4  volume 5 [3] }
+        channel 0 { a volume 5 C5 E5  b ff G5  a p G5  mf C5 } }";
+    let levels: Vec<u8> =
+        song(text, Tv::Ntsc).envelopes.iter().map(|envelope| envelope.origin.unwrap().level).collect();
+    assert_eq!(levels, [15, 10]);
+}
+
+#[test]
+fn a_long_envelope_plays_each_frame_of_its_lists() {
+    let text = "song s { tempo 7 frames
+        instrument slow { wave 4  volume 1..=15*12 [9*100 0*130 3*7] 4*125 }
+        drum boom { wave 8  pitch 0..=31*8  volume 15..=1*20 }
+        channel 0 { slow @5:30 ~@6:70 .:20 boom:50 } }";
+    let held = (1..=15)
+        .flat_map(|volume| [volume; 12])
+        .chain([&[9; 100][..], &[0; 130], &[3; 7]].concat().into_iter().cycle());
+    let held = held.take(700).enumerate().map(|(frame, audv)| (4, if frame < 210 { 5 } else { 6 }, audv));
+    let released = (0..140).map(|frame| (4, 6, if frame < 125 { 4 } else { 0 }));
+    let drum = (0..350_usize).map(|frame| (8, (frame / 8).min(31) as u8, 15_u8.saturating_sub((frame / 20) as u8)));
+    let wanted = held.chain(released).chain(drum).map(|heard| if heard.2 == 0 { (0, 0, 0) } else { heard });
+    let heard: Vec<_> = frames(&song(text, Tv::Ntsc)).map(|[first, _]| (first.audc, first.audf, first.audv)).collect();
+    assert_eq!(heard, wanted.collect::<Vec<_>>());
 }

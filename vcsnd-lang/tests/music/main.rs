@@ -1,9 +1,14 @@
 //! Music notation. Single examples are in `tests/cases/music`.
 
 mod fuzz;
+mod help;
 mod lowering;
+// The test kit's generator, without the back ends that the rest of the kit builds.
+#[path = "../../../vcsnd-testkit/src/random/expression.rs"]
+mod expression;
 mod random;
 mod tempo;
+mod time;
 mod tokens;
 mod tuning;
 

@@ -15,8 +15,14 @@ pub fn tempo(rng: &mut Rng) -> String {
     match rng.u8(..4) {
         0 => format!("tempo {} bpm", rng.u32(60..300)),
         1 => format!("tempo {} bpm swing {}", rng.u32(60..300), rng.u32(40..70)),
-        2 => format!("tempo {}, {} frames", rng.u32(1..6), rng.u32(1..6)),
-        _ => format!("tempo {} frames", rng.u32(1..6)),
+        _ => tempo_in_frames(rng),
+    }
+}
+
+pub fn tempo_in_frames(rng: &mut Rng) -> String {
+    match rng.bool() {
+        true => format!("tempo {}, {} frames", rng.u32(1..6), rng.u32(1..6)),
+        false => format!("tempo {} frames", rng.u32(1..6)),
     }
 }
 

@@ -3,9 +3,9 @@
 use super::effects::effect;
 use super::scripts::{Features, Scope};
 use super::song::{SongFeatures, song_with};
-use super::{notation, once_in, pick};
+use super::{expression, notation, once_in, pick};
 use fastrand::Rng;
-use vcsnd_core::{Backend, Call, CartridgeSize, Optimize, Tv};
+use vcsnd_core::{Backend, Call, CartridgeSize, Channel, Optimize, Tv};
 
 /// A line for a setting once in `times`, and else nothing.
 fn sometimes(rng: &mut Rng, times: u32, keyword: &str, choices: &[impl ToString + Clone]) -> String {
@@ -44,6 +44,11 @@ pub fn game(rng: &mut Rng) -> String {
         let name = format!("part{number}");
         let part = match (rng.u8(..8), song_channel) {
             (0 | 1, _) if has_code => scope.group(rng, &format!("_{number}")),
+            (2, _) if rng.bool() => expression::song(rng, &name, song_channel.map(|only| Channel::BOTH[only])),
+            (6, _) if rng.bool() => {
+                let is_jingle = script_channel.is_none() && once_in(rng, 3);
+                expression::effect(rng, &name, (!is_jingle).then_some(Channel::BOTH[number % 2]))
+            }
             (2, None) => {
                 let features = SongFeatures::random(rng);
                 song_with(rng, &name, features)

@@ -3,6 +3,7 @@
 
 mod body;
 mod effects;
+pub mod expression;
 mod faulty;
 mod game;
 mod notation;

@@ -3,9 +3,8 @@
 //! No item starts with a number or with `(`. That lets a word before one of those be a command, and any other word a
 //! name, so that no name is reserved.
 
-use super::{amount, slips};
-use crate::ast::Expr;
-use crate::ast::music::{Amount, Item, ItemKind, Length, Pitch, Suffixes, Tempo, TempoKind};
+use super::{commands, slips};
+use crate::ast::music::{Item, ItemKind, Length, Pitch, Suffixes};
 use crate::index::Expect;
 use crate::lex::{Kind, Token};
 use crate::parse::{Cursor, Parsed};
@@ -17,33 +16,36 @@ pub fn block<'a>(cursor: &mut Cursor<'a>) -> Parsed<Vec<Item<'a>>> {
     Ok(items)
 }
 
-fn before_value(cursor: &Cursor<'_>) -> bool {
+/// Whether a number, or a constant in parentheses, follows the token that stands next.
+pub fn before_value(cursor: &Cursor<'_>) -> bool {
     let next = cursor.peek_at(1);
     next.kind == Kind::Number || next.is('(')
 }
 
-fn eat_command(cursor: &mut Cursor<'_>, word: &str) -> bool {
-    before_value(cursor) && cursor.eat_keyword(word)
-}
-
 fn item<'a>(cursor: &mut Cursor<'a>) -> Parsed<Item<'a>> {
     let first = cursor.peek();
+    let mut accents = 0_u8;
+    while cursor.eat('^') {
+        accents = accents.saturating_add(1);
+    }
+    slips::instruction_among_notes(cursor)?;
     let kind = kind(cursor)?;
-    let suffixes = match kind {
-        ItemKind::Bar | ItemKind::Step(_) | ItemKind::Meter(_) | ItemKind::Tempo(_) => None,
+    let mut suffixes = match kind {
+        ItemKind::Bar | ItemKind::Command(_) => None,
         _ => suffixes(cursor)?,
     };
-    Ok(Item { span: first.span.to(cursor.previous().span), kind, suffixes })
+    if accents > 0 {
+        suffixes.get_or_insert_default().accents = accents;
+    }
+    let item = Item { span: first.span.to(cursor.previous().span), kind, suffixes };
+    slips::dot_after(&item, cursor);
+    Ok(item)
 }
 
 fn kind<'a>(cursor: &mut Cursor<'a>) -> Parsed<ItemKind<'a>> {
     let first = cursor.peek();
-    Ok(if eat_command(cursor, "tempo") {
-        ItemKind::Tempo(Box::new(tempo(cursor, first)?))
-    } else if eat_command(cursor, "step") {
-        ItemKind::Step(Box::new(length(cursor)?))
-    } else if eat_command(cursor, "meter") {
-        ItemKind::Meter(Box::new(meter(cursor)?))
+    Ok(if let Some(command) = commands::command(cursor)? {
+        command
     } else if first.kind == Kind::Word || first.is('@') {
         ItemKind::Play(pitch(cursor)?)
     } else if cursor.eat('~') {
@@ -106,7 +108,7 @@ fn pitch<'a>(cursor: &mut Cursor<'a>) -> Parsed<Pitch<'a>> {
     })
 }
 
-fn suffixes<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Box<Suffixes<'a>>>> {
+pub fn suffixes<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Box<Suffixes<'a>>>> {
     let mut suffixes: Option<Box<Suffixes<'a>>> = None;
     loop {
         let sign = cursor.peek();
@@ -130,69 +132,17 @@ fn suffixes<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Box<Suffixes<'a>>>> {
     }
 }
 
-/// `:3`, `:3/8` or `/8`.
+/// `:3`, `:3/8`, `/8` or `/8.`.
 fn length_suffix<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
     let sign = cursor.advance();
     if sign.is(':') {
-        return length(cursor);
+        return commands::length(cursor);
     }
     let per = cursor.atom()?;
-    // MML and LilyPond dot a note this way, and here it would quietly be a rest.
-    let next = cursor.peek();
-    if next.is('.') && next.span.start == per.span.end {
-        let error = Diagnostic::error(next.span, "`.` is a rest, and does not lengthen a note");
-        let help = "a dotted quarter is `:3/8`; for a rest, put a space before the `.`";
-        return Err(cursor.report(error.help(help)));
+    let is_dotted = slips::touches_dot(cursor) && cursor.eat('.');
+    if is_dotted && slips::touches_dot(cursor) {
+        let help = "a double-dotted quarter is `:7/16`; for a rest, put a space before the `.`";
+        return Err(slips::refuse(cursor, "is a second dot", help));
     }
-    Ok(Length { span: sign.span.to(per.span), count: None, per: Some(per) })
-}
-
-/// `3` or `3/8`.
-pub fn length<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
-    let count = cursor.atom()?;
-    let per = cursor.eat('/').then(|| cursor.atom()).transpose()?;
-    Ok(Length { span: count.span.to(cursor.previous().span), count: Some(count), per })
-}
-
-pub fn meter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
-    let meter = length(cursor)?;
-    if meter.per.is_none() {
-        let error = Diagnostic::error(meter.span, "a meter is a fraction");
-        return Err(cursor.report(error.help("write it like `meter 3/4`")));
-    }
-    Ok(meter)
-}
-
-/// What follows the word `tempo`.
-pub fn tempo<'a>(cursor: &mut Cursor<'a>, word: Token<'a>) -> Parsed<Tempo<'a>> {
-    slips::before_value(cursor)?;
-    let first = amount(cursor)?;
-    let mut more: Vec<Expr<'a>> = Vec::new();
-    while cursor.eat(',') {
-        more.push(cursor.expr()?);
-    }
-    let is_bpm = cursor.choice("the unit of a tempo", &["bpm", "frames", "frame"])? == 0;
-    let span = word.span.to(cursor.previous().span);
-    let swing = eat_command(cursor, "swing").then(|| cursor.atom());
-    let swing = swing.transpose()?;
-    if cursor.peek().is('%') {
-        return Err(slips::refuse(cursor, "is not needed", "leave it out"));
-    }
-    let (message, help) = match first {
-        bpm if is_bpm && more.is_empty() => {
-            let kind = TempoKind::Bpm { bpm, swing };
-            return Ok(Tempo { span, kind });
-        }
-        Amount::Whole(first) if !is_bpm && swing.is_none() => {
-            more.insert(0, first);
-            let kind = TempoKind::Frames(more);
-            return Ok(Tempo { span, kind });
-        }
-        _ if is_bpm => ("a tempo in BPM is one number", "for swing, write `tempo 120 bpm swing 60`"),
-        _ => (
-            "a tempo in frames is a list of whole numbers",
-            "for swing or an average of 5.5, let rows take turns: `tempo 6, 5 frames`",
-        ),
-    };
-    Err(cursor.report(Diagnostic::error(span, message).help(help)))
+    Ok(Length { span: sign.span.to(cursor.previous().span), count: None, per: Some(per), is_dotted })
 }

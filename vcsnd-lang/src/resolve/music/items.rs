@@ -1,99 +1,144 @@
 //! What a channel or a pattern holds.
 
-use super::{Meaning, Resolver, SEMITONES};
+use super::definitions::Meaning;
+use super::directions::{self, DIRECTION_WORDS};
+use super::piece::{Action, Direction, Length, Node, NodeKind, Pitch};
+use super::{Resolver, SEMITONES};
 use crate::ast::Expr;
-use crate::ast::music::{self as tree, Item, ItemKind, Suffixes, TempoKind};
+use crate::ast::music::{self as tree, Item, ItemKind, Suffixes};
 use crate::lex::Token;
 use crate::music::Note;
-use crate::parse::music::slips::{LOOP_HELP, REPEAT_HELP};
-use crate::resolve::music::piece::{Action, Length, Node, NodeKind, Pitch, Tempo};
+use crate::parse::music::COMMAND_WORDS;
+use crate::parse::music::slips::{LOOP_HELP, REPEAT_HELP, SCRIPT_HELP};
 use crate::suggest::nearest;
 use vcsnd_core::Diagnostic;
+use vcsnd_core::ir::mnemonic::Mnemonic;
 use vcsnd_core::ir::{Stated, Tone};
 
 const MAX_COUNT: i64 = 65_535;
-const MAX_GROOVE_ROWS: usize = 32;
+
+/// The word that `item` is, if it is one.
+pub(super) fn word_of<'a>(item: &Item<'a>) -> Option<Token<'a>> {
+    match item.kind {
+        ItemKind::Play(tree::Pitch::Named { name, cents: None }) => Some(name),
+        _ => None,
+    }
+}
+
+fn takes_time(kind: &NodeKind) -> bool {
+    matches!(kind, NodeKind::Action(_) | NodeKind::Pattern(_) | NodeKind::Group(_))
+}
 
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn nodes(&mut self, items: &[Item<'a>]) -> Vec<Node> {
-        let node = |item: &Item<'a>| {
-            self.node(item).unwrap_or(Node { span: item.span, kind: NodeKind::Damaged, shift: 0, times: 1 })
-        };
-        items.iter().map(node).collect()
+    pub(super) fn nodes(&mut self, mut items: &[Item<'a>]) -> Vec<Node> {
+        let mut nodes = Vec::with_capacity(items.len());
+        while let Some(item) = items.split_off_first() {
+            let word = word_of(item).filter(|word| item.suffixes.is_none() && self.meaning(word.text).is_none());
+            let node = match word {
+                Some(word) if word.is_keyword("key") => match self.change_key(word, &mut items) {
+                    Some(()) => continue,
+                    None => None,
+                },
+                Some(word) if word.is_keyword("grace") => self.grace(word, items.split_off_first()),
+                _ => self.node(item),
+            };
+            nodes.push(node.unwrap_or(Node::plain(item.span, NodeKind::Damaged)));
+        }
+        nodes
+    }
+
+    /// The items of a group or a pattern, with which a change of key ends.
+    pub(super) fn group(&mut self, items: &[Item<'a>]) -> Vec<Node> {
+        let outer_key = self.key;
+        let nodes = self.nodes(items);
+        self.key = outer_key;
+        nodes
+    }
+
+    fn grace(&mut self, word: Token<'a>, next: Option<&Item<'a>>) -> Option<Node> {
+        match next.map_or(Some(None), |next| self.node(next).map(Some))? {
+            Some(node) if takes_time(&node.kind) => Some(Node::plain(word.span, NodeKind::Grace(Box::new(node)))),
+            _ => {
+                let error = Diagnostic::error(word.span, "no note or group follows `grace`");
+                self.fail(error.help("write it like `grace B4 A4/4`, or `grace [B4 C5] A4/4`"))
+            }
+        }
     }
 
     fn node(&mut self, item: &Item<'a>) -> Option<Node> {
-        let kind = self.kind(&item.kind);
+        let kind = self.kind(item);
         let none = Suffixes::default();
         let suffixes = item.suffixes.as_deref().unwrap_or(&none);
-        let length = suffixes.length.as_ref().map(|length| self.length(length));
+        let own_length = if let ItemKind::Sweep(sweep) = &item.kind { Some(&sweep.0) } else { None };
+        let length = suffixes.length.as_ref().or(own_length).map_or(Some(None), |length| self.length(length).map(Some));
         let shift = self.number_or(&suffixes.shift, 0, SEMITONES, "a transposition");
         let times = self.number_or(&suffixes.times, 1, 1..=MAX_COUNT, "a repeat");
-        let mut kind = kind?;
-        match (&mut kind, length) {
-            (_, None) => {}
-            (NodeKind::Step(_, slot), Some(length)) => *slot = Some(length?),
-            (_, Some(length)) => {
-                let message = "only a note, a drum, a tie or a rest takes a length";
-                let help = "`*2` repeats a pattern or a group, and `step 2` sets the usual length";
-                return self.fail(Diagnostic::error(length?.span, message).help(help));
+        let (kind, length) = (kind?, length?);
+
+        let (is_heard, has_notes) = match kind {
+            NodeKind::Action(action) => (action.is_heard(), matches!(action.pitch(), Some(Pitch::Named(_)))),
+            _ => (takes_time(&kind), takes_time(&kind)),
+        };
+        let (span, message, help) = match (&suffixes.length, &suffixes.shift) {
+            (Some(length), _) if !takes_time(&kind) || own_length.is_some() => (
+                length.span,
+                "only a note, a drum, a tie, a rest, a pattern or a group takes a length",
+                "leave it out; `step 2` sets the length of the items that state none",
+            ),
+            (_, Some(shift)) if !has_notes => (
+                shift.span,
+                "only a named note, a pattern or a group can be transposed",
+                "a tie of several rows is written `-:4`",
+            ),
+            _ if suffixes.accents > 0 && !is_heard => (
+                item.span,
+                "this starts no sound, so it takes no accent",
+                "put the `^` directly before a note or a drum",
+            ),
+            _ => {
+                return Some(Node {
+                    span: item.span,
+                    kind,
+                    length,
+                    shift: shift?,
+                    times: times?,
+                    accents: suffixes.accents,
+                });
             }
-        }
-        let has_notes = matches!(
-            kind,
-            NodeKind::Pattern(_)
-                | NodeKind::Group(_)
-                | NodeKind::Step(
-                    Action::Note(Pitch::Named(_)) | Action::Slur(Pitch::Named(_)) | Action::Slide(Pitch::Named(_)),
-                    _
-                )
-        );
-        if let Some(shift) = suffixes.shift.as_ref().filter(|_| !has_notes) {
-            let message = "only a named note, a pattern or a group can be transposed";
-            let help = "a tie of several rows is written `-:4`";
-            return self.fail(Diagnostic::error(shift.span, message).help(help));
-        }
-        Some(Node { span: item.span, kind, shift: shift?, times: times? })
+        };
+        self.fail(Diagnostic::error(span, message).help(help))
     }
 
-    fn kind(&mut self, kind: &ItemKind<'a>) -> Option<NodeKind> {
-        let step = |action| NodeKind::Step(action, None);
-        Some(match kind {
-            ItemKind::Play(pitch) => {
-                let meaning = match pitch {
-                    tree::Pitch::Named { name, cents: None } => self.meaning(name.text),
-                    _ => None,
-                };
-                match meaning {
-                    Some(Meaning::Instrument(number)) => NodeKind::Instrument(number),
-                    Some(Meaning::Drum(number)) => step(Action::Drum(number)),
-                    Some(Meaning::Pattern(number)) => NodeKind::Pattern(number),
-                    Some(Meaning::Damaged) => return None,
-                    None => step(Action::Note(self.pitch(pitch)?)),
+    fn kind(&mut self, item: &Item<'a>) -> Option<NodeKind> {
+        Some(NodeKind::Action(match &item.kind {
+            ItemKind::Play(pitch) => match word_of(item).map(|word| (word, self.meaning(word.text))) {
+                Some((_, Some(Meaning::Instrument(number)))) => {
+                    return Some(NodeKind::Direction(Direction::Instrument(number)));
                 }
-            }
-            ItemKind::Slur(pitch) => step(Action::Slur(self.pitch(pitch)?)),
-            ItemKind::Slide(pitch) => step(Action::Slide(self.pitch(pitch)?)),
-            ItemKind::Tie => step(Action::Tie),
-            ItemKind::Rest => step(Action::Rest),
-            ItemKind::Cut => step(Action::Cut),
-            ItemKind::Group(items) => NodeKind::Group(self.nodes(items)),
-            ItemKind::Bar => NodeKind::Bar,
-            ItemKind::Step(length) => NodeKind::DefaultLength(self.length(length)?),
-            ItemKind::Meter(length) => NodeKind::Meter(self.length(length)?),
-            ItemKind::Tempo(tempo) => NodeKind::Tempo(self.tempo(tempo)?),
-        })
-    }
-
-    fn meaning(&self, name: &str) -> Option<Meaning> {
-        let mut scopes = self.scopes.iter().rev();
-        scopes.find_map(|scope| Some(scope.get(name)?.value))
+                Some((_, Some(Meaning::Drum(number)))) => Action::Drum(number),
+                Some((_, Some(Meaning::Pattern(number)))) => return Some(NodeKind::Pattern(number)),
+                Some((_, Some(Meaning::Damaged))) => return None,
+                word => match word.and_then(|(word, _)| directions::named(word.text)) {
+                    Some(direction) => return Some(NodeKind::Direction(direction)),
+                    None => Action::Note(self.pitch(pitch)?),
+                },
+            },
+            ItemKind::Slur(pitch) => Action::Slur(self.pitch(pitch)?),
+            ItemKind::Slide(pitch) => Action::Slide(self.pitch(pitch)?),
+            ItemKind::Sweep(sweep) => Action::Sweep(self.sweep(item.span, &sweep.1)?),
+            ItemKind::Tie => Action::Tie,
+            ItemKind::Rest => Action::Rest,
+            ItemKind::Cut => Action::Cut,
+            ItemKind::Group(items) => return Some(NodeKind::Group(self.group(items))),
+            ItemKind::Bar => return Some(NodeKind::Bar),
+            ItemKind::Command(command) => return self.command(command).map(NodeKind::Direction),
+        }))
     }
 
     fn pitch(&mut self, pitch: &tree::Pitch<'a>) -> Option<Pitch> {
         match pitch {
             tree::Pitch::Named { name, cents } => {
-                let Some(note) = Note::parse(name.text) else {
+                let Some(note) = Note::in_key(name.text, self.key) else {
                     let error = self.no_note(*name);
                     return self.fail(error);
                 };
@@ -101,10 +146,7 @@ impl<'a> Resolver<'_, 'a> {
                 Some(Pitch::Named(note.pitch() + cents))
             }
             tree::Pitch::Divider(audf) => self.number(audf, 0..=31, "AUDF").map(Pitch::Divider),
-            tree::Pitch::Relative(steps) => {
-                let steps = self.number(steps, -31..=31, "a change of AUDF");
-                steps.map(Pitch::Relative)
-            }
+            tree::Pitch::Relative(steps) => self.number(steps, -31..=31, "a change of AUDF").map(Pitch::Relative),
             tree::Pitch::Tone(audc, audf) => self.tone(audc, audf).map(Pitch::Tone),
         }
     }
@@ -120,19 +162,20 @@ impl<'a> Resolver<'_, 'a> {
         if self.diagnostics.is_full() {
             return error;
         }
-        let names = self.scopes.iter().flat_map(|scope| scope.keys().copied());
+        let names = self.defined_names().chain(DIRECTION_WORDS.iter().copied());
         let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
         let help = match stem.to_ascii_lowercase().as_str() {
             _ if Note::parse(&format!("{word}4")).is_some() => {
                 &format!("a note needs its octave right after it: `{word}4` is in the octave of middle C")
             }
-            "tempo" | "step" | "meter" if stem == word => {
+            command if stem == word && COMMAND_WORDS.contains(&command) => {
                 &format!("among notes, `{word}` needs a number after it, or a constant in `( )`")
             }
             "r" | "rest" | "_" => "a rest is `.`, or `./4` with a length, and a tie is `-`",
             "x" if stem != word => REPEAT_HELP,
             "h" if stem != word => "the notes have their English names: H is `B`, and B is `Bb`",
             "loop" => LOOP_HELP,
+            _ if Mnemonic::named(word).is_some() => SCRIPT_HELP,
             _ => {
                 return error
                     .help("define it, or write a note like `C4`, `F#3`, `Fs3` or `Bb2`")
@@ -149,33 +192,14 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     pub(super) fn length(&mut self, length: &tree::Length<'a>) -> Option<Stated<Length>> {
-        let count = self.number_or(&length.count, 1, 1..=MAX_COUNT, "a length");
+        let count: Option<u32> = self.number_or(&length.count, 1, 1..=MAX_COUNT, "a length");
         let value = match &length.per {
             Some(per) => {
-                let per = self.number(per, 1..=384, "a note value");
-                Length::Fraction(count?, per?)
+                let (per, count): (u32, _) = (self.number(per, 1..=384, "a note value")?, count?);
+                if length.is_dotted { Length::Fraction(3 * count, 2 * per) } else { Length::Fraction(count, per) }
             }
             None => Length::Rows(count?),
         };
-        let span = length.span;
-        Some(Stated { value, span })
-    }
-
-    pub(super) fn tempo(&mut self, tempo: &tree::Tempo<'a>) -> Option<Tempo> {
-        match &tempo.kind {
-            TempoKind::Bpm { bpm, swing } => {
-                let bpm = self.amount(bpm, 10, 1000, "a tempo in BPM");
-                let swing = self.number_or(swing, 50, 10..=90, "`swing`, in percent,");
-                Some(Tempo::Bpm(bpm?, swing?))
-            }
-            TempoKind::Frames(rows) if rows.len() > MAX_GROOVE_ROWS => {
-                let message = format!("a tempo lists at most {MAX_GROOVE_ROWS} rows");
-                self.fail(Diagnostic::error(tempo.span, message))
-            }
-            TempoKind::Frames(rows) => {
-                let frames = |row| self.number(row, 1..=255, "a tempo in frames");
-                crate::resolve::all_of(rows.iter().map(frames)).map(Tempo::Frames)
-            }
-        }
+        Some(Stated { value, span: length.span })
     }
 }

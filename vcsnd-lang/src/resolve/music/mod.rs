@@ -2,39 +2,43 @@
 //!
 //! Each function reports every fault that it finds, and gives `None` if there was one.
 
+mod definitions;
+mod directions;
 mod items;
+pub mod library;
+mod lists;
 pub mod piece;
 mod shape;
 mod track;
 
 use crate::ast::Expr;
-use crate::ast::music::{self as tree, Amount, Body, Definition, Reference, Score, Sheet, SongBody, Staff, Transpose};
+use crate::ast::music::{self as tree, Amount, ChannelBlock, Notation, Reference, Score, SongBody, Transpose};
 use crate::lex::Token;
-use crate::music::{DEFAULT_TOLERANCE, Tuning};
+use crate::music::{DEFAULT_TOLERANCE, Key, Tuning};
 use crate::resolve::Constants;
-use piece::{Length, Library, MAX_ROWS, Pattern, Piece, Section, Tempo};
+use definitions::Scope;
+use library::Library;
+use piece::{Length, MAX_ROWS, Piece, Section, Tempo};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{Song, Stated};
 use vcsnd_core::{Diagnostic, Diagnostics, FileId, Lint, Span, Tv};
 
 const SEMITONES: RangeInclusive<i64> = -48..=48;
 
-#[derive(Clone, Copy)]
-enum Meaning {
-    Instrument(usize),
-    Drum(usize),
-    Pattern(usize),
-    Damaged,
-}
-
-type Scope<'a> = std::collections::BTreeMap<&'a str, Stated<Meaning>>;
-
-pub struct Resolver<'r, 'a> {
+struct Resolver<'r, 'a> {
     constants: &'r Constants<'a>,
-    pub diagnostics: &'r mut Diagnostics,
-    pub library: Library,
+    diagnostics: &'r mut Diagnostics,
+    tv: Tv,
+    library: Library,
     /// The program's names, and then the song's.
     scopes: Vec<Scope<'a>>,
+    /// The key signature where the resolver stands.
+    key: Key,
+    /// The place of each list of waveforms in the library.
+    known_waves: HashMap<Vec<u8>, usize>,
+    /// The frames so far of the lists that one envelope cannot hold.
+    long_frames: usize,
 }
 
 /// A song whose names and constants have been looked up.
@@ -52,7 +56,16 @@ pub fn score<'a>(
     stated_tv: &dyn Fn(FileId) -> Option<Tv>,
     diagnostics: &mut Diagnostics,
 ) -> (Library, Vec<Option<Music>>) {
-    let mut resolver = Resolver::new(constants, diagnostics);
+    let mut resolver = Resolver {
+        constants,
+        diagnostics,
+        tv,
+        library: Library::default(),
+        scopes: Vec::new(),
+        key: Key::C_MAJOR,
+        known_waves: HashMap::new(),
+        long_frames: 0,
+    };
     resolver.define(&score.shared);
     let resolve = |song: &tree::Song<'a>| match song.body.as_ref()? {
         SongBody::Lowered(lowered) => {
@@ -62,8 +75,8 @@ pub fn score<'a>(
             }
             resolver.lowered(song.name, lowered).map(Music::Tracks)
         }
-        SongBody::Sheet(sheet) => {
-            let mut piece = resolver.piece(song, sheet)?;
+        SongBody::Notation(notation) => {
+            let mut piece = resolver.piece(song, notation)?;
             piece.written_for = piece.written_for.or(stated_tv(song.span.file));
             Some(Music::Notation(Box::new(piece)))
         }
@@ -90,11 +103,7 @@ fn defined_twice(name: Token<'_>, first: Span) -> Diagnostic {
         .help("rename one of them")
 }
 
-impl<'r, 'a> Resolver<'r, 'a> {
-    pub fn new(constants: &'r Constants<'a>, diagnostics: &'r mut Diagnostics) -> Self {
-        Resolver { constants, diagnostics, library: Library::default(), scopes: Vec::new() }
-    }
-
+impl<'a> Resolver<'_, 'a> {
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
         self.diagnostics.push(error);
         None
@@ -131,74 +140,48 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
     }
 
-    /// Opens a scope that holds `definitions`.
-    pub fn define(&mut self, definitions: &[Definition<'a>]) {
-        let mut scope = Scope::new();
-        let mut patterns = Vec::new();
-        for Definition { name, body } in definitions {
-            let meaning = match body {
-                Some(Body::Instrument(shape)) => self.instrument(*name, shape).map(|instrument| {
-                    self.library.instruments.push(instrument);
-                    Meaning::Instrument(self.library.instruments.len() - 1)
-                }),
-                Some(Body::Drum(shape)) => self.drum(*name, shape).map(|drum| {
-                    self.library.drums.push(drum);
-                    Meaning::Drum(self.library.drums.len() - 1)
-                }),
-                Some(Body::Pattern(items)) => {
-                    patterns.push((name, items));
-                    let number = self.library.patterns.len() + patterns.len() - 1;
-                    Some(Meaning::Pattern(number))
-                }
-                None => None,
-            };
-            let meaning = Stated { value: meaning.unwrap_or(Meaning::Damaged), span: name.span };
-            let first = scope.entry(name.text).or_insert(meaning).span;
-            if first != name.span {
-                self.diagnostics.push(defined_twice(*name, first));
-            }
-        }
-        self.scopes.push(scope);
-        for (name, items) in patterns {
-            let pattern = Pattern { name: name.text.to_owned(), nodes: self.nodes(items) };
-            self.library.patterns.push(pattern);
-        }
-    }
-
-    pub fn piece(&mut self, song: &tree::Song<'a>, sheet: &Sheet<'a>) -> Option<Piece> {
-        self.define(&sheet.definitions);
-        let intro = self.section(&sheet.intro);
-        let looped =
-            sheet.looped.as_ref().map(|looped| Stated { value: self.section(&looped.value), span: looped.span });
+    fn piece(&mut self, song: &tree::Song<'a>, notation: &Notation<'a>) -> Option<Piece> {
+        let key = notation.key.map_or(Some(Key::C_MAJOR), |(tonic, is_minor)| self.key_of(tonic, is_minor));
+        self.key = key.unwrap_or(Key::C_MAJOR);
+        self.define(&notation.definitions);
+        let keys = &mut [self.key; 2];
+        let intro = self.section(&notation.intro, keys);
+        let looped = notation.looped.as_ref();
+        let looped = looped.map(|looped| Stated { value: self.section(&looped.value, keys), span: looped.span });
         self.scopes.pop();
 
         let span = song.name.span;
-        let tempo = match &sheet.tempo {
+        let counts_frames = notation.blocks().any(|block| block.is_sweep);
+        let tempo = match &notation.tempo {
             Some(tempo) => self.tempo(tempo).map(|value| (value, tempo.span)),
+            None if counts_frames => Some((Tempo::Frames(vec![1]), span)),
             None => Some((Tempo::Bpm(120.0, 50), span)),
         };
-        let beat = self.number_or(&sheet.beat, 4, 1..=96, "a beat");
-        let [meter, step] = [(&sheet.meter, Length::Fraction(4, 4)), (&sheet.step, Length::Rows(1))].map(
-            |(stated, value)| match stated {
-                Some(length) => self.length(length),
-                None => Some(Stated { value, span }),
-            },
-        );
-        let shifts = self.shifts(&sheet.transpose);
-        let reference = match &sheet.tuning {
+        let pickup = notation.pickup.as_ref().map_or(Some(None), |length| self.length(length).map(Some));
+        let beat = self.number_or(&notation.beat, 4, 1..=96, "a beat");
+        let [meter, step] =
+            [(&notation.meter, Length::Fraction(4, 4)), (&notation.step, Length::Rows(1))].map(|(stated, value)| {
+                match stated {
+                    Some(length) => self.length(length),
+                    None => Some(Stated { value, span }),
+                }
+            });
+        let shifts = self.shifts(&notation.transpose);
+        let reference = match &notation.tuning {
             Some(Reference::Hertz(hertz)) => self.amount(hertz, 220, 880, "`tuning`").map(Some),
             Some(Reference::Best(_)) => Some(None),
             None => Some(Some(Tuning::CONCERT)),
         };
-        let best = match (&sheet.transpose, &sheet.tuning) {
+        let best = match (&notation.transpose, &notation.tuning) {
             (Some(Transpose::Best(span, _)), _) | (_, Some(Reference::Best(span))) => Some(*span),
             _ => None,
         };
-        let tolerance = self.number_or(&sheet.tolerance, DEFAULT_TOLERANCE, 0..=1200, "`tolerance`");
-        let end = match &sheet.end {
+        let tolerance = self.number_or(&notation.tolerance, DEFAULT_TOLERANCE, 0..=1200, "`tolerance`");
+        let end = match &notation.end {
             Some(rows) => self.number(rows, 1..=MAX_ROWS.into(), "`end after`").map(Some),
             None => Some(None),
         };
+        key?;
         Some(Piece {
             name: Stated { value: song.name.text.to_owned(), span },
             span: song.span,
@@ -206,12 +189,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
             beat: beat?,
             meter: meter?,
             step: step?,
+            pickup: pickup?,
             shifts: shifts?,
             reference: reference?,
             best,
             tolerance: tolerance?,
+            keep_apart: notation.keep_apart,
             end: end?,
-            written_for: sheet.written_for,
+            written_for: if counts_frames { Some(self.tv) } else { notation.written_for },
             intro,
             looped,
         })
@@ -222,7 +207,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         match transpose {
             None => Some(0..=0),
             Some(Transpose::By(expr)) => semitones(expr).map(|shift| shift..=shift),
-            Some(Transpose::Best(_, None)) => Some(-6..=6),
+            Some(Transpose::Best(_, None)) => Some(Piece::BEST_SHIFTS),
             Some(Transpose::Best(_, Some((first, last)))) => {
                 let (low, high) = semitones(first).zip(semitones(last))?;
                 if low <= high {
@@ -234,10 +219,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
         }
     }
 
-    fn section(&mut self, staves: &[Staff<'a>]) -> Section {
+    /// `keys` holds the key signature of each channel, which goes on from block to block.
+    fn section(&mut self, blocks: &[ChannelBlock<'a>], keys: &mut [Key; 2]) -> Section {
         let mut section = Section::default();
-        for staff in staves {
-            section[staff.channel.index()].push(Stated { value: self.nodes(&staff.items), span: staff.span });
+        for block in blocks {
+            let channel = block.channel.index();
+            self.key = keys[channel];
+            section[channel].push(Stated { value: self.nodes(&block.items), span: block.span });
+            keys[channel] = self.key;
         }
         section
     }

@@ -1,82 +1,17 @@
 //! Music with every name and constant looked up.
 
-use crate::music::Scale;
 use std::ops::RangeInclusive;
-use vcsnd_core::ir::{Cell, Stated, Tone};
+use vcsnd_core::ir::{Stated, Tone};
 use vcsnd_core::{Span, Tv};
 
 /// In one channel, with its loop counted once.
 pub const MAX_ROWS: u32 = 1_000_000;
+/// The volume at which notes sound as their instruments define them.
+pub const FULL_VOLUME: u8 = 15;
+/// The percentage of its length for which a note is held unless it is staccato.
+pub const LEGATO: u8 = 100;
 
-/// The definitions of every song, which [`Node`]s name by their place here.
-#[derive(Default)]
-pub struct Library {
-    pub instruments: Vec<Instrument>,
-    pub drums: Vec<Drum>,
-    pub patterns: Vec<Pattern>,
-}
-
-/// One value for each frame of a note.
-pub struct Curve {
-    pub attack: Vec<i8>,
-    /// Never empty.
-    pub sustain: Vec<i8>,
-    pub release: Vec<i8>,
-    /// The frame at which a note starts if an overlay drum stands in for its attack.
-    pub after_drum: usize,
-}
-
-impl Curve {
-    /// In a volume: silence until the release.
-    pub const CUT: i8 = -1;
-
-    pub fn flat() -> Curve {
-        Curve { attack: Vec::new(), sustain: vec![0], release: Vec::new(), after_drum: 0 }
-    }
-
-    pub fn held(&self, frame: usize) -> i8 {
-        match frame.checked_sub(self.attack.len()) {
-            Some(frame) => self.sustain[frame % self.sustain.len()],
-            None => self.attack[frame],
-        }
-    }
-
-    /// A release keeps its last value. Without one, the sustain starts again.
-    pub fn released(&self, frame: usize) -> i8 {
-        let value = self.release.get(frame).or(self.release.last());
-        *value.unwrap_or(&self.sustain[frame % self.sustain.len()])
-    }
-}
-
-pub struct Instrument {
-    pub name: String,
-    /// The waveform of a raw AUDF.
-    pub first_wave: u8,
-    pub scale: Option<Scale>,
-    pub volume: Curve,
-    /// In steps of AUDF.
-    pub pitch: Curve,
-    pub vibrato: Curve,
-    /// In semitones.
-    pub arpeggio: Curve,
-    pub wrap: bool,
-    /// The frames of a held note before all its curves repeat together, and in each repeat.
-    pub lead: usize,
-    pub period: usize,
-}
-
-pub struct Drum {
-    pub name: String,
-    pub cells: Vec<Cell>,
-    pub overlay: bool,
-}
-
-pub struct Pattern {
-    pub name: String,
-    pub nodes: Vec<Node>,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Pitch {
     /// In cents.
     Named(i32),
@@ -85,55 +20,112 @@ pub enum Pitch {
     Tone(Tone),
 }
 
-/// What happens at the start of a step.
-#[derive(Clone, Copy)]
+/// What an item that takes time does when it starts. A number is a place in the library.
+#[derive(Clone, Copy, Debug)]
 pub enum Action {
     Note(Pitch),
     Slur(Pitch),
     Slide(Pitch),
     Drum(usize),
+    /// A drum whose lists are spread over the item's length.
+    Sweep(usize),
     Tie,
     Rest,
     Cut,
 }
 
-#[derive(Clone, Copy)]
+impl Action {
+    pub fn pitch(mut self) -> Option<Pitch> {
+        self.pitch_mut().copied()
+    }
+
+    pub fn pitch_mut(&mut self) -> Option<&mut Pitch> {
+        match self {
+            Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch) => Some(pitch),
+            _ => None,
+        }
+    }
+
+    /// Whether it starts or changes a sound.
+    pub fn is_heard(self) -> bool {
+        !matches!(self, Action::Tie | Action::Rest | Action::Cut)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 pub enum Length {
     Rows(u32),
     /// Of a whole note.
     Fraction(u32, u32),
 }
 
+#[derive(Clone, Debug)]
 pub enum Tempo {
     /// With the share of a pair of rows, in percent, that the first takes.
     Bpm(f64, u8),
     Frames(Vec<u8>),
 }
 
+/// An item of a channel or a pattern.
+#[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
     pub kind: NodeKind,
+    /// For a pattern or a group, the length that it is fitted into.
+    pub length: Option<Stated<Length>>,
     /// In semitones.
     pub shift: i32,
     pub times: u32,
+    pub accents: u8,
 }
 
+impl Node {
+    /// With no suffix.
+    pub fn plain(span: Span, kind: NodeKind) -> Node {
+        Node { span, kind, length: None, shift: 0, times: 1, accents: 0 }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub enum NodeKind {
-    Step(Action, Option<Stated<Length>>),
-    Instrument(usize),
+    Action(Action),
     Pattern(usize),
     Group(Vec<Node>),
+    /// Notes that take their time from the note after them.
+    Grace(Box<Node>),
     Bar,
-    DefaultLength(Stated<Length>),
-    Meter(Stated<Length>),
-    Tempo(Tempo),
+    Direction(Direction),
     /// Stands for what an error was reported in.
     Damaged,
+}
+
+/// What takes no time, and bears on the items that follow. A number is a place in the library.
+#[derive(Clone, Debug)]
+pub enum Direction {
+    Instrument(usize),
+    Waves(usize),
+    Arpeggio(usize),
+    Vibrato(usize),
+    Step(Stated<Length>),
+    Meter(Stated<Length>),
+    Pickup(Stated<Length>),
+    Tempo(Tempo),
+    Volume(u8),
+    /// From one volume to another over the next item.
+    VolumeRamp(u8, u8),
+    /// `cresc` or `dim`: from the present volume to the next that is stated.
+    Hairpin {
+        rises: bool,
+    },
+    /// The percentage of its length for which a note is held.
+    Articulation(u8),
 }
 
 /// The blocks of each channel, in order.
 pub type Section = [Vec<Stated<Vec<Node>>>; 2];
 
+/// A song or an effect in notation.
+#[derive(Clone, Debug)]
 pub struct Piece {
     pub name: Stated<String>,
     /// The whole song.
@@ -143,6 +135,7 @@ pub struct Piece {
     pub beat: u32,
     pub meter: Stated<Length>,
     pub step: Stated<Length>,
+    pub pickup: Option<Stated<Length>>,
     /// The transpositions to choose from, in semitones.
     pub shifts: RangeInclusive<i32>,
     /// The frequency of A4, or `None` to choose it.
@@ -150,9 +143,21 @@ pub struct Piece {
     /// Where the source first asks for a choice.
     pub best: Option<Span>,
     pub tolerance: u16,
+    /// Whether a note leaves its nearest tone rather than share it with its neighbour.
+    pub keep_apart: bool,
     /// The row at which the song is cut off.
     pub end: Option<u32>,
     pub written_for: Option<Tv>,
     pub intro: Section,
     pub looped: Option<Stated<Section>>,
+}
+
+impl Piece {
+    /// What `transpose best` chooses from.
+    pub const BEST_SHIFTS: RangeInclusive<i32> = -6..=6;
+
+    /// Whether it plays for ever.
+    pub fn loops(&self) -> bool {
+        self.looped.is_some() && self.end.is_none()
+    }
 }

@@ -1,37 +1,20 @@
-//! Instruments, drums and envelopes.
+//! Instruments, drums, sweeps and envelopes.
 
 use super::Resolver;
-use crate::ast::music::{Entry, List, Shape, Vibrato};
-use crate::lex::Token;
-use crate::music::cycle::gcd;
+use super::library::{Curve, Drum, Instrument, MAX_FRAMES, Values, Waves};
+use super::lists::Field;
+use crate::ast::Expr;
+use crate::ast::music::{List, Shape, Vibrato};
+use crate::lex::{Kind, Token};
 use crate::music::{Scale, envelopes};
-use crate::resolve::music::piece::{Curve, Drum, Instrument};
+use crate::resolve::all_of;
 use std::iter::repeat_n;
-use std::ops::{Range, RangeInclusive};
-use vcsnd_core::Diagnostic;
+use std::ops::Range;
+use std::rc::Rc;
 use vcsnd_core::ir::{Cell, Envelope, Pitch, Tone};
+use vcsnd_core::{Diagnostic, Lint, Span};
 
 const MAX_INSTRUMENTS: usize = 10_000;
-const MAX_FRAMES: usize = Envelope::MAX_CELLS;
-
-/// What a list means, and so what it may hold.
-struct Field {
-    what: &'static str,
-    range: RangeInclusive<i64>,
-    sustain: bool,
-    release: bool,
-    cut: bool,
-}
-
-impl Field {
-    const fn plain(what: &'static str, range: RangeInclusive<i64>) -> Field {
-        Field { what, range, sustain: false, release: false, cut: false }
-    }
-
-    const fn curve(what: &'static str, range: RangeInclusive<i64>) -> Field {
-        Field { sustain: true, release: true, ..Field::plain(what, range) }
-    }
-}
 
 const WAVE: Field = Field::plain("a waveform", 0..=15);
 const VOLUME: Field = Field { cut: true, ..Field::curve("a volume", 0..=15) };
@@ -40,207 +23,186 @@ const ARPEGGIO: Field = Field::curve("an arpeggio", -48..=48);
 const DRUM_VOLUME: Field = Field::plain("a drum's volume", 0..=15);
 const FIXED_PITCH: Field = Field::plain("AUDF", 0..=31);
 const ENVELOPE_PITCH: Field = Field::plain("an envelope's change of AUDF", -8..=7);
-const ENVELOPE_VOLUME: Field = Field { sustain: true, ..Field::plain("an envelope's volume", 0..=15) };
-
-struct Values {
-    frames: Vec<i8>,
-    sustain: Option<Range<usize>>,
-}
-
-impl Values {
-    fn at(&self, frame: usize) -> i8 {
-        self.frames[frame.min(self.frames.len() - 1)]
-    }
-
-    /// With no brackets, `unmarked` gives the sustain from the number of frames.
-    fn curve(self, unmarked: fn(usize) -> Range<usize>) -> Curve {
-        let after_drum = self.sustain.as_ref().map_or(0, |sustain| sustain.start);
-        let sustain = self.sustain.unwrap_or_else(|| unmarked(self.frames.len()));
-        Curve {
-            attack: self.frames[..sustain.start].to_vec(),
-            release: self.frames[sustain.end..].to_vec(),
-            sustain: self.frames[sustain].to_vec(),
-            after_drum,
-        }
-    }
-}
+const ENVELOPE_VOLUME: Field =
+    Field { sustain: true, longest: Envelope::MAX_CELLS, ..Field::plain("an envelope's volume", 0..=15) };
 
 fn last_frame(frames: usize) -> Range<usize> {
     frames - 1..frames
 }
 
 impl<'a> Resolver<'_, 'a> {
-    fn entry(&mut self, entry: &Entry<'a>, field: &Field) -> Option<Vec<i8>> {
-        match entry {
-            Entry::Cut(_) if field.cut => Some(vec![Curve::CUT]),
-            Entry::Cut(span) => {
-                let message = "`!` can stand only in an instrument's volume";
-                self.fail(Diagnostic::error(*span, message))
-            }
-            Entry::Values { first, last, times } => {
-                let first: i8 = self.number(first, field.range.clone(), field.what)?;
-                let last = self.number_or(last, first, field.range.clone(), field.what)?;
-                let times = self.number_or(times, 1, 1..=MAX_FRAMES as i64, "a repeat")?;
-                let ramp = (0..=(last - first).abs()).map(|at| first + at * (last - first).signum());
-                let frames = ramp.flat_map(|value| repeat_n(value, times));
-                Some(frames.take(MAX_FRAMES + 1).collect::<Vec<_>>())
-            }
-        }
+    /// Reports that `name` lacks the field that `example` shows.
+    fn missing<T>(&mut self, name: Token<'_>, example: &str) -> Option<T> {
+        let word = example.split(' ').next().unwrap_or(example);
+        let error = Diagnostic::error(name.span, format!("`{}` has no {word}", name.text));
+        self.fail(error.help(format!("add a field such as `{example}`")))
     }
 
-    fn values(&mut self, list: &List<'a>, field: &Field) -> Option<Values> {
-        let parts = crate::resolve::all_of(list.entries.iter().map(|entry| self.entry(entry, field)))?;
-        let frame = |entry: usize| parts[..entry].iter().map(Vec::len).sum();
-        let length = frame(parts.len());
-        let sustain = list.sustain.as_ref();
-        let sustain = sustain.map(|entries| frame(entries.start)..frame(entries.end));
-        let what = field.what;
-        let (message, help) = match &sustain {
-            _ if length > MAX_FRAMES => (
-                format!("this list is longer than the limit of {MAX_FRAMES} frames"),
-                "a list keeps its last value, so it need not spell out a long note",
-            ),
-            Some(_) if !field.sustain => (format!("{what} has no sustain"), "leave out the square brackets"),
-            Some(sustain) if !field.release && sustain.end < length => {
-                (format!("{what} has nothing after its loop"), "make the release an envelope of its own")
-            }
-            _ => {
-                let frames = parts.concat();
-                return Some(Values { frames, sustain });
-            }
-        };
-        self.fail(Diagnostic::error(list.span, message).help(help))
-    }
-
-    fn required(&mut self, name: Token<'a>, list: &Option<List<'a>>, field: &Field, example: &str) -> Option<Values> {
-        match list {
-            Some(list) => self.values(list, field),
-            None => {
-                let word = example.split(' ').next().unwrap_or(example);
-                let error = Diagnostic::error(name.span, format!("`{}` has no {word}", name.text));
-                self.fail(error.help(format!("add a field such as `{example}`")))
+    /// A place in the library's waveforms.
+    pub(super) fn waves(&mut self, list: &List<'a>) -> Option<usize> {
+        let stated = self.values(list, &WAVE)?.frames;
+        let mut waves: Vec<u8> = Vec::new();
+        for wave in stated.iter().map(|wave| wave.cast_unsigned()) {
+            if !waves.contains(&wave) {
+                waves.push(wave);
             }
         }
+        let noise = waves.iter().find(|wave| Scale::new(&[**wave]).is_none());
+        if let Some(noise) = noise.filter(|_| stated.len() > 1) {
+            let message = format!("no named note takes waveform {noise}, which has no pitch");
+            self.diagnostics.push(
+                Diagnostic::warning(Lint::UnusedWave, list.span, message)
+                    .note(
+                        "`wave` lists the waveforms from which each note takes one, and not a waveform for each frame",
+                    )
+                    .help(format!("to start each note with it, move it to a field such as `attack @({noise}, 3)*2`")),
+            );
+        }
+        let library = &mut self.library.waves;
+        Some(*self.known_waves.entry(waves).or_insert_with_key(|waves| {
+            library.push(Waves { first: waves[0], scale: Scale::new(waves) });
+            library.len() - 1
+        }))
     }
 
-    fn curve(&mut self, list: &Option<List<'a>>, field: &Field, unmarked: fn(usize) -> Range<usize>) -> Option<Curve> {
-        match list {
-            Some(list) => Some(self.values(list, field)?.curve(unmarked)),
-            None => Some(Curve::flat()),
-        }
+    pub(super) fn arpeggio(&mut self, list: &List<'a>) -> Option<Curve> {
+        Some(self.values(list, &ARPEGGIO)?.curve(|frames| 0..frames))
     }
 
     /// A triangle that first raises the pitch.
-    fn vibrato(&mut self, vibrato: &Vibrato<'a>) -> Option<Curve> {
-        let depth = self.number::<u8>(&vibrato.depth, 1..=15, "a vibrato's depth");
+    pub(super) fn vibrato(&mut self, vibrato: &Vibrato<'a>) -> Option<Curve> {
+        let depth = self.number::<u8>(&vibrato.depth, 0..=15, "a vibrato's depth");
         let period = self.number_or(&vibrato.period, 8_u8, 3..=60, "a vibrato's period");
-        let delay = self.number_or(&vibrato.delay, 0, 0..=100, "a vibrato's delay");
-        let (depth, period) = (f64::from(depth?), period?);
+        let delay = self.number_or(&vibrato.delay, 0, 0..=1_000, "a vibrato's delay");
+        let (depth, period, delay) = (f64::from(depth?), period?, delay?);
         let offset = |frame: u8| {
             let quarters = 4.0 * f64::from(frame) / f64::from(period);
             let height = 1.0 - ((quarters + 1.0) % 4.0 - 2.0).abs();
             (-depth * height).round_ties_even() as i8
         };
-        Some(Curve { attack: vec![0; delay?], sustain: (0..period).map(offset).collect(), ..Curve::flat() })
+        let triangle = Curve { attack: vec![0; delay], sustain: (0..period).map(offset).collect(), ..Curve::steady(0) };
+        Some(if depth > 0.0 { triangle } else { Curve::steady(0) })
     }
 
-    pub(super) fn instrument(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Instrument> {
+    fn attack(&mut self, tones: &[([Expr<'a>; 2], Option<Expr<'a>>)]) -> Option<Rc<[Tone]>> {
+        let runs = all_of(tones.iter().map(|([audc, audf], times)| {
+            let (tone, times) = (self.tone(audc, audf), self.number_or(times, 1, 1..=60, "a repeat"));
+            Some(repeat_n(tone?, times?))
+        }))?;
+        Some(runs.into_iter().flatten().take(MAX_FRAMES).collect())
+    }
+
+    /// `parent` gives the fields that `shape` leaves out.
+    pub(super) fn instrument(
+        &mut self,
+        name: Token<'a>,
+        shape: &Shape<'a>,
+        parent: Option<Instrument>,
+    ) -> Option<Instrument> {
         if self.library.instruments.len() == MAX_INSTRUMENTS {
             let message = format!("the program has more than the limit of {MAX_INSTRUMENTS} instruments");
             return self.fail(Diagnostic::error(name.span, message));
         }
-        let waves = self.required(name, &shape.wave, &WAVE, "wave 4, 12");
-        let volume = self.required(name, &shape.volume, &VOLUME, "volume 12 10 [8] 4 2");
-        let pitch = self.curve(&shape.pitch, &PITCH, last_frame);
-        let arpeggio = self.curve(&shape.arpeggio, &ARPEGGIO, |frames| 0..frames);
-        let vibrato = match &shape.vibrato {
-            Some(vibrato) => self.vibrato(vibrato),
-            None => Some(Curve::flat()),
+        let waves = match &shape.wave {
+            Some(list) => self.waves(list),
+            None => parent.as_ref().map(|parent| parent.waves).or_else(|| self.missing(name, "wave 4, 12")),
         };
-        let waves: Vec<u8> = waves?.frames.iter().map(|wave| wave.cast_unsigned()).collect();
-        let scale = Scale::new(&waves);
-        if let (None, Some(arpeggio)) = (&scale, &shape.arpeggio) {
-            let message = format!("`{}` has no waveform with a pitch", name.text);
-            let help = "`pitch [0 4 7]` changes AUDF itself";
-            return self.fail(Diagnostic::error(arpeggio.span, message).help(help));
-        }
-
-        let curves = [volume?.curve(last_frame), pitch?, vibrato?, arpeggio?];
-        let lead = curves.iter().map(|curve| curve.attack.len()).max()?;
-        let periods = curves.iter().map(|curve| curve.sustain.len());
-        let period = periods.fold(1, |all, one| all / gcd(all, one) * one);
-        if lead + period > MAX_FRAMES {
-            let message = format!("`{}` needs {} frames, but an envelope holds {MAX_FRAMES}", name.text, lead + period);
-            let note = format!("its attack takes {lead}, and its loops start together again only after {period}");
-            let help = "give the loops lengths that divide one another, or shorten the attack";
-            return self.fail(Diagnostic::error(name.span, message).note(note).help(help));
-        }
-        let [volume, pitch, vibrato, arpeggio] = curves;
-        Some(Instrument {
+        let volume = match &shape.volume {
+            Some(list) => self.values(list, &VOLUME).map(|values| Rc::new(values.curve(last_frame))),
+            None => parent.as_ref().map(|it| it.volume.clone()).or_else(|| self.missing(name, "volume 12 10 [8] 4 2")),
+        };
+        let parent = parent.unwrap_or_else(|| Instrument::plain(String::new(), name.span, 0));
+        let pitch = shape.pitch.as_ref().map(|list| Some(self.values(list, &PITCH)?.curve(last_frame)));
+        let arpeggio = shape.arpeggio.as_ref().map(|list| self.arpeggio(list));
+        let vibrato = shape.vibrato.as_ref().map(|vibrato| self.vibrato(vibrato));
+        let attack = shape.attack.as_ref().map_or(Some(parent.attack), |tones| self.attack(tones));
+        let or_inherited = |own: Option<Option<Curve>>, inherited| own.map_or(Some(inherited), |own| own.map(Rc::new));
+        let instrument = Instrument {
             name: name.text.to_owned(),
-            first_wave: waves[0],
-            scale,
-            volume,
-            pitch,
-            vibrato,
-            arpeggio,
-            wrap: shape.wrap,
-            lead,
-            period,
-        })
+            span: name.span,
+            waves: waves?,
+            volume: volume?,
+            pitch: or_inherited(pitch, parent.pitch)?,
+            vibrato: or_inherited(vibrato, parent.vibrato)?,
+            arpeggio: or_inherited(arpeggio, parent.arpeggio)?,
+            attack: attack?,
+            wrap: shape.wrap || parent.wrap,
+        };
+        if let (None, Some(arpeggio)) = (&self.library.waves[instrument.waves].scale, &shape.arpeggio) {
+            let message = format!("`{}` has no waveform with a pitch", name.text);
+            return self.fail(Diagnostic::error(arpeggio.span, message).help("`pitch [0 4 7]` changes AUDF itself"));
+        }
+        instrument.too_long(name.span).map_or(Some(instrument), |error| self.fail(error))
     }
 
-    /// One cell for each volume.
-    fn cells(&mut self, name: Token<'a>, shape: &Shape<'a>, volume: &Values) -> Option<Vec<Cell>> {
-        let mut column = |list: &Option<List<'a>>, field: &Field, example: &str| {
-            let values = self.required(name, list, field, example)?;
-            let (frames, volumes) = (values.frames.len(), volume.frames.len());
-            if frames <= volumes {
-                return Some(values);
-            }
-            let message = format!("this list has {frames} frames, but the volume has {volumes}");
-            let help = "give a volume for each frame; `9*4` gives four";
-            self.fail(Diagnostic::error(list.as_ref()?.span, message).help(help))
+    /// Reports a `list` that has more frames than `volume`.
+    fn fits(&mut self, list: &Option<List<'a>>, values: &Values, volume: &Values) -> Option<()> {
+        let (frames, volumes) = (values.frames.len(), volume.frames.len());
+        let Some(list) = list.as_ref().filter(|_| frames > volumes) else {
+            return Some(());
         };
-        let frames = 0..volume.frames.len();
-        let pitches: Vec<Pitch> = if shape.wave.is_some() {
-            let wave = column(&shape.wave, &WAVE, "wave 8");
-            let (wave, pitch) = wave.zip(column(&shape.pitch, &FIXED_PITCH, "pitch 6"))?;
-            let tone = |frame| Tone { audc: wave.at(frame).cast_unsigned(), audf: pitch.at(frame).cast_unsigned() };
-            frames.map(tone).map(Pitch::Fixed).collect()
-        } else if shape.pitch.is_some() {
-            let pitch = column(&shape.pitch, &ENVELOPE_PITCH, "pitch 0")?;
-            frames.map(|frame| Pitch::Offset(pitch.at(frame))).collect()
-        } else {
-            frames.map(|_| Pitch::Offset(0)).collect()
-        };
-        let volumes = volume.frames.iter().map(|volume| volume.cast_unsigned());
-        let cells = pitches.into_iter().zip(volumes);
-        Some(cells.map(|(pitch, volume)| Cell { pitch, volume }).collect::<Vec<_>>())
+        let message = format!("this list has {frames} frames, but the volume has {volumes}");
+        self.fail(Diagnostic::error(list.span, message).help("give a volume for each frame; `9*4` gives four"))
     }
 
-    pub(super) fn drum(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Drum> {
-        let volume = self.required(name, &shape.volume, &DRUM_VOLUME, "volume 12 8 4");
-        if shape.wave.is_none() {
-            self.required(name, &shape.wave, &WAVE, "wave 8")?;
-        }
-        let cells = self.cells(name, shape, &volume?)?;
-        if cells.len() == MAX_FRAMES {
-            let message = format!("a drum lasts at most {} frames", MAX_FRAMES - 1);
-            return self.fail(Diagnostic::error(name.span, message));
-        }
-        Some(Drum { name: name.text.to_owned(), cells, overlay: shape.overlay })
+    /// The three lists of a drum, a sweep or an envelope with a `wave`. With `loops`, each may end in brackets.
+    fn fixed_lists(
+        &mut self,
+        name: Token<'_>,
+        shape: &Shape<'a>,
+        volume: Field,
+        loops: bool,
+        parent: Option<Drum>,
+    ) -> Option<Drum> {
+        let mut column = |list: &Option<List<'a>>, field: Field, inherited: Option<&Rc<Values>>, example| match list {
+            Some(list) => self.values(list, &Field { sustain: field.sustain || loops, ..field }).map(Rc::new),
+            None => inherited.cloned().or_else(|| self.missing(name, example)),
+        };
+        let parent = parent.as_ref();
+        let volume = column(&shape.volume, volume, parent.map(|drum| &drum.volume), "volume 12 8 4");
+        let wave = column(&shape.wave, WAVE, parent.map(|drum| &drum.wave), "wave 8")?;
+        // A note's name is read on the waveform that the list ends with.
+        let pitch = Field { wave: wave.frames.last().map(|wave| wave.cast_unsigned()), ..FIXED_PITCH };
+        let pitch = column(&shape.pitch, pitch, parent.map(|drum| &drum.pitch), "pitch 6")?;
+        let overlay = shape.overlay || parent.is_some_and(|drum| drum.overlay);
+        Some(Drum { name: name.text.to_owned(), span: name.span, wave, pitch, volume: volume?, overlay })
+    }
+
+    fn drum_with(&mut self, name: Token<'a>, shape: &Shape<'a>, volume: Field, parent: Option<Drum>) -> Option<Drum> {
+        let drum = self.fixed_lists(name, shape, volume, false, parent)?;
+        let wave = self.fits(&shape.wave, &drum.wave, &drum.volume);
+        self.fits(&shape.pitch, &drum.pitch, &drum.volume).and(wave).map(|()| drum)
+    }
+
+    pub(super) fn drum(&mut self, name: Token<'a>, shape: &Shape<'a>, parent: Option<Drum>) -> Option<Drum> {
+        self.drum_with(name, shape, DRUM_VOLUME, parent)
+    }
+
+    /// A place among the library's drums.
+    pub(super) fn sweep(&mut self, span: Span, shape: &Shape<'a>) -> Option<usize> {
+        let name = Token { kind: Kind::Word, text: "sweep", span, starts_line: false };
+        let sweep = self.fixed_lists(name, shape, Field::plain("a sweep's volume", 0..=15), true, None)?;
+        self.library.drums.push(sweep);
+        Some(self.library.drums.len() - 1)
     }
 
     pub(super) fn envelope(&mut self, name: Token<'a>, shape: &Shape<'a>) -> Option<Envelope> {
-        let volume = self.required(name, &shape.volume, &ENVELOPE_VOLUME, "volume 12 8 [0]")?;
-        let cells = self.cells(name, shape, &volume)?;
-        let mut envelope = Envelope {
-            origin: None,
-            name: name.text.to_owned(),
-            loop_start: volume.sustain.unwrap_or(last_frame(cells.len())).start,
-            cells,
+        let (cells, sustain) = if shape.wave.is_some() {
+            let drum = self.drum_with(name, shape, ENVELOPE_VOLUME, None)?;
+            (drum.cells(None), drum.volume.sustain.clone())
+        } else {
+            let volume = shape.volume.as_ref().or_else(|| self.missing(name, "volume 12 8 [0]"))?;
+            let volume = self.values(volume, &ENVELOPE_VOLUME)?;
+            let pitch = match &shape.pitch {
+                Some(list) => self.values(list, &ENVELOPE_PITCH)?,
+                None => Values { frames: vec![0], sustain: None },
+            };
+            self.fits(&shape.pitch, &pitch, &volume)?;
+            let cell = |frame| Cell { pitch: Pitch::Offset(pitch.at(frame)), volume: volume.at(frame).cast_unsigned() };
+            ((0..volume.frames.len()).map(cell).collect(), volume.sustain.clone())
         };
+        let loop_start = sustain.unwrap_or(last_frame(cells.len())).start;
+        let mut envelope = Envelope { name: name.text.to_owned(), origin: None, loop_start, cells };
         envelopes::hush(&mut envelope);
         Some(envelope)
     }

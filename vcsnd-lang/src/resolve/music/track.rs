@@ -12,12 +12,11 @@ use vcsnd_core::{Diagnostic, Span};
 #[derive(Default)]
 struct Declared<'a> {
     envelopes: Envelopes,
-    #[allow(clippy::disallowed_types, reason = "a source may hold many names, in any order")]
     names: std::collections::BTreeMap<&'a str, Stated<Option<EnvelopeId>>>,
 }
 
 impl<'a> Resolver<'_, 'a> {
-    pub fn lowered(&mut self, name: Token<'a>, song: &Lowered<'a>) -> Option<Song> {
+    pub(super) fn lowered(&mut self, name: Token<'a>, song: &Lowered<'a>) -> Option<Song> {
         let mut declared = Declared::default();
         for (name, shape) in &song.envelopes {
             let envelope = self.envelope(*name, shape);
