@@ -223,6 +223,14 @@ impl Module {
         self[sound].partner.is_some_and(|first| first < sound)
     }
 
+    /// Whether some sound of the program can play on `channel`. If none can, the channel is the game's.
+    pub fn owns(&self, channel: crate::Channel) -> bool {
+        let Settings { song_channel, script_channel, .. } = self.settings;
+        let mut limits =
+            self.sounds.iter().map(|sound| if sound.song().is_some() { song_channel } else { script_channel });
+        limits.any(|only| only.is_none_or(|only| only == channel))
+    }
+
     /// The sounds that a game can start. Each one's position is its number.
     pub fn startable(&self) -> &[Sound] {
         &self.sounds[..self.sound_ids().take_while(|sound| !self.is_second_half(*sound)).count()]

@@ -1,7 +1,7 @@
 //! A whole driver: both channels, a song under them, and the calls that a game makes.
 
 use super::{Effect, Exit, Frame, Registers, ScriptState, SongState, Surroundings};
-use crate::ir::{ExternId, Module, SoundKind};
+use crate::ir::{ExternId, Module};
 use crate::{Channel, InputId, OutputId, Program, SoundId};
 
 #[derive(Clone, Debug)]
@@ -70,16 +70,34 @@ impl<'a> Model<'a> {
     /// Starts a sound, whose frame 0 is the next update.
     ///
     /// A script replaces the one on `channel` unless that one's priority is higher.
-    /// A song takes both channels, replaces the song, and leaves the scripts running.
+    /// An effect with notes for both channels starts on both, or on neither if a script there has a higher priority.
+    /// A song replaces the song, and leaves the scripts running.
+    ///
+    /// Under `script_channel`, that channel takes the place of `channel`, here and in [`stop`](Self::stop).
     pub fn play(&mut self, sound: SoundId, channel: Channel) {
-        match &self.module[sound].kind {
-            SoundKind::Song(song) => self.song = Some((sound, SongState::new(song))),
-            SoundKind::Script(_) if self.priority(channel) > Some(self.module[sound].priority) => {}
-            SoundKind::Script(block) => {
-                let state = ScriptState::new(self.module[*block].code.start);
-                self.scripts[channel.index()] = Some(Playing { sound, state, registers: Registers::default() });
-            }
+        let module = self.module;
+        if let Some(song) = module[sound].song() {
+            self.song = Some((sound, SongState::new(song)));
+            return;
         }
+        let starts = match module[sound].partner {
+            Some(second_half) => vec![(Channel::Zero, sound), (Channel::One, second_half)],
+            None => vec![(self.script_channel(channel), sound)],
+        };
+        if starts.iter().any(|(channel, _)| self.priority(*channel) > Some(module[sound].priority)) {
+            return;
+        }
+        for (channel, _) in &starts {
+            self.stop(*channel);
+        }
+        for (channel, sound) in starts {
+            let playing = |entry| Playing { sound, state: ScriptState::new(entry), registers: Registers::default() };
+            self.scripts[channel.index()] = module.entry(sound).map(playing);
+        }
+    }
+
+    fn script_channel(&self, asked: Channel) -> Channel {
+        self.module.settings.script_channel.unwrap_or(asked)
     }
 
     /// Like [`play`](Self::play), on a channel that has no script, or else on the one whose script has the lower
@@ -89,9 +107,12 @@ impl<'a> Model<'a> {
         self.play(sound, if zero_is_freer { Channel::Zero } else { Channel::One });
     }
 
-    /// Stops the script on `channel`.
+    /// Stops the script on `channel`. An effect that plays on both channels stops on both.
     pub fn stop(&mut self, channel: Channel) {
-        self.scripts[channel.index()] = None;
+        let stopped = self.scripts[self.script_channel(channel).index()].take();
+        if stopped.is_some_and(|playing| self.module[playing.sound].partner.is_some()) {
+            self.scripts = [None, None];
+        }
     }
 
     /// Stops the song, and leaves the scripts running.
@@ -150,8 +171,10 @@ impl<'a> Model<'a> {
         if self.paused {
             return Frame::default();
         }
-        let music = self.update_song();
-        Channel::BOTH.map(|channel| self.update_script(channel).unwrap_or(music[channel.index()]))
+        let scripts = Channel::BOTH.map(|channel| self.update_script(channel));
+        let is_held = self.scripts.iter().flatten().any(|playing| self.module[playing.sound].holds_song);
+        let music = if is_held { Frame::default() } else { self.update_song() };
+        std::array::from_fn(|channel| scripts[channel].unwrap_or(music[channel]))
     }
 
     fn update_song(&mut self) -> Frame {

@@ -132,7 +132,7 @@ impl Code {
     /// The labels that some instruction or data refers to.
     pub fn used_labels(&self) -> HashSet<Name> {
         let in_byte = |byte: &Byte| match *byte {
-            Byte::Low(label) | Byte::High(label) => vec![label],
+            Byte::Low(label) | Byte::High(label) | Byte::HighIn { label, .. } => vec![label],
             Byte::Distance { from, to } => vec![from, to],
             Byte::Known(_) | Byte::Extern { .. } => Vec::new(),
         };

@@ -62,6 +62,7 @@ impl Image {
             Byte::Known(value) => value,
             Byte::Low(label) => self.address(label) as u8,
             Byte::High(label) => (self.address(label) >> 8) as u8,
+            Byte::HighIn { label, mirror } => (self.address(label) >> 8) as u8 & 0x1F | mirror << 5,
             Byte::Distance { from, to } => self.address(to).wrapping_sub(self.address(from)) as u8,
             Byte::Extern { value, base } => {
                 self.patches.push(Patch { offset: self.bytes.len(), value });

@@ -120,6 +120,11 @@ pub enum Byte {
     Known(u8),
     Low(Label),
     High(Label),
+    /// The high byte of a label in one of the eight mirrors of the 6507's address space, which its top three bits number.
+    HighIn {
+        label: Label,
+        mirror: u8,
+    },
     /// The low byte of `to - from`.
     Distance {
         from: Label,
