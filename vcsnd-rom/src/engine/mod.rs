@@ -8,17 +8,20 @@
 //! engine have stems that start with `song`, and a script engine's have others. Stems that start with `vcsnd_`,
 //! `entry_`, `music_`, `channel_` or `juke_` are the runtime's.
 
+mod context;
 mod song_timing;
 
+pub use context::{Context, Leave, Rank, SongOutput};
 pub(crate) use song_timing::SongTiming;
 
-use crate::asm::{Code, Label, Mnemonic, Ram, Variable, imm};
+use crate::asm::{Code, Label, Operand, Ram, Variable};
 use crate::timing::Stopwatch;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
-use vcsnd_core::ir::{Bank, BlockId, Pc, TiaReg, Unit};
+use vcsnd_core::ir::{Pc, TiaReg};
 use vcsnd_core::proof::WorstFrame;
-use vcsnd_core::{Channel, Cycles, InputId, Optimize, OutputId, Program, SoundId};
+use vcsnd_core::{Cycles, InputId, OutputId};
 
 /// Channel 0's audio registers. Channel 1's come one byte after each. The TIA ignores the bits that it has no use for.
 /// The runtime may put `AUDV` in RAM, so it lies at no fixed distance from the others.
@@ -32,6 +35,10 @@ pub const MAX_TEMP: usize = 4;
 pub const ACTIVE: Ram = Ram::new("active");
 /// A byte for each channel, in a program of several banks: the bank whose script plays there.
 pub const OWNER: Ram = Ram::new("owner");
+/// The bits of [`OWNER`] that hold the bank, where the runtime uses the others.
+pub const OWNER_BANK: u8 = 0x0F;
+/// In [`ACTIVE`]: the script has played its last frame. See [`Context::stops_ahead`].
+pub const STOPPING: u8 = 1;
 
 /// The runtime puts these labels on the fragments of the same names.
 pub const SCRIPT_START: Label = Label::new("start_script");
@@ -53,6 +60,11 @@ pub const fn tia(register: TiaReg) -> Ram {
     }
 }
 
+/// A channel's byte of a pair, or channel X's for `None`.
+pub fn own(pair: Ram, channel: Option<usize>) -> Operand {
+    channel.map_or(pair.x(), |channel| (pair + channel).into())
+}
+
 /// One byte, declared by the runtime. A program's inputs lie side by side, in order.
 pub const fn input(input: InputId) -> Ram {
     Ram::new("in").nth(input.0)
@@ -63,126 +75,11 @@ pub const fn output(output: OutputId) -> Ram {
     Ram::new("out").nth(output.0)
 }
 
-/// How an `update` fragment ends.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Leave {
-    Return,
-    /// With a jump to the label, which directly follows the fragment. A jump at the fragment's very end is dropped.
-    To(Label),
-}
-
-impl Leave {
-    pub fn emit(self, code: &mut Code) -> &mut Code {
-        match self {
-            Leave::Return => code.rts(),
-            Leave::To(label) => code.jmp(label),
-        }
-    }
-
-    /// Where timing stops, for [`Stopwatch::longest`].
-    pub fn label(self) -> Option<Label> {
-        match self {
-            Leave::Return => None,
-            Leave::To(label) => Some(label),
-        }
-    }
-}
-
-/// Where a song engine sends its sound.
-#[derive(Clone, Copy, PartialEq)]
-pub enum SongOutput {
-    /// To these registers, of which each has channel 1's after it, with no questions asked.
-    To { audc: Ram, audf: Ram, audv: Ram },
-    /// To the TIA, but not on a channel whose [`ACTIVE`] byte is set. The song keeps time there, unheard.
-    UnderScripts,
-}
-
-impl SongOutput {
-    pub const TIA: SongOutput = SongOutput::To { audc: AUDC, audf: AUDF, audv: AUDV };
-
-    /// `AUDC`, `AUDF` and `AUDV` of channel 0.
-    pub fn registers(self) -> [Ram; 3] {
-        match self {
-            SongOutput::To { audc, audf, audv } => [audc, audf, audv],
-            SongOutput::UnderScripts => [AUDC, AUDF, AUDV],
-        }
-    }
-}
-
-/// What an engine is built for.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub program: &'a Program,
-    /// The units that this engine plays: only scripts, or only songs.
-    pub units: &'a [Unit],
-    /// Their sounds, in order. A `start` fragment gets a position in this list.
-    pub sounds: &'a [SoundId],
-    pub optimize: Optimize,
-    /// Whether a budget may rule out the layout that `optimize` favours, so that all the others are wanted too.
-    pub has_budget: bool,
-    pub leave: Leave,
-    /// Set if the program has several banks. Their engines share RAM, and the two channels may play from different
-    /// ones. So each of a script engine's variables is a run of pairs, with channel 0's byte first in each.
-    pub bank: Option<Bank>,
-    /// Whether anything but the script engine uses [`ACTIVE`]. If so, the byte is not zero exactly from `start` until
-    /// the update in which the script stops, and the runtime may stop a script by clearing it. The engine then
-    /// leaves an idle channel's audio registers alone.
-    pub is_watched: bool,
-    /// How many channels the script engine serves: 2, or 1 under `script_channel`. An engine for one channel is
-    /// written as if for channel 0, with X = 0 in `start` and one byte where it would have a pair. The runtime moves
-    /// its writes of audio registers and outputs to the right channel.
-    pub script_channels: usize,
-    pub song_output: SongOutput,
-    /// Whether anything else may write the registers that the song writes, so that a held note must be written again
-    /// in every frame.
-    pub song_is_interrupted: bool,
-    /// Whether [`SongEngine::is_playing`] is used.
-    pub asks_if_playing: bool,
-}
-
-impl Context<'_> {
-    /// The position in `units` of each script and routine.
-    pub fn unit_of_each_block(&self) -> BTreeMap<BlockId, usize> {
-        let units = self.units.iter().enumerate();
-        units.flat_map(|(position, unit)| unit.blocks.iter().map(move |block| (*block, position))).collect()
-    }
-
-    /// In a program of several banks, branches to `skip` unless `channel`, or channel X for `None`, plays from this
-    /// one. Changes Y.
-    pub fn skip_other_banks(&self, code: &mut Code, channel: Option<usize>, skip: Label) {
-        if let Some(bank) = self.bank {
-            code.ldy(channel.map_or(OWNER.x(), |channel| (OWNER + channel).into()))
-                .cpy(imm(bank.0))
-                .bne(skip)
-                .note("another bank serves this channel");
-        }
-    }
-
-    /// For a song: branches to `covered` if a script plays on `channel`, or on channel X for `None`. It emits nothing
-    /// where no script can. It changes A and keeps the carry. `heard` is a fresh label for its own use.
-    pub fn skip_if_covered(&self, code: &mut Code, channel: Option<usize>, covered: Label, heard: Label) {
-        if self.song_output != SongOutput::UnderScripts {
-            return;
-        }
-        let only = self.program.module().settings.script_channel.map(Channel::index);
-        match (only, channel) {
-            (None, None) => code.lda(ACTIVE.x()),
-            (None, Some(channel)) => code.lda(ACTIVE + channel),
-            (Some(only), Some(channel)) if only != channel => return,
-            (Some(_), Some(_)) => code.lda(ACTIVE),
-            (Some(only), None) => {
-                code.txa().emit(if only == 0 { Mnemonic::Bne } else { Mnemonic::Beq }, heard.into()).lda(ACTIVE)
-            }
-        };
-        code.bne(covered).note("a script has the channel").label(heard);
-    }
-}
-
 /// One way to play a bank's scripts.
 pub struct ScriptEngine<'a> {
     /// A few words for the build's summary.
     pub layout: String,
-    /// They directly follow [`ACTIVE`], which the engine may use as it likes if it is not watched.
+    /// The last lies directly before [`ACTIVE`], which the engine may use as it likes if it is not watched.
     pub variables: Vec<Variable>,
     pub temp_size: usize,
     /// Tables that go at the very start of the driver, to keep them within a page. Nearly always empty.
@@ -197,7 +94,21 @@ pub struct ScriptEngine<'a> {
     pub update: Code,
     /// Whatever else it needs: subroutines, then tables.
     pub data: Code,
+    /// `None` if [`ACTIVE`] only tells whether a script plays.
+    pub keys: Option<Keys>,
     pub timer: Rc<dyn Fn(Stopwatch<'_>) -> ScriptTiming + 'a>,
+}
+
+/// What [`ACTIVE`] tells about the script on a channel. With these, priorities and `vcsnd_is_playing` take no RAM.
+///
+/// The fragments get a script in Y and a channel in X, as `start` does. They change only A, and run off their ends.
+pub struct Keys {
+    /// For each of [`Context::sounds`], the values that the byte takes. A higher [`Rank`] has higher ones.
+    pub ranges: Vec<RangeInclusive<u8>>,
+    /// Loads the highest value of any script with the same priority. With `None`, the runtime makes a table of them.
+    pub ceiling: Option<Code>,
+    /// Sets the carry if the script plays on the channel. Used only if [`Context::identifies_scripts`].
+    pub is_playing: Code,
 }
 
 /// Bounds on a script engine's `update`, from [`SCRIPT_UPDATE`] to its [`Leave`].
@@ -207,6 +118,9 @@ pub struct ScriptTiming {
     pub idle: Cycles,
     /// With any script on each channel, or none.
     pub worst: Cycles,
+    /// The same for each set of channels that still have a script after the update, as a mask with a bit for each of
+    /// [`Context::script_channels`]. The song is quicker on those. `None` stands for `worst` in all four.
+    pub by_cover: Option<[Cycles; 4]>,
     /// For each of [`Context::sounds`].
     pub scripts: Vec<ScriptCost>,
     /// What each instruction that can run takes.

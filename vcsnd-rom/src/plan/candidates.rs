@@ -2,7 +2,7 @@
 
 use super::choose::Chooser;
 use super::overflow::Overflow;
-use crate::asm::{Code, Image, Variable};
+use crate::asm::{Code, Image};
 use crate::engine::{ScriptEngine, SongEngine};
 use crate::runtime::{BankTiming, Contents, Engines, Memory};
 use crate::timing::Stopwatch;
@@ -36,12 +36,7 @@ pub(super) struct Candidate<'a> {
     slower_than: Cell<Option<Cycles>>,
 }
 
-impl<'a> Engines<'a> {
-    pub(super) fn variables(self) -> [&'a [Variable]; 2] {
-        [self.scripts.map(|engine| &engine.variables), self.songs.map(|engine| &engine.variables)]
-            .map(|variables| variables.map_or(&[][..], Vec::as_slice))
-    }
-
+impl Engines<'_> {
     pub(super) fn temp_size(self) -> usize {
         let sizes = [self.scripts.map(|engine| engine.temp_size), self.songs.map(|engine| engine.temp_size)];
         sizes[0].max(sizes[1]).unwrap_or(0)
@@ -95,7 +90,7 @@ impl Chooser<'_> {
 
     /// The RAM of a driver whose banks have these engines.
     pub fn memory(&self, banks: &[Engines<'_>]) -> Memory {
-        let variables: Vec<_> = banks.iter().map(|engines| engines.variables()).collect();
+        let variables: Vec<_> = banks.iter().map(|engines| self.runtime.variables(*engines)).collect();
         Memory::new(&self.runtime, &variables)
     }
 

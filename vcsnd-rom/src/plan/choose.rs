@@ -9,7 +9,7 @@ use super::overflow::Overflow;
 use super::{BuiltBank, Host, Plan, Site};
 use crate::runtime::{BankTiming, Runtime};
 use vcsnd_core::ir::{Bank, Module};
-use vcsnd_core::{Cycles, Optimize, Program, SoundId};
+use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
 
 pub(super) struct Chooser<'a> {
     pub module: &'a Module,
@@ -54,6 +54,12 @@ impl<'a> Chooser<'a> {
     /// For a driver that holds only `sounds`.
     pub fn for_sounds(program: &'a Program, sounds: &[SoundId], host: &'a dyn Host, is_banked: bool) -> Chooser<'a> {
         Chooser { module: program.module(), host, runtime: Runtime::new(program, sounds, host.caller(), is_banked) }
+    }
+
+    /// This one, and one for the runtime that needs no relay between banks if `backend` may have engines for that.
+    pub fn with_each_runtime(&self, backend: Backend) -> impl Iterator<Item = Chooser<'a>> {
+        let ahead = self.runtime.stopping_ahead().filter(|_| backend == Backend::Native);
+        [self.runtime.clone()].into_iter().chain(ahead).map(|runtime| Chooser { runtime, ..*self })
     }
 
     pub fn site(&self, bank: Bank) -> Site {

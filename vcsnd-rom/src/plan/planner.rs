@@ -108,11 +108,6 @@ impl<'a> Planner<'a> {
     /// One back end serves all the banks, so each is tried on the whole program.
     fn in_banks(&self, host: &dyn Host, open: &[Bank]) -> Result<Plans, Overflow> {
         let chooser = Chooser::new(self.program, host, true);
-        let with_backend = |backend| {
-            let contents = pack(&chooser, &self.units, open, backend, &self.sizes)?;
-            let offers: Vec<_> = contents.iter().map(|contents| chooser.offer(contents, backend)).collect();
-            self.for_each_goal(&chooser, &offers.chunks(1).collect::<Vec<_>>())
-        };
         let better = |one: Result<Plans, Overflow>, other: Result<Plans, Overflow>| match (one, other) {
             (Ok(one), Ok(other)) => {
                 let pairs = one.into_iter().zip(other);
@@ -120,6 +115,19 @@ impl<'a> Planner<'a> {
             }
             (Err(one), Err(other)) => Err(std::cmp::min_by_key(one, other, Overflow::excess)),
             (one, other) => one.or(other),
+        };
+        let with_backend = |backend| {
+            let contents = pack(&chooser, &self.units, open, backend, &self.sizes)?;
+            let with_runtime = |chooser: Chooser<'_>| {
+                let offers: Vec<_> = contents.iter().map(|contents| chooser.offer(contents, backend)).collect();
+                let has_engines = offers.iter().all(|offer| !offer.scripts.is_empty());
+                has_engines.then(|| self.for_each_goal(&chooser, &offers.chunks(1).collect::<Vec<_>>()))
+            };
+            chooser
+                .with_each_runtime(backend)
+                .filter_map(with_runtime)
+                .reduce(better)
+                .expect("the packer found engines")
         };
         backends(chooser.module).into_iter().map(with_backend).reduce(better).expect("there is a back end")
     }
@@ -162,7 +170,8 @@ impl<'a> Planner<'a> {
             host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect();
         let chooser = Chooser::new(self.program, host, contents.len() > 1);
         let mut plans = Vec::new();
-        for backend in backends(module) {
+        let with_runtimes = |backend| chooser.with_each_runtime(backend).map(move |chooser| (backend, chooser));
+        for (backend, chooser) in backends(module).into_iter().flat_map(with_runtimes) {
             let offers: Vec<_> = contents.iter().map(|bank| chooser.offer_with(bank, backend, true)).collect();
             let banks: Vec<_> = offers.iter().map(|offer| chooser.every_layout(offer)).collect();
             if banks.iter().all(|layouts| !layouts.is_empty()) {

@@ -1,139 +1,97 @@
-//! Starting up, stopping, pausing, asking, and setting inputs.
+//! Starting up, stopping, pausing, and setting inputs.
 
-use super::{
-    Engines, INIT, IS_PLAYING, PAUSE, PAUSED, RESUME, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS,
-    STOP, STOP_ALL, STOP_SONG, TIA_AUDV, setter,
-};
-use crate::asm::{Code, Label, Ram, imm};
-use crate::engine::{ACTIVE, AUDV, SONG_STOP, input, output};
+use super::banks::TURNS;
+use super::{Engines, INIT, PAUSE, PAUSED, RESUME, Runtime, STOP, STOP_ALL, STOP_SONG, setter};
+use crate::asm::{Code, Label, imm};
+use crate::engine::{ACTIVE, SONG_STOP, input, output, own};
 use vcsnd_core::{Call, InputId, OutputId};
 
 /// An `rts` just before `vcsnd_update`.
 pub(super) const STAY_PAUSED: Label = Label::new("entry_stay_paused");
 
 impl Runtime<'_> {
-    /// Everywhere that silence must be written to take effect at once and to last.
-    fn volumes(&self) -> Vec<Ram> {
-        if self.restores_volume() { vec![AUDV, TIA_AUDV] } else { vec![AUDV] }
-    }
-
     /// `vcsnd_init` runs on into `vcsnd_stop_all`, and that into `vcsnd_stop_song`.
     pub(super) fn emit_init(&self, code: &mut Code, engines: Engines<'_>) {
         let module = self.module();
-        code.heading("Call once, with any RAM contents. Both channels fall silent.").label(INIT);
-        let mut in_a = None;
-        let mut load = |code: &mut Code, value: u8| {
-            if in_a.replace(value) != Some(value) {
-                code.lda(imm(value));
-            }
-        };
+        let mut init = Code::new();
         for (number, declared) in module.inputs.iter().enumerate() {
-            load(code, declared.first);
-            code.sta(input(InputId(number)));
+            init.lda(imm(declared.first)).sta(input(InputId(number)));
         }
         let outputs = (0..module.outputs.len()).map(|number| output(OutputId(number)));
-        let mut cleared: Vec<Ram> = outputs.flat_map(|output| [output, output + 1]).collect();
-        cleared.extend(self.has(Call::Pause).then_some(PAUSED));
-        if !cleared.is_empty() || !self.has(Call::StopAll) {
-            load(code, 0);
+        let cleared = outputs.flat_map(|output| [output, output + 1]);
+        let cleared = cleared.chain(self.has(Call::Pause).then_some(PAUSED));
+        for byte in cleared.chain((0..self.turns_size()).map(|byte| TURNS + byte)) {
+            init.lda(imm(0)).sta(byte);
         }
-        for byte in cleared {
-            code.sta(byte);
-        }
-
         if self.has(Call::StopAll) {
-            code.heading("Stops both scripts and the song.").label(STOP_ALL).lda(imm(0));
+            init.heading("Stops the scripts and the song.").label(STOP_ALL);
         }
-        if let Some(reset) = engines.scripts.and_then(|scripts| scripts.reset.as_ref()) {
-            code.append(reset);
-        } else if self.has_scripts {
-            code.sta(ACTIVE).sta(ACTIVE + 1);
+        init.lda(imm(0)).optimize(&[]);
+        code.heading("Call once, with any RAM contents. The driver's channels fall silent.").label(INIT).append(&init);
+
+        match engines.scripts.and_then(|scripts| scripts.reset.as_ref()) {
+            Some(reset) => _ = code.append(reset),
+            None => (0..self.script_channels.len()).for_each(|slot| _ = code.sta(ACTIVE + slot)),
         }
         self.emit_stop_song(code, engines);
     }
 
+    /// Takes A = 0.
     fn emit_stop_song(&self, code: &mut Code, engines: Engines<'_>) {
-        let is_entry = self.has(Call::StopSong) && self.has_songs;
+        let is_entry = self.has(Call::StopSong) && self.has_songs();
+        for channel in self.owned_channels() {
+            if !is_entry || !self.song_channels.contains(&channel) {
+                self.emit_silence(code, channel);
+            }
+        }
         if is_entry {
             code.heading("Stops the song, and leaves the scripts running.").label(STOP_SONG).lda(imm(0));
+            self.emit_silence_song(code, "entry_covered");
         }
-        for channel in 0..2 {
-            let covered = (is_entry && self.has_scripts).then_some(Label::new("entry_covered").nth(channel));
-            if let Some(covered) = covered {
-                code.ldx(ACTIVE + channel).bne(covered).note("a script has this channel");
-            }
-            for volume in self.volumes() {
-                code.sta(volume + channel);
-            }
-            if let Some(covered) = covered {
-                code.label(covered);
-            }
-            if self.relays_song() {
-                code.sta(SONG_REGISTERS[2] + channel);
-            }
-        }
-        if self.has_song_bank() {
-            code.sta(SONG_BANK);
-        }
+        self.emit_release_song(code);
         if let Some(songs) = engines.songs {
             code.label(SONG_STOP).append(&songs.stop);
         }
-        if self.has(Call::StopSong) && !self.has_songs {
+        if self.has(Call::StopSong) && !self.has_songs() {
             code.comment("There is no song to stop.").label(STOP_SONG);
         }
-        if self.has(Call::Stop) && !self.has_scripts {
+        if self.has(Call::Stop) && !self.has_scripts() {
             code.comment("There is no script to stop.").label(STOP);
         }
         code.rts();
     }
 
     pub(super) fn emit_optional_calls(&self, code: &mut Code, engines: Engines<'_>) {
-        if self.has(Call::Stop) && self.has_scripts {
-            self.emit_stop(code);
-        }
-        if self.has(Call::IsPlaying) {
-            self.emit_is_playing(code, engines);
+        if self.has(Call::Stop) && self.has_scripts() {
+            self.emit_stop(code, engines);
         }
         for number in self.settable_inputs() {
             self.emit_setter(code, number);
         }
         if self.has(Call::Pause) {
-            let volume = if self.restores_volume() { TIA_AUDV } else { AUDV };
-            code.heading("Silences both channels and stops time.").label(PAUSE);
-            code.ldx(imm(0)).stx(volume).stx(volume + 1).inx().stx(PAUSED).rts();
+            code.heading("Silences the driver's channels and stops time.").label(PAUSE).ldx(imm(0));
+            for channel in self.owned_channels() {
+                code.stx(self.heard_volume() + channel);
+            }
+            code.inx().stx(PAUSED).rts();
             code.heading("Ends a pause.").label(RESUME).lsr(PAUSED).label(STAY_PAUSED).rts();
         }
     }
 
-    fn emit_stop(&self, code: &mut Code) {
-        let done = Label::new("entry_stopped");
+    fn emit_stop(&self, code: &mut Code, engines: Engines<'_>) {
+        let [known, alone, done] = ["entry_stops_jingle", "entry_stop_one", "entry_stopped"].map(Label::new);
+        let slot = self.named_slot();
         code.heading("Stops the script on channel X.").label(STOP);
-        if self.has_songs {
-            code.lda(ACTIVE.x()).beq(done).note("leave the song alone");
+        if self.has_jingles() {
+            self.ranking(engines).emit_test(code, slot, |rank| rank.is_jingle, known);
+            self.emit_stop_jingle(code.bcc(alone));
+            code.rts().label(alone);
         }
-        code.lda(imm(0)).sta(ACTIVE.x());
-        for volume in self.volumes() {
-            code.sta(volume.x());
+        if self.shares_a_channel() {
+            code.lda(own(ACTIVE, slot)).beq(done).note("leave the song alone");
         }
+        self.emit_stop_script(code.lda(imm(0)), slot);
         code.label(done).rts();
-    }
-
-    fn emit_is_playing(&self, code: &mut Code, engines: Engines<'_>) {
-        let [yes, no, channel, other] = ["entry_yes", "entry_no", "entry_ask", "entry_other"].map(Label::new);
-        code.heading("Returns A = 1 if sound A is playing, else 0, with the Z flag to match.").label(IS_PLAYING);
-        if self.has_scripts {
-            code.ldx(imm(1)).label(channel).ldy(ACTIVE.x()).beq(other);
-            code.cmp(SCRIPT_NUMBER.x()).beq(yes).label(other).dex().bpl(channel);
-        }
-        if self.has_songs {
-            code.cmp(SONG_NUMBER).bne(no);
-            match engines.songs {
-                Some(songs) if !self.is_banked => code.append(&songs.is_playing),
-                _ => code.lda(SONG_BANK),
-            };
-            code.bne(yes);
-        }
-        code.label(no).lda(imm(0)).rts().label(yes).lda(imm(1)).rts();
     }
 
     fn emit_setter(&self, code: &mut Code, number: InputId) {

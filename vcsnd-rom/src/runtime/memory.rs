@@ -1,6 +1,8 @@
 //! The driver's RAM.
 
-use super::{Caller, PAUSED, PRIORITY, Runtime, SCRIPT_NUMBER, SONG_BANK, SONG_NUMBER, SONG_REGISTERS, TIA_AUDV};
+use super::banks::{HOLD, RELAY, TURNS};
+use super::ranks::Source;
+use super::{Caller, Engines, PAUSED, Runtime, SONG_BANK, SONG_NUMBER, TAG};
 use crate::asm::{Name, Ram, Variable};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER, TEMP, input, output};
 use std::collections::BTreeMap;
@@ -30,36 +32,29 @@ fn total_size(variables: &[Variable]) -> usize {
 }
 
 impl Memory {
-    /// `banks` gives the variables of each bank's script engine and song engine.
-    pub fn new(runtime: &Runtime<'_>, banks: &[[&[Variable]; 2]]) -> Memory {
-        let mut variables = Vec::new();
+    /// `banks` gives each bank's [`Runtime::variables`].
+    pub fn new(runtime: &Runtime<'_>, banks: &[[Vec<Variable>; 2]]) -> Memory {
         let mut aliases = vec![Vec::new(); banks.len()];
-        if runtime.has_scripts {
-            variables.push(ACTIVE.holds(2, "each channel's script"));
-        }
-        for (kind, &(shared, purpose)) in SHARED.iter().enumerate() {
+        let [scripts, songs] = [0, 1].map(|kind| -> Vec<Variable> {
             if !runtime.is_banked {
-                for bank in banks {
-                    variables.extend_from_slice(bank[kind]);
-                }
-                continue;
+                return banks.iter().flat_map(|bank| &bank[kind]).cloned().collect();
             }
+            let (shared, purpose) = SHARED[kind];
+            let size = banks.iter().map(|bank| total_size(&bank[kind])).max().unwrap_or(0);
+            // Each bank's variables end where the shared state does, since a script engine's last is next to `ACTIVE`.
             for (aliases, bank) in aliases.iter_mut().zip(banks) {
-                let places = (0..).map(|count| shared + total_size(&bank[kind][..count]));
+                let places = (0..).map(|count| shared + (size - total_size(&bank[kind][count..])));
                 aliases.extend(bank[kind].iter().cloned().zip(places));
             }
-            let size = banks.iter().map(|bank| total_size(bank[kind])).max().unwrap_or(0);
-            variables.extend((size > 0).then(|| shared.holds(size, purpose)));
-        }
-        variables.extend(runtime.own_variables());
+            Vec::from_iter((size > 0).then(|| shared.holds(size, purpose)))
+        });
+        let active =
+            runtime.has_scripts().then(|| ACTIVE.holds(runtime.script_channels.len(), "each channel's script"));
+        let variables = scripts.into_iter().chain(active).chain(songs).chain(runtime.own_variables()).collect();
 
         let [audc, audf, audv] = TIA_AUDIO;
-        let volume = match runtime.caller {
-            Caller::Jukebox { volumes } => (AUDV.name, volumes),
-            Caller::Game if runtime.restores_volume() => (TIA_AUDV.name, audv),
-            Caller::Game => (AUDV.name, audv),
-        };
-        let registers = vec![(AUDC.name, audc), (AUDF.name, audf), volume];
+        let audv = if let Caller::Jukebox { volumes } = runtime.caller { volumes } else { audv };
+        let registers = vec![(AUDC.name, audc), (AUDF.name, audf), (runtime.heard_volume().name, audv)];
         Memory { variables, aliases, registers }
     }
 
@@ -89,23 +84,50 @@ impl Memory {
 }
 
 impl Runtime<'_> {
+    /// What a bank's script engine and its song engine need. In a program of one bank, that includes what the runtime
+    /// must store because an engine's state does not tell it.
+    pub fn variables(&self, engines: Engines<'_>) -> [Vec<Variable>; 2] {
+        let mut scripts = engines.scripts.map(|engine| engine.variables.clone()).unwrap_or_default();
+        let mut songs = engines.songs.map(|engine| engine.variables.clone()).unwrap_or_default();
+        if !self.is_banked && matches!(self.key_source(engines), Source::Tags(_)) {
+            scripts.insert(0, self.tag());
+        }
+        if !self.is_banked && self.stores_song_number(engines.songs) {
+            songs.push(song_number());
+        }
+        [scripts, songs]
+    }
+
+    fn tag(&self) -> Variable {
+        let purpose = match (self.has_priorities(), self.tells_scripts_apart()) {
+            (true, true) => "the priority and the number of each channel's script",
+            (true, false) => "the priority of each channel's script",
+            (false, true) => "the number of each channel's script",
+            (false, false) => "whether each channel's script is a jingle or holds the song",
+        };
+        TAG.holds(self.script_channels.len(), purpose)
+    }
+
     fn own_variables(&self) -> Vec<Variable> {
-        let is_asked = self.has(Call::IsPlaying);
-        let [audc, audf, audv] = SONG_REGISTERS;
-        let optional = [
-            (self.has_priorities, PRIORITY, 2, "the priority of each channel's script"),
-            (is_asked && self.has_scripts, SCRIPT_NUMBER, 2, "the number of each channel's script"),
-            (is_asked && self.has_songs, SONG_NUMBER, 1, "the number of the song"),
-            (self.is_banked && self.has_scripts, OWNER, 2, "the bank of each channel's script"),
-            (self.has_song_bank(), SONG_BANK, 1, "the bank of the song plus 1, or 0"),
-            (self.relays_song(), audc, 2, "the song's waveforms"),
-            (self.relays_song(), audf, 2, "the song's pitches"),
-            (self.relays_song(), audv, 2, "the song's volumes"),
-            (self.restores_volume(), AUDV, 2, "each channel's volume"),
-            (self.has(Call::Pause), PAUSED, 1, "1 during a pause"),
-        ];
-        let wanted = optional.iter().copied().filter(|(is_wanted, ..)| *is_wanted);
-        let mut variables: Vec<Variable> = wanted.map(|(_, ram, size, purpose)| ram.holds(size, purpose)).collect();
+        let mut variables = Vec::new();
+        if self.is_banked {
+            let relayed = if self.relays_song() { self.song_channels.len() } else { 0 };
+            variables.extend((self.tags.is_some() && !self.stops_ahead).then(|| self.tag()));
+            variables.extend(self.stores_song_number(None).then(song_number));
+            variables.extend([
+                OWNER.holds(self.script_channels.len(), "the bank of each channel's script"),
+                SONG_BANK.holds(self.has_songs().into(), "the bank of the song plus 1, or 0"),
+                RELAY[0].holds(relayed, "the song's waveforms"),
+                RELAY[1].holds(relayed, "the song's pitches"),
+                RELAY[2].holds(relayed, "the song's volumes"),
+                HOLD.holds(self.holds_relayed_song().into(), "whether the song is held"),
+                TURNS.holds(self.turns_size(), "the banks whose updates are still to come in this frame"),
+            ]);
+        }
+        variables.push(AUDV.holds(self.channels_with_volume_copy().len(), "each channel's volume"));
+        variables.push(PAUSED.holds(self.has(Call::Pause).into(), "1 during a pause"));
+        variables.retain(|variable| variable.size > 0);
+
         let module = self.module();
         for (number, declared) in module.inputs.iter().enumerate() {
             let (least, most) = declared.range.clone().into_inner();
@@ -118,4 +140,8 @@ impl Runtime<'_> {
         }
         variables
     }
+}
+
+fn song_number() -> Variable {
+    SONG_NUMBER.holds(1, "the number of the song")
 }

@@ -1,9 +1,14 @@
 //! The entry points that a game calls, put around a bank's engines.
 
+mod banks;
 mod calls;
+mod channels;
+mod is_playing;
 mod memory;
 mod names;
+mod numbers;
 mod play;
+mod ranks;
 mod timing;
 mod update;
 
@@ -12,7 +17,9 @@ pub(crate) use names::public_name;
 pub(crate) use timing::BankTiming;
 
 use crate::asm::{Code, Label, Ram};
-use crate::engine::{Context, Leave, ScriptEngine, SongEngine, SongOutput};
+use crate::engine::{AUDV, Context, Leave, Rank, ScriptEngine, SongEngine};
+use channels::{allowed_channels, shifted};
+use ranks::Tags;
 use vcsnd_core::ir::{Bank, Module, Unit};
 use vcsnd_core::{Call, InputId, Optimize, Program, SoundId};
 
@@ -41,13 +48,10 @@ pub(crate) const SCRIPT_DATA: Label = Label::new("entry_script_data");
 pub(crate) const SONG_DATA: Label = Label::new("entry_song_data");
 pub(crate) const SOUND_TABLES: Label = Label::new("entry_tables");
 
-const PRIORITY: Ram = Ram::new("channel_priority");
-const SCRIPT_NUMBER: Ram = Ram::new("channel_sound");
+const TAG: Ram = Ram::new("channel_tag");
 const SONG_NUMBER: Ram = Ram::new("music_sound");
 const SONG_BANK: Ram = Ram::new("music_bank");
 const PAUSED: Ram = Ram::new("entry_paused");
-/// `AUDC`, `AUDF` and `AUDV` of a song that another bank's script may cover.
-const SONG_REGISTERS: [Ram; 3] = [Ram::new("music_audc"), Ram::new("music_audf"), Ram::new("music_audv")];
 /// The TIA's own `AUDV0`, for when the engines' is a byte of RAM.
 pub(crate) const TIA_AUDV: Ram = Ram::new("entry_tia_audv");
 
@@ -105,33 +109,52 @@ pub(crate) struct Engines<'a> {
 }
 
 /// What the entry points of every bank of a program have to do.
+#[derive(Clone)]
 pub(crate) struct Runtime<'a> {
     pub program: &'a Program,
     pub caller: Caller,
     pub is_banked: bool,
     calls: Vec<Call>,
-    has_scripts: bool,
-    has_songs: bool,
-    has_priorities: bool,
+    /// Those of all the banks.
+    scripts: Vec<SoundId>,
+    songs: Vec<SoundId>,
+    /// Where they can play. Empty if there are none.
+    script_channels: &'static [usize],
+    song_channels: &'static [usize],
+    /// By sound number.
+    ranks: Vec<Rank>,
+    /// `None` if no call needs to know anything about the script on a channel.
+    tags: Option<Tags>,
+    /// See [`Context::stops_ahead`].
+    stops_ahead: bool,
 }
 
 impl<'a> Runtime<'a> {
     /// For a driver that holds `sounds`.
     pub fn new(program: &'a Program, sounds: &[SoundId], caller: Caller, is_banked: bool) -> Runtime<'a> {
         let module = program.module();
-        let scripts = sounds.iter().map(|sound| &module[*sound]).filter(|sound| sound.song().is_none());
-        let priorities: Vec<u8> = scripts.map(|script| script.priority).collect();
+        let (songs, scripts): (Vec<_>, Vec<_>) = sounds.iter().partition(|sound| module[**sound].song().is_some());
         let is_game = caller == Caller::Game;
-        Runtime {
+        let ranks = module.sounds.iter().map(|sound| Rank {
+            priority: if is_game || module.settings.jukebox_priorities { sound.priority } else { 0 },
+            holds_song: sound.holds_song && !songs.is_empty(),
+            is_jingle: sound.partner.is_some(),
+        });
+        let mut runtime = Runtime {
             program,
             caller,
             is_banked,
             calls: if is_game { module.settings.calls.iter().copied().collect() } else { Vec::new() },
-            has_scripts: !priorities.is_empty(),
-            has_songs: priorities.len() < sounds.len(),
-            has_priorities: (is_game || module.settings.jukebox_priorities)
-                && priorities.iter().any(|priority| *priority != priorities[0]),
-        }
+            script_channels: allowed_channels(&scripts, module.settings.script_channel),
+            song_channels: allowed_channels(&songs, module.settings.song_channel),
+            ranks: ranks.collect(),
+            scripts,
+            songs,
+            tags: None,
+            stops_ahead: false,
+        };
+        runtime.tags = Tags::new(&runtime, 0).filter(|_| runtime.needs_keys());
+        runtime
     }
 
     fn module(&self) -> &'a Module {
@@ -142,23 +165,24 @@ impl<'a> Runtime<'a> {
         self.calls.contains(&call)
     }
 
+    fn has_scripts(&self) -> bool {
+        !self.scripts.is_empty()
+    }
+
+    fn has_songs(&self) -> bool {
+        !self.songs.is_empty()
+    }
+
     fn is_watched(&self) -> bool {
-        let is_asked = [Call::PlayAny, Call::Stop, Call::IsPlaying].iter().any(|call| self.has(*call));
-        is_asked || self.has_songs || self.is_banked || self.has_priorities
+        let is_asked = [Call::Stop, Call::IsPlaying].iter().any(|call| self.has(*call));
+        let picks_channel = self.has(Call::PlayAny) && self.script_channels.len() > 1;
+        let affects_song = self.shares_a_channel() || self.can_hold_song();
+        is_asked || picks_channel || affects_song || self.is_banked || self.has_priorities() || self.has_jingles()
     }
 
     /// A script writes a volume once and the TIA cannot be read, so only a copy in RAM outlives a pause.
     fn restores_volume(&self) -> bool {
-        self.has(Call::Pause) && self.has_scripts
-    }
-
-    /// A script may stop after the song's bank has had its turn. Its own bank then needs the song's registers.
-    fn relays_song(&self) -> bool {
-        self.is_banked && self.has_scripts && self.has_songs
-    }
-
-    fn has_song_bank(&self) -> bool {
-        self.is_banked && self.has_songs
+        self.has(Call::Pause) && self.has_scripts()
     }
 
     fn update_has_ending(&self) -> bool {
@@ -174,11 +198,8 @@ impl<'a> Runtime<'a> {
     }
 
     /// What the script engine and the song engine of a bank are built for.
-    pub fn contexts<'b>(&self, contents: &'b Contents, optimize: Optimize, has_budget: bool) -> [Context<'b>; 2]
-    where
-        'a: 'b,
-    {
-        let [audc, audf, audv] = SONG_REGISTERS;
+    pub fn contexts<'b>(&'b self, contents: &'b Contents, optimize: Optimize, has_budget: bool) -> [Context<'b>; 2] {
+        let is_interrupted = self.has(Call::Pause) || self.shares_a_channel() || self.can_hold_song();
         let scripts = Context {
             program: self.program,
             units: &contents.script_units,
@@ -188,13 +209,11 @@ impl<'a> Runtime<'a> {
             leave: self.scripts_leave(contents),
             bank: self.is_banked.then_some(contents.bank),
             is_watched: self.is_watched(),
-            script_channels: 2,
-            song_is_interrupted: self.has(Call::Pause) || self.has_scripts && !self.is_banked,
-            song_output: match (self.has_scripts, self.is_banked) {
-                (false, _) => SongOutput::TIA,
-                (true, false) => SongOutput::UnderScripts,
-                (true, true) => SongOutput::To { audc, audf, audv },
-            },
+            script_channels: self.script_channels.len(),
+            ranks: &self.ranks,
+            stops_ahead: self.stops_ahead,
+            song_output: self.song_output(),
+            song_is_interrupted: is_interrupted && !self.relays_song(),
             asks_if_playing: self.has(Call::IsPlaying),
         };
         let songs =
@@ -230,22 +249,25 @@ impl<'a> Runtime<'a> {
         let mut tables = Code::new();
         self.emit_init(&mut code, engines);
         self.emit_play(&mut code, &mut tables, contents, engines);
+        if self.has(Call::IsPlaying) {
+            self.emit_is_playing(&mut code, &mut tables, contents, engines);
+        }
         self.emit_optional_calls(&mut code, engines);
         self.emit_update(&mut code, contents, engines);
         code.label(SCRIPT_DATA);
         if let Some(scripts) = engines.scripts {
-            code.append(&scripts.data);
+            code.append(&self.on_script_channel(&scripts.data));
         }
         code.label(SONG_DATA);
         if let Some(songs) = engines.songs {
             code.append(&songs.data);
         }
-        code.label(SOUND_TABLES).append(&tables).settle();
+        code.label(SOUND_TABLES).append(&tables);
+        // A copy of channel 1's volume alone is the only byte of its variable.
+        if self.channels_with_volume_copy() == [1] {
+            code = shifted(&code, -1, |name| name == AUDV.name);
+        }
+        code.settle();
         code
     }
-}
-
-/// The value of `SONG_BANK` while a song of `bank` plays.
-fn song_bank_mark(bank: Bank) -> u8 {
-    bank.0 + 1
 }

@@ -9,10 +9,11 @@ use vcsnd_core::{Cycles, SoundId};
 /// Every time counts the caller's `JSR` and the last `RTS`.
 #[derive(Clone)]
 pub(crate) struct BankTiming {
-    /// What an update spends outside the engines.
-    overhead: Cycles,
+    overhead: Overhead,
     pub scripts: ScriptTiming,
     songs: SongTiming,
+    /// For each script that is half of a jingle, the position of the other half.
+    other_halves: Vec<Option<usize>>,
     /// Each entry point but the update.
     pub calls: Vec<(Label, Cycles)>,
     /// The most bytes that any entry point pushes.
@@ -28,14 +29,14 @@ impl BankTiming {
         engines: Engines<'_>,
         limit: Cycles,
     ) -> Option<BankTiming> {
-        let overhead = JSR + overhead(watch, runtime, contents, engines);
+        let overhead = Overhead::new(watch, runtime, contents, engines);
         let scripts = engines.scripts.map(|engine| (engine.timer)(watch)).unwrap_or_default();
-        if overhead + scripts.worst > limit {
+        if overhead.around_all + scripts.worst > limit {
             return None;
         }
         let songs = match engines.songs {
             Some(engine) => {
-                let left = limit - overhead - scripts.worst;
+                let left = limit - overhead.around_all - scripts.worst;
                 SongTiming::new(watch, engine, contents.songs.len(), runtime.song_leave().label(), left)?
             }
             None => SongTiming::default(),
@@ -45,26 +46,35 @@ impl BankTiming {
         let mut calls = Vec::new();
         for entry in runtime.entry_points().into_iter().filter(|entry| *entry != UPDATE) {
             let mut longest = Cycles(0);
-            for path in arguments(watch, entry, contents).into_iter().flat_map(|start| watch.paths_to(start, None)) {
+            for path in
+                arguments(watch, entry, runtime, contents).into_iter().flat_map(|start| watch.paths_to(start, None))
+            {
                 longest = longest.max(JSR + path.cycles);
                 stack = stack.max(path.deepest);
             }
             calls.push((entry, longest));
         }
-        Some(BankTiming { overhead, scripts, songs, calls, stack })
+        let other_half = |script: &SoundId| contents.scripts.binary_search(&runtime.module()[*script].partner?).ok();
+        let other_halves = contents.scripts.iter().map(other_half).collect();
+        Some(BankTiming { overhead, scripts, songs, other_halves, calls, stack })
     }
 
     /// An update, whatever is playing.
     pub fn worst(&self) -> Cycles {
-        self.overhead + self.scripts.worst + self.songs.worst()
+        self.overhead.around(self.scripts.worst + self.songs.worst(), self.scripts.worst)
     }
 
     /// An update in which only `sound` plays, once.
     pub fn alone(&self, contents: &Contents, sound: SoundId) -> Option<Cycles> {
-        let script =
-            contents.scripts.binary_search(&sound).map(|script| self.scripts.scripts[script].alone + self.songs.idle);
-        let song = contents.songs.binary_search(&sound).map(|song| self.scripts.idle + self.songs.songs[song]);
-        Some(self.overhead + script.or(song).ok()?)
+        let ScriptTiming { idle, worst, scripts, .. } = &self.scripts;
+        let (scripts, song) = match contents.scripts.binary_search(&sound) {
+            Ok(script) => {
+                let other_half = self.other_halves[script].map_or(Cycles(0), |half| scripts[half].alone - *idle);
+                ((scripts[script].alone + other_half).min(*worst), self.songs.idle)
+            }
+            Err(_) => (*idle, self.songs.songs[contents.songs.binary_search(&sound).ok()?]),
+        };
+        Some(self.overhead.around(scripts + song, scripts).min(self.worst()))
     }
 
     pub fn call(&self, entry: Label) -> Cycles {
@@ -74,7 +84,10 @@ impl BankTiming {
 
     /// The updates of all the banks together. Each channel's script, and the song, is in only one of them.
     pub fn whole_frame(banks: &[&BankTiming]) -> Cycles {
-        let idle: Cycles = banks.iter().map(|bank| bank.overhead + bank.scripts.idle).sum::<Cycles>();
+        if let [bank] = banks {
+            return bank.worst();
+        }
+        let idle: Cycles = banks.iter().map(|bank| bank.overhead.around(bank.scripts.idle, bank.scripts.idle)).sum();
         let song = banks.iter().map(|bank| bank.songs.worst()).max().unwrap_or_default();
         let both_in_one = banks.iter().map(|bank| bank.scripts.worst - bank.scripts.idle).max().unwrap_or_default();
         let mut singles: Vec<Cycles> = banks.iter().map(|bank| bank.dearest_script() - bank.scripts.idle).collect();
@@ -88,9 +101,10 @@ impl BankTiming {
 }
 
 /// Each way in which a game may call `entry`.
-fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Machine> {
+fn arguments(watch: Stopwatch<'_>, entry: Label, runtime: &Runtime<'_>, contents: &Contents) -> Vec<Machine> {
     let on_each_channel = |start: Machine| [start.clone().with_x(0), start.with_x(1)];
-    let each_sound = contents.sounds().into_iter().map(|sound| watch.at(entry).with_a(sound.0 as u8));
+    let startable = contents.sounds().into_iter().filter(|sound| !runtime.module().is_second_half(*sound));
+    let each_sound = startable.map(|sound| watch.at(entry).with_a(sound.0 as u8));
     match entry {
         PLAY => each_sound.flat_map(on_each_channel).collect(),
         PLAY_ANY => each_sound.collect(),
@@ -99,19 +113,40 @@ fn arguments(watch: Stopwatch<'_>, entry: Label, contents: &Contents) -> Vec<Mac
     }
 }
 
-/// The runtime's own code before, between and after the engines.
-fn overhead(watch: Stopwatch<'_>, runtime: &Runtime<'_>, contents: &Contents, engines: Engines<'_>) -> Cycles {
-    let scripts = engines.scripts.map(|_| (SCRIPT_UPDATE, runtime.scripts_leave(contents).label()));
-    let song = engines.songs.map(|_| (SONG_UPDATE, runtime.song_leave().label()));
-    let gaps: Vec<(Label, Option<Label>)> = scripts.into_iter().chain(song).collect();
-    longest_around(watch, Some(UPDATE), &gaps)
+/// The runtime's own code before, between and after the engines, with the caller's `JSR`.
+#[derive(Clone, Default)]
+struct Overhead {
+    /// In an update that runs all of the bank's engines.
+    around_all: Cycles,
+    /// In one that leaves out the song, because it is held or is another bank's.
+    without_song: Cycles,
+    /// In one that runs no engine, as during a pause.
+    alone: Cycles,
 }
 
-/// The longest way from `start` to the return, leaving out the code from the start to the end of each gap.
-fn longest_around(watch: Stopwatch<'_>, start: Option<Label>, gaps: &[(Label, Option<Label>)]) -> Cycles {
-    let Some(start) = start else { return Cycles(0) };
-    let paths = watch.paths_to(watch.at(start), gaps.first().map(|(enter, _)| *enter));
-    let rest = gaps.split_first().map(|((_, leave), later)| longest_around(watch, *leave, later));
-    let whole = paths.iter().map(|path| path.cycles + path.stop.and(rest).unwrap_or_default());
-    whole.max().unwrap_or_default()
+impl Overhead {
+    fn new(watch: Stopwatch<'_>, runtime: &Runtime<'_>, contents: &Contents, engines: Engines<'_>) -> Overhead {
+        let scripts = engines.scripts.map(|_| (SCRIPT_UPDATE, runtime.scripts_leave(contents).label()));
+        let song = engines.songs.map(|_| (SONG_UPDATE, runtime.song_leave().label()));
+        // The longest way that has returned before each engine, and then the longest through them all.
+        let mut returns = Vec::new();
+        let (mut from, mut so_far) = (Some(UPDATE), JSR);
+        for (enter, leave) in scripts.into_iter().chain(song) {
+            let paths = watch.paths_to(watch.at(from.expect("only the last engine returns")), Some(enter));
+            let longest =
+                |enters| paths.iter().filter(|path| path.stop.is_some() == enters).map(|path| path.cycles).max();
+            returns.push(longest(false).map_or(Cycles(0), |cycles| so_far + cycles));
+            (from, so_far) = (leave, so_far + longest(true).unwrap_or_default());
+        }
+        Overhead {
+            around_all: so_far + from.map_or(Cycles(0), |from| watch.longest(watch.at(from), None)),
+            without_song: returns.get(1).copied().unwrap_or_default(),
+            alone: returns[0],
+        }
+    }
+
+    /// The longest update, given the longest time of the engines together, and of the script engine.
+    fn around(&self, engines: Cycles, scripts: Cycles) -> Cycles {
+        (self.around_all + engines).max(self.without_song + scripts).max(self.alone)
+    }
 }

@@ -1,4 +1,4 @@
-//! Sets of plain effects cost no more than in SpiceWare's driver, in anything.
+//! Sets of plain effects take less ROM than in SpiceWare's driver, the same RAM, and at most 2 cycles more.
 
 use super::{Witness, longest_update, native, seeds};
 use fastrand::Rng;
@@ -6,8 +6,8 @@ use vcsnd_core::{Cycles, Optimize, SoundId};
 use vcsnd_rom::Driver;
 use vcsnd_testkit::driver_agrees_with_model;
 
-/// With `JSR` and `RTS`.
-const HIS_CYCLES: Cycles = Cycles(70 + 12);
+/// His 70, a page crossing on each channel, the `JSR` and the `RTS`.
+const MOST_CYCLES: Cycles = Cycles(70 + 2 + 12);
 
 fn noise(rng: &mut Rng) -> String {
     format!("MOVI AUDC, {} MOVI AUDF, {} MOVI AUDV, {} DONE\n", rng.u8(..16), rng.u8(..32), rng.u8(1..16))
@@ -50,7 +50,7 @@ fn sets_of_tones_of_every_size() {
         let total = 255 - (seed as usize * 37) % 254;
         let effects = rng.usize(1..=total.div_ceil(10));
         let source = set(&mut rng, effects, total, tones);
-        assert!(cycles_of(&source, total) <= HIS_CYCLES, "{effects} effects in {total}");
+        assert!(cycles_of(&source, total) <= MOST_CYCLES, "{effects} effects in {total}");
     }
 }
 
@@ -60,7 +60,7 @@ fn sets_of_noise_at_the_sizes_where_tables_meet_page_boundaries() {
     for total in [96, 97, 128, 129, 145, 161, 164, 193, 194, 224, 225, 255] {
         for effects in [1, 20] {
             let source = set(&mut rng, effects, total, noise);
-            assert!(cycles_of(&source, total) <= HIS_CYCLES, "{effects} effects in {total}");
+            assert!(cycles_of(&source, total) <= MOST_CYCLES, "{effects} effects in {total}");
         }
     }
 }
@@ -72,6 +72,6 @@ fn sets_of_very_many_short_effects() {
         [(40, 120), (40, 150), (40, 200), (50, 228), (75, 225), (60, 240), (127, 255), (200, 255), (255, 255)]
     {
         let source = set(&mut rng, effects, total, noise);
-        assert!(cycles_of(&source, total) <= HIS_CYCLES, "{effects} effects in {total}");
+        assert!(cycles_of(&source, total) <= MOST_CYCLES, "{effects} effects in {total}");
     }
 }

@@ -1,54 +1,11 @@
 //! What a game can do at run time. The expected values are written out, so that these hold the model too.
 
+use crate::both::in_every_layout;
 use crate::program;
 use vcsnd_core::Channel::{One, Zero};
-use vcsnd_core::{Call, Channel, Frame, Model, Program, Registers, SoundId};
+use vcsnd_core::{Call, Frame, Registers};
 use vcsnd_rom::Driver;
-use vcsnd_testkit::{Game, audible};
-
-/// The model and one layout, which must give the same frames.
-struct Both<'a> {
-    program: &'a Program,
-    model: Model<'a>,
-    game: Game,
-}
-
-impl Both<'_> {
-    fn sound(&self, name: &str) -> SoundId {
-        self.program.sound(name).unwrap()
-    }
-
-    fn play(&mut self, name: &str, channel: Channel) -> &mut Self {
-        self.model.play(self.sound(name), channel);
-        self.game.play(self.sound(name), channel);
-        self
-    }
-
-    fn play_any(&mut self, name: &str) -> &mut Self {
-        self.model.play_any(self.sound(name));
-        self.game.play_any(self.sound(name));
-        self
-    }
-
-    fn frames(&mut self, count: usize) -> Vec<Frame> {
-        let frames: Vec<Frame> = (0..count).map(|_| audible(self.game.update())).collect();
-        assert_eq!(frames, (0..count).map(|_| audible(self.model.update())).collect::<Vec<_>>());
-        frames
-    }
-
-    fn volumes(&mut self) -> [u8; 2] {
-        self.frames(1)[0].map(|channel| channel.audv)
-    }
-}
-
-fn in_every_layout(source: &str, test: impl Fn(&mut Both<'_>)) {
-    let program = program(source);
-    let drivers = Driver::every_layout(&program);
-    assert!(!drivers.is_empty());
-    for (seed, driver) in (0..).zip(&drivers) {
-        test(&mut Both { program: &program, model: Model::new(&program), game: Game::new(driver, seed) });
-    }
-}
+use vcsnd_testkit::audible;
 
 /// Each has its own volume, and `twin` has the priority of `middle`.
 const RANKED: &str = "
@@ -175,5 +132,5 @@ fn equal_priorities_cost_nothing() {
         format!("script a {{ priority {first} MOVI AUDV, 1 DONE }} script b {{ priority {second} MOVI AUDV, 2 DONE }}")
     };
     assert_eq!(size(&pair(9, 9)), size(&pair(0, 0)));
-    assert_eq!(size(&pair(0, 9)).1, size(&pair(0, 0)).1 + 2);
+    assert_eq!(size(&pair(0, 9)).1, size(&pair(0, 0)).1, "a position in a table tells the priority");
 }

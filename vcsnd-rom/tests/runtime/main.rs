@@ -2,10 +2,13 @@
 
 mod agreement;
 mod banks;
+mod both;
 mod budgets;
 mod calls;
 mod cartridge;
 mod exports;
+mod jingles;
+mod whole_games;
 
 use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings};
 

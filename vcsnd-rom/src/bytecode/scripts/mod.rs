@@ -33,7 +33,7 @@ use std::rc::Rc;
 
 /// The plain layout, and one with a bias if that suits. There is none with more pages than a byte can number.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
-    let Some(design) = Design::new(context) else {
+    let Some(design) = (!context.stops_ahead).then(|| Design::new(context)).flatten() else {
         return Vec::new();
     };
     let biased = bias::suits(&design).then(|| bias::with_bias(design.clone()));
@@ -60,6 +60,7 @@ fn engine(design: Design<'_>) -> ScriptEngine<'_> {
         start,
         update,
         data,
+        keys: None,
         timer: Rc::new(move |stopwatch| timer::time(&design, stopwatch)),
     }
 }

@@ -1,13 +1,15 @@
 //! The player's 6502 code.
 //!
 //! All of a song is read through [`POINTER`], whose low byte stays that of the song's address: its high byte chooses a
-//! page of the song, and Y is the index there. X is the channel. No branch depends on where the song lies.
+//! page of the song, and Y is the index there. X counts the tracks. No branch depends on where the song lies.
 
 use super::SONG;
 use super::needs::Needs;
 use super::ram::*;
-use crate::asm::{Code, Label, Operand, Ram, imm};
-use crate::engine::{ACTIVE, Context, SongEngine, SongOutput};
+use crate::asm::{Code, Label, Operand, imm};
+use crate::engine::{Context, SongEngine, own};
+use std::ops::Range;
+use vcsnd_core::Channel;
 use vcsnd_core::bytecode::song::format::{self, kind};
 
 // The code tells these from other bytes by the Z flag alone.
@@ -25,12 +27,12 @@ impl Player<'_> {
     pub fn engine(&self, songs: &Code) -> SongEngine {
         let mut engine = SongEngine {
             layout: "phrases of events".to_owned(),
-            variables: variables(self.needs, self.has_several()),
+            variables: variables(self.needs, self.tracks().len(), self.has_several()),
             temp_size: if self.has_several() { 3 } else { 2 },
             start: self.start(),
             update: self.update(),
             clock: self.needs.clock.then_some([CLOCK, CLOCK + 1]),
-            phases: vec![CELL, CELL + 1],
+            phases: (0..self.tracks().len()).map(|track| CELL + track).collect(),
             ..SongEngine::default()
         };
         engine.stop.sta(TIMER);
@@ -46,6 +48,19 @@ impl Player<'_> {
 
     fn has_several(&self) -> bool {
         self.context.sounds.len() > 1
+    }
+
+    /// The one channel that is heard, under `song_channel`.
+    fn only_channel(&self) -> Option<usize> {
+        self.context.program.module().settings.song_channel.map(Channel::index)
+    }
+
+    /// The tracks that are read. Track 0 holds the changes of tempo, even where it is not heard.
+    fn tracks(&self) -> Range<usize> {
+        match self.only_channel() {
+            Some(channel) if channel == 0 || !self.needs.tempo => channel..channel + 1,
+            _ => 0..2,
+        }
     }
 
     fn first_page(&self) -> Operand {
@@ -79,17 +94,20 @@ impl Player<'_> {
         } else {
             code.lda(self.first_page());
         }
-        code.sta(ENTRY_PAGE).sta(ENTRY_PAGE + 1);
+        let tracks = self.tracks();
+        (0..tracks.len()).for_each(|track| _ = code.sta(ENTRY_PAGE + track));
         if self.needs.tempo {
             self.open_song(&mut code);
             self.turn_to_rate(&mut code);
             code.lda(AT_Y).sta(RATE).iny().lda(AT_Y).sta(RATE + 1);
         }
-        for (channel, index) in format::TRACK_AT.into_iter().enumerate() {
-            code.lda(imm(index)).sta(ENTRY + channel);
+        for (track, index) in format::TRACK_AT[tracks.clone()].iter().enumerate() {
+            code.lda(imm(*index)).sta(ENTRY + track);
         }
-        code.ldy(imm(1)).sty(TIMER).sty(TIMER + 1);
-        code.dey().sty(CODE).sty(CODE + 1).note("the header reads as a phrase that is over");
+        code.ldy(imm(1));
+        (0..tracks.len()).for_each(|track| _ = code.sty(TIMER + track));
+        code.dey().note("the header reads as a phrase that is over");
+        (0..tracks.len()).for_each(|track| _ = code.sty(CODE + track));
         if self.needs.clock {
             code.dey().sty(CLOCK).sty(CLOCK + 1).note("frame 0 is a tick");
         }
@@ -115,15 +133,22 @@ impl Player<'_> {
             self.run_clock(&mut code);
             code.bcc(BOTH_TICKED);
         }
-        code.ldx(imm(1)).label(TICK).dec(TIMER.x()).bne(TICKED);
+        let last_track = self.tracks().len() as u8 - 1;
+        code.ldx(imm(last_track)).label(TICK).dec(TIMER.x()).bne(TICKED);
         self.find_phrase(&mut code);
         self.find_event(&mut code);
         self.start_event(&mut code, TICKED);
-        code.label(TICKED).dex().bpl(TICK);
-        code.label(BOTH_TICKED).ldx(imm(1)).label(SOUND);
+        code.label(TICKED);
+        if last_track > 0 {
+            code.dex().bpl(TICK);
+        }
+        code.label(BOTH_TICKED).ldx(imm(last_track)).label(SOUND);
         self.find_cell(&mut code);
         self.sound_cell(&mut code, SOUNDED);
-        code.label(SOUNDED).dex().bpl(SOUND);
+        code.label(SOUNDED);
+        if self.only_channel().is_none() {
+            code.dex().bpl(SOUND);
+        }
         self.context.leave.emit(&mut code);
         code
     }
@@ -225,10 +250,8 @@ impl Player<'_> {
         const OFFSET: Label = Label::new("song_offset_cell");
         const WAVEFORM: Label = Label::new("song_waveform");
 
-        let [audc, audf, audv] = self.context.song_output.registers().map(Ram::x);
-        if self.context.song_output == SongOutput::UnderScripts {
-            code.lda(ACTIVE.x()).bne(done).note("a script covers this channel");
-        }
+        let [audc, audf, audv] = self.context.song_output.registers().map(|pair| own(pair, self.only_channel()));
+        self.context.skip_if_covered(code, self.only_channel(), done, Label::new("song_heard"));
         code.lda(AT_Y);
         if self.needs.drums {
             code.bcc(OFFSET).sta(audf).iny().lda(AT_Y).sta(audv);

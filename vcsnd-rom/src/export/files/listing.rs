@@ -224,8 +224,11 @@ fn with_offset(symbol: String, offset: i32) -> String {
 
 impl Printer<'_> {
     fn grouped(&self, expression: String) -> String {
+        if expression.contains(['+', '-']) { self.bracketed(expression) } else { expression }
+    }
+
+    fn bracketed(&self, expression: String) -> String {
         match self.dialect {
-            _ if !expression.contains(['+', '-']) => expression,
             Dialect::Dasm => format!("[{expression}]"),
             Dialect::Ca65 | Dialect::Tass64 => format!("({expression})"),
         }
@@ -245,6 +248,10 @@ impl Printer<'_> {
             Byte::Known(value) | Byte::Extern { base: value, .. } => format!("${value:02X}"),
             Byte::Low(label) => format!("<{}", self.grouped(self.label(label))),
             Byte::High(label) => format!(">{}", self.grouped(self.label(label))),
+            Byte::HighIn { label, mirror } => {
+                let address = format!("{}&$1FFF", self.grouped(self.label(label)));
+                format!(">{}", self.grouped(format!("{}+${:04X}", self.bracketed(address), u16::from(mirror) << 13)))
+            }
             Byte::Distance { from, to } => {
                 format!("<{}", self.grouped(format!("{}-{}", self.label(to), self.grouped(self.label(from)))))
             }

@@ -5,8 +5,8 @@ use vcsnd_core::ir::{ExternId, Module, Pc};
 use vcsnd_core::vm::{Effect, Exit, ScriptState, Step, Surroundings};
 use vcsnd_core::{InputId, Registers};
 
-/// No table that a byte can index holds more of one script.
-const MOST_FRAMES: usize = 255;
+/// Half a minute. A script that plays for longer is left as code, which waits in far fewer bytes.
+const MOST_FRAMES: usize = 1800;
 /// Of all the scripts together. A script that works harder than this for so few frames is left as code.
 const MOST_STEPS: usize = 50_000;
 
@@ -23,28 +23,34 @@ pub(super) struct Frame {
 /// All that a script plays, up to the frame in which it stops.
 pub(super) type Recording = Vec<Frame>;
 
-#[derive(Default)]
-struct Microphone {
-    registers: Registers,
-    /// Set once the script does something that a table of frames cannot.
-    is_spoiled: bool,
+/// Each stretch of equal frames before the stop, with its length.
+pub(super) fn runs(recording: &Recording) -> impl Iterator<Item = (Registers, usize)> {
+    let runs = recording.chunk_by(|frame, next| frame.registers == next.registers);
+    runs.filter_map(|run| Some((run[0].registers?, run.len())))
 }
 
-impl Surroundings for Microphone {
+#[derive(Default)]
+struct Recorder {
+    registers: Registers,
+    /// Set once the script reads or publishes a value, which a recording cannot do.
+    is_interactive: bool,
+}
+
+impl Surroundings for Recorder {
     fn input(&mut self, _: InputId) -> u8 {
-        self.is_spoiled = true;
+        self.is_interactive = true;
         0
     }
 
     fn external(&mut self, _: ExternId) -> u8 {
-        self.is_spoiled = true;
+        self.is_interactive = true;
         0
     }
 
     fn apply(&mut self, effect: Effect) {
         match effect {
             Effect::Tia(register, value) => self.registers.write(register, value),
-            Effect::Output(..) => self.is_spoiled = true,
+            Effect::Output(..) => self.is_interactive = true,
         }
     }
 }
@@ -53,25 +59,21 @@ impl Surroundings for Microphone {
 pub(super) fn record_all(context: &Context<'_>) -> Option<Vec<Recording>> {
     let module = context.program.module();
     let mut steps_left = MOST_STEPS;
-    context
-        .sounds
-        .iter()
-        .map(|sound| record(module, module.entry(*sound)?, &mut steps_left))
-        .collect::<Option<Vec<_>>>()
+    context.sounds.iter().map(|sound| record(module, module.entry(*sound)?, &mut steps_left)).collect()
 }
 
 fn record(module: &Module, entry: Pc, steps_left: &mut usize) -> Option<Recording> {
     let mut state = ScriptState::new(entry);
-    let mut microphone = Microphone::default();
+    let mut recorder = Recorder::default();
     let mut recording = Recording::new();
     let mut steps = Vec::new();
     loop {
         *steps_left = steps_left.checked_sub(1)?;
-        let step = state.step(module, &mut microphone).ok().filter(|_| !microphone.is_spoiled)?;
+        let step = state.step(module, &mut recorder).ok().filter(|_| !recorder.is_interactive)?;
         steps.push(step);
         let registers = match step.exit {
             Exit::To(_) => continue,
-            Exit::Yield(_) => Some(microphone.registers.audible()),
+            Exit::Yield(_) => Some(recorder.registers.audible()),
             Exit::Stop => None,
         };
         let frames = 1 + usize::from(std::mem::take(&mut state.waiting));

@@ -36,14 +36,18 @@ use std::rc::Rc;
 
 /// The layouts worth considering, or none if these sounds do not suit this engine.
 pub fn layouts<'a>(context: &Context<'a>) -> Vec<ScriptEngine<'a>> {
-    if context.sounds.is_empty() || effects::is_bound_by_promise(context) {
+    if context.sounds.is_empty() || context.stops_ahead {
         return Vec::new();
     }
     let Some(reach) = Reach::of(context).filter(Reach::links_fit) else {
         return Vec::new();
     };
     let mut layouts = Vec::new();
-    let mut offer = |name, schedule: &Rc<Schedule>, resume, is_unrolled| {
+    let keeps_to_tables = effects::keeps_to_tables(context);
+    let mut offer = |name, schedule: &Rc<Schedule>, resume, is_unrolled: bool| {
+        if keeps_to_tables && !is_unrolled {
+            return;
+        }
         layouts.extend(Layout::new(*context, schedule.clone(), resume, is_unrolled).map(|layout| engine(name, layout)));
     };
 
@@ -101,6 +105,7 @@ fn engine<'a>(name: &str, layout: Layout<'a>) -> ScriptEngine<'a> {
         start,
         update,
         data,
+        keys: None,
         timer: Rc::new(move |watch| timer::time(&layout, &marks, watch)),
     }
 }

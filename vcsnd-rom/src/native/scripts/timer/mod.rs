@@ -47,6 +47,7 @@ pub(super) fn time(layout: &Layout<'_>, marks: &[Marks], watch: Stopwatch<'_>) -
     ScriptTiming {
         idle,
         worst: idle + most_extra.into_iter().sum(),
+        by_cover: None,
         scripts,
         instructions: instruction_costs(layout, marks, &channels),
         stack: channels.iter().map(|channel| channel.stack).max().unwrap_or(0),
