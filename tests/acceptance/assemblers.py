@@ -1,6 +1,7 @@
 """Gives exports to the real dasm, ca65 and 64tass: each must make our bytes, and dasm's must play anywhere, as promised."""
 
 import itertools
+import re
 from pathlib import Path
 
 from support import CORPUS, EXAMPLES, ROOT, Word, attempt, expect, files, in_parallel, measure, run, scratch, vcsnd
@@ -100,9 +101,10 @@ def check_playing(work: Path, number: int, sources: list[Path], plays: list[str]
 def lone_effects(work: Path) -> list[Path]:
     """Each example effect in a file of its own."""
     paths = []
-    for text in (EXAMPLES / "effects.vcsnd").read_text().split("\nscript ")[1:]:
-        paths.append(work / f"{text.split()[0]}.vcsnd")
-        paths[-1].write_text(f"script {text}")
+    for text in (EXAMPLES / "effects.vcsnd").read_text().split("\n\n"):
+        if definition := re.search(r"^(?:script|effect) (\w+)", text, re.MULTILINE):
+            paths.append(work / f"{definition[1]}.vcsnd")
+            paths[-1].write_text(text)
     return paths
 
 

@@ -37,8 +37,7 @@ class Session:
 
 def without_priorities(source: Path, *parts: Path) -> Path:
     """The jukebox ignores priorities, so the model must not have any either."""
-    lines = [line for part in parts for line in part.read_text().splitlines() if line.split()[:1] != ["priority"]]
-    source.write_text("\n".join(lines))
+    source.write_text("\n".join(re.sub(r"\bpriority \d+", "", part.read_text()) for part in parts))
     return source
 
 
