@@ -60,7 +60,8 @@ pub(super) fn pack(
     let weights = units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect();
     let packer = Packer { chooser, backend, units, weights, sizes };
     let closed = chooser.host.banks().into_iter().filter(|bank| !open.contains(bank));
-    let mut shares: Vec<(Bank, Vec<usize>)> = closed.map(|bank| (bank, Vec::new())).collect();
+    let only_pinned = |bank| packer.size(bank, &[]).map(|_| (bank, Vec::new()));
+    let mut shares: Vec<(Bank, Vec<usize>)> = closed.map(only_pinned).collect::<Result<_, _>>()?;
 
     // Small sounds fit anywhere, so the roomiest bank comes last, for whatever the others could not take.
     let mut open = open.to_vec();
