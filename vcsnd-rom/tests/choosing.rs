@@ -41,7 +41,7 @@ fn library(frames: &[usize]) -> String {
 
 #[test]
 fn each_goal_gets_the_cheapest_of_all_layouts_by_its_own_price() {
-    let prices = [("size", [1, 0, 0]), ("speed", [0, 0, 1]), ("ram", [1, 64, 0]), ("balanced", [1, 32, 1])];
+    let prices = [("size", [1, 0, 0]), ("speed", [0, 0, 1]), ("ram", [1, 64, 0]), ("balanced", [1, 64, 1])];
     for (_, mut rng) in vcsnd_seeds::seeds(8) {
         let source = random::scripts(&mut rng);
         let program = program(&source);

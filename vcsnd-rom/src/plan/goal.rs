@@ -2,11 +2,8 @@
 
 use vcsnd_core::{Backend, Cycles, Optimize};
 
-/// The bytes of ROM that a byte of RAM is worth under `optimize ram`.
-const RAM_FIRST: usize = 64;
-/// The same under `optimize balanced`, where a cycle is worth one. Each then counts by its share of what a 4K game
-/// has: 4,096 bytes of ROM, 128 of RAM, and about 4,000 cycles of blanking time.
-const RAM_BALANCED: usize = 32;
+/// The bytes of ROM that a byte of RAM is worth. A 4K game has 32 times as much ROM as RAM, and runs out of RAM first.
+const RAM_PRICE: usize = 64;
 
 /// What a whole driver takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +69,13 @@ impl Rank {
 
     pub fn new(goal: Optimize, totals: Totals, excess: Excess) -> Rank {
         let (rom, ram, cycles) = (totals.rom, totals.all_ram(), totals.worst_frame.0 as usize);
-        let balance = rom + RAM_BALANCED * ram + cycles;
+        let memory = rom + RAM_PRICE * ram;
+        // A 4K game has about as many cycles of blanking time as bytes of ROM, so one is worth the other.
+        let balance = memory + cycles;
         let price = match goal {
             Optimize::Speed => [cycles, balance, ram],
             Optimize::Balanced => [balance, ram, cycles],
-            Optimize::Ram => [rom + RAM_FIRST * ram, ram, cycles],
+            Optimize::Ram => [memory, ram, cycles],
             _ => [rom, ram, cycles],
         };
         let misses = [excess.ram > 0, excess.rom > 0, excess.time > Cycles(0)];
