@@ -249,8 +249,7 @@ impl Module {
     /// Whether the source silences this warning.
     pub fn allows(&self, diagnostic: &Diagnostic) -> bool {
         let covers = |scope: Span| diagnostic.span.is_some_and(|span| scope.contains(span));
-        let mut allowed = self.allowed.iter();
-        allowed.any(|allow| Some(allow.lint) == diagnostic.lint && allow.scope.is_none_or(covers))
+        self.allowed.iter().any(|allow| Some(allow.lint) == diagnostic.lint && allow.scope.is_none_or(covers))
     }
 }
 

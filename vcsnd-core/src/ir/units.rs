@@ -21,7 +21,7 @@ impl Unit {
     }
 }
 
-/// Sets of blocks and tables that are merged as links between them turn up.
+/// A union-find structure over blocks and tables: each holds its parent, and the root of a set holds itself.
 struct Sets(Vec<usize>);
 
 impl Sets {

@@ -30,9 +30,7 @@ pub fn listing(song: &Song) -> String {
                         format!("    NOTE {name}, {}, {}, {ticks}", tone.audc, tone.audf)
                     }
                 }
-                Event::Slur { tone, ticks } => {
-                    format!("    SLUR {}, {}, {ticks}", tone.audc, tone.audf)
-                }
+                Event::Slur { tone, ticks } => format!("    SLUR {}, {}, {ticks}", tone.audc, tone.audf),
                 Event::Hold { ticks } => format!("    HOLD {ticks}"),
                 Event::Rest { ticks } => format!("    REST {ticks}"),
                 Event::Tempo(new) => format!("    TEMPO {}", rate(new)),
@@ -97,10 +95,7 @@ fn spaced(values: &[i16]) -> String {
 pub fn list_words(mut values: &[i16]) -> Vec<String> {
     let mut words = Vec::new();
     while let Some(&first) = values.first() {
-        let run = |step: i16| {
-            let pairs = values.windows(2);
-            1 + pairs.take_while(|pair| pair[1] - pair[0] == step).count()
-        };
+        let run = |step: i16| 1 + values.windows(2).take_while(|pair| pair[1] - pair[0] == step).count();
         let (word, length) = match (run(0), run(1).max(run(-1))) {
             (length @ 3.., _) => (format!("{first}*{length}"), length),
             (_, length @ 5..) => (format!("{first}..={}", values[length - 1]), length),

@@ -20,12 +20,10 @@ impl Names {
 
     /// Reserves the names that a game sees.
     pub fn reserve_public(&mut self, module: &Module) {
-        let mut names: Vec<_> = module.sounds.iter().map(|sound| &sound.name).collect();
-        names.extend(module.inputs.iter().map(|input| &input.name));
-        names.extend(module.outputs.iter().map(|output| &output.name));
-        for &name in &names {
-            self.taken.insert(name.clone(), 1);
-        }
+        let sounds = module.sounds.iter().map(|sound| &sound.name);
+        let inputs = module.inputs.iter().map(|input| &input.name);
+        let outputs = module.outputs.iter().map(|output| &output.name);
+        self.taken.extend(sounds.chain(inputs).chain(outputs).map(|name| (name.clone(), 1)));
     }
 
     /// `wanted`, with a number after it if it is taken.

@@ -24,7 +24,7 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
     write_settings(module, &mut header);
     header.list(&module.inputs, |header, input| {
         header.text(&input.name);
-        for &value in &[*input.range.start(), *input.range.end(), input.first] {
+        for value in [*input.range.start(), *input.range.end(), input.first] {
             header.number(value.into());
         }
     });
@@ -57,9 +57,8 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
             return Err(too_large(size).into());
         }
         write_scripts(module, &encoded, &mut names, &mut header);
-        let (start, patches) = (portable.bytes.len(), encoded.patches.iter());
-        let patches = patches.map(|(offset, value)| (start + offset, *value));
-        portable.patches.extend(patches);
+        let start = portable.bytes.len();
+        portable.patches.extend(encoded.patches.iter().map(|(offset, value)| (start + offset, *value)));
         portable.bytes.extend(encoded.bytes);
     }
     portable.header = header.0;

@@ -32,9 +32,7 @@ impl fmt::Display for Form {
             Form::AluSource(operation) => return write!(out, "{}R r, s", stem(operation)),
             Form::Trunc(register) => return write!(out, "TRUNC {}, s", register.name()),
             Form::CompareValue(condition) => return write!(out, "CMPI s, n, {}", condition.name()),
-            Form::CompareSource(condition) => {
-                return write!(out, "CMPR s, s, {}", condition.name());
-            }
+            Form::CompareSource(condition) => return write!(out, "CMPR s, s, {}", condition.name()),
             Form::SetVolumeAndDone => "MOVI AUDV, n and DONE",
             Form::SetArgument => "a value for the next CALL",
             Form::Div2 => "DIV2 r",

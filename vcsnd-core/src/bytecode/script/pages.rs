@@ -1,4 +1,4 @@
-//! Gives each instruction its place, and leads from the end of one page to the next.
+//! Gives each instruction its offset in the unit, and ends each page with a jump to the next.
 
 use super::format::{FAR_STRIDE, PAGE};
 use super::select::Atom;

@@ -2,8 +2,7 @@
 
 use super::format::SHORT_WAIT;
 use super::{Field, Form, Links, Op, Sink, Windows};
-use crate::ir::{BlockId, BlockKind, Cond, Instr, Module, Operand, Pc, Reg, Source, Target};
-use crate::ir::{TiaReg, Value};
+use crate::ir::{BlockId, BlockKind, Cond, Instr, Module, Operand, Pc, Reg, Source, Target, TiaReg, Value};
 use std::collections::BTreeSet;
 
 /// What one source instruction becomes, with the next if the two are fused. A page does not end inside it.
@@ -169,10 +168,7 @@ impl Selector<'_> {
             Instr::Ongo { index, .. } => Op::new(Form::Ongo, [self.source(at, index)]),
             Instr::Lkup(target, table, index) => {
                 let (index, (sink, place)) = (self.source(at, index), self.sink(at, target));
-                let mut fields = vec![index];
-                fields.extend(place);
-                fields.push(Field::Table(table));
-                Op::new(Form::Lookup(sink), fields)
+                Op::new(Form::Lookup(sink), [index].into_iter().chain(place).chain([Field::Table(table)]))
             }
             Instr::Dect(counter) => Op::new(Form::Dect, [self.cell(at, counter)]),
             Instr::Zert(source) => Op::new(Form::Zert, [self.source(at, source)]),

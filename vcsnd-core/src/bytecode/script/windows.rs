@@ -84,13 +84,10 @@ fn registers(instr: &Instr) -> Vec<Reg> {
 /// Visits callers before the routines that they call, which the checker's ban on recursion allows.
 fn windows(module: &Module, unit: &Unit) -> BTreeMap<BlockId, Window> {
     let calls = |block: BlockId| {
-        module[block]
-            .pcs()
-            .filter_map(|pc| match &module[pc].instr {
-                Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
-                _ => None,
-            })
-            .collect::<Vec<_>>()
+        module[block].pcs().filter_map(|pc| match &module[pc].instr {
+            Instr::Call(routine, arguments) => Some((*routine, arguments.len())),
+            _ => None,
+        })
     };
     let mut unseen_calls: BTreeMap<BlockId, usize> = BTreeMap::new();
     for (routine, _) in unit.blocks.iter().flat_map(|block| calls(*block)) {
@@ -138,7 +135,6 @@ impl Windows {
 
     /// The most cells that calls push.
     pub fn depth(&self) -> usize {
-        let depths = self.blocks.values().map(|window| window.deepest);
-        depths.max().unwrap_or(0)
+        self.blocks.values().map(|window| window.deepest).max().unwrap_or(0)
     }
 }

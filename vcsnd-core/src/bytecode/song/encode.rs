@@ -57,54 +57,54 @@ pub fn encode(song: &Song) -> Result<Vec<u8>, TooLarge> {
 
 /// Like [`encode`], for a back end.
 pub fn lay_out(song: &Song) -> Encoded {
-    let mut steps = Vec::new();
+    let mut symbols = Vec::new();
     let mut numbers = BTreeMap::new();
-    let mut number = |step: &Step| {
-        *numbers.entry(*step).or_insert_with(|| {
-            steps.push(*step);
-            steps.len() - 1
+    let mut number = |symbol: &Symbol| {
+        *numbers.entry(*symbol).or_insert_with(|| {
+            symbols.push(*symbol);
+            symbols.len() - 1
         })
     };
     let parts = song.tracks.iter().flat_map(intro_and_loop);
-    let parts: Vec<Vec<usize>> = parts.map(|part| part.iter().map(&mut number).collect::<Vec<_>>()).collect();
-    let attempts = SHORTEST_REPEATS.map(|shortest| write(song, &steps, &phrases::find(&parts, shortest)));
+    let parts: Vec<Vec<usize>> = parts.map(|part| part.iter().map(&mut number).collect()).collect();
+    let attempts = SHORTEST_REPEATS.map(|shortest| write(song, &symbols, &phrases::find(&parts, shortest)));
     let smallest = attempts.into_iter().min_by_key(|attempt| attempt.bytes.len());
     smallest.unwrap_or_default()
 }
 
-/// What a track does in one tick.
+/// An event with the change of tempo before it, if there is one. Phrases are runs of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Step {
+pub(super) struct Symbol {
     pub tempo: Option<Rate>,
     /// `None` is the end of the song.
     pub event: Option<Event>,
 }
 
-fn steps(events: &[Event]) -> Vec<Step> {
+fn symbols(events: &[Event]) -> Vec<Symbol> {
     let mut tempo = None;
-    let mut steps = Vec::new();
+    let mut symbols = Vec::new();
     for event in events {
         match *event {
             Event::Tempo(rate) => tempo = Some(rate),
-            event => steps.push(Step { tempo: tempo.take(), event: Some(event) }),
+            event => symbols.push(Symbol { tempo: tempo.take(), event: Some(event) }),
         }
     }
-    steps
+    symbols
 }
 
 /// What a track plays once, and what it then plays for ever.
-fn intro_and_loop(track: &Track) -> [Vec<Step>; 2] {
+fn intro_and_loop(track: &Track) -> [Vec<Symbol>; 2] {
     let events = &track.events[..];
     let Some(start) = track.loop_start else {
-        let mut whole = steps(events);
-        whole.push(Step { tempo: None, event: None });
+        let mut whole = symbols(events);
+        whole.push(Symbol { tempo: None, event: None });
         return [whole, Vec::new()];
     };
     if let [.., Event::Tempo(_)] = events[..start] {
         // A tempo cannot be parted from its event, so the loop starts after that one and ends with a copy.
-        let mut repeated = steps(&events[start..]);
+        let mut repeated = symbols(&events[start..]);
         repeated.rotate_left(1);
-        return [steps(&events[..=start]), repeated];
+        return [symbols(&events[..=start]), repeated];
     }
-    [steps(&events[..start]), steps(&events[start..])]
+    [symbols(&events[..start]), symbols(&events[start..])]
 }

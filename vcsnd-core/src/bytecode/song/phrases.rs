@@ -24,8 +24,7 @@ pub(super) fn find(sequences: &[Vec<usize>], shortest: usize) -> Phrases {
         }
     }
     // Spelling them afresh lets an early phrase use what came into the pool later.
-    let lists = sequences.iter().map(|sequence| pool.spell(sequence));
-    let lists: Vec<_> = lists.collect();
+    let lists = sequences.iter().map(|sequence| pool.spell(sequence)).collect();
     without_unused(pool.symbols, lists)
 }
 

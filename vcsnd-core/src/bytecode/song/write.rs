@@ -1,6 +1,6 @@
 //! Lays a song's events, envelopes, phrases and tracks out in pages.
 
-use super::encode::{Encoded, Section, Step};
+use super::encode::{Encoded, Section, Symbol};
 use super::format::*;
 use super::phrases::Phrases;
 use crate::ir::{Cell, EnvelopeId, Event, Pitch, Rate, Song, Tone};
@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The symbols of `phrases` are positions in `steps`, and it has two lists for each track: the intro and the loop.
-pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
-    let pool: Vec<Step> = phrases.pool.iter().map(|step| steps[*step]).collect();
+/// `phrases` holds positions in `symbols`, and has two lists for each track: the intro and the loop.
+pub(super) fn write(song: &Song, symbols: &[Symbol], phrases: &Phrases) -> Encoded {
+    let pool: Vec<Symbol> = phrases.pool.iter().map(|symbol| symbols[*symbol]).collect();
     let mut events = by_frequency(&pool);
     let mut writer = Writer { song, out: Encoded::default(), envelopes: BTreeMap::new() };
     writer.begin(Section::Header);
@@ -29,7 +29,7 @@ pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
         codes.insert(event, code_of(address));
     }
     writer.begin(Section::Phrases);
-    let places: Vec<_> = pool.iter().map(|step| writer.step(*step, &codes)).collect();
+    let places: Vec<_> = pool.iter().map(|symbol| writer.symbol(*symbol, &codes)).collect();
     for (track, parts) in phrases.lists.chunks(2).enumerate() {
         writer.track(track, entries(&parts[0], &places), entries(&parts[1], &places));
     }
@@ -37,28 +37,25 @@ pub(super) fn write(song: &Song, steps: &[Step], phrases: &Phrases) -> Encoded {
 }
 
 /// The pool's distinct events, the commonest first, and else in the order in which they come.
-fn by_frequency(pool: &[Step]) -> Vec<Option<Event>> {
+fn by_frequency(pool: &[Symbol]) -> Vec<Option<Event>> {
     let mut uses = BTreeMap::new();
-    for (position, step) in pool.iter().enumerate() {
-        uses.entry(step.event).or_insert((0, position)).0 += 1_usize;
+    for (position, symbol) in pool.iter().enumerate() {
+        uses.entry(symbol.event).or_insert((0, position)).0 += 1_usize;
     }
     let mut events: Vec<_> = uses.into_iter().collect();
     events.sort_by_key(|(_, (count, first))| (Reverse(*count), *first));
     events.iter().map(|(event, _)| *event).collect()
 }
 
-/// An entry for each page of each phrase. `places` holds the addresses of each step of the pool.
+/// An entry for each page of each phrase. `places` holds the addresses of each symbol of the pool.
 fn entries(phrases: &[Range<usize>], places: &[Range<usize>]) -> Vec<[u8; ENTRY_BYTES]> {
-    let runs: Vec<_> = phrases
-        .iter()
-        .flat_map(|phrase| places[phrase.clone()].chunk_by(|one, next| one.start / PAGE == next.start / PAGE))
-        .collect();
-    runs.iter()
-        .map(|run| {
-            let [page, first] = page_and_index(run[0].start);
-            [page, first, run[run.len() - 1].end as u8]
-        })
-        .collect()
+    let in_one_page = |one: &Range<usize>, next: &Range<usize>| one.start / PAGE == next.start / PAGE;
+    let runs = phrases.iter().flat_map(|phrase| places[phrase.clone()].chunk_by(in_one_page));
+    let entry = |run: &[Range<usize>]| {
+        let [page, first] = page_and_index(run[0].start);
+        [page, first, run[run.len() - 1].end as u8]
+    };
+    runs.map(entry).collect()
 }
 
 fn link(address: usize) -> [u8; LINK_BYTES] {
@@ -167,18 +164,18 @@ impl Writer<'_> {
         [ticks, kind | tone.audf, page << 4 | tone.audc, index]
     }
 
-    /// Writes the codes of one step, and returns their addresses.
-    fn step(&mut self, step: Step, codes: &BTreeMap<Option<Event>, u8>) -> Range<usize> {
+    /// Writes the codes of one symbol, and returns their addresses.
+    fn symbol(&mut self, symbol: Symbol, codes: &BTreeMap<Option<Event>, u8>) -> Range<usize> {
         let mut bytes = Vec::new();
-        if let Some(Rate(rate)) = step.tempo {
+        if let Some(Rate(rate)) = symbol.tempo {
             bytes.push(TEMPO);
             bytes.extend(rate.to_le_bytes());
         }
-        match codes.get(&step.event) {
+        match codes.get(&symbol.event) {
             Some(code) => bytes.push(*code),
             None => {
                 bytes.push(INLINE);
-                bytes.extend(self.event(step.event));
+                bytes.extend(self.event(symbol.event));
             }
         }
         self.make_room(bytes.len());

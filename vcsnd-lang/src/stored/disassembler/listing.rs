@@ -35,12 +35,10 @@ pub fn build_settings(module: &Module) -> Vec<String> {
 pub fn declarations(module: &Module) -> Vec<String> {
     let tv = module.settings.tv.map(|tv| format!("tv {tv}"));
     let calls = module.settings.calls.iter().map(|it| format!("calls {it}"));
-    let allowed = module.allowed.iter();
-    let allowed = allowed.map(|allow| format!("allow {}", allow.lint.name()));
+    let allowed = module.allowed.iter().map(|allow| format!("allow {}", allow.lint.name()));
     let inputs =
         module.inputs.iter().map(|input| format!("input {} in {:?} = {}", input.name, input.range, input.first));
-    let outputs = module.outputs.iter();
-    let outputs = outputs.map(|output| format!("publish {}", output.name));
+    let outputs = module.outputs.iter().map(|output| format!("publish {}", output.name));
     let settings = tv.into_iter().chain(calls).chain(allowed);
     settings.chain(inputs).chain(outputs).collect()
 }
@@ -77,8 +75,7 @@ fn readers(module: &Module) -> Readers {
 }
 
 fn indented(text: &str) -> String {
-    let lines = text.lines().map(|line| format!("{INDENT}{line}\n"));
-    lines.collect()
+    text.lines().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 
 /// Labels what each block's own `GO`s name, with names that hide no others.
@@ -165,7 +162,7 @@ fn table(table: &Table) -> String {
         Value::Extern(_) => None,
     });
     let entries: Vec<String> = entries.collect();
-    let lines: Vec<String> = (entries.chunks(ENTRIES_A_LINE).map(|line| line.join(", "))).collect();
+    let lines: Vec<String> = entries.chunks(ENTRIES_A_LINE).map(|line| line.join(", ")).collect();
     let (name, entries) = (&table.name, lines.join(&format!(",\n{INDENT}")));
     format!("table {name} {{\n{INDENT}{entries}\n}}\n")
 }

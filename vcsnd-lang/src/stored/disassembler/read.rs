@@ -23,8 +23,7 @@ struct Loader<'a> {
 }
 
 fn stated<T>(value: T) -> Stated<T> {
-    let span = Span::default();
-    Stated { value, span }
+    Stated { value, span: Span::default() }
 }
 
 fn choice<T: FromStr>(header: &mut Reader<'_>) -> Read<T> {
@@ -47,10 +46,8 @@ fn settings(header: &mut Reader<'_>) -> Read<Settings> {
 /// A warning that this version does not have needs no allowing.
 fn allowed(header: &mut Reader<'_>) -> Read<Vec<Allow>> {
     let names = header.list(MAX_CHOICES, Reader::text)?;
-    let lints = Lint::NAMES.iter();
-    let lints = lints.filter(|(_, lint)| names.iter().any(|name| name == lint));
-    let allow = |&(lint, _): &(Lint, _)| Allow { lint, scope: None };
-    Ok(lints.map(allow).collect::<Vec<_>>())
+    let lints = Lint::NAMES.iter().filter(|(_, lint)| names.iter().any(|name| name == lint));
+    Ok(lints.map(|&(lint, _)| Allow { lint, scope: None }).collect())
 }
 
 fn input(header: &mut Reader<'_>) -> Read<Input> {
@@ -63,8 +60,7 @@ fn input(header: &mut Reader<'_>) -> Read<Input> {
 }
 
 fn output(header: &mut Reader<'_>) -> Read<Output> {
-    let (name, span) = (header.name()?, Span::default());
-    Ok(Output { name, span })
+    Ok(Output { name: header.name()?, span: Span::default() })
 }
 
 /// Its kind and its bank are its unit's to set.

@@ -65,8 +65,7 @@ impl<'a> Reader<'a> {
 
     /// Damage that is counted from the next byte.
     pub fn locate(&self, Damage { offset, cause }: Damage) -> Unreadable {
-        let offset = self.offset + offset;
-        Unreadable::Damaged { offset, cause }
+        Unreadable::Damaged { offset: self.offset + offset, cause }
     }
 
     pub fn take(&mut self, size: usize) -> Read<&'a [u8]> {
@@ -119,7 +118,7 @@ impl<'a> Reader<'a> {
         if count > most {
             return Err(too_long);
         }
-        (0..count).map(|_| read(self)).collect::<Result<Vec<_>, _>>()
+        (0..count).map(|_| read(self)).collect()
     }
 
     pub fn optional<T>(&mut self, read: impl FnMut(&mut Self) -> Read<T>) -> Read<Option<T>> {

@@ -40,14 +40,10 @@ fn list(song: &Song, encoded: &Encoded, data: &mut Code) {
         data.data(encoded.bytes[*start..end].iter().copied()).note(match *section {
             Section::Header => "its rate, and a link to each track".to_owned(),
             Section::Events => "events: ticks, kind and AUDF, page and AUDC, envelope".to_owned(),
-            Section::Envelope(Some(id)) => {
-                format!("the envelope {}", song.envelopes[id.0].name)
-            }
+            Section::Envelope(Some(id)) => format!("the envelope {}", song.envelopes[id.0].name),
             Section::Envelope(None) => "the envelope of a rest".to_owned(),
             Section::Phrases => "phrases: a code for each event".to_owned(),
-            Section::Track(number) => {
-                format!("track {number}: each phrase's page, start and end")
-            }
+            Section::Track(number) => format!("track {number}: each phrase's page, start and end"),
         });
     }
 }

@@ -19,12 +19,9 @@ impl Needs {
     pub fn add(&mut self, song: &Song, encoded: &Encoded) {
         self.clock |= song.needs_clock();
         self.tempo |= song.changes_tempo();
-        for track in &song.tracks {
-            for event in &track.events {
-                self.slurs |= matches!(event, Event::Slur { .. });
-                self.holds |= matches!(event, Event::Hold { .. });
-            }
-        }
+        let events = || song.tracks.iter().flat_map(|track| &track.events);
+        self.slurs |= events().any(|event| matches!(event, Event::Slur { .. }));
+        self.holds |= events().any(|event| matches!(event, Event::Hold { .. }));
         self.drums |= song.envelopes.iter().any(|envelope| envelope.is_fixed());
         self.far_events |= encoded.has_far_events;
         self.inline_events |= encoded.has_inline_events;

@@ -15,10 +15,7 @@ pub fn decode(bytes: &[u8], span: Span) -> Result<Song, Damage> {
     let rate = header.rate()?;
     let mut decoder = Decoder { bytes, span, envelopes: Vec::new(), known: BTreeMap::new() };
     let tracks = [decoder.track(0)?, decoder.track(1)?];
-    let end = |track: &Track| {
-        let ticks = track.events.iter().map(|event| event.ticks());
-        track.loop_start.is_none().then(|| ticks.sum::<u32>())
-    };
+    let end = |track: &Track| track.loop_start.is_none().then(|| Event::total_ticks(&track.events));
     if end(&tracks[0]) != end(&tracks[1]) {
         return Err(header.damage("the tracks do not end together"));
     }
