@@ -4,7 +4,7 @@ use vcsnd_core::ir::{Event, Song, Sound};
 use vcsnd_core::{Channel, Diagnostic, Settings, Span};
 
 /// The first note of each channel, if it has one.
-pub fn first_notes(song: &Song) -> [Option<Span>; 2] {
+fn first_notes(song: &Song) -> [Option<Span>; 2] {
     song.tracks.each_ref().map(|track| {
         let first = track.events.iter().position(|event| matches!(event, Event::Note { .. }));
         first.map(|index| track.spans[index])

@@ -1,6 +1,5 @@
 //! From an effect's tracks to scripts: plays the tracks, and writes each change of a register as an instruction.
 
-use super::channels::first_notes;
 use super::report::Effort;
 use crate::limits::MAX_INSTRUCTIONS;
 use crate::music::shorten;
@@ -118,10 +117,11 @@ pub fn lower(
         let error = Diagnostic::error(sound.span, format!("`{}` is too long for an effect", sound.name));
         return Err(Box::new(error.note(note).help("shorten it, or write `song` in place of `effect`")));
     };
-    let (first, second) = match first_notes(&song) {
-        [Some(_), Some(_)] => (&recordings[0], Some(&recordings[1])),
-        [None, Some(_)] => (&recordings[1], None),
-        [_, None] => (&recordings[0], None),
+    let is_heard = |recording: &Recording| recording.frames.iter().any(|(registers, _)| registers.audv > 0);
+    let (first, second) = match recordings.each_ref().map(is_heard) {
+        [true, true] => (&recordings[0], Some(&recordings[1])),
+        [false, true] => (&recordings[1], None),
+        [_, false] => (&recordings[0], None),
     };
     sound.kind = add_block(first, &sound, module);
     let second = second.map(|recording| Sound {

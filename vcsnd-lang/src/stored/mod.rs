@@ -1,6 +1,7 @@
 //! The stored form: a program's bytes, under a header with what linking needs.
 
 mod disassembler;
+mod extensions;
 mod names;
 mod wire;
 mod write;
@@ -12,7 +13,13 @@ use vcsnd_core::{Diagnostics, Program};
 
 /// No text starts with its first byte.
 const MAGIC: &[u8] = b"\x89VCSB";
-const VERSION: u8 = 1;
+/// The latest format. A program that needs nothing of it is written in format 1, which every release reads.
+const VERSION: u8 = 2;
+
+/// A header starts with its format's number, but for one of format 1, which starts with a count of 0 or 1.
+fn version_of(header: &[u8]) -> u8 {
+    header.first().map_or(1, |first| (*first).max(1))
+}
 
 /// CRC-32, as in zip and PNG.
 fn checksum(bytes: &[u8]) -> [u8; 4] {
@@ -25,7 +32,7 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 pub fn store(program: &Program) -> Result<Vec<u8>, Diagnostics> {
     let Portable { header, bytes, .. } = portable(program)?;
     let [header_size, size] = [&header, &bytes].map(|part| (part.len() as u32).to_le_bytes());
-    let mut file = [MAGIC, &[VERSION], &header_size, &size, &header, &bytes].concat();
+    let mut file = [MAGIC, &[version_of(&header)], &header_size, &size, &header, &bytes].concat();
     file.extend(checksum(&file));
     Ok(file)
 }

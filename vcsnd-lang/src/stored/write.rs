@@ -2,6 +2,7 @@
 
 use super::names::Names;
 use super::wire::Writer;
+use super::{VERSION, extensions};
 use vcsnd_core::bytecode::script::format::MAX_UNIT_BYTES;
 use vcsnd_core::bytecode::script::{Encoded, encode_unit};
 use vcsnd_core::bytecode::song;
@@ -21,6 +22,8 @@ pub struct Portable {
 pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
     let module = program.module();
     let mut header = Writer::default();
+    let is_extended = !extensions::fits_format_1(module);
+    header.0.extend(is_extended.then_some(VERSION));
     write_settings(module, &mut header);
     header.list(&module.inputs, |header, input| {
         header.text(&input.name);
@@ -60,6 +63,12 @@ pub fn portable(program: &Program) -> Result<Portable, Diagnostics> {
         let start = portable.bytes.len();
         portable.patches.extend(encoded.patches.iter().map(|(offset, value)| (start + offset, *value)));
         portable.bytes.extend(encoded.bytes);
+    }
+    if is_extended {
+        header.list(extensions::of(module), |header, (name, numbers)| {
+            header.text(name);
+            header.list(numbers, Writer::number);
+        });
     }
     portable.header = header.0;
     Ok(portable)

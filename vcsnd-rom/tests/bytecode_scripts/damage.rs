@@ -1,7 +1,7 @@
 //! A file that is not what vcsnd wrote gets a clear error, or else is some other program. Nothing panics.
 
 use crate::seeds;
-use crate::stored::{GOLDEN_FILE, GOLDEN_SOURCE};
+use crate::stored::{GOLDEN_2, GOLDEN_FILE, GOLDEN_SOURCE};
 use fastrand::Rng;
 use vcsnd_core::Settings;
 use vcsnd_lang::Sources;
@@ -33,8 +33,8 @@ fn a_change_to_any_byte_is_noticed() {
 #[test]
 fn other_files_are_told_apart() {
     let mut newer = GOLDEN_FILE.to_vec();
-    newer[5] = 2;
-    let expected = "the bytecode has format version 2, and this vcsnd reads version 1";
+    newer[5] = 3;
+    let expected = "the bytecode has format version 3, and this vcsnd reads versions 1 to 2";
     assert_eq!(complaint(&newer), expected);
     let longer = [GOLDEN_FILE, b"\n"].concat();
     assert!(complaint(&longer).ends_with("there are bytes after the end"));
@@ -63,6 +63,8 @@ fn the_decoder_survives_fuzzing() {
     for (seed, mut rng) in seeds(40) {
         let text = match seed % 8 {
             0 => GOLDEN_SOURCE.to_owned(),
+            1 => GOLDEN_2[0].0.to_owned(),
+            2 => random::expression::effect(&mut rng, "jingle", None),
             _ => random::program(&mut rng),
         };
         let whole = portable(&compile(&text, &Settings::default())).unwrap();

@@ -12,6 +12,12 @@ use vcsnd_testkit::{Game, agrees_with_model, audible, random};
 pub const GOLDEN_SOURCE: &str = include_str!("version_1.vcsnd");
 pub const GOLDEN_FILE: &[u8] = include_bytes!("version_1.vcsb");
 
+/// Between them they have every extension.
+pub const GOLDEN_2: [(&str, &[u8]); 2] = [
+    (include_str!("version_2.vcsnd"), include_bytes!("version_2.vcsb")),
+    (include_str!("version_2_one_channel.vcsnd"), include_bytes!("version_2_one_channel.vcsb")),
+];
+
 fn plain(text: &str) -> Program {
     vcsnd_testkit::compile(text, &Settings::default())
 }
@@ -22,6 +28,8 @@ fn assert_round_trip(text: &str) {
     let listing = disassemble(&file).unwrap();
     let again = plain(&listing);
     assert!(store(&again).unwrap() == file, "{text}\nbecame\n{listing}");
+    assert_eq!(again.module().settings, program.module().settings);
+    assert_eq!(again.sounds().count(), program.sounds().count());
     for (sound, name) in program.sounds() {
         assert_eq!(again.sound(name), Some(sound));
         let mut models = [&program, &again].map(Model::new);
@@ -37,10 +45,12 @@ fn assert_round_trip(text: &str) {
 
 #[test]
 fn a_disassembly_plays_the_same_and_compiles_to_the_same_file() {
-    for (seed, mut rng) in seeds(48) {
-        assert_round_trip(&match seed % 16 {
+    for (seed, mut rng) in seeds(72) {
+        assert_round_trip(&match seed % 24 {
             0 => long_scripts::program(&mut rng),
             1..=6 => random::program(&mut rng),
+            7..=11 => random::game(&mut rng),
+            12..=14 => random::expression::effect(&mut rng, "jingle", None),
             _ => random::scripts(&mut rng),
         });
     }
@@ -72,6 +82,7 @@ fn files_whose_sources_go_together_go_together_too() {
 fn odd_ends_of_blocks_survive() {
     for text in [
         "script empty { }",
+        "drum late { wave 8  pitch 1  volume 0 9 }  effect e { tempo 1 frame  channel 0 { wave 4 C5 } channel 1 { late } }",
         "ZERT R0  STOP",
         "ZERT R0  GO end  end:",
         "STOP  STOP  DONE",
@@ -122,6 +133,36 @@ fn format_version_1_has_not_changed() {
     let reread = plain(&disassemble(GOLDEN_FILE).unwrap());
     assert!(store(&reread).unwrap() == GOLDEN_FILE);
     agrees_with_model(&reread, 1, 600);
+}
+
+/// These files are never to be written again either.
+#[test]
+fn format_version_2_has_not_changed() {
+    for (source, file) in GOLDEN_2 {
+        assert!(store(&plain(source)).unwrap() == file);
+        assert_round_trip(source);
+    }
+    let listing = disassemble(GOLDEN_2[0].1).unwrap();
+    for part in
+        ["budget 3000 bytes rom", "bank 7 { budget 1500 bytes rom }", "effect fanfare", "script coin {\n    holds_song"]
+    {
+        assert!(listing.contains(part), "{listing}");
+    }
+    agrees_with_model(&plain(&listing), 1, 600);
+}
+
+#[test]
+fn only_what_format_1_cannot_hold_is_written_in_format_2() {
+    let effect = "effect e { allow same_tone  channel 1 { wave 4  mf C5/12 } }";
+    let version = |text: &str| store(&plain(&format!("{text} {effect}"))).unwrap()[5];
+    for old in ["", "optimize speed  size 8k  calls pause", "bank 7 { script s { DONE } }"] {
+        assert_eq!(version(old), 1, "{old}");
+    }
+    let jingle = "effect j { channel 0 { wave 4 C5 } channel 1 { wave 4 C5 } }";
+    let settings = ["optimize ram", "size 2k", "song_channel 0", "script_channel 1", "budget 900 bytes rom"];
+    for new in settings.into_iter().chain(["bank 8 { script s { DONE } }", "script s { holds_song  DONE }", jingle]) {
+        assert_eq!(version(new), 2, "{new}");
+    }
 }
 
 #[test]

@@ -28,7 +28,10 @@ pub fn build_settings(module: &Module) -> Vec<String> {
         settings.optimize.map(|goal| format!("optimize {goal}")),
     ];
     let budgets = budgets(settings.budget, settings.ram_budget);
-    choices.into_iter().flatten().chain(budgets).collect()
+    let rom = settings.rom_budget.map(|bytes| format!("budget {bytes} bytes rom"));
+    let rooms =
+        module.bank_room.iter().map(|(bank, room)| format!("bank {} {{ budget {} bytes rom }}", bank.0, room.value));
+    choices.into_iter().flatten().chain(budgets).chain(rom).chain(rooms).collect()
 }
 
 /// The lines that the sounds, or the game that plays them, rely on.
@@ -39,7 +42,9 @@ pub fn declarations(module: &Module) -> Vec<String> {
     let inputs =
         module.inputs.iter().map(|input| format!("input {} in {:?} = {}", input.name, input.range, input.first));
     let outputs = module.outputs.iter().map(|output| format!("publish {}", output.name));
-    let settings = tv.into_iter().chain(calls).chain(allowed);
+    let channels = [("song_channel", module.settings.song_channel), ("script_channel", module.settings.script_channel)];
+    let channels = channels.into_iter().filter_map(|(word, channel)| Some(format!("{word} {}", channel?)));
+    let settings = tv.into_iter().chain(channels).chain(calls).chain(allowed);
     settings.chain(inputs).chain(outputs).collect()
 }
 
@@ -52,7 +57,7 @@ pub fn source(declarations: &[String], modules: &mut [Module], names: &Names) ->
         label(module, names);
         let readers = readers(module);
         let body = |block: BlockId| instructions(module, block, &readers);
-        items.extend(module.sounds.iter().map(|one| sound(one, body)));
+        items.extend(module.startable().iter().map(|one| sound(one, body)));
         let blocks = (0..module.blocks.len()).map(BlockId);
         items.extend(blocks.filter_map(|block| routine(&module[block], || body(block))));
         let shared = readers.iter().filter(|(_, blocks)| blocks.len() > 1);
@@ -95,16 +100,18 @@ fn label(module: &mut Module, names: &Names) {
 }
 
 fn sound(sound: &Sound, body: impl Fn(BlockId) -> String) -> String {
-    let (keyword, body) = match &sound.kind {
-        SoundKind::Script(block) => ("script", body(*block)),
-        SoundKind::Song(song) => ("song", music::listing(song)),
+    let (keyword, body) = match (&sound.kind, &sound.effect) {
+        (_, Some(jingle)) => ("effect", music::listing(jingle)),
+        (SoundKind::Script(block), _) => ("script", body(*block)),
+        (SoundKind::Song(song), _) => ("song", music::listing(song)),
     };
     let texts = [("title", &sound.title), ("author", &sound.author)];
     let texts = texts.map(|(key, text)| Some(format!("{key} {}", quote(text.as_ref()?))));
     let priority = (sound.priority > 0).then(|| format!("priority {}", sound.priority));
+    let holds_song = sound.holds_song.then(|| "holds_song".to_owned());
     let budgets = budgets(sound.budget.map(|budget| budget.value), sound.ram_budget.map(|budget| budget.value));
     let mut text = format!("{keyword} {} {{\n", sound.name);
-    for line in texts.into_iter().flatten().chain(priority).chain(budgets) {
+    for line in texts.into_iter().flatten().chain(priority).chain(holds_song).chain(budgets) {
         text += &format!("{INDENT}{line}\n");
     }
     text = text + &body + "}\n";

@@ -1,6 +1,7 @@
 //! The way back: from stored bytecode to source.
 
 pub mod decode;
+mod jingle;
 mod listing;
 mod read;
 mod reader;
@@ -8,7 +9,7 @@ mod reader;
 pub use reader::Unreadable;
 
 use super::names::Names;
-use super::{MAGIC, VERSION, checksum, is_stored};
+use super::{MAGIC, VERSION, checksum, is_stored, version_of};
 use reader::Reader;
 use vcsnd_core::ir::{BlockKind, Module};
 
@@ -19,7 +20,7 @@ fn open(file: &[u8]) -> Result<Module, Unreadable> {
     let cut_off = Unreadable::CutOff { size: file.len() };
     let rest = file.get(MAGIC.len()..).ok_or(cut_off)?;
     let (&version, rest) = rest.split_first().ok_or(cut_off)?;
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(Unreadable::Version(version));
     }
     let (header_size, rest) = rest.split_first_chunk().ok_or(cut_off)?;
@@ -33,6 +34,9 @@ fn open(file: &[u8]) -> Result<Module, Unreadable> {
         return Err(Unreadable::Checksum);
     }
     Reader::new(extra, file.len() - extra.len()).finish()?;
+    if version != version_of(header) {
+        return Err(Reader::new(header, start).damaged("the header has another format than the file"));
+    }
     read::module(Reader::new(header, start), Reader::new(bytes, start + header_size))
 }
 

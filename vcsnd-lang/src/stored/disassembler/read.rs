@@ -2,8 +2,10 @@
 
 use super::decode::script::{self, Layout};
 use super::decode::song;
-use super::reader::{Read, Reader};
+use super::jingle;
+use super::reader::{Read, Reader, Unreadable};
 use crate::limits::*;
+use crate::stored::{VERSION, extensions, version_of};
 use std::str::FromStr;
 use vcsnd_core::bytecode::script::format;
 use vcsnd_core::ir::{Allow, Bank, Block, BlockId, BlockKind, Input, Module, Output, Pc, Reg, Sound};
@@ -12,6 +14,8 @@ use vcsnd_core::{Call, Cycles, InputId, Lint, OutputId, Settings, SoundId, Span}
 
 /// Longer than the list of any setting's choices.
 const MAX_CHOICES: usize = 64;
+/// A jingle is stored as two.
+const MAX_STORED_SOUNDS: usize = 2 * MAX_SOUNDS;
 
 struct Loader<'a> {
     module: Module,
@@ -27,7 +31,8 @@ fn stated<T>(value: T) -> Stated<T> {
 }
 
 fn choice<T: FromStr>(header: &mut Reader<'_>) -> Read<T> {
-    header.word("a setting is unknown", |word| word.parse().ok())
+    let unknown = Unreadable::Unknown { offset: header.offset };
+    header.text()?.parse().map_err(|_| unknown)
 }
 
 fn settings(header: &mut Reader<'_>) -> Read<Settings> {
@@ -76,19 +81,32 @@ fn sound(header: &mut Reader<'_>) -> Read<Sound> {
     })
 }
 
+fn extension(header: &mut Reader<'_>, module: &mut Module) -> Read<()> {
+    let unknown = Unreadable::Unknown { offset: header.offset };
+    let (name, numbers) = (header.text()?, header.list(MAX_TOKENS, Reader::number)?);
+    extensions::apply(module, &name, &numbers).ok_or(unknown)
+}
+
 pub fn module(mut header: Reader<'_>, bytes: Reader<'_>) -> Read<Module> {
+    let is_extended = version_of(header.rest) == VERSION;
+    header.take(is_extended.into())?;
     let module = Module {
         settings: settings(&mut header)?,
         allowed: allowed(&mut header)?,
         inputs: header.list(MAX_GAME_REGISTERS, input)?,
         outputs: header.list(MAX_GAME_REGISTERS, output)?,
-        sounds: header.list(MAX_SOUNDS, sound)?,
+        sounds: header.list(MAX_STORED_SOUNDS, sound)?,
         ..Module::default()
     };
     let mut loader = Loader { is_held: vec![false; module.sounds.len()], module, bytes, events: 0 };
     header.list(MAX_SOUNDS, |header| loader.unit(header))?;
     if loader.is_held.contains(&false) {
         return Err(header.damaged("a sound has no bytes"));
+    }
+    if is_extended {
+        let start = header;
+        header.list(MAX_TOKENS, |header| extension(header, &mut loader.module))?;
+        jingle::restore_all(&mut loader.module).ok_or(start.damaged("the halves of a jingle do not go together"))?;
     }
     header.finish()?;
     loader.bytes.finish()?;
@@ -141,7 +159,7 @@ impl Loader<'_> {
             let name = self.module[sound].name.clone();
             self.block(header, name, BlockKind::Script(sound), start)
         })?;
-        let room = (MAX_SOUNDS + MAX_ROUTINES).saturating_sub(self.module.blocks.len());
+        let room = (MAX_STORED_SOUNDS + MAX_ROUTINES).saturating_sub(self.module.blocks.len());
         layout.blocks.extend(header.list(room, |header| {
             let name = header.name()?;
             let parameters = header.index(usize::from(Reg::COUNT) + 1)? as u8;

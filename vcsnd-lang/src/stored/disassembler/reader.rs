@@ -12,16 +12,27 @@ use std::fmt;
 pub enum Unreadable {
     NotBytecode,
     Version(u8),
-    CutOff { size: usize },
+    /// A setting or an extension that a later release has added.
+    Unknown {
+        offset: usize,
+    },
+    CutOff {
+        size: usize,
+    },
     Checksum,
-    Damaged { offset: usize, cause: &'static str },
+    Damaged {
+        offset: usize,
+        cause: &'static str,
+    },
 }
 
 impl Unreadable {
     pub fn help(&self) -> &'static str {
         match self {
             Unreadable::NotBytecode => "`vcsnd export --format bytecode` writes such files",
-            Unreadable::Version(VERSION..) => "install a newer vcsnd, or export it again with this one",
+            Unreadable::Version(VERSION..) | Unreadable::Unknown { .. } => {
+                "install a newer vcsnd, or export it again with this one"
+            }
             _ => "export it again from its source, and copy it as a binary file, not as text",
         }
     }
@@ -32,7 +43,10 @@ impl fmt::Display for Unreadable {
         match self {
             Unreadable::NotBytecode => write!(out, "it does not start as vcsnd's bytecode does"),
             Unreadable::Version(version) => {
-                write!(out, "the bytecode has format version {version}, and this vcsnd reads version {VERSION}")
+                write!(out, "the bytecode has format version {version}, and this vcsnd reads versions 1 to {VERSION}")
+            }
+            Unreadable::Unknown { offset } => {
+                write!(out, "the bytecode states something at byte {offset} that this vcsnd does not know")
             }
             Unreadable::CutOff { size } => write!(out, "the bytecode is cut off at byte {size}"),
             Unreadable::Checksum => write!(out, "the bytecode is damaged: its checksum is wrong"),
@@ -95,21 +109,15 @@ impl<'a> Reader<'a> {
         (index < count).then_some(index).ok_or(past_end)
     }
 
-    /// Text of which `parse` can make sense.
-    pub fn word<T>(&mut self, cause: &'static str, parse: impl Fn(&str) -> Option<T>) -> Read<T> {
-        let damaged = self.damaged(cause);
-        let size = self.number()?;
-        let text = str::from_utf8(self.take(size)?).ok();
-        text.and_then(parse).ok_or(damaged)
-    }
-
     pub fn text(&mut self) -> Read<String> {
-        self.word("a text is not UTF-8", |text| Some(text.to_owned()))
+        let damaged = self.damaged("a text is not UTF-8");
+        let size = self.number()?;
+        String::from_utf8(self.take(size)?.to_vec()).map_err(|_| damaged)
     }
 
     pub fn name(&mut self) -> Read<String> {
-        let name = |text: &str| is_name(text).then(|| text.to_owned());
-        self.word("a name is not valid", name)
+        let damaged = self.damaged("a name is not valid");
+        Some(self.text()?).filter(|text| is_name(text)).ok_or(damaged)
     }
 
     pub fn list<T>(&mut self, most: usize, mut read: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<T>> {
