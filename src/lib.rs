@@ -58,8 +58,8 @@ pub use {
     bytecode::{disassemble, store_bytecode},
     render::render_diagnostics,
     vcsnd_core::{
-        Backend, Call, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, FileId, Fix, Frame, InputId, Model,
-        Optimize, OutputId, Program, Registers, Settings, Severity, SoundId, Span, Tv,
+        Backend, Call, CartridgeRam, CartridgeSize, Channel, Cycles, Diagnostic, Diagnostics, FileId, Fix, Frame,
+        InputId, Model, Optimize, OutputId, Program, Registers, Settings, Severity, SoundId, Span, Tv,
     },
     vcsnd_import::{Columns, ImportError, Imported, Options as ImportOptions, Place as ImportPlace, Remark, import},
     vcsnd_lang::{Location, Sources, compile},

@@ -1,6 +1,7 @@
 """Puts exports where real games have room for them, and where they cannot work: there the assembler must say why."""
 
 import re
+import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
@@ -124,6 +125,31 @@ shared
     expect_same(play(folder, game, 40, "4K"), wanted, folder.name)
 
 
+def superchip(folder: Path) -> None:
+    """The example game, with each way of bringing the state to page zero."""
+    shutil.copy(EXAMPLES / "superchip" / "game.asm", folder)
+    for goal in ("balanced", "ram"):
+        settings: list[Word] = [TUNE, EFFECTS, "--optimize", goal, "--size", "8k", "--cartridge-ram", "superchip"]
+        vcsnd("export", *settings, "--format", "dasm", "-o", folder)
+        run("dasm", "game.asm", "-f3", "-ogame.bin", cwd=folder)
+        expect("Type: F8SC " in stella(folder / "game.bin", "--info"), "Stella sees no Superchip")
+        got = rows(stella(folder / "game.bin", "--frames", 50, "--random", "--hold", "fire:10"))
+        expect({row["scanlines"] for row in got} == {262}, "the Superchip game's picture rolls")
+        wanted = vcsnd("trace", TUNE, EFFECTS, "--play", "tune", "--play", "laser:1@10", "--frames", 50)
+        expect_same(got, rows(wanted), f"Superchip, {goal}")
+
+        vcsnd("export", *settings, "--format", "bin", "--rom", "0xF100", "--temp", "0x90", "-o", folder)
+        for tool in ("dasm", "64tass", "ca65"):
+            vcsnd("export", *settings, "--format", tool, "-o", folder / tool)
+            done = assemble(folder / tool, tool, 0xF0FF, 0x80, 0x90)
+            expect(
+                "shares a page with" in done.stdout + done.stderr and done.returncode != 0, f"{tool} puts code on RAM"
+            )
+            done = assemble(folder / tool, tool, 0xF100, 0x80, 0x90)
+            expect(done.returncode == 0 and not done.stderr, f"{tool} objects:\n{done.stdout}{done.stderr}")
+            expect((folder / tool / "game.bin").read_bytes() == (folder / "vcsnd.bin").read_bytes(), f"{tool} differs")
+
+
 def assemble(folder: Path, tool: str, rom: int, ram: int, temp: int, *symbols: str) -> subprocess.CompletedProcess[str]:
     """Assembles the export in `folder`, and nothing else, at these addresses."""
     defined = [f"-D{symbol}" for symbol in symbols]
@@ -220,6 +246,7 @@ def long_names_in_c(folder: Path) -> None:
 def main() -> None:
     checks: list[Callable[[Path], None]] = [
         tigervision,
+        superchip,
         two_drivers_in_one_ram,
         assumptions,
         branches_through_hotspots,
@@ -229,7 +256,9 @@ def main() -> None:
         for check in checks:
             (work / check.__name__).mkdir()
         in_parallel(lambda check: check(work / check.__name__), checks)
-    print("exports play in a 3F game and two to a game, and dasm, 64tass and ca65 refuse addresses that cannot work")
+    print(
+        "exports play in a 3F game, in a Superchip game and two to a game, and dasm, 64tass and ca65 refuse addresses that cannot work"
+    )
 
 
 if __name__ == "__main__":

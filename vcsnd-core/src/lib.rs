@@ -29,7 +29,7 @@ pub use origin::{Origin, Quote};
 pub use program::Program;
 #[doc(hidden)]
 pub use scheme::Scheme;
-pub use settings::{Backend, Call, CartridgeSize, Optimize, Settings, Tv};
+pub use settings::{Backend, Call, CartridgeRam, CartridgeSize, Optimize, Settings, Tv};
 pub use span::{FileId, Span};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};
 pub use vm::Model;

@@ -136,6 +136,26 @@ impl Tv {
     }
 }
 
+/// A place in a cartridge's own RAM, which is written at one address and read at another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CartridgeRam {
+    /// The address at which its first byte is written.
+    pub write: u16,
+    /// The address at which that byte is read.
+    pub read: u16,
+}
+
+impl CartridgeRam {
+    /// The start of a Superchip's 128 bytes.
+    pub const SUPERCHIP: CartridgeRam = CartridgeRam::new(0x1000, 0x1080);
+
+    /// The place whose first byte has these addresses.
+    pub const fn new(write: u16, read: u16) -> CartridgeRam {
+        CartridgeRam { write, read }
+    }
+}
+
 /// Choices about a whole program. `None` leaves a choice to the source, and then to its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -162,4 +182,6 @@ pub struct Settings {
     pub script_channel: Option<Channel>,
     /// Whether a cartridge's jukebox follows priorities, as a game does. By default it plays whatever is chosen.
     pub jukebox_priorities: bool,
+    /// Where a game's driver keeps its state between calls. By default that is page zero.
+    pub cartridge_ram: Option<CartridgeRam>,
 }

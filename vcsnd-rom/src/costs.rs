@@ -2,6 +2,7 @@
 
 use crate::asm::{Item, Label};
 use crate::engine::{COMPILED, COMPILED_END, InstructionCost, SONG_UPDATE};
+use crate::plan::cartridge_ram::WRAPPERS;
 use crate::plan::{BuiltBank, Host, Plan};
 use crate::runtime::{INIT, SCRIPT_DATA, SONG_DATA, SOUND_TABLES, UPDATE, public_name};
 use std::collections::BTreeMap;
@@ -19,7 +20,7 @@ pub struct Costs {
     pub worst_frame: Cycles,
     /// The bytes of ROM that the driver takes, in all its banks together. A cartridge's jukebox does not count.
     pub rom: usize,
-    /// The bytes of RAM that the driver owns.
+    /// The bytes of RAM that the driver owns: on page zero, or in the cartridge if the settings say so.
     pub ram: usize,
     /// The bytes of RAM that it borrows during a call.
     pub scratch: usize,
@@ -138,13 +139,14 @@ impl Costs {
         };
         let call = |entry: &Label| CallCosts {
             name: public_name(module, entry.name).unwrap_or_default(),
-            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default(),
+            worst: plan.banks.iter().map(|bank| bank.timing.call(*entry)).max().unwrap_or_default()
+                + plan.transfer_cycles(*entry),
         };
         let unspent =
             module.settings.rom_budget.map_or(usize::MAX, |budget| usize::from(budget).saturating_sub(plan.totals.rom));
         let bank = |bank: &BuiltBank| {
             let site = host.site(bank.contents.bank, plan.is_banked).within_room(module, bank.contents.bank);
-            BankCosts::new(bank, unspent.min(site.capacity - bank.code.size()))
+            BankCosts::new(plan, bank, unspent.min(site.capacity.saturating_sub(bank.code.size())))
         };
         let variables = plan.memory.placed();
         let mut instructions = BTreeMap::new();
@@ -170,7 +172,7 @@ impl Costs {
 }
 
 impl BankCosts {
-    fn new(bank: &BuiltBank, free: usize) -> BankCosts {
+    fn new(plan: &Plan, bank: &BuiltBank, free: usize) -> BankCosts {
         let used = bank.code.size();
         BankCosts {
             number: bank.contents.bank.0,
@@ -178,7 +180,7 @@ impl BankCosts {
             free,
             layout: bank.layout.clone(),
             sounds: bank.contents.sounds(),
-            worst_update: bank.timing.worst(),
+            worst_update: bank.timing.worst() + plan.transfer_cycles(UPDATE),
             map: map(bank),
         }
     }
@@ -196,6 +198,7 @@ fn map(bank: &BuiltBank) -> Vec<Region> {
         (SCRIPT_DATA, [ScriptPlayer, Scripts]),
         (SONG_DATA, [SongPlayer, Songs]),
         (SOUND_TABLES, [SoundTables; 2]),
+        (WRAPPERS, [EntryPoints; 2]),
     ];
     let [mut of_code, mut of_data] = [ScriptPlayer, Scripts];
     let (mut regions, mut offset, mut is_compiled) = (Vec::<Region>::new(), 0, false);

@@ -6,7 +6,7 @@ use mos6502::instruction::Nmos6502;
 use mos6502::memory::Bus;
 use mos6502::registers::{StackPointer, Status};
 use std::ops::Range;
-use vcsnd_core::{Channel, Cycles, Frame, Program, Registers, SoundId};
+use vcsnd_core::{CartridgeRam, Channel, Cycles, Frame, Program, Registers, SoundId};
 use vcsnd_rom::{Addresses, Blob, Costs, Driver};
 
 /// Where the game pretends to have called from.
@@ -23,6 +23,19 @@ struct Board {
     audio: Frame,
     /// Whether each channel is the game's own.
     is_reserved: [bool; 2],
+    cartridge: Option<Superchip>,
+}
+
+/// The driver's share of the cartridge's RAM.
+struct Superchip {
+    ports: CartridgeRam,
+    bytes: Vec<u8>,
+}
+
+impl Superchip {
+    fn cell(&mut self, port: u16, address: u16) -> Option<&mut u8> {
+        self.bytes.get_mut(usize::from(address.wrapping_sub(port) & 0x1FFF))
+    }
 }
 
 impl Board {
@@ -39,13 +52,18 @@ impl Bus for Board {
         if address & 0x1000 == 0 {
             return *self.cell(address, "a read");
         }
+        if let Some(byte) = self.cartridge.as_mut().and_then(|chip| chip.cell(chip.ports.read, address)) {
+            return *byte;
+        }
         let offset = usize::from(address.wrapping_sub(self.origin) & 0x1FFF);
         let byte = self.blobs[self.selected].bytes.get(offset);
         *byte.unwrap_or_else(|| panic!("a read at ${address:04X}, outside the driver's ROM"))
     }
 
     fn set_byte(&mut self, address: u16, value: u8) {
-        if cpu::write_audio(&mut self.audio, address, value) {
+        if let Some(byte) = self.cartridge.as_mut().and_then(|chip| chip.cell(chip.ports.write, address)) {
+            *byte = value;
+        } else if cpu::write_audio(&mut self.audio, address, value) {
             // Channel 0's registers have odd addresses.
             assert!(
                 !self.is_reserved[usize::from(!address & 1)],
@@ -82,7 +100,8 @@ impl Game {
     /// With the driver at a random address, and `vcsnd_init` called.
     pub fn new(driver: &Driver<'_>, seed: u64) -> Game {
         let free = driver.costs().banks.iter().map(|bank| bank.free).min().unwrap_or(0);
-        Game::at(driver, Rng::with_seed(seed).usize(..=free), seed)
+        let first = if driver.program().module().settings.cartridge_ram.is_some() { 0x100 } else { 0 };
+        Game::at(driver, Rng::with_seed(seed).usize(first..=free), seed)
     }
 
     /// With the driver `offset` bytes into its bank, and `vcsnd_init` called.
@@ -94,12 +113,14 @@ impl Game {
         let ram = rng.usize(scratch.end..=stack.start - 0x100 - costs.ram);
         let origin = [0xF000, 0x1000, 0xD000][rng.usize(..3)] + offset as u16;
         let addresses = Addresses { rom: origin, ram: ram as u8, temp: Some(scratch.start as u8) };
+        let ports = driver.program().module().settings.cartridge_ram;
         let board = Board {
+            cartridge: ports.map(|ports| Superchip { ports, bytes: (0..costs.ram).map(|_| rng.u8(..)).collect() }),
             blobs: driver.link(addresses).expect("the driver fits"),
             selected: 0,
             origin,
             ram: [0; 256].map(|_| rng.u8(..)),
-            owned: ram..ram + costs.ram,
+            owned: if ports.is_some() { scratch.end..0x80 + costs.ram } else { ram..ram + costs.ram },
             scratch,
             stack,
             audio: cpu::noise(&mut rng),
@@ -123,6 +144,10 @@ impl Game {
         let board = &mut cpu.memory;
         board.selected = bank;
         self.rng.fill(&mut board.ram[board.scratch.clone()]);
+        // With its state in the cartridge, a driver may only set the game's bytes aside for a while.
+        let borrowed = if board.cartridge.is_some() { board.scratch.end..board.stack.start - 0x100 } else { 0..0 };
+        self.rng.fill(&mut board.ram[borrowed.clone()]);
+        let before = board.ram;
         board.ram[0xFE..].copy_from_slice(&(CALLER - 1).to_le_bytes());
 
         let bound = match self.costs.calls.iter().find(|call| call.name == name) {
@@ -141,6 +166,7 @@ impl Game {
         self.cycles = Cycles(cpu.cycles as u32);
         assert!(self.cycles <= bound, "{name} took {} cycles, and its bound is {bound}", self.cycles);
         assert_eq!(cpu.registers.stack_pointer.0, 0xFF, "{name} left the stack unbalanced");
+        assert_eq!(cpu.memory.ram[borrowed.clone()], before[borrowed], "{name} changed the game's RAM");
     }
 
     /// Calls an entry point in any bank, with A and X random unless given. Returns A and the Z flag.
@@ -191,9 +217,12 @@ impl Game {
     }
 
     /// The byte `offset` after a public variable.
-    pub fn peek(&self, name: &str, offset: usize) -> u8 {
-        let board = &self.cpu.memory;
-        let address = board.blobs[0].symbol(name).unwrap_or_else(|| panic!("the driver has no {name}"));
-        board.ram[address as usize + offset]
+    pub fn peek(&mut self, name: &str, offset: usize) -> u8 {
+        let address = self.address(name) + offset as u16;
+        self.cpu.memory.get_byte(address)
+    }
+
+    fn address(&self, name: &str) -> u16 {
+        self.cpu.memory.blobs[0].symbol(name).unwrap_or_else(|| panic!("the driver has no {name}")) as u16
     }
 }

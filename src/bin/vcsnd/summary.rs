@@ -33,7 +33,7 @@ pub fn of(heading: &str, program: &Program, costs: &Costs, alternatives: &[Alter
     if let Some(budget) = module.settings.rom_budget {
         rows.push(("ROM".to_owned(), count(costs.rom, "byte") + &of_budget(Some(budget))));
     }
-    let ram = count(costs.ram, "byte");
+    let ram = count(costs.ram, "byte") + if module.settings.cartridge_ram.is_some() { " in the cartridge" } else { "" };
     rows.push(("RAM".to_owned(), format!("{ram}, {} scratch, {} stack", costs.scratch, costs.stack)));
     rows.push(("worst frame".to_owned(), time(costs.worst_frame) + &of_budget(module.settings.budget)));
 

@@ -35,6 +35,7 @@ impl Resolver<'_, '_> {
             caller.script_channel.or_else(|| self.agreed(choices.deciding(&choices.script_channel)));
         settings.rom_budget = caller.rom_budget.or(rom.map(|budget| budget.value));
         settings.jukebox_priorities = caller.jukebox_priorities;
+        settings.cartridge_ram = caller.cartridge_ram;
         settings.budget = caller.budget.or(cycles.map(|budget| budget.value));
         settings.ram_budget = caller.ram_budget.or(ram.map(|budget| budget.value));
         for call in caller.calls.iter().chain(&choices.calls) {

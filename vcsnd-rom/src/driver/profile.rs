@@ -95,6 +95,8 @@ impl Driver<'_> {
         }
         // One frame more takes a song round to the start of its loop.
         let mut cycles = caller.play(sound, 0, &[], frames + 1);
+        let transfer = self.plan.transfer_cycles(UPDATE);
+        cycles.iter_mut().for_each(|cycles| *cycles += transfer);
         cycles.resize(frames, worst);
 
         if module[sound].song().is_none() {

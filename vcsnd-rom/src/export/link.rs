@@ -1,7 +1,9 @@
 //! Machine code for fixed addresses, for games that have no assembler.
 
+use super::cartridge_ram::Workspace;
+use super::symbols::PublicVariable;
 use super::{Exporter, Symbols};
-use crate::asm::{Patch, Ram, Variable};
+use crate::asm::{Patch, Ram};
 use crate::cartridge;
 use std::ops::Range;
 use vcsnd_core::{Diagnostic, Diagnostics, Lint};
@@ -44,7 +46,8 @@ fn span(range: &Range<usize>) -> String {
 
 impl Exporter<'_> {
     fn ram_ranges(&self, addresses: Addresses) -> [(Range<usize>, &'static str); 2] {
-        let own = usize::from(addresses.ram)..usize::from(addresses.ram) + self.costs.ram;
+        let on_page_zero = if self.plan.transfer.is_some() { 0 } else { self.costs.ram };
+        let own = usize::from(addresses.ram)..usize::from(addresses.ram) + on_page_zero;
         let temp = addresses.temp.map_or(own.end, usize::from);
         [(own, "variables"), (temp..temp + self.costs.scratch, "scratch bytes")]
     }
@@ -90,6 +93,14 @@ impl Exporter<'_> {
             );
         }
 
+        let offset = rom & 0xFFF;
+        if self.pages_of_ports().iter().any(|pages| offset < pages.end && pages.start < offset + size) {
+            return refuse(
+                format!("at ${rom:04X} the code shares a page with the cartridge's RAM"),
+                "with a Superchip, start it at $F100 or later",
+            );
+        }
+
         let ranges = self.ram_ranges(addresses);
         let [(own, _), (scratch, _)] = &ranges;
         for (range, what) in &ranges {
@@ -111,12 +122,20 @@ impl Exporter<'_> {
 
     pub(crate) fn link(&self, addresses: Addresses) -> Result<Vec<Blob>, Diagnostics> {
         let temp = self.check_addresses(addresses)?;
+        let ram = match self.workspace() {
+            None => addresses.ram,
+            Some(Workspace::At(first)) => first,
+            Some(Workspace::InScratch(offset)) => temp + offset as u8,
+        };
         let link_bank = |names: Symbols<'_>| {
-            let image = self.plan.image(names.position, addresses.rom, addresses.ram, temp);
+            let image = self.plan.image(names.position, addresses.rom, ram, temp);
             let entries = self.plan.entry_points.iter();
-            let entries = entries.map(|entry| (names.label(entry.name), image.address(*entry).into()));
-            let address = |variable: &Variable| image.zero_page(Ram { name: variable.name, offset: 0 }).into();
-            let variables = self.public_variables().map(|(symbol, variable)| (symbol, address(variable)));
+            let entries =
+                entries.map(|entry| (names.label(entry.name), image.address(self.plan.entrance(*entry)).into()));
+            let variables = self.public_variables().map(|PublicVariable { symbol, name, port, .. }| {
+                let on_page_zero = || image.zero_page(Ram { name, offset: 0 }).into();
+                (symbol, port.map_or_else(on_page_zero, |port| image.address(port).into()))
+            });
             let scratch = (self.prefix.name("vcsnd_temp"), temp.into());
             let constants = self.constants().into_iter().flat_map(|(_, group)| group);
             let constants = constants.map(|constant| (constant.name, constant.value));

@@ -1,5 +1,6 @@
 //! A driver as a game gets it: its symbols, its code at given addresses, and its files.
 
+mod cartridge_ram;
 mod files;
 mod link;
 mod prefix;
@@ -16,11 +17,11 @@ use vcsnd_core::ir::Module;
 use vcsnd_core::{Diagnostics, Program, Scheme};
 
 /// The kind of cartridge that a game is taken to have: the stated size, or else the smallest with every bank that
-/// holds a sound.
+/// the source names.
 pub(crate) fn scheme(module: &Module, is_banked: bool) -> Scheme {
     let units = module.units();
     let pinned = units.iter().filter_map(|unit| Some(unit.pin(module)?.value.0 + 1));
-    let banks = pinned.fold(1 + u8::from(is_banked), u8::max);
+    let banks = pinned.chain(module.bank_room.keys().map(|bank| bank.0 + 1)).fold(1 + u8::from(is_banked), u8::max);
     let stated = module.settings.size.map(Scheme::from).filter(|scheme| scheme.banks >= banks);
     stated.unwrap_or(Scheme::with_banks(banks))
 }
@@ -44,7 +45,9 @@ impl<'a> Exporter<'a> {
     ) -> Result<Exporter<'a>, Diagnostics> {
         let module = program.module();
         symbols::check_names(module)?;
-        Ok(Exporter { program, module, plan, costs, prefix, scheme: scheme(module, plan.is_banked) })
+        let exporter = Exporter { program, module, plan, costs, prefix, scheme: scheme(module, plan.is_banked) };
+        exporter.check_ports()?;
+        Ok(exporter)
     }
 
     /// The symbols of each bank.

@@ -2,9 +2,11 @@
 //! so that no name from the source can meet one of the driver's own.
 
 use super::Exporter;
+use super::cartridge_ram::Workspace;
 use crate::asm::{Label, Name, Ram, Variable};
 use crate::engine::TEMP;
 use crate::plan::BuiltBank;
+use crate::plan::cartridge_ram::{READ_PORT, WRITE_PORT};
 use crate::runtime::{IS_PLAYING, PLAY, PLAY_ANY, STOP, public_name};
 use std::collections::HashMap;
 use vcsnd_core::ir::Module;
@@ -17,6 +19,14 @@ pub(super) struct Symbols<'a> {
     /// Which of the plan's banks it is.
     pub position: usize,
     has_private_entries: bool,
+}
+
+pub(super) struct PublicVariable {
+    pub symbol: String,
+    pub name: Name,
+    pub size: usize,
+    /// Its address, if that is in the cartridge.
+    pub port: Option<Label>,
 }
 
 /// What an entry point takes in A and X.
@@ -76,14 +86,40 @@ impl<'a> Symbols<'a> {
         self.number().map(|number| format!(" in bank {number}")).unwrap_or_default()
     }
 
-    /// A name that is the same in every bank.
-    pub fn variable(&self, name: Name) -> String {
+    /// The name that the game would use, without a bank's suffix.
+    pub fn public(&self, name: Name) -> String {
         self.exporter.prefix.name(&public_name(self.exporter.module, name).unwrap_or_else(|| private_name(name)))
+    }
+
+    /// A variable on page zero. With cartridge RAM, the game finds it elsewhere.
+    pub fn variable(&self, name: Name) -> String {
+        match self.exporter.workspace() {
+            None => self.public(name),
+            Some(Workspace::InScratch(_)) if name == TEMP.name => self.public(name),
+            Some(_) => self.exporter.prefix.name(&private_name(name)),
+        }
     }
 
     pub fn label(&self, name: Name) -> String {
         let is_hidden = self.has_private_entries && name.stem.starts_with("vcsnd_");
-        (if is_hidden { self.exporter.prefix.name(&private_name(name)) } else { self.variable(name) }) + &self.suffix()
+        (if is_hidden { self.exporter.prefix.name(&private_name(name)) } else { self.public(name) }) + &self.suffix()
+    }
+
+    /// Whether a game calls this label.
+    pub fn is_entrance(&self, name: Name) -> bool {
+        let plan = self.exporter.plan;
+        plan.entry_points.iter().any(|entry| plan.entrance(*entry).name == name)
+    }
+
+    /// A label as the code names it. With cartridge RAM, an entry point's public name is its wrapper's.
+    pub fn in_code(&self, name: Name) -> String {
+        let (plan, inner) = (self.exporter.plan, self.with_private_entries());
+        match (&plan.transfer, plan.entry_points.iter().find(|entry| plan.entrance(**entry).name == name)) {
+            (None, _) => self.label(name),
+            (Some(_), Some(entry)) => self.label(entry.name),
+            (Some(_), None) if [READ_PORT.name, WRITE_PORT.name].contains(&name) => self.public(name),
+            (Some(_), None) => inner.label(name),
+        }
     }
 
     /// The label of the bank's first byte.
@@ -115,10 +151,13 @@ fn private_name(name: Name) -> String {
 }
 
 impl Exporter<'_> {
-    /// The variables that a game may use, with their symbols.
-    pub(super) fn public_variables(&self) -> impl Iterator<Item = (String, &Variable)> {
-        let variables = self.plan.memory.variables.iter();
-        variables.filter_map(|variable| Some((self.prefix.name(&public_name(self.module, variable.name)?), variable)))
+    /// The variables that a game may use.
+    pub(super) fn public_variables(&self) -> impl Iterator<Item = PublicVariable> {
+        let variables = self.plan.memory.placed().filter(|(_, variable)| variable.name != TEMP.name);
+        variables.filter_map(|(offset, &Variable { name, size, .. })| {
+            let symbol = self.prefix.name(&public_name(self.module, name)?);
+            Some(PublicVariable { symbol, name, size, port: self.port_of(offset) })
+        })
     }
 
     /// In groups, each with its heading.

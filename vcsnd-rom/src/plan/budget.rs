@@ -58,6 +58,13 @@ impl Plan {
                 format!("the nearest budget that can be met is {} rom; or shorten or remove a sound", bytes(rom));
             errors.push(Diagnostic::error(module.rom_budget_span, message).help(help));
         }
+        // A bank's wrappers for cartridge RAM grow with the state of the other banks, after it has been packed.
+        for bank in &self.banks {
+            let site = host.site(bank.contents.bank, self.is_banked).within_room(module, bank.contents.bank);
+            if bank.code.size() > site.capacity {
+                errors.push(Overflow::rom(&bank.contents, Some(bank.code.size()), site).report(module, host));
+            }
+        }
         let (needed, capacity) = (self.totals.all_ram(), host.free_ram());
         if needed > capacity {
             errors.push(Overflow::Ram { needed, capacity }.report(module, host));

@@ -28,6 +28,8 @@ pub(super) struct Candidate<'a> {
     pub engines: Engines<'a>,
     pub code: Code,
     pub size: usize,
+    /// The part of `size` that is set aside for moving the state to cartridge RAM, and is not yet in `code`.
+    pub wrappers: usize,
     /// As if this were the only bank.
     pub memory: Memory,
     /// Its origin and its timing, once they are known.
@@ -84,8 +86,19 @@ impl Chooser<'_> {
         let Offer { contents, backend, .. } = *offer;
         let code = self.runtime.code(contents, engines);
         let memory = self.memory(&[engines]);
+        let wrappers = self.transfer(&[engines]).map_or(0, |transfer| transfer.code().size());
         let (timed, slower_than) = Default::default();
-        Candidate { contents, backend, engines, size: code.size(), code, memory, timed, slower_than }
+        Candidate {
+            contents,
+            backend,
+            engines,
+            size: code.size() + wrappers,
+            wrappers,
+            code,
+            memory,
+            timed,
+            slower_than,
+        }
     }
 
     /// The RAM of a driver whose banks have these engines.

@@ -4,10 +4,11 @@
 //! candidate is timed only if its ROM and RAM leave it a chance, and only for as long as it keeps that chance.
 
 use super::candidates::Candidate;
+use super::cartridge_ram::Transfer;
 use super::goal::{Excess, Rank, Totals};
 use super::overflow::Overflow;
 use super::{BuiltBank, Host, Plan, Site};
-use crate::runtime::{BankTiming, Runtime};
+use crate::runtime::{BankTiming, Engines, Runtime};
 use vcsnd_core::ir::{Bank, Module};
 use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
 
@@ -127,17 +128,25 @@ impl<'a> Chooser<'a> {
         best
     }
 
+    /// What keeps the state of a driver with these engines in cartridge RAM, if it is to be there.
+    pub fn transfer(&self, banks: &[Engines<'_>]) -> Option<Transfer> {
+        self.module.settings.cartridge_ram?;
+        let scratch = banks.iter().map(|engines| engines.temp_size()).max().unwrap_or(0);
+        Transfer::new(&self.runtime, &self.memory(banks), scratch)
+    }
+
     /// A candidate that has not been timed counts as taking no time and no stack.
     pub fn totals(&self, selection: &[&Candidate<'_>]) -> Totals {
         let engines: Vec<_> = selection.iter().map(|candidate| candidate.engines).collect();
         let timings: Vec<_> = selection.iter().filter_map(|candidate| candidate.timing()).collect();
-        Totals {
-            rom: selection.iter().map(|candidate| candidate.size).sum(),
+        let bare = Totals {
+            rom: selection.iter().map(|candidate| candidate.size - candidate.wrappers).sum(),
             ram: self.memory(&engines).size(),
             scratch: engines.iter().map(|engines| engines.temp_size()).max().unwrap_or(0),
             stack: timings.iter().map(|timing| timing.stack).max().unwrap_or(0),
             worst_frame: if timings.is_empty() { Cycles(0) } else { BankTiming::whole_frame(&timings) },
-        }
+        };
+        self.transfer(&engines).map_or(bare, |transfer| transfer.totals(bare, selection.len()))
     }
 
     /// Over the budgets that need only the totals.
@@ -186,12 +195,15 @@ impl<'a> Chooser<'a> {
                 timing,
             }
         };
-        Plan {
+        let engines: Vec<_> = selection.iter().map(|candidate| candidate.engines).collect();
+        let plan = Plan {
             banks: selection.iter().map(built).collect(),
             is_banked: self.runtime.is_banked,
-            memory: self.memory(&selection.iter().map(|candidate| candidate.engines).collect::<Vec<_>>()),
+            memory: self.memory(&engines),
             entry_points: self.runtime.entry_points(),
             totals: self.totals(&selection),
-        }
+            transfer: None,
+        };
+        self.transfer(&engines).into_iter().fold(plan, Plan::with_transfer)
     }
 }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod candidates;
+pub(crate) mod cartridge_ram;
 mod choose;
 mod goal;
 mod overflow;
@@ -12,8 +13,9 @@ pub use goal::{Alternative, Totals};
 pub(crate) use planner::Planner;
 
 use crate::asm::{Code, Image, Label};
-use crate::runtime::{BankTiming, Caller, Contents, Memory};
+use crate::runtime::{BankTiming, Caller, Contents, Memory, UPDATE};
 use crate::timing::Placement;
+use cartridge_ram::Transfer;
 use vcsnd_core::ir::{Bank, Module};
 use vcsnd_core::{Backend, Cycles, SoundId};
 
@@ -82,6 +84,8 @@ pub(crate) struct Plan {
     pub memory: Memory,
     pub entry_points: Vec<Label>,
     pub totals: Totals,
+    /// Set if the state is in cartridge RAM between calls.
+    pub transfer: Option<Transfer>,
 }
 
 impl Plan {
@@ -103,12 +107,14 @@ impl Plan {
     /// An update of its bank in which only `sound` plays, once.
     pub fn alone(&self, sound: SoundId) -> Cycles {
         let bank = &self.banks[self.position_of(sound)];
-        bank.timing.alone(&bank.contents, sound).unwrap_or_default()
+        bank.timing.alone(&bank.contents, sound).unwrap_or_default() + self.transfer_cycles(UPDATE)
     }
 
     /// The bank at `position`, assembled.
     pub fn image(&self, position: usize, origin: u16, ram: u8, temp: u8) -> Image {
-        Image::assemble(&self.banks[position].code, origin, self.memory.symbols(position, ram, temp))
+        let mut symbols = self.memory.symbols(position, ram, temp);
+        symbols.extend(self.transfer.iter().flat_map(Transfer::symbols));
+        Image::assemble(&self.banks[position].code, origin, symbols)
     }
 
     /// The bank at `position`, assembled where `host` has it.

@@ -6,6 +6,7 @@ mod both;
 mod budgets;
 mod calls;
 mod cartridge;
+mod cartridge_ram;
 mod exports;
 mod jingles;
 mod whole_games;

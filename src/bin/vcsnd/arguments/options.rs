@@ -4,7 +4,7 @@ use super::values::{self, choice};
 use clap::{Args, ValueHint};
 use std::path::PathBuf;
 use vcsnd_audio::schedule::{Play, Set};
-use vcsnd_core::{Backend, Call, Cycles, Optimize, Settings, Tv};
+use vcsnd_core::{Backend, Call, CartridgeRam, Cycles, Optimize, Settings, Tv};
 use vcsnd_import::{Columns, Options};
 
 #[derive(Args)]
@@ -50,6 +50,9 @@ pub struct DriverOptions {
     /// Optional entry points to add, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice(Call::ALL, Call::name), ignore_case = true)]
     calls: Vec<Call>,
+    /// Keep the state in the cartridge's RAM: `superchip`, or the addresses of its first byte, as in 0x1020,0x10A0
+    #[arg(long, value_name = "WRITE,READ", value_parser = values::cartridge_ram)]
+    pub cartridge_ram: Option<CartridgeRam>,
 }
 
 impl DriverOptions {
@@ -58,6 +61,7 @@ impl DriverOptions {
         settings.backend = self.backend;
         settings.optimize = self.optimize;
         settings.budget = self.budget.map(Cycles);
+        settings.cartridge_ram = self.cartridge_ram;
         settings.calls.extend(&self.calls);
         settings
     }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::str::FromStr;
 use vcsnd_audio::schedule::{Play, Set};
-use vcsnd_core::Channel;
+use vcsnd_core::{CartridgeRam, Channel};
 
 /// Finding a length means playing up to the last call. This is 46 hours in, and takes under a second.
 const LAST_CUE_FRAME: u32 = 10_000_000;
@@ -43,6 +43,15 @@ pub fn set(text: &str) -> Result<Set, String> {
     let (text, frame) = split_frame(text)?;
     let (input, value) = text.split_once('=').ok_or("expected an input's name and a value, as in speed=12@60")?;
     Ok(Set { input: input.to_owned(), value: number(value)?, frame })
+}
+
+/// `superchip` or `WRITE,READ`
+pub fn cartridge_ram(text: &str) -> Result<CartridgeRam, String> {
+    match text.split_once(',') {
+        Some((write, read)) => Ok(CartridgeRam::new(number(write.trim())?, number(read.trim())?)),
+        None if text.eq_ignore_ascii_case("superchip") => Ok(CartridgeRam::SUPERCHIP),
+        None => Err("expected `superchip`, or an address to write and one to read, as in 0x1020,0x10A0".to_owned()),
+    }
 }
 
 fn split_frame(text: &str) -> Result<(&str, u32), String> {

@@ -1,12 +1,15 @@
 //! `vcsnd build`
 
 use crate::arguments::Build;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::files::{Compiled, Output};
 use crate::{summary, terminal};
 use vcsnd_rom::Cartridge;
 
 pub fn run(arguments: &Build) -> Outcome {
+    if arguments.driver.cartridge_ram.is_some() {
+        return Err(Failure::wrong_call("a jukebox has no cartridge RAM").help("--cartridge-ram is for `export`"));
+    }
     let output = Output::new(&arguments.output, &arguments.program.files)?;
     let mut settings = arguments.driver.settings();
     settings.size = arguments.size;

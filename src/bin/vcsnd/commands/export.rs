@@ -9,6 +9,10 @@ use vcsnd_rom::{Addresses, Driver, Format};
 
 pub fn run(arguments: &Export) -> Outcome {
     let format = driver_format(arguments.format, &arguments.placement)?;
+    if arguments.driver.cartridge_ram.is_some() && (format.is_none() || arguments.placement.ram.is_some()) {
+        let other = if format.is_none() { "--format bytecode, which holds no driver" } else { "--ram" };
+        return Err(Failure::wrong_call(format!("--cartridge-ram cannot go with {other}")));
+    }
     let mut settings = arguments.driver.settings();
     settings.size = arguments.size;
     let compiled = Compiled::load(&arguments.program, settings)?;

@@ -11,6 +11,7 @@ impl Exporter<'_> {
         let blobs = self.link(addresses)?;
         let constants = self.constants();
         let Addresses { rom, ram, .. } = addresses;
+        let ram = self.plan.transfer.as_ref().map_or(ram.into(), |transfer| transfer.ports.write);
         let purpose =
             format!("The symbols of a sound driver that is assembled for ROM at ${rom:04X} and RAM at ${ram:02X}.");
         let mut listing = self.listing(Dialect::Dasm, &purpose);

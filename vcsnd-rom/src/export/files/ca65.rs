@@ -3,7 +3,15 @@
 use super::listing::{Dialect, Listing};
 use super::{ExportFile, Exporter};
 use crate::asm::Label;
+use crate::export::symbols::PublicVariable;
 use vcsnd_core::Diagnostics;
+
+impl PublicVariable {
+    /// How `.import` and `.export` end for it.
+    pub(super) fn ca65_size(&self) -> &'static str {
+        if self.port.is_none() { "zp" } else { "" }
+    }
+}
 
 impl Exporter<'_> {
     pub(super) fn ca65(&self) -> Result<Vec<ExportFile>, Diagnostics> {
@@ -48,8 +56,8 @@ impl Exporter<'_> {
         for (_, symbol) in self.routines() {
             listing.line(format!(".{directive} {symbol}"));
         }
-        for (symbol, _) in self.public_variables() {
-            listing.line(format!(".{directive}zp {symbol}"));
+        for variable in self.public_variables() {
+            listing.line(format!(".{directive}{} {}", variable.ca65_size(), variable.symbol));
         }
     }
 

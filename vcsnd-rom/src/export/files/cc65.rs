@@ -3,7 +3,7 @@
 use super::listing::{Dialect, Listing, comment_lines};
 use super::{ExportFile, Exporter};
 use crate::asm::Label;
-use crate::export::symbols::Argument;
+use crate::export::symbols::{Argument, PublicVariable};
 use crate::runtime::IS_PLAYING;
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -11,6 +11,9 @@ use vcsnd_core::{Diagnostic, Diagnostics};
 
 /// cc65 ignores the rest of a longer identifier.
 const SIGNIFICANT_LENGTH: usize = 64;
+
+/// `tmp1` to `tmp4`.
+const CC65_TEMPORARIES: usize = 4;
 
 fn c_name(symbol: &str) -> &str {
     &symbol[..symbol.len().min(SIGNIFICANT_LENGTH)]
@@ -24,7 +27,7 @@ impl Exporter<'_> {
 
     fn check_c_names(&self) -> Result<(), Diagnostic> {
         let routines = self.routines().map(|(_, symbol)| symbol);
-        let variables = self.public_variables().map(|(symbol, _)| symbol);
+        let variables = self.public_variables().map(|variable| variable.symbol);
         let constants = self.constants().into_iter().flat_map(|(_, group)| group).map(|constant| constant.name);
         let mut seen = HashMap::new();
         for symbol in routines.chain(variables).chain(constants) {
@@ -42,14 +45,24 @@ impl Exporter<'_> {
         listing.comment(&self.short_header(
             "The C names of a sound driver's symbols. Link this with vcsnd.s; it takes no ROM and no RAM.",
         ));
-        listing.gap().comment("tmp1 to tmp4 are side by side, and any function may overwrite them.");
-        self.ca65_linkage(listing.own_text(".importzp tmp1\n.exportzp vcsnd_temp := tmp1").gap(), "import");
+        if self.costs.scratch <= CC65_TEMPORARIES {
+            listing.gap().comment("tmp1 to tmp4 are side by side, and any function may overwrite them.");
+            listing.own_text(".importzp tmp1\n.exportzp vcsnd_temp := tmp1");
+        } else {
+            listing.gap().comment("cc65's tmp1 to tmp4 are too few, so the game must export vcsnd_temp.");
+        }
+        self.ca65_linkage(listing.gap(), "import");
         listing.gap();
         for (_, symbol) in self.routines() {
             listing.line(format!(".export _{} := {symbol}", c_name(&symbol)));
         }
-        for (symbol, _) in self.public_variables() {
-            listing.line(format!(".exportzp _{} := {symbol}", c_name(&symbol)));
+        for variable in self.public_variables() {
+            listing.line(format!(
+                ".export{} _{} := {}",
+                variable.ca65_size(),
+                c_name(&variable.symbol),
+                variable.symbol
+            ));
         }
         listing.text
     }
@@ -71,10 +84,12 @@ impl Exporter<'_> {
         for (entry, symbol) in self.routines() {
             _ = writeln!(text, "{}", c_declaration(entry, &symbol));
         }
-        for (symbol, variable) in self.public_variables() {
-            let each_channel = if variable.size == 2 { "[2]" } else { "" };
+        for PublicVariable { symbol, size, port, .. } in self.public_variables() {
+            let each_channel = if size == 2 { "[2]" } else { "" };
             _ = writeln!(text, "extern const volatile unsigned char {symbol}{each_channel};");
-            _ = writeln!(text, "#pragma zpsym (\"{}\")", c_name(&symbol));
+            if port.is_none() {
+                _ = writeln!(text, "#pragma zpsym (\"{}\")", c_name(&symbol));
+            }
         }
         text + "\n#endif\n"
     }

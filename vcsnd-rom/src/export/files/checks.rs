@@ -21,7 +21,8 @@ impl Exporter<'_> {
     /// The variables and the scratch bytes are in RAM, apart from each other and from the stack.
     pub(super) fn check_ram(&self, listing: &mut Listing<'_>) {
         let first = self.plan.memory.variables.first().map(|variable| self.shared().variable(variable.name));
-        let variables = first.map(|first| (first, self.costs.ram, "the variables"));
+        let variables =
+            first.filter(|_| self.plan.transfer.is_none()).map(|first| (first, self.costs.ram, "the variables"));
         let temp = self.prefix.name("vcsnd_temp");
         let scratch = (self.costs.scratch > 0).then_some((temp, self.costs.scratch, "the bytes at vcsnd_temp"));
         let stack = 0x100 - self.least_stack();
@@ -39,17 +40,22 @@ impl Exporter<'_> {
         });
     }
 
-    /// In a cartridge that switches banks, the code ends before the hotspots and reads none by accident.
+    /// The code is clear of any cartridge RAM. In a cartridge that switches banks, it ends before the hotspots and reads none by accident.
     pub(super) fn check_rom(&self, listing: &mut Listing<'_>, symbols: Symbols<'_>) {
+        let (start, size) = (format!("({} & $FFF)", symbols.start()), symbols.bank().code.size());
+        for pages in self.pages_of_ports() {
+            let fault = overlap(&start, size, &format!("${:03X}", pages.start), &pages.len().to_string());
+            listing
+                .checks(|listing| _ = listing.refuse_any(&[fault], "the code shares a page with the cartridge's RAM"));
+        }
         if self.scheme.banks == 1 {
             return;
         }
         let (hotspots, usable) = (self.scheme.hotspots(), self.scheme.usable_bytes());
-        let size = symbols.bank().code.size();
         listing.checks(|listing| {
             let message =
                 format!("the code runs into the {} hotspots, and must end before $x{usable:03X}", self.scheme.name);
-            listing.refuse_any(&[format!("({} & $FFF) + {size} > ${usable:03X}", symbols.start())], &message);
+            listing.refuse_any(&[format!("{start} + {size} > ${usable:03X}")], &message);
             let hotspots = Hotspots { first: format!("${:03X}", hotspots.start), count: hotspots.len().to_string() };
             self.check_branches(listing, symbols, &hotspots);
         });

@@ -18,7 +18,8 @@ impl Exporter<'_> {
             let place = if self.plan.is_banked { format!(" in bank {}", bank.number) } else { String::new() };
             _ = write!(text, "\nROM     {} bytes{place} ({}: {})", bank.used, costs.backend, bank.layout);
         }
-        _ = write!(text, "\nRAM     {} bytes, and {} of scratch", costs.ram, costs.scratch);
+        let place = if self.plan.transfer.is_some() { " in the cartridge" } else { "" };
+        _ = write!(text, "\nRAM     {} bytes{place}, and {} of scratch", costs.ram, costs.scratch);
         _ = write!(text, "\nStack   {} bytes beyond the caller's JSR", costs.stack);
         _ = write!(
             text,

@@ -180,10 +180,8 @@ impl<'a> Listing<'a> {
         self.gap().line(symbols.start() + colon);
         for item in &code.items {
             match item {
-                Item::Label(name) if !used.contains(name) && !name.stem.starts_with("vcsnd_") => {
-                    continue;
-                }
-                Item::Label(name) => self.line(symbols.label(*name) + colon),
+                Item::Label(name) if !used.contains(name) && !symbols.is_entrance(*name) => continue,
+                Item::Label(name) => self.line(symbols.in_code(*name) + colon),
                 Item::Comment(text) if text.is_empty() => self.gap(),
                 Item::Comment(text) => self.comment(text),
                 Item::Instruction { mnemonic, operand, note } => {
@@ -235,7 +233,7 @@ impl Printer<'_> {
     }
 
     fn label(&self, label: Label) -> String {
-        with_offset(self.symbols.label(label.name), label.offset)
+        with_offset(self.symbols.in_code(label.name), label.offset)
     }
 
     fn ram(&self, ram: Ram) -> String {

@@ -9,7 +9,10 @@ mod header;
 mod includes;
 mod listing;
 
+use super::cartridge_ram::Workspace;
+use super::symbols::PublicVariable;
 use super::{Addresses, Exporter, Prefix, Symbols, symbols};
+use crate::engine::TEMP;
 use listing::{Dialect, Listing};
 use vcsnd_core::{Diagnostics, Scheme};
 
@@ -90,12 +93,31 @@ impl Exporter<'_> {
     /// `declare` gives the line for a variable's symbol, offset and size.
     fn variables(&self, listing: &mut Listing<'_>, declare: impl Fn(String, usize, usize) -> String) {
         let memory = &self.plan.memory;
+        let shared = self.shared();
         for (offset, variable) in memory.placed() {
-            listing.noted(declare(self.shared().variable(variable.name), offset, variable.size), &variable.purpose);
+            let symbol = shared.variable(variable.name);
+            let line = match self.workspace() {
+                None => declare(symbol, offset, variable.size),
+                Some(Workspace::At(first)) => format!("{symbol} = ${:02X}", usize::from(first) + offset),
+                Some(Workspace::InScratch(first)) => {
+                    format!("{symbol} = {}+{}", shared.variable(TEMP.name), first + offset)
+                }
+            };
+            listing.noted(line, &variable.purpose);
+        }
+        if let Some(transfer) = &self.plan.transfer {
+            listing.gap().comment("They are there only during a call. Between calls they are in the cartridge's RAM.");
+            for (port, address) in transfer.symbols() {
+                listing.line(format!("{} = ${address:04X}", shared.public(port)));
+            }
+            for PublicVariable { symbol, port, .. } in self.public_variables() {
+                let Some(port) = port else { continue };
+                listing.line(format!("{symbol} = {}+{}", shared.public(port.name), port.offset));
+            }
         }
         for symbols in self.banks() {
             listing.aliases(symbols, &memory.aliases[symbols.position]);
         }
-        listing.registers(self.shared(), &memory.registers);
+        listing.registers(shared, &memory.registers);
     }
 }

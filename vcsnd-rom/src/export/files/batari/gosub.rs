@@ -112,7 +112,7 @@ impl Writer<'_> {
                     self.listing.line(format!("    jsr {}\n    sta temp1\n    RETURN", self.symbols.label(entry.name)));
                 }
                 _ => {
-                    self.listing.gap().line(format!(".{}", self.symbols.variable(entry.name)));
+                    self.listing.gap().line(format!(".{}", self.symbols.public(entry.name)));
                     match Argument::of(entry) {
                         Some(Argument::Value) => _ = self.listing.line("    lda temp1"),
                         Some(Argument::Channel) => _ = self.listing.line("    ldx temp1"),

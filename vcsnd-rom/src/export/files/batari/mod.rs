@@ -17,6 +17,12 @@ const TAKEN: [(&str, &str); 5] =
 
 impl Exporter<'_> {
     pub(super) fn batari(&self) -> Result<Vec<ExportFile>, Diagnostics> {
+        if self.plan.transfer.is_some() {
+            let error = Diagnostic::error(None, "batari Basic keeps its playfield in the cartridge's RAM");
+            return Err(error
+                .help("export without it, and use the variables that this frees: `dim vcsnd_ram = var0`")
+                .into());
+        }
         let ram = self.costs.ram;
         if ram > SUPERCHIP_VARIABLES {
             let message = format!(
