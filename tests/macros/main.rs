@@ -5,6 +5,7 @@
 mod builder;
 mod driver;
 mod manual;
+mod notation;
 mod rendering;
 mod script;
 mod values;

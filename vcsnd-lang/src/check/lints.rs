@@ -100,7 +100,12 @@ impl<'a> Lints<'a> {
         }
         // A script that others go on in may count on the volume that they set.
         for script in self.silent_scripts.iter().filter(|script| !is_named[script.0]) {
-            let Block { name, span, .. } = &module[*script];
+            let Block { name, span, kind, .. } = &module[*script];
+            if matches!(*kind, BlockKind::Script(sound) if module[sound].effect.is_some()) {
+                let warning = Diagnostic::warning(Lint::Inaudible, *span, format!("effect `{name}` is never audible"));
+                warnings.push(warning.help("play a note or a sweep whose volume rises above 0"));
+                continue;
+            }
             let warning = Diagnostic::warning(Lint::Inaudible, *span, format!("script `{name}` is never audible"))
                 .note("AUDV is 0 at the end of each of its frames, and a script falls silent when it stops")
                 .help("set AUDV above 0, and then let a frame end with `DONE` or `WAIT`");

@@ -67,8 +67,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn previous(&self) -> Token<'a> {
-        let previous = self.tokens.get(self.position.wrapping_sub(1));
-        *previous.unwrap_or(&self.end)
+        self.behind(1)
+    }
+
+    /// The token that stands so many before the next one.
+    pub fn behind(&self, count: usize) -> Token<'a> {
+        *self.tokens.get(self.position.wrapping_sub(count)).unwrap_or(&self.end)
     }
 
     /// The first token of the innermost statement that has been begun.

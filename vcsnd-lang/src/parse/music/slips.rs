@@ -13,6 +13,7 @@ const UNITS: &[&str] = &["bpm", "frames", "frame", "rows", "row", "hz", "cents"]
 pub const LOOP_HELP: &str = "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`";
 pub const REPEAT_HELP: &str = "repeat a pattern or a group like this: `verse*4`, `[C4 E4]*2`";
 pub const SCRIPT_HELP: &str = "music holds no instructions: move it into a `script`, which can play over a song";
+pub const HAIRPIN_HELP: &str = "write `cresc` or `dim`, and the volume that it reaches: `p cresc C5 D5 E5 f`";
 const SHARP_HELP: &str = "a note has one `#`, `s` or `b`, before its octave: `C#4`, `Bb2`; a comment starts with `//`";
 
 /// Reports the token that stands next, and passes it.
@@ -30,7 +31,16 @@ pub fn among_notes(cursor: &mut Cursor<'_>) -> Reported {
     let (before, token) = (cursor.previous(), cursor.peek());
     let word = before.text.to_ascii_lowercase();
     let number = token.text;
+    let follows_list_word = |count| ["arpeggio", "wave"].iter().any(|word| cursor.behind(count).is_keyword(word));
     let help = match (token.kind, word.as_str()) {
+        (Kind::Number, ".") if cursor.behind(3).kind == Kind::Number && cursor.behind(4).is_keyword("volume") => {
+            "a ramp includes both its ends, as in `volume 15..=8`"
+        }
+        (Kind::Number, "[") if follows_list_word(2) => "among notes a list has no brackets: `arpeggio 0 4 7`",
+        (Kind::Number, _) if follows_list_word(3) && cursor.behind(2).is('-') => {
+            "among notes, put a first value below zero in parentheses: `arpeggio (-12) 0`"
+        }
+        (Kind::Punct('<'), _) => HAIRPIN_HELP,
         (Kind::Punct('{'), "loop") => LOOP_HELP,
         (Kind::Number, "transpose") => "transpose a pattern or a group like this: `verse+5`, `[C4 E4]-2`",
         (Kind::Number, "repeat" | "]") | (Kind::Punct(':'), "|") => REPEAT_HELP,
@@ -116,7 +126,11 @@ pub fn foreign_statement(cursor: &mut Cursor<'_>) -> Parsed<()> {
         "speed" => "write it like `tempo 6 frames`",
         "swing" => "it follows a tempo: `tempo 120 bpm swing 60`",
         "time" => "write it like `meter 3/4`",
-        "volume" | "wave" | "arpeggio" | "vibrato" | "staccato" => "put it among the notes, inside `channel 0 { }`",
+        "volume" | "wave" | "pitch" => {
+            "put the fields in a sweep, as in `sweep 15 frames { wave 4  pitch 4..=28  volume 15..=1 }`, \
+            or put `wave` and `volume` among the notes"
+        }
+        "arpeggio" | "vibrato" | "staccato" => "put it among the notes, inside `channel 0 { }`",
         "repeat" => LOOP_HELP,
         _ if Mnemonic::named(cursor.peek().text).is_some() => return Err(instruction(cursor)),
         _ => return Ok(()),

@@ -9,7 +9,7 @@ use crate::ast::music::{self as tree, Item, ItemKind, Suffixes};
 use crate::lex::Token;
 use crate::music::Note;
 use crate::parse::music::COMMAND_WORDS;
-use crate::parse::music::slips::{LOOP_HELP, REPEAT_HELP, SCRIPT_HELP};
+use crate::parse::music::slips::{HAIRPIN_HELP, LOOP_HELP, REPEAT_HELP, SCRIPT_HELP};
 use crate::suggest::nearest;
 use vcsnd_core::Diagnostic;
 use vcsnd_core::ir::mnemonic::Mnemonic;
@@ -175,6 +175,10 @@ impl<'a> Resolver<'_, 'a> {
             "x" if stem != word => REPEAT_HELP,
             "h" if stem != word => "the notes have their English names: H is `B`, and B is `Bb`",
             "loop" => LOOP_HELP,
+            "crescendo" | "decresc" | "decrescendo" | "diminuendo" => HAIRPIN_HELP,
+            "ppp" | "fff" => "the marks go from `pp` to `ff`, and `volume 2` states any volume from 0 to 15",
+            "sf" | "sfz" | "accent" => "an accent is a `^` before its note: `^C5`",
+            "triplet" | "tuplet" => "give a group the length that its notes share: `[C5 D5 E5]/4`",
             _ if Mnemonic::named(word).is_some() => SCRIPT_HELP,
             _ => {
                 return error
