@@ -8,10 +8,10 @@ mod units;
 
 pub use instruction::{AluOp, Cond, Instr, Operand, Reg, Source, Target, TiaReg, Value};
 pub use print::show;
-pub use song::{Cell, Envelope, EnvelopeId, EnvelopeOrigin, Event, Pitch, Rate, Song, Ticks, Tone, Track};
+pub use song::{Cell, Cues, Envelope, EnvelopeId, EnvelopeOrigin, Event, Pitch, Rate, Song, Ticks, Tone, Track};
 pub use units::Unit;
 
-use crate::{Cycles, Diagnostic, Lint, Settings, SoundId, Span};
+use crate::{Cycles, Diagnostic, InputId, Lint, Settings, SoundId, Span};
 use std::collections::BTreeMap;
 use std::ops::{Index, Range, RangeInclusive};
 
@@ -91,6 +91,13 @@ pub struct Sound {
     pub effect: Option<Song>,
     /// Whether the song is silent and stands still while this script plays.
     pub holds_song: bool,
+    /// Whether this script plays whenever its channel has no other. It is no jingle, and does not hold the song.
+    pub background: bool,
+    /// What a song tells the game as it plays.
+    pub cues: Cues,
+    /// For a song whose ticks are rows, the input that gives the frames of each. Its least value is at least 1.
+    /// The song's own rate is that of the input's first value, and never [`Rate::EVERY_FRAME`].
+    pub pace: Option<InputId>,
     /// The other half of a jingle, which is an effect on both channels.
     ///
     /// A jingle is two scripts with one name, priority and bank. The game starts the first, which plays on channel 0,
@@ -193,6 +200,9 @@ impl Sound {
             ram_budget: None,
             effect: None,
             holds_song: false,
+            background: false,
+            cues: Cues::default(),
+            pace: None,
             partner: None,
         }
     }

@@ -5,6 +5,7 @@
 
 use crate::{Registers, Span};
 use std::num::NonZeroU8;
+use std::ops::Range;
 
 /// A length on the song's clock.
 pub type Ticks = NonZeroU8;
@@ -162,5 +163,24 @@ impl Song {
     /// Whether some frame may not be a tick.
     pub fn needs_clock(&self) -> bool {
         self.rate != Rate::EVERY_FRAME || self.changes_tempo()
+    }
+}
+
+/// The values that a song puts in `vcsnd_cue`, for both channels together.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cues {
+    /// Each with its tick, counted from 0 at the song's start. The ticks rise, and lie before the song's end.
+    pub list: Vec<(u32, NonZeroU8)>,
+    /// The ticks that come again for ever, if any cue does. No cue lies after them.
+    pub looped: Option<Range<u32>>,
+}
+
+impl Cues {
+    pub fn at(&self, tick: u64) -> Option<NonZeroU8> {
+        let tick = match self.looped.as_ref().map(|looped| (u64::from(looped.start), u64::from(looped.end))) {
+            Some((start, end)) if tick >= end => start + (tick - start) % (end - start),
+            _ => tick,
+        };
+        self.list.binary_search_by_key(&tick, |(at, _)| u64::from(*at)).ok().map(|found| self.list[found].1)
     }
 }
