@@ -160,8 +160,12 @@ pub struct SongEngine {
     /// Sets the Z flag if no song plays, and runs off its end. A song plays from `start` until the update that
     /// finds it over. It may change A only.
     pub is_playing: Code,
+    /// Tells which song plays, if one byte can.
+    pub position: Option<SongPosition>,
     /// Plays a frame. While a song plays, and in the frame that finds it over, this leaves all three registers right
     /// whatever they held before (`AUDV` is enough for silence). With no song, it writes silence or nothing.
+    /// Unless [`Context::song_is_interrupted`], it may count on them to hold what it last wrote. It need not write a
+    /// channel on which no song has a note. What it leaves in its variables does not depend on [`ACTIVE`].
     pub update: Code,
     /// Whatever else it needs: subroutines, then tables.
     pub data: Code,
@@ -171,4 +175,12 @@ pub struct SongEngine {
     /// The bytes that follow envelopes from frame to frame. Under a clock the stopwatch treats them as unknown
     /// while they move, so nothing else that the engine keeps may depend on them.
     pub phases: Vec<Ram>,
+}
+
+/// A byte that keeps to a range of its own for each song, while that song plays.
+#[derive(Clone, Debug)]
+pub struct SongPosition {
+    pub byte: Ram,
+    /// For each of [`Context::sounds`]. They do not overlap, and none holds 0.
+    pub ranges: Vec<RangeInclusive<u8>>,
 }

@@ -77,7 +77,7 @@ impl Chooser<'_> {
         let songs = match backend {
             _ if contents.songs.is_empty() => vec![None],
             Backend::Bytecode => bytecode::songs::layouts(&for_songs).into_iter().map(Some).collect(),
-            _ => native::songs::layouts(&for_songs).into_iter().map(Some).collect(),
+            _ => native::songs::layouts(&for_songs, &self.songs).into_iter().map(Some).collect(),
         };
         Offer { contents, backend, scripts, songs }
     }

@@ -8,7 +8,9 @@ use super::cartridge_ram::Transfer;
 use super::goal::{Excess, Rank, Totals};
 use super::overflow::Overflow;
 use super::{BuiltBank, Host, Plan, Site};
+use crate::native::songs;
 use crate::runtime::{BankTiming, Engines, Runtime};
+use std::rc::Rc;
 use vcsnd_core::ir::{Bank, Module};
 use vcsnd_core::{Backend, Cycles, Optimize, Program, SoundId};
 
@@ -16,6 +18,8 @@ pub(super) struct Chooser<'a> {
     pub module: &'a Module,
     pub host: &'a dyn Host,
     pub runtime: Runtime<'a>,
+    /// Shared with the other choosers of the same program.
+    pub songs: Rc<songs::Cache>,
 }
 
 /// A candidate for each bank.
@@ -54,7 +58,8 @@ impl<'a> Chooser<'a> {
 
     /// For a driver that holds only `sounds`.
     pub fn for_sounds(program: &'a Program, sounds: &[SoundId], host: &'a dyn Host, is_banked: bool) -> Chooser<'a> {
-        Chooser { module: program.module(), host, runtime: Runtime::new(program, sounds, host.caller(), is_banked) }
+        let runtime = Runtime::new(program, sounds, host.caller(), is_banked);
+        Chooser { module: program.module(), host, runtime, songs: Rc::default() }
     }
 
     /// This one, and one for the runtime that needs no relay between banks if `backend` may have engines for that.

@@ -6,8 +6,10 @@ use super::goal::{Alternative, Rank};
 use super::overflow::Overflow;
 use super::pack::{Sizes, pack};
 use super::{Host, Plan};
+use crate::native::songs;
 use crate::runtime::Contents;
 use std::cmp::Reverse;
+use std::rc::Rc;
 use vcsnd_core::ir::{Bank, Module, Unit};
 use vcsnd_core::{Backend, Diagnostic, Diagnostics, Optimize, Program};
 
@@ -24,6 +26,7 @@ pub(crate) struct Planner<'a> {
     /// The program's own goal, and then the others if alternatives are wanted.
     goals: Vec<Optimize>,
     sizes: Sizes,
+    songs: Rc<songs::Cache>,
 }
 
 /// The best plan for each of the goals.
@@ -54,7 +57,7 @@ impl<'a> Planner<'a> {
     pub fn new(program: &'a Program) -> Planner<'a> {
         let module = program.module();
         let goals = vec![module.settings.optimize.unwrap_or(Optimize::Size)];
-        Planner { program, units: module.units(), goals, sizes: Sizes::default() }
+        Planner { program, units: module.units(), goals, sizes: Sizes::default(), songs: Rc::default() }
     }
 
     pub fn with_alternatives(mut self) -> Planner<'a> {
@@ -97,9 +100,13 @@ impl<'a> Planner<'a> {
         Ok((plans.swap_remove(0).1, alternatives))
     }
 
+    fn chooser<'b>(&'b self, host: &'b dyn Host, is_banked: bool) -> Chooser<'b> {
+        Chooser { songs: Rc::clone(&self.songs), ..Chooser::new(self.program, host, is_banked) }
+    }
+
     fn in_one_bank(&self, host: &dyn Host, bank: Bank) -> Result<Plans, Overflow> {
         let module = self.program.module();
-        let chooser = Chooser::new(self.program, host, false);
+        let chooser = self.chooser(host, false);
         let contents = Contents::new(module, bank, self.units.clone());
         let offers: Vec<_> = backends(module).into_iter().map(|backend| chooser.offer(&contents, backend)).collect();
         self.for_each_goal(&chooser, &[&offers])
@@ -107,7 +114,7 @@ impl<'a> Planner<'a> {
 
     /// One back end serves all the banks, so each is tried on the whole program.
     fn in_banks(&self, host: &dyn Host, open: &[Bank]) -> Result<Plans, Overflow> {
-        let chooser = Chooser::new(self.program, host, true);
+        let chooser = self.chooser(host, true);
         let better = |one: Result<Plans, Overflow>, other: Result<Plans, Overflow>| match (one, other) {
             (Ok(one), Ok(other)) => {
                 let pairs = one.into_iter().zip(other);
@@ -168,7 +175,7 @@ impl<'a> Planner<'a> {
         };
         let contents: Vec<Contents> =
             host.banks().into_iter().map(in_bank).filter(|bank| !bank.sounds().is_empty()).collect();
-        let chooser = Chooser::new(self.program, host, contents.len() > 1);
+        let chooser = self.chooser(host, contents.len() > 1);
         let mut plans = Vec::new();
         let with_runtimes = |backend| chooser.with_each_runtime(backend).map(move |chooser| (backend, chooser));
         for (backend, chooser) in backends(module).into_iter().flat_map(with_runtimes) {

@@ -1,14 +1,18 @@
-//! Songs that pass what a cursor of one byte can reach. Each test checks that it got the tables that it is about.
+//! Songs that pass what an index of one byte can reach. Each test checks that it got the tables that it is about.
 
 use crate::compose::Recipe;
-use crate::{build, native, play_every_layout, play_through};
+use crate::{build, layout_of, native, play_every_layout, play_through};
 use vcsnd_core::Optimize;
 use vcsnd_rom::{Driver, Format};
 
-/// How many tables of the smallest driver have this stem, and its bytes of RAM.
-fn tables_and_ram(text: &str, stem: &str) -> (usize, usize) {
+const TIMERS: &str = "timers, one loop, packed tables";
+const MERGED_ROWS: &str = "one order list";
+
+/// Of the first layout whose description has `words`: how many of its tables have this stem, and its bytes of RAM.
+fn tables_and_ram(text: &str, words: &str, stem: &str) -> (usize, usize) {
     let program = native(text, Optimize::Size);
-    let driver = build(&program);
+    let driver = Driver::every_layout(&program).into_iter().find(|driver| layout_of(driver).contains(words));
+    let driver = driver.unwrap_or_else(|| panic!("no layout has {words}"));
     let listing: Vec<u8> = driver.export(Format::Dasm).unwrap().into_iter().flat_map(|file| file.bytes).collect();
     let listing = String::from_utf8(listing).unwrap();
     let tables = listing.lines().filter(|line| line.starts_with("vcsnd_") && line.contains(stem));
@@ -17,28 +21,35 @@ fn tables_and_ram(text: &str, stem: &str) -> (usize, usize) {
 
 #[test]
 fn phrases_on_several_pages_take_no_more_ram() {
-    let text =
-        Recipe { stock: 24, bars: 40, bar_events: 16, lengths: &[1, 2], dividers: 4, ..Recipe::SMALL }.song("tune", 1);
-    assert_eq!(tables_and_ram(&text, "song_phrases"), (3, 10));
-    play_every_layout(&text, 2200);
-}
-
-#[test]
-fn a_dictionary_of_hundreds_of_notes_takes_no_more_ram() {
-    for (stock, dictionaries) in [(9, 1), (28, 2)] {
-        let recipe = Recipe { stock, bars: stock, bar_events: 14, dividers: 32, ..Recipe::SMALL };
-        let text = recipe.song("tune", 2);
-        assert_eq!(tables_and_ram(&text, "song_pitches"), (dictionaries, 10));
-        play_every_layout(&text, 1800);
+    for (lengths, ends) in [(&[1, 2], false), (&[2, 4], false), (&[2, 4], true)] {
+        let recipe = Recipe { stock: 24, bars: 40, bar_events: 16, lengths, dividers: 4, ends, ..Recipe::SMALL };
+        let text = recipe.song("tune", 1);
+        for (words, most_ram) in [(TIMERS, 10), (MERGED_ROWS, 8)] {
+            let (pages, ram) = tables_and_ram(&text, words, "song_phrases");
+            assert!(pages > 2 && ram <= most_ram, "{words}: {pages} pages in {ram} bytes");
+        }
+        play_every_layout(&text, 2200 * usize::from(lengths[0]));
     }
 }
 
 #[test]
-fn a_long_order_list_goes_on_in_another_book() {
+fn a_dictionary_of_hundreds_of_notes_takes_no_more_ram() {
+    let recipe =
+        |stock| Recipe { stock, bars: stock, bar_events: 14, dividers: 32, lengths: &[2, 4, 6, 12], ..Recipe::SMALL };
+    let [large, larger] = [9, 28].map(|stock| recipe(stock).song("tune", 2));
+    assert_eq!(tables_and_ram(&large, MERGED_ROWS, "song_pitches"), (2, 8));
+    assert_eq!(tables_and_ram(&large, TIMERS, "song_pitches"), (1, 10));
+    assert_eq!(tables_and_ram(&larger, "timers", "song_pitches"), (2, 10));
+    play_every_layout(&large, 1800);
+    play_every_layout(&larger, 3600);
+}
+
+#[test]
+fn a_long_order_list_goes_on_in_another_set_of_tables() {
     for (rates, ends, ram) in [(&[65536][..], true, 12), (&[65536, 60000], false, 15)] {
         let text = Recipe { stock: 40, bars: 500, bar_events: 3, lengths: &[1, 2], rates, ends, ..Recipe::SMALL }
             .song("tune", 3);
-        let (lists, found_ram) = tables_and_ram(&text, "song_order");
+        let (lists, found_ram) = tables_and_ram(&text, TIMERS, "song_order");
         assert!(lists > 2 && found_ram == ram, "{lists} lists in {found_ram} bytes");
         for optimize in [Optimize::Size, Optimize::Speed] {
             play_through(&build(&native(&text, optimize)), 5000);
@@ -51,20 +62,33 @@ fn hundreds_of_cells_take_no_more_ram() {
     for (rates, ram) in [(&[65536][..], 10), (&[50000], 12)] {
         let text = Recipe { envelopes: 12, most_cells: 50, lengths: &[2, 60], stock: 6, rates, ..Recipe::SMALL }
             .song("tune", 4);
-        let (sheets, found_ram) = tables_and_ram(&text, "song_volumes");
-        assert!(sheets > 1 && found_ram == ram, "{sheets} sheets in {found_ram} bytes");
+        let (tables, found_ram) = tables_and_ram(&text, TIMERS, "song_volumes");
+        assert!(tables > 1 && found_ram == ram, "{tables} tables in {found_ram} bytes");
         play_every_layout(&text, 2000);
     }
 }
 
 #[test]
+fn loops_that_a_link_cannot_reach_still_play_in_rows() {
+    let text = "song tune { tempo 30 frames
+        instrument up { wave 4  volume [1..=15*5] }  instrument down { wave 12  volume [15..=1*5] }
+        instrument swell { wave 4  volume 9 [15..=1*5] }
+        loop { channel 0 { up C5:7 swell E5:6 ~G5:3 } channel 1 { down C4:5 .:2 E4:9 } } }";
+    assert_eq!(tables_and_ram(text, MERGED_ROWS, "song_volumes"), (1, 8));
+    play_every_layout(text, 1500);
+}
+
+#[test]
 fn eight_songs_share_one_player() {
-    let recipe = Recipe { stock: 6, bars: 12, bar_events: 8, dividers: 20, ..Recipe::SMALL };
+    let recipe = Recipe { stock: 6, bars: 12, bar_events: 8, dividers: 20, lengths: &[2, 4, 6], ..Recipe::SMALL };
     let text: String =
         (0..8).map(|song| Recipe { ends: song % 3 == 0, ..recipe }.song(&format!("tune{song}"), song)).collect();
-    assert!(tables_and_ram(&text, "song_order").0 > 1);
-    assert_eq!(tables_and_ram(&text, "song_channel").0, 1);
-    play_through(&build(&native(&text, Optimize::Size)), 700);
+    for (words, ram) in [(TIMERS, 11), (MERGED_ROWS, 9)] {
+        let (lists, found_ram) = tables_and_ram(&text, words, "song_order");
+        assert!(lists > 1 && found_ram == ram, "{words}: {lists} lists in {found_ram} bytes");
+        assert_eq!(tables_and_ram(&text, words, "song_volumes").0, 1);
+    }
+    play_every_layout(&text, 700);
 }
 
 #[test]

@@ -3,54 +3,73 @@
 use crate::compose::Recipe;
 use crate::{native, play_every_layout};
 use fastrand::Rng;
-use vcsnd_core::Optimize;
+use vcsnd_core::{Channel, Optimize};
+use vcsnd_seeds::seeds;
 use vcsnd_testkit::{cartridge_agrees_with_model, every_layout_agrees, random};
 
 const CALLS: &str = "calls stop, stop_song, stop_all, pause, is_playing\n";
 const EFFECT: &str = "script blip { MOVI AUDC, 3  MOVI AUDF, 2  MOVI AUDV, 9  WAIT 5 }\n";
 
-fn awkward_song(name: &str, seed: u64) -> String {
-    Recipe::random(&mut Rng::with_seed(seed)).song(name, seed)
+/// In turn a song in notation, and one with the corners that tidy music lacks.
+fn any_song(name: &str, seed: u64, rng: &mut Rng) -> String {
+    if seed.is_multiple_of(2) { random::tune(rng, name, None) } else { Recipe::random(rng).song(name, rng.u64(..)) }
 }
 
 #[test]
 fn tidy_songs_play_as_the_model_does() {
-    for seed in 0..8 {
-        play_every_layout(&random::song(&mut Rng::with_seed(seed)), 700);
+    for (_, mut rng) in seeds(8) {
+        play_every_layout(&random::song(&mut rng), 700);
     }
 }
 
 #[test]
-fn awkward_songs_play_as_the_model_does() {
-    for seed in 0..20 {
-        println!("seed {seed}");
-        play_every_layout(&awkward_song("tune", seed), 700);
+fn songs_in_notation_and_awkward_ones_play_as_the_model_does() {
+    for (seed, mut rng) in seeds(40) {
+        play_every_layout(&any_song("tune", seed, &mut rng), 900);
     }
 }
 
 #[test]
 fn several_songs_follow_random_calls() {
-    for seed in 0..8 {
-        let songs: String =
-            (0..2 + seed % 3).map(|song| awkward_song(&format!("tune{song}"), 100 * seed + song)).collect();
-        every_layout_agrees(&native(&format!("{CALLS}{songs}"), Optimize::Size), seed, 600);
+    for (seed, mut rng) in seeds(12) {
+        // A pause makes a player write its registers in every frame, so it is also tried without.
+        let calls = if rng.bool() { CALLS } else { "calls stop_song, stop_all, is_playing\n" };
+        let songs: String = (0..1 + seed % 3).map(|song| any_song(&format!("tune{song}"), seed, &mut rng)).collect();
+        every_layout_agrees(&native(&format!("{calls}{songs}"), Optimize::Size), seed, 600);
     }
 }
 
 #[test]
 fn a_song_comes_back_from_under_effects() {
-    for seed in 0..8 {
-        let calls = if seed % 2 == 0 { CALLS } else { "" };
-        let recipe = Recipe { lengths: Recipe::SMALL.lengths, bars: 3, ..Recipe::random(&mut Rng::with_seed(seed)) };
-        let text = format!("{calls}{}{EFFECT}", recipe.song("tune", seed));
+    for (seed, mut rng) in seeds(8) {
+        let calls = if rng.bool() { CALLS } else { "" };
+        let text = format!("{calls}{}{EFFECT}", any_song("tune", seed, &mut rng));
         every_layout_agrees(&native(&text, Optimize::Size), seed, 400);
     }
 }
 
 #[test]
+fn a_song_on_one_channel_replaces_another_banks_song_on_two() {
+    for (seed, mut rng) in seeds(4) {
+        let channel = Channel::BOTH[rng.usize(..2)];
+        let (near, far) = (random::tune(&mut rng, "near", Some(channel)), random::tune(&mut rng, "far", None));
+        let effect = if rng.bool() { EFFECT } else { "" };
+        every_layout_agrees(
+            &native(&format!("bank 0 {{ {near} }} bank 1 {{ {far} {effect} }}"), Optimize::Size),
+            seed,
+            400,
+        );
+    }
+}
+
+#[test]
 fn songs_play_in_a_cartridge() {
-    for (seed, optimize) in [(1, Optimize::Size), (2, Optimize::Speed)] {
-        let text = format!("{}bank 1 {{ {} }}{EFFECT}", awkward_song("near", seed), awkward_song("far", !seed));
-        cartridge_agrees_with_model(&native(&format!("size 8k\n{text}"), optimize), seed, 120);
+    for (seed, mut rng) in seeds(2) {
+        let [near, far] = ["near", "far"].map(|name| any_song(name, seed, &mut rng));
+        let program = native(
+            &format!("size 8k\n{near}bank 1 {{ {far} }}{EFFECT}"),
+            Optimize::ALL[rng.usize(..Optimize::ALL.len())],
+        );
+        cartridge_agrees_with_model(&program, seed, 120);
     }
 }

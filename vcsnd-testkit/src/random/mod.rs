@@ -10,6 +10,7 @@ mod notation;
 mod program;
 mod scripts;
 mod song;
+mod tune;
 mod wild;
 
 pub use effects::effects;
@@ -18,6 +19,7 @@ pub use game::game;
 pub use program::program;
 pub use scripts::{Features, scripts, scripts_with};
 pub use song::{SongFeatures, song, song_with};
+pub use tune::tune;
 pub use wild::wild;
 
 use fastrand::Rng;

@@ -3,7 +3,7 @@
 use super::effects::effect;
 use super::scripts::{Features, Scope};
 use super::song::{SongFeatures, song_with};
-use super::{once_in, pick};
+use super::{once_in, pick, tune};
 use fastrand::Rng;
 use vcsnd_core::{Call, Tv};
 
@@ -24,7 +24,8 @@ pub fn program(rng: &mut Rng) -> String {
     for number in 0..rng.usize(if has_banks { 2..=4 } else { 1..=3 }) {
         let part = match rng.u8(..5) {
             0 | 1 => scope.group(rng, &format!("_{number}")),
-            2 | 3 => {
+            2 => tune(rng, &format!("tune{number}"), None),
+            3 => {
                 let features = SongFeatures::random(rng);
                 song_with(rng, &format!("tune{number}"), features)
             }

@@ -1,64 +1,59 @@
-//! The table of cells: each shape is cut to the frames that are heard, and found inside another where it can be.
+//! Decides which cells are stored: each shape is cut to the frames that are heard, and found inside another where it
+//! can be.
 
-use super::score::{Score, ShapeId, Step};
+use super::score::{Score, ShapeId};
 use super::shape::Shape;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// A cursor is a byte, and 0 stands for "go on".
-const SHEET_CELLS: usize = 255;
-/// A note names its sheet in the three bits that its divider leaves free.
-const MOST_SHEETS: usize = 8;
+/// The cells that a cursor of one byte can reach. It counts from 1.
+pub const TABLE_CELLS: usize = 255;
+/// A note names its table in the three bits that its divider leaves free.
+const MOST_TABLES: usize = 8;
 /// The code for a loop is as large as this many cells.
 const CELLS_PER_LOOP: usize = 3;
 
 /// A shape with the waveform that its cells get.
 pub type Timbre = (ShapeId, u8);
 
-/// Cells that are stored together, last first.
+/// Cells that are stored side by side.
+#[derive(Clone)]
 pub struct Run {
     pub shape: Shape,
     /// The envelopes that play some of it.
     pub names: Vec<String>,
-    /// The cursor of its last cell.
-    pub end: u8,
 }
 
-impl Run {
-    pub fn cursor(&self, cell: usize) -> u8 {
-        self.end + (self.shape.cells.len() - 1 - cell) as u8
-    }
+/// Where a cell is in [`Envelopes::tables`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CellId {
+    pub table: usize,
+    pub run: usize,
+    pub cell: usize,
 }
 
-/// The runs that one cursor can reach. Those that cycle come first.
-pub type Sheet = Vec<Run>;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
-    pub sheet: u8,
-    pub cursor: u8,
-}
-
+#[derive(Clone)]
 pub struct Envelopes {
-    pub sheets: Vec<Sheet>,
-    pub places: BTreeMap<Timbre, Place>,
+    /// Each has the runs that one cursor can reach. Those that cycle come first.
+    pub tables: Vec<Vec<Run>>,
+    pub first_cells: BTreeMap<Timbre, CellId>,
     /// Whether some slur changes the waveform at an unknown place in its envelope, so that cells cannot hold it.
     pub notes_have_waveforms: bool,
 }
 
 /// For each shape and waveform, the most frames for which it is heard.
-pub fn frames_heard(score: &Score, notes_have_waveforms: bool) -> BTreeMap<Timbre, usize> {
+fn frames_heard(score: &Score, notes_have_waveforms: bool) -> BTreeMap<Timbre, usize> {
     let mut heard = BTreeMap::new();
     for tune in &score.tunes {
         for part in &tune.parts {
-            let never_restarts = part.refrain.first().is_some_and(|step| step.shape.is_none());
-            let steps: Vec<_> = part.iter().collect();
-            let mut chains = steps.chunk_by(|_, next| next.shape.is_none()).peekable();
+            let never_restarts = part.refrain.first().is_some_and(|onset| onset.shape.is_none());
+            let onsets: Vec<_> = part.iter().collect();
+            let mut chains = onsets.chunk_by(|_, next| next.shape.is_none()).peekable();
             while let Some(chain) = chains.next() {
                 let frames = if never_restarts && chains.peek().is_none() {
                     usize::MAX
                 } else {
-                    tune.most_frames(chain.iter().map(|step| step.ticks).sum())
+                    tune.most_frames(chain.iter().map(|onset| onset.ticks).sum())
                 };
                 let shape = chain[0].shape.expect("a track starts with a note or a rest");
                 let waveform = if notes_have_waveforms { 0 } else { chain[0].tone.audc };
@@ -86,7 +81,7 @@ fn place(runs: &mut Vec<Run>, shape: &Shape, frames: usize) -> (usize, usize) {
     let alone = shortest(shape, frames);
     for head in 1..alone.cells.len() {
         let fits =
-            |run: &Run| head + run.shape.cells.len() <= SHEET_CELLS && shape.agrees(head, &run.shape, 0, frames - head);
+            |run: &Run| head + run.shape.cells.len() <= TABLE_CELLS && shape.agrees(head, &run.shape, 0, frames - head);
         if let Some(number) = runs.iter().position(fits) {
             let longer = &mut runs[number].shape;
             longer.cells.splice(0..0, alone.cells[..head].iter().copied());
@@ -95,7 +90,7 @@ fn place(runs: &mut Vec<Run>, shape: &Shape, frames: usize) -> (usize, usize) {
         }
     }
     let following = alone.cells.len() - 1;
-    runs.push(Run { shape: alone, names: Vec::new(), end: 0 });
+    runs.push(Run { shape: alone, names: Vec::new() });
     (runs.len() - 1, following)
 }
 
@@ -106,8 +101,8 @@ pub fn cell_count(runs: &[Run]) -> usize {
 impl Envelopes {
     /// Returns `None` if there are more cells than a bank could hold.
     pub fn new(score: &Score) -> Option<Envelopes> {
-        let changes_waveform = |[step, next]: &[&Step; 2]| next.shape.is_none() && next.tone.audc != step.tone.audc;
-        let notes_have_waveforms = score.steps().array_windows().any(changes_waveform);
+        let mut pairs = score.onsets().zip(score.onsets().skip(1));
+        let notes_have_waveforms = pairs.any(|(onset, next)| next.shape.is_none() && next.tone.audc != onset.tone.audc);
 
         let heard = frames_heard(score, notes_have_waveforms).into_iter();
         let mut wanted: Vec<_> =
@@ -117,7 +112,7 @@ impl Envelopes {
         let mut users: BTreeMap<usize, Vec<(Timbre, usize)>> = BTreeMap::new();
         for (timbre, shape, frames) in wanted {
             let (run, following) = place(&mut runs, &shape, frames);
-            if cell_count(&runs) > SHEET_CELLS * MOST_SHEETS {
+            if cell_count(&runs) > TABLE_CELLS * MOST_TABLES {
                 return None;
             }
             users.entry(run).or_default().push((timbre, following));
@@ -125,30 +120,25 @@ impl Envelopes {
 
         let mut runs: Vec<_> = runs.into_iter().zip(users.into_values()).collect();
         runs.sort_by_key(|(run, _)| !run.shape.cycles());
-        let mut envelopes = Envelopes { sheets: Vec::new(), places: BTreeMap::new(), notes_have_waveforms };
+        let (mut tables, mut first_cells) = (Vec::<Vec<Run>>::new(), BTreeMap::new());
         for (mut run, users) in runs {
-            let sheet = envelopes.sheet_with_room(run.shape.cells.len())?;
-            run.end = cell_count(&envelopes.sheets[sheet]) as u8 + 1;
+            let length = run.shape.cells.len();
+            let table = tables.iter().position(|runs| cell_count(runs) + length <= TABLE_CELLS).unwrap_or_else(|| {
+                tables.push(Vec::new());
+                tables.len() - 1
+            });
             for (timbre, following) in users {
-                envelopes.places.insert(timbre, Place { sheet: sheet as u8, cursor: run.end + following as u8 });
+                first_cells.insert(timbre, CellId { table, run: tables[table].len(), cell: length - 1 - following });
                 run.names.push(score.shapes.name(timbre.0).into());
             }
             run.names.sort();
             run.names.dedup();
-            envelopes.sheets[sheet].push(run);
+            tables[table].push(run);
         }
-        Some(envelopes)
-    }
-
-    fn sheet_with_room(&mut self, cells: usize) -> Option<usize> {
-        let found = self.sheets.iter().position(|sheet| cell_count(sheet) + cells <= SHEET_CELLS);
-        found.or_else(|| {
-            self.sheets.push(Sheet::new());
-            (self.sheets.len() <= MOST_SHEETS).then_some(self.sheets.len() - 1)
-        })
+        (tables.len() <= MOST_TABLES).then_some(Envelopes { tables, first_cells, notes_have_waveforms })
     }
 
     pub fn cell_count(&self) -> usize {
-        self.sheets.iter().map(|sheet| cell_count(sheet)).sum()
+        self.tables.iter().map(|runs| cell_count(runs)).sum()
     }
 }

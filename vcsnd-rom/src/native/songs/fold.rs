@@ -1,33 +1,33 @@
-//! Makes one step of two that often follow each other, such as a note and its release, where that saves bytes.
+//! Makes one onset out of two that often follow each other, such as a note and its release, where that saves bytes.
 
 use super::envelopes::Envelopes;
-use super::score::{Score, ShapeId, Shapes, Step, Tune};
+use super::score::{Onset, Score, ShapeId, Shapes, Tune};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A longer note, spelled out in cells, never pays.
 const MOST_SPELLED_FRAMES: usize = 16;
-/// Each trial reads every step.
-const MOST_TRIALS_TIMES_STEPS: usize = 60_000;
+/// Each trial reads every onset.
+const MOST_TRIALS_TIMES_ONSETS: usize = 60_000;
 const MOST_TRIALS: usize = 24;
 
 /// A shape that lasts some ticks, and the one that follows.
 type Pair = (ShapeId, usize, ShapeId);
 
-fn pair(first: &Step, second: &Step) -> Option<Pair> {
+fn pair(first: &Onset, second: &Onset) -> Option<Pair> {
     let next = second.shape?;
     let can_join = second.tempo.is_none() && second.ticks > 0 && (second.tone == first.tone || next == Shapes::SILENCE);
     can_join.then_some((first.shape?, first.ticks, next))
 }
 
-/// Roughly the bytes of a score's tables. Phrases and order lists grow with the distinct runs of three steps.
-fn estimate(score: &Score) -> usize {
+/// Roughly the bytes of a score's tables. Phrases and order lists grow with the distinct runs of three onsets.
+pub fn estimate(score: &Score) -> usize {
     let mut numbers = BTreeMap::new();
-    let mut number = |step: &Step| {
+    let mut number = |onset: &Onset| {
         let next = numbers.len() as u64;
-        *numbers.entry(*step).or_insert(next)
+        *numbers.entry(*onset).or_insert(next)
     };
-    let text: Vec<u64> = score.steps().iter().map(|step| number(step)).collect();
+    let text: Vec<u64> = score.onsets().map(&mut number).collect();
     let runs: BTreeSet<u64> =
         text.array_windows().map(|[first, second, third]| first << 42 | second << 21 | third).collect();
     Envelopes::new(score).map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 2 * numbers.len() + runs.len())
@@ -36,7 +36,7 @@ fn estimate(score: &Score) -> usize {
 /// The pairs that one shape could play, the commonest first. Under a clock that is only so if nothing changes.
 fn candidates(score: &Score) -> Vec<Pair> {
     let mut counts: BTreeMap<Pair, usize> = BTreeMap::new();
-    for section in &score.sections() {
+    for section in score.sections() {
         for [first, second] in section.array_windows() {
             if let Some(found) = pair(first, second) {
                 *counts.entry(found).or_default() += 1;
@@ -79,7 +79,7 @@ fn join(score: &Score, wanted: Pair) -> Score {
 }
 
 pub fn fold(mut score: Score) -> Score {
-    let trials = (MOST_TRIALS_TIMES_STEPS / score.steps().len()).min(MOST_TRIALS);
+    let trials = (MOST_TRIALS_TIMES_ONSETS / score.onsets().count()).min(MOST_TRIALS);
     let mut bytes = estimate(&score);
     for &pair in candidates(&score).iter().take(trials) {
         let joined = join(&score, pair);

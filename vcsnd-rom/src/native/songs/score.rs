@@ -1,12 +1,15 @@
-//! Songs as steps: holds are gone, and a slur is a plain note wherever the envelope's place is known.
+//! Songs as lists of onsets, which is the form that the later stages work on.
+//!
+//! Holds are merged into what they hold. A slur becomes a plain note wherever it is known how far the envelope has got.
 
+use super::groove::Groove;
 use super::shape::{Shape, period};
 use super::track::read_track;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use vcsnd_core::ir::{Rate, Song, Tone};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShapeId(usize);
 
 /// Each shape once, with the name of the envelope that it first came from.
@@ -48,8 +51,9 @@ impl Index<ShapeId> for Shapes {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Step {
+/// A note, a slur or a rest, which lasts until the next onset on its channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Onset {
     /// `None` lets the last shape go on.
     pub shape: Option<ShapeId>,
     /// The default for a drum or a rest.
@@ -75,8 +79,12 @@ impl<T> Part<T> {
         [&self.intro, &self.refrain]
     }
 
+    pub fn sections_mut(&mut self) -> [&mut Vec<T>; 2] {
+        [&mut self.intro, &mut self.refrain]
+    }
+
     pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Part<U> {
-        let [intro, refrain] = self.sections().map(|section| section.iter().map(&mut convert).collect::<Vec<_>>());
+        let [intro, refrain] = self.sections().map(|section| section.iter().map(&mut convert).collect());
         Part { intro, refrain }
     }
 }
@@ -101,15 +109,19 @@ impl<T: PartialEq> Part<T> {
 #[derive(Clone)]
 pub struct Tune {
     pub name: String,
+    /// The rate at which it starts.
     pub rate: Rate,
     slowest: Rate,
-    pub parts: [Part<Step>; 2],
+    fastest: Rate,
+    /// The rows in which the player counts lengths.
+    pub groove: Groove,
+    /// For each channel that the player serves.
+    pub parts: Vec<Part<Onset>>,
 }
 
 impl Tune {
-    pub fn sections_mut(&mut self) -> [&mut Vec<Step>; 4] {
-        let [left, right] = &mut self.parts;
-        [&mut left.intro, &mut left.refrain, &mut right.intro, &mut right.refrain]
+    pub fn sections_mut(&mut self) -> impl Iterator<Item = &mut Vec<Onset>> {
+        self.parts.iter_mut().flat_map(Part::sections_mut)
     }
 
     pub fn ticks_are_frames(&self) -> bool {
@@ -120,9 +132,45 @@ impl Tune {
         let frames = ((ticks as u64) << 16).div_ceil(u64::from(self.slowest.0) + 1);
         usize::try_from(frames).unwrap_or(usize::MAX)
     }
+
+    /// The length in rows of each onset of `part`.
+    pub fn lengths(&self, part: &Part<Onset>) -> Part<usize> {
+        let mut end = 0;
+        part.map(|onset| {
+            end += onset.ticks;
+            self.groove.row_at(end) - self.groove.row_at(end - onset.ticks)
+        })
+    }
+
+    /// Cuts each onset that is longer than `most_rows` into tied ones.
+    fn limit_lengths(&mut self, most_rows: usize) {
+        let lengths: Vec<Part<usize>> = self.parts.iter().map(|part| self.lengths(part)).collect();
+        let known: BTreeSet<usize> = lengths.iter().flat_map(Part::iter).copied().collect();
+        for (part, lengths) in self.parts.iter_mut().zip(&lengths) {
+            let mut row = 0;
+            for (section, lengths) in part.sections_mut().into_iter().zip(lengths.sections()) {
+                for (mut onset, length) in std::mem::take(section).into_iter().zip(lengths) {
+                    let (piece, end) = (piece_length(*length, most_rows, &known), row + length);
+                    loop {
+                        let next = end.min(row + piece);
+                        section.push(Onset { ticks: self.groove.tick_of(next) - self.groove.tick_of(row), ..onset });
+                        (onset.shape, onset.tempo, row) = (None, None, next);
+                        if row == end {
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+    }
 }
 
-/// All the songs of one engine.
+/// The frame in which `tick` falls, at a steady `rate`. Nor can that many ticks ever pass in fewer frames.
+fn frame_of(tick: usize, rate: Rate) -> usize {
+    usize::try_from(((tick as u64) << 16) / (u64::from(rate.0) + 1)).unwrap_or(usize::MAX)
+}
+
+/// Some songs, with the shapes that they play.
 #[derive(Clone)]
 pub struct Score {
     pub shapes: Shapes,
@@ -130,91 +178,107 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn new<'a>(songs: impl IntoIterator<Item = (&'a str, &'a Song)>) -> Score {
+    /// The tracks of one song that play on `channels`.
+    pub fn new(name: &str, song: &Song, channels: &[usize]) -> Score {
         let mut shapes = Shapes::new();
-        let tune = |(name, song): (&str, &Song)| {
-            let envelopes = song.envelopes.iter();
-            let ids: Vec<ShapeId> =
-                envelopes.map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone())).collect();
-            let parts = song.tracks.each_ref().map(|track| read_track(track, song, &ids));
-            let slowest = parts[0].iter().filter_map(|step| step.tempo).fold(song.rate, Rate::min);
-            Tune { name: name.into(), rate: song.rate, slowest, parts }
-        };
-        let tunes: Vec<_> = songs.into_iter().map(tune).collect();
-        let mut score = Score { shapes, tunes };
+        let ids: Vec<ShapeId> =
+            song.envelopes.iter().map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone())).collect();
+        let parts: Vec<_> = channels.iter().map(|channel| read_track(&song.tracks[*channel], song, &ids)).collect();
+        let tempos = || parts[0].iter().filter_map(|onset| onset.tempo);
+        let (slowest, fastest) = (tempos().fold(song.rate, Rate::min), tempos().fold(song.rate, Rate::max));
+        let tune = Tune { name: name.into(), rate: song.rate, slowest, fastest, groove: Groove::even(1), parts };
+        let mut score = Score { shapes, tunes: vec![tune] };
         score.restart_known_shapes();
         score
     }
 
-    pub fn sections(&self) -> Vec<&[Step]> {
-        let mut sections = Vec::new();
-        for tune in &self.tunes {
-            for part in &tune.parts {
-                sections.extend_from_slice(&part.sections());
+    /// The songs of all the scores, in order.
+    pub fn together<'a>(scores: impl IntoIterator<Item = &'a Score>) -> Score {
+        let mut all = Score { shapes: Shapes::new(), tunes: Vec::new() };
+        for score in scores {
+            let named = score.shapes.named.iter().cloned();
+            let ids: Vec<ShapeId> = named.map(|(shape, name)| all.shapes.add(shape, name)).collect();
+            for mut tune in score.tunes.iter().cloned() {
+                for onset in tune.sections_mut().flatten() {
+                    onset.shape = onset.shape.map(|shape| ids[shape.0]);
+                }
+                all.tunes.push(tune);
             }
         }
-        sections
+        all
     }
 
-    pub fn steps(&self) -> Vec<&Step> {
-        self.sections().iter().flat_map(|section| *section).collect()
+    pub fn sections(&self) -> impl Iterator<Item = &[Onset]> {
+        self.tunes.iter().flat_map(|tune| &tune.parts).flat_map(Part::sections)
     }
 
-    /// Cuts up the steps that a timer cannot count.
-    pub fn limit_lengths(&mut self, most_ticks: usize) {
-        let lengths = self.steps().iter().map(|step| step.ticks).collect();
-        for section in self.tunes.iter_mut().flat_map(Tune::sections_mut) {
-            for mut step in std::mem::take(section) {
-                let piece = piece_length(step.ticks, most_ticks, &lengths);
-                while step.ticks > piece {
-                    section.push(Step { ticks: piece, ..step });
-                    step = Step { shape: None, tempo: None, ticks: step.ticks - piece, ..step };
+    pub fn onsets(&self) -> impl Iterator<Item = &Onset> {
+        self.sections().flatten()
+    }
+
+    /// Ties the onsets that are too long for the player to count.
+    pub fn limit_lengths(&mut self, most_rows: usize) {
+        self.tunes.iter_mut().for_each(|tune| tune.limit_lengths(most_rows));
+        self.restart_known_shapes();
+    }
+
+    /// Counts in frames each song that ends and keeps one tempo, so that it needs no clock. A song that loops cannot
+    /// do without one, since each turn starts at another fraction of a frame.
+    pub fn resolve_clocks(&mut self) {
+        for tune in &mut self.tunes {
+            if tune.slowest == tune.fastest && tune.parts[0].refrain.is_empty() {
+                for part in &mut tune.parts {
+                    let mut end = 0;
+                    for onset in &mut part.intro {
+                        end += onset.ticks;
+                        onset.ticks = frame_of(end, tune.rate) - frame_of(end - onset.ticks, tune.rate);
+                        onset.tempo = None;
+                    }
                 }
-                section.push(step);
+                [tune.rate, tune.slowest, tune.fastest] = [Rate::EVERY_FRAME; 3];
             }
         }
         self.restart_known_shapes();
     }
 
-    /// Gives a step that goes on the rest of the shape, if that is the same each time.
+    /// Gives a slur or a tie the rest of the sounding shape as its own, if that is the same each time it is played.
     fn restart_known_shapes(&mut self) {
         for tune in &mut self.tunes {
             let ticks_are_frames = tune.ticks_are_frames();
             for part in &mut tune.parts {
                 let (mut sounding, mut ticks) = (Shapes::SILENCE, 0);
                 let loop_start = part.intro.len();
-                for (number, step) in part.intro.iter_mut().chain(&mut part.refrain).enumerate() {
-                    if step.shape.is_none() {
-                        // A tick takes a frame at least, so a shape that is still by this count is still for certain.
-                        let left = self.shapes[sounding].after(ticks);
+                for (number, onset) in part.intro.iter_mut().chain(&mut part.refrain).enumerate() {
+                    if onset.shape.is_none() {
+                        let left = self.shapes[sounding].after(frame_of(ticks, tune.fastest));
                         if left.is_still() || ticks_are_frames && number != loop_start {
-                            step.shape = Some(self.shapes.derive(sounding, left));
+                            onset.shape = Some(self.shapes.derive(sounding, left));
                         } else if number == loop_start {
                             break;
                         }
                     }
-                    if let Some(shape) = step.shape {
+                    if let Some(shape) = onset.shape {
                         (sounding, ticks) = (shape, 0);
                     }
                     if sounding == Shapes::SILENCE {
-                        step.tone = Tone::default();
+                        onset.tone = Tone::default();
                     }
-                    ticks += step.ticks;
+                    ticks += onset.ticks;
                 }
             }
         }
     }
 }
 
-/// The length of the pieces to cut `ticks` into. A new length costs about as much as three more pieces.
-fn piece_length(ticks: usize, most_ticks: usize, lengths: &BTreeSet<usize>) -> usize {
-    if ticks <= most_ticks {
-        return ticks;
+/// The length of the pieces to cut `rows` into. A length that is not `known` costs about as much as three more pieces.
+fn piece_length(rows: usize, most_rows: usize, known: &BTreeSet<usize>) -> usize {
+    if rows <= most_rows {
+        return rows;
     }
-    let fine = |length: usize| if lengths.contains(&length) { 0 } else { 3 };
+    let penalty = |length: usize| if known.contains(&length) { 0 } else { 3 };
     let price = |piece: &usize| {
-        let remainder = ticks % piece;
-        ticks / piece + fine(*piece) + if remainder > 0 { 3 + fine(remainder) } else { 0 }
+        let remainder = rows % piece;
+        rows / piece + penalty(*piece) + if remainder > 0 { 3 + penalty(remainder) } else { 0 }
     };
-    (1..=most_ticks).rev().min_by_key(price).unwrap_or(most_ticks)
+    (1..=most_rows).rev().min_by_key(price).unwrap_or(most_rows)
 }

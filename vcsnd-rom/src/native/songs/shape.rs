@@ -53,7 +53,7 @@ impl Shape {
             (Pitch::Offset(offset), volume) => Cell { waveform: 0, offset: offset.cast_unsigned() & 31, volume },
             (Pitch::Fixed(tone), volume) => Cell { waveform: tone.audc, offset: tone.audf, volume },
         });
-        Shape::new(cells.collect::<Vec<_>>(), envelope.loop_start)
+        Shape::new(cells.collect(), envelope.loop_start)
     }
 
     pub fn with_waveform(&self, waveform: u8) -> Shape {
@@ -88,7 +88,7 @@ impl Shape {
     pub fn after(&self, frames: usize) -> Shape {
         let loop_start = self.loop_start.saturating_sub(frames);
         let cells = (0..loop_start + self.loop_length()).map(|frame| self.at(frames + frame));
-        Shape::new(cells.collect::<Vec<_>>(), loop_start)
+        Shape::new(cells.collect(), loop_start)
     }
 
     /// The first `frames`, then `next`.
@@ -100,7 +100,7 @@ impl Shape {
 
     /// The first `frames`, of which the last is held.
     pub fn cut(&self, frames: usize) -> Shape {
-        Shape::new((0..frames).map(|frame| self.at(frame)).collect::<Vec<_>>(), frames - 1)
+        Shape::new((0..frames).map(|frame| self.at(frame)).collect(), frames - 1)
     }
 
     /// Whether `frames` of this shape, from its frame `from`, are those of `other` from `other_from`.

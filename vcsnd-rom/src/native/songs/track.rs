@@ -1,13 +1,13 @@
-//! A track's events as steps.
+//! Reads a track's events as onsets.
 
-use super::score::{Part, ShapeId, Shapes, Step};
+use super::score::{Onset, Part, ShapeId, Shapes};
 use vcsnd_core::ir::{Event, Song, Tone, Track};
 
 /// The refrain starts with a shape of its own, unless it has none at all.
-pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> {
+pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Onset> {
     let (mut tone, mut is_pitched, mut tempo) = (Tone::default(), false, None);
-    let mut read = |events: &[Event]| -> Vec<Step> {
-        let step = |event: &Event| {
+    let mut read = |events: &[Event]| -> Vec<Onset> {
+        let onset = |event: &Event| {
             let shape = match *event {
                 Event::Tempo(rate) => {
                     tempo = Some(rate);
@@ -28,9 +28,9 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
                 }
             };
             let tone = if is_pitched { tone } else { Tone::default() };
-            Some(Step { shape, tone, ticks: event.ticks() as usize, tempo: tempo.take() })
+            Some(Onset { shape, tone, ticks: event.ticks() as usize, tempo: tempo.take() })
         };
-        events.iter().filter_map(step).collect()
+        events.iter().filter_map(onset).collect()
     };
 
     let (intro, refrain) = track.events.split_at(track.loop_start.unwrap_or(track.events.len()));
@@ -40,17 +40,17 @@ pub fn read_track(track: &Track, song: &Song, shapes: &[ShapeId]) -> Part<Step> 
         part.intro.append(&mut part.refrain);
         part.refrain = second_pass;
     }
-    if let Some(first_shape) = part.refrain.iter().position(|step| step.shape.is_some()) {
+    if let Some(first_shape) = part.refrain.iter().position(|onset| onset.shape.is_some()) {
         part.intro.extend_from_slice(&part.refrain[..first_shape]);
         part.refrain.rotate_left(first_shape);
     }
     if track.loop_start.is_none() {
-        part.intro.push(Step { shape: Some(Shapes::SILENCE), tone: Tone::default(), ticks: 0, tempo: None });
+        part.intro.push(Onset { shape: Some(Shapes::SILENCE), tone: Tone::default(), ticks: 0, tempo: None });
     }
-    for section in [&mut part.intro, &mut part.refrain] {
-        section.dedup_by(|next, step| {
-            let only_holds = next.shape.is_none() && next.tempo.is_none() && next.tone == step.tone;
-            step.ticks += if only_holds { next.ticks } else { 0 };
+    for section in part.sections_mut() {
+        section.dedup_by(|next, onset| {
+            let only_holds = next.shape.is_none() && next.tempo.is_none() && next.tone == onset.tone;
+            onset.ticks += if only_holds { next.ticks } else { 0 };
             only_holds
         });
     }

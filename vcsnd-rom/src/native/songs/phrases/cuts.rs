@@ -1,4 +1,4 @@
-//! One way to cut a text into phrases, with what it costs kept up to date through changes that can be undone.
+//! The search's current cuts. Their size is kept up to date as they change, and a change can be undone.
 
 use super::index::{Index, RunId};
 

@@ -38,9 +38,9 @@ pub fn cut<'a>(sections: &[&'a [NoteId]], goal: &Goal<'_>) -> Option<Vec<Vec<Phr
 
     let mut lengths = lengths.into_iter().filter(|length| *length > 0).map(usize::from);
     let phrases = |mut rest: &'a [NoteId]| {
-        std::iter::from_fn(|| rest.first().and_then(|_| rest.split_off(..lengths.next()?))).collect::<Vec<_>>()
+        std::iter::from_fn(|| rest.first().and_then(|_| rest.split_off(..lengths.next()?))).collect()
     };
-    Some(sections.iter().copied().map(phrases).collect::<Vec<_>>())
+    Some(sections.iter().copied().map(phrases).collect())
 }
 
 /// The cheapest cuts if each run of notes were used wherever it occurs, and its notes paid for in equal shares.
@@ -86,7 +86,7 @@ impl Search<'_> {
         for left in (0..moves).rev() {
             self.change();
             let new_cost = cost_of(self.cuts.size());
-            // Each byte of a loss must pass a test that a third pass at first, and none in the end.
+            // A change that costs n bytes is kept with a chance of p to the power n, where p falls from 1/3 to 0.
             if (cost..new_cost).all(|_| self.below(3 * moves) < left) {
                 self.cuts.commit();
                 cost = new_cost;

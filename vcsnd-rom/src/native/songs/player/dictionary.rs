@@ -1,17 +1,20 @@
-//! A book's dictionary: how its words are numbered, and which byte holds what.
+//! A dictionary of notes: how its words are numbered, and which byte holds what.
 
-use super::super::library::{Turn, Word};
-use super::super::notes::{Note, Notes};
+use super::super::notes::{Counting, Note, Notes};
+use super::super::tables::{TableSet, Tables, Turn, Word};
+use super::cells::Cells;
 use super::grid::Grid;
-use super::{Packing, SPARE_BITS_SHIFT};
+use super::{Packing, SPARE_BITS_SHIFT, rows};
 use std::collections::BTreeMap;
 
 /// In a length, and so in the timer: the phrase is over.
 pub const TURN_DUE: u8 = 0x80;
 
 /// Where a word keeps its length.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lengths {
+    /// In the spare bits of its pitch, where the player counts it.
+    Rows,
     ByWord,
     /// Beside the envelope of its column.
     ByColumn,
@@ -29,7 +32,7 @@ impl Lengths {
     /// The bytes and the cycles that reading one takes, beyond a load and a store.
     fn unpacking(self) -> (usize, usize) {
         match self {
-            Lengths::ByWord | Lengths::ByColumn => (0, 0),
+            Lengths::Rows | Lengths::ByWord | Lengths::ByColumn => (0, 0),
             Lengths::InPitch => (8, 16),
             Lengths::InPitchAndEnvelope => (10, 22),
         }
@@ -39,14 +42,15 @@ impl Lengths {
 /// The bytes and the cycles that finding a word's column takes.
 const MASKING: (usize, usize) = (4, 6);
 
-/// Code counts for more than its bytes, because its cycles are spent twice in the worst frame.
-fn price((bytes, cycles): (usize, usize)) -> usize {
-    bytes + cycles * 5 / 4
+/// Code counts for more than its bytes, because the worst frame spends its cycles on each note that it fetches.
+fn price((bytes, cycles): (usize, usize), fetches: usize) -> usize {
+    bytes + cycles * fetches * 5 / 8
 }
 
 #[derive(Clone)]
 pub struct Dictionary<'a> {
     pub notes: &'a Notes,
+    pub cells: &'a Cells,
     pub words: &'a [Word],
     pub turn: Turn,
     /// Each length that occurs, in order.
@@ -57,30 +61,31 @@ pub struct Dictionary<'a> {
 }
 
 impl<'a> Dictionary<'a> {
-    pub fn new(notes: &'a Notes, words: &'a [Word], turn: Turn, packing: Packing) -> Dictionary<'a> {
-        let mut plain =
-            Dictionary { notes, words, turn, all_lengths: Vec::new(), lengths: Lengths::ByWord, grid: None };
+    pub fn new(tables: &Tables<'a>, set: &'a TableSet, cells: &'a Cells, packing: Packing) -> Dictionary<'a> {
+        let (notes, words, turn) = (tables.notes, &set.words[..], tables.turn);
+        let in_rows = notes.counting == Counting::Rows;
+        let lengths = if in_rows { Lengths::Rows } else { Lengths::ByWord };
+        let mut plain = Dictionary { notes, cells, words, turn, all_lengths: Vec::new(), lengths, grid: None };
         plain.all_lengths = words.iter().map(|word| plain.length(*word)).collect();
         plain.all_lengths.sort();
         plain.all_lengths.dedup();
-        if packing != Packing::All {
+        if packing != Packing::All || tables.is_direct {
             return plain;
         }
-        let has_spare_bits = notes.envelopes.sheets.len() == 1;
+
+        let has_spare_bits = cells.tables.len() == 1 && !in_rows && !cells.is_steady;
         // A cursor of 0 is not stored, so its low bit could not be shifted out.
-        let can_double = |word: &Word| (1..128).contains(&plain.note(*word).place.cursor);
+        let can_double = |word: &Word| (1..128).contains(&plain.envelope(*word));
         let packed = match plain.all_lengths.len() {
             ..=8 if has_spare_bits => Some(Lengths::InPitch),
             9..=16 if has_spare_bits && words.iter().all(can_double) => Some(Lengths::InPitchAndEnvelope),
             _ => None,
         };
         let with = |lengths| Dictionary { lengths, ..plain.clone() };
-        let mut choices = vec![with(Lengths::ByWord)];
-        choices.extend(packed.map(with));
-        for &lengths in &[Some(Lengths::ByWord), Some(Lengths::ByColumn), packed] {
-            choices.extend(lengths.and_then(|lengths| with(lengths).in_grid()));
-        }
-        choices.into_iter().min_by_key(Dictionary::price).expect("lengths can be stored by word")
+        let without_grid = [Some(lengths), packed].into_iter().flatten().map(with);
+        let in_grid = [Some(lengths), (!in_rows).then_some(Lengths::ByColumn), packed].into_iter().flatten();
+        let choices = without_grid.chain(in_grid.filter_map(|lengths| with(lengths).in_grid()));
+        choices.min_by_key(Dictionary::price).expect("the plain dictionary is one choice")
     }
 
     fn in_grid(mut self) -> Option<Dictionary<'a>> {
@@ -101,6 +106,7 @@ impl<'a> Dictionary<'a> {
 
     fn table_bytes(&self, words: usize, envelopes: usize) -> usize {
         let lengths = match self.lengths {
+            Lengths::Rows => 0,
             Lengths::ByWord => words,
             Lengths::ByColumn => envelopes,
             Lengths::InPitch | Lengths::InPitchAndEnvelope => self.all_lengths.len(),
@@ -109,6 +115,8 @@ impl<'a> Dictionary<'a> {
     }
 
     fn price(&self) -> usize {
+        let fetches = if self.notes.is_staggered() { 1 } else { self.notes.channels() };
+        let price = |code| price(code, fetches);
         let of_tables = match &self.grid {
             Some(grid) => self.table_bytes(grid.words.len(), grid.columns) + price(MASKING),
             None => self.table_bytes(self.words.len(), self.words.len()),
@@ -121,7 +129,7 @@ impl<'a> Dictionary<'a> {
     }
 
     pub fn length(&self, word: Word) -> u8 {
-        let ticks = self.note(word).ticks;
+        let ticks = self.note(word).length;
         if word.is_last && ticks > 0 { ticks | TURN_DUE } else { ticks }
     }
 
@@ -130,17 +138,22 @@ impl<'a> Dictionary<'a> {
     }
 
     pub fn envelope(&self, word: Word) -> u8 {
-        let cursor = self.note(word).place.cursor;
+        let cursor = self.cells.first_cursor(self.note(word));
         if self.lengths == Lengths::InPitchAndEnvelope { cursor << 1 | self.length_number(word) >> 3 } else { cursor }
     }
 
     pub fn pitch(&self, word: Word) -> u8 {
-        let spare_bits = if self.lengths.are_packed() { self.length_number(word) } else { self.note(word).place.sheet };
-        self.note(word).divider | spare_bits << SPARE_BITS_SHIFT
+        let note = self.note(word);
+        let spare_bits = match self.lengths {
+            Lengths::Rows => rows::top_bits(note.length),
+            Lengths::InPitch | Lengths::InPitchAndEnvelope => self.length_number(word) << SPARE_BITS_SHIFT,
+            Lengths::ByWord | Lengths::ByColumn => (note.cell.table as u8) << SPARE_BITS_SHIFT,
+        };
+        self.cells.pitch(note) | spare_bits
     }
 
     pub fn lets_envelopes_go_on(&self) -> bool {
-        self.words.iter().any(|word| self.note(*word).place.cursor == 0)
+        self.words.iter().any(|word| self.note(*word).goes_on)
     }
 
     /// The word that has each number.

@@ -1,73 +1,231 @@
-//! The 6502 player. It has code only for what its songs use.
+//! Writes the 6502 player and its tables. The player has code only for what its songs use.
+//!
+//! In each frame `update` counts time, has `fetch` start the notes that are due, and has `voice` sound a cell of each
+//! channel's envelope.
 
+mod cells;
 mod dictionary;
+mod fetch;
 mod grid;
 mod order;
-mod reader;
-mod sequencer;
+mod rows;
 mod start;
+mod update;
 mod voice;
 mod words;
 
-use super::library::{Jumps, Library, Turn};
-use super::notes::Notes;
-use crate::asm::{Code, Label, Operand, Ram, Variable, imm};
-use crate::engine::{Context, SongEngine};
-use sequencer::Sequencer;
-use voice::Voice;
+pub use rows::can_count_rows;
 
-/// Channel 0's is 0 while no song plays.
+use super::notes::{Counting, Notes};
+use super::tables::{Orders, Tables, Turn};
+use crate::asm::{Code, Label, Operand, Ram, Variable, imm};
+use crate::engine::{Context, SongEngine, SongPosition};
+use cells::Cells;
+use dictionary::Dictionary;
+use rows::RowCounter;
+
 const TIMER: Ram = Ram::new("song_timer");
-const PITCH: Ram = Ram::new("song_pitch");
-const WAVEFORM: Ram = Ram::new("song_waveform");
-const CURSOR: Ram = Ram::new("song_cursor");
-const PLACE: Ram = Ram::new("song_place");
+const ROW: Ram = Ram::new("song_row");
 const ENTRY: Ram = Ram::new("song_entry");
-const BOOK: Ram = Ram::new("song_book");
+const PLACE: Ram = Ram::new("song_place");
+const SET: Ram = Ram::new("song_set");
 const CLOCK: Ram = Ram::new("song_clock");
 const TEMPO: Ram = Ram::new("song_tempo");
+const PITCH: Ram = Ram::new("song_pitch");
+const CURSOR: Ram = Ram::new("song_cursor");
+const WAVEFORM: Ram = Ram::new("song_waveform");
 
-const RATES_LOW: Label = Label::new("song_rates_low");
-const RATES_HIGH: Label = Label::new("song_rates_high");
-const SOUND: Label = Label::new("song_sound");
-const DONE: Label = Label::new("song_done");
-
-/// Where a note's sheet or length lies in its [`PITCH`]. `AUDF` ignores these bits.
+/// Where a note's length or its table of cells lies in its [`PITCH`]. `AUDF` ignores these bits.
 const SPARE_BITS_SHIFT: u8 = 5;
 
-/// Which tables put two things in a byte, and so spend cycles to save ROM.
-#[derive(Clone, Copy, PartialEq)]
+/// How a player trades ROM for cycles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub unrolling: Unrolling,
+    pub packing: Packing,
+}
+
+/// What is written out for each channel, where the rest is a loop over both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unrolling {
+    Nothing,
+    /// The code that runs in every frame.
+    Envelopes,
+    Everything,
+}
+
+/// Which tables put two things in a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     All,
     Envelopes,
     Nothing,
 }
 
-/// The channel that some code serves.
-#[derive(Clone, Copy, PartialEq)]
-enum Seat {
+/// The part of the songs that some code serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Served {
+    /// There are two, and X holds its number, which is also its channel's.
     InX,
-    Only(usize),
+    Part(usize),
 }
 
-impl Seat {
-    /// This channel's byte of a pair.
-    fn of(self, pair: Ram) -> Operand {
+impl Served {
+    /// This part's byte of a variable that has one for each.
+    fn of(self, variable: Ram) -> Operand {
         match self {
-            Seat::InX => pair.x(),
-            Seat::Only(channel) => (pair + channel).into(),
+            Served::InX => variable.x(),
+            Served::Part(part) => (variable + part).into(),
         }
     }
 }
 
-/// Code under construction, with a supply of labels.
-#[derive(Default)]
-struct Writer {
+/// A player that is being written.
+struct Player<'a> {
+    context: &'a Context<'a>,
+    /// The channel of each part.
+    channels: &'a [usize],
+    notes: &'a Notes,
+    tables: &'a Tables<'a>,
+    orders: &'a Orders,
+    cells: &'a Cells,
+    /// For each table set.
+    dictionaries: &'a [Dictionary<'a>],
+    row_counter: &'a RowCounter,
+    layout: Layout,
     code: Code,
     labels: usize,
 }
 
-impl Writer {
+/// `channels` gives the channel of each of the songs' parts.
+pub fn generate(
+    context: &Context<'_>,
+    channels: &[usize],
+    tables: &Tables<'_>,
+    orders: &Orders,
+    layout: Layout,
+) -> SongEngine {
+    let notes = tables.notes;
+    let cells = &Cells::new(context, tables, layout);
+    let dictionaries: Vec<_> =
+        tables.sets.iter().map(|set| Dictionary::new(tables, set, cells, layout.packing)).collect();
+    let (dictionaries, row_counter) = (&dictionaries[..], &RowCounter::new(notes));
+    let code = Code::new();
+    let mut player =
+        Player { context, channels, notes, tables, orders, cells, dictionaries, row_counter, layout, code, labels: 0 };
+
+    let variables = player.variables();
+    let mut data = Code::new();
+    player.start(&variables, &mut data);
+    let mut start = std::mem::take(&mut player.code);
+    player.update();
+    player.cells.tables(&mut data);
+    player.note_tables(&mut data);
+    player.order_lists(&mut data);
+    player.time_tables(&mut data);
+
+    start.optimize(&[]);
+    player.code.optimize(&[]);
+    let mut engine = SongEngine {
+        layout: player.describe(),
+        variables,
+        start,
+        data,
+        position: player.position(),
+        clock: notes.needs_clock().then_some([CLOCK, CLOCK + 1]),
+        phases: (0..channels.len()).filter(|_| !cells.is_steady).map(|part| CURSOR + part).collect(),
+        ..SongEngine::default()
+    };
+    engine.stop.sta(player.running());
+    if player.idles_by_settling() {
+        engine.stop.sta(CURSOR).sta(CURSOR + 1);
+    }
+    engine.is_playing.lda(player.running());
+    SongEngine { update: player.code, ..engine }
+}
+
+impl Player<'_> {
+    fn counts_rows(&self) -> bool {
+        self.notes.counting == Counting::Rows
+    }
+
+    /// The last part's place in its order list.
+    fn last_entry(&self) -> Ram {
+        if self.orders.is_merged { ENTRY } else { ENTRY + (self.channels.len() - 1) }
+    }
+
+    /// The byte that is 0 while no song plays.
+    fn running(&self) -> Ram {
+        if self.counts_rows() { self.last_entry() } else { TIMER }
+    }
+
+    fn position(&self) -> Option<SongPosition> {
+        let has_one_list = self.tables.sets_of(self.channels.len() - 1).len() == 1;
+        has_one_list.then(|| SongPosition { byte: self.last_entry(), ranges: self.orders.entries.clone() })
+    }
+
+    fn entry(&self, served: Served) -> Operand {
+        if self.orders.is_merged { ENTRY.into() } else { served.of(ENTRY) }
+    }
+
+    /// The bytes of [`SET`]. One serves both channels where they are always in the same set.
+    fn set_bytes(&self) -> usize {
+        let parts = self.channels.len();
+        match self.tables.is_split {
+            true if self.tables.sets.len() > parts => parts,
+            false if self.tables.jumps_across_sets() => parts,
+            false if self.tables.sets.len() > 1 => 1,
+            _ => 0,
+        }
+    }
+
+    /// Those that a song must set as it starts come first.
+    fn variables(&self) -> Vec<Variable> {
+        let parts = self.channels.len();
+        let bytes = |is_wanted: bool, size: usize| if is_wanted { size } else { 0 };
+        let has_envelopes = !self.cells.is_steady;
+        let pitch =
+            if self.counts_rows() { "the note's AUDF, and the rows that it has left" } else { "the note's AUDF" };
+        let for_each = |variable: Ram, size: usize, purpose: &str| {
+            variable.holds(size, if size > 1 { format!("per channel: {purpose}") } else { purpose.into() })
+        };
+        let variables = [
+            for_each(TIMER, bytes(!self.counts_rows(), parts), "ticks until the next note"),
+            ROW.holds(bytes(*self.row_counter != RowCounter::None, 1), "the tick within the row"),
+            for_each(ENTRY, if self.orders.is_merged { 1 } else { parts }, "the place in the order list"),
+            for_each(PLACE, bytes(self.tables.turn != Turn::Never, parts), "the phrase's next note"),
+            for_each(SET, self.set_bytes(), "which order list and dictionary it reads"),
+            CLOCK.holds(bytes(self.notes.needs_clock(), 2), "a sum that overflows at each tick"),
+            TEMPO.holds(bytes(self.notes.has_tempos(), 1), "which tempo is in force"),
+            for_each(PITCH, bytes(has_envelopes, parts), pitch),
+            for_each(CURSOR, bytes(has_envelopes, parts), "the envelope's next cell"),
+            for_each(WAVEFORM, bytes(self.notes.envelopes.notes_have_waveforms, parts), "the note's AUDC"),
+        ];
+        variables.into_iter().filter(|variable| variable.size > 0).collect()
+    }
+
+    fn describe(&self) -> String {
+        let counting = if self.counts_rows() { "rows" } else { "timers" };
+        let code = match (self.layout.unrolling, self.channels.len()) {
+            (_, 1) => "one channel",
+            (Unrolling::Envelopes, _) if !self.tables.is_split => "unrolled envelopes",
+            (Unrolling::Nothing, _) if !self.tables.is_split => "one loop",
+            _ => "unrolled",
+        };
+        let tables = match self.layout.packing {
+            Packing::All => "packed tables",
+            Packing::Envelopes => "packed envelopes",
+            Packing::Nothing => "plain tables",
+        };
+        let order = match self.tables.turn {
+            Turn::AtOnce if self.orders.is_merged => ", one order list",
+            Turn::AtOnce => "",
+            Turn::Later => ", phrases change between notes",
+            Turn::Never => ", no phrases",
+        };
+        format!("{counting}, {code}, {tables}{order}")
+    }
+
     fn fresh(&mut self, stem: &'static str) -> Label {
         self.labels += 1;
         Label::new(stem).nth(self.labels)
@@ -78,135 +236,30 @@ impl Writer {
         &mut self,
         key: Operand,
         what: &'static str,
-        thresholds: &[u8],
-        body: &mut dyn FnMut(&mut Writer, usize),
+        cases: &[(u8, usize)],
+        body: &mut dyn FnMut(&mut Self, usize),
     ) {
-        if thresholds.len() == 1 {
-            return body(self, 0);
+        if let [(_, only)] = cases {
+            return body(self, *only);
         }
         let chosen = self.fresh("song_chosen");
         self.code.lda(key).note(what);
-        self.bisect(thresholds, 0, chosen, body);
+        self.bisect(cases, chosen, body);
         self.code.label(chosen);
     }
 
-    fn bisect(&mut self, thresholds: &[u8], first: usize, chosen: Label, body: &mut dyn FnMut(&mut Writer, usize)) {
-        let (lower, upper) = thresholds.split_at(thresholds.len() / 2);
+    fn bisect(&mut self, cases: &[(u8, usize)], chosen: Label, body: &mut dyn FnMut(&mut Self, usize)) {
+        let (lower, upper) = cases.split_at(cases.len() / 2);
+        let (threshold, case) = upper[0];
         if lower.is_empty() {
-            body(self, first);
+            body(self, case);
             self.code.jmp(chosen);
             return;
         }
         let higher = self.fresh("song_case");
-        self.code.cmp(imm(upper[0])).bcs(higher);
-        self.bisect(lower, first, chosen, body);
+        self.code.cmp(imm(threshold)).bcs(higher);
+        self.bisect(lower, chosen, body);
         self.code.label(higher);
-        self.bisect(upper, first + lower.len(), chosen, body);
+        self.bisect(upper, chosen, body);
     }
-
-    /// Writes `body` once for each seat, with its number. A seat in X is run for both channels.
-    fn for_channels(&mut self, seats: &[Seat], mut body: impl FnMut(&mut Writer, usize)) {
-        for (number, seat) in seats.iter().enumerate() {
-            match seat {
-                Seat::InX => {
-                    let again = self.fresh("song_channel");
-                    self.code.ldx(imm(1)).note("X is the channel").label(again);
-                    body(self, number);
-                    self.code.dex().bpl(again);
-                }
-                Seat::Only(channel) => {
-                    self.code.comment(format!("Channel {channel}."));
-                    body(self, number);
-                }
-            }
-        }
-    }
-}
-
-/// With one library, a loop serves both channels. With two, each channel has its own code.
-pub fn generate(context: &Context<'_>, notes: &Notes, libraries: &[Library], packing: Packing) -> SongEngine {
-    let seats: &[Seat] = if libraries.len() == 1 { &[Seat::InX] } else { &[Seat::Only(0), Seat::Only(1)] };
-    let mut writer = Writer::default();
-    let voice = Voice::new(&notes.envelopes, context.song_output, packing);
-    let sequencers: Vec<Sequencer<'_>> =
-        libraries.iter().zip(seats).map(|(library, seat)| Sequencer::new(notes, library, *seat, packing)).collect();
-
-    writer.code.lda(TIMER).beq(DONE).note("no song plays");
-    if notes.needs_clock() {
-        advance_clock(&mut writer.code, notes);
-        writer.for_channels(seats, |writer, number| sequencers[number].tick(writer, None));
-        writer.code.label(SOUND);
-        writer.for_channels(seats, |writer, number| voice.sound(writer, seats[number], None));
-    } else {
-        writer.for_channels(seats, |writer, number| {
-            let shortcut =
-                (voice.stores_its_cursor() && sequencers[number].can_pass_cursor()).then(|| writer.fresh("song_cell"));
-            sequencers[number].tick(writer, shortcut);
-            voice.sound(writer, seats[number], shortcut);
-        });
-    }
-    context.leave.emit(writer.code.label(DONE));
-
-    let mut data = Code::new();
-    let start = start::start(notes, libraries, &mut data);
-    voice.tables(&mut data);
-    sequencers.iter().for_each(|sequencer| sequencer.tables(&mut data));
-    if notes.has_tempos() {
-        data.comment("Tempos: what the clock gains in a frame, less one.");
-        data.label(RATES_LOW).data(notes.rates.iter().map(|rate| rate.0.to_le_bytes()[0]));
-        data.label(RATES_HIGH).data(notes.rates.iter().map(|rate| rate.0.to_le_bytes()[1]));
-    }
-
-    let mut engine = SongEngine {
-        layout: describe(seats, libraries[0].turn, packing),
-        variables: variables(notes, libraries),
-        start,
-        update: writer.code,
-        data,
-        clock: notes.needs_clock().then_some([CLOCK, CLOCK + 1]),
-        phases: vec![CURSOR, CURSOR + 1],
-        ..SongEngine::default()
-    };
-    engine.stop.sta(TIMER);
-    engine.is_playing.lda(TIMER);
-    engine
-}
-
-fn advance_clock(code: &mut Code, notes: &Notes) {
-    let [low, high] = if notes.has_tempos() {
-        code.ldy(TEMPO);
-        [RATES_LOW.y(), RATES_HIGH.y()]
-    } else {
-        notes.rates[0].0.to_le_bytes().map(imm)
-    };
-    code.sec().lda(CLOCK).adc(low).sta(CLOCK);
-    code.lda(CLOCK + 1).adc(high).sta(CLOCK + 1);
-    code.bcc(SOUND).note("no tick in this frame");
-}
-
-fn variables(notes: &Notes, libraries: &[Library]) -> Vec<Variable> {
-    let has_books = libraries.iter().any(|library| library.jumps == Jumps::AcrossBooks);
-    let wanted = [
-        (true, TIMER.holds(2, "per channel: ticks until the next note")),
-        (true, PITCH.holds(2, "per channel: the note's AUDF")),
-        (notes.envelopes.notes_have_waveforms, WAVEFORM.holds(2, "per channel: the note's AUDC")),
-        (true, CURSOR.holds(2, "per channel: the envelope's next cell")),
-        (true, PLACE.holds(2, "per channel: the phrase's next note")),
-        (true, ENTRY.holds(2, "per channel: the phrase's entry in the order list")),
-        (has_books, BOOK.holds(2, "per channel: which order list and dictionary it reads")),
-        (notes.needs_clock(), CLOCK.holds(2, "a sum that overflows at each tick")),
-        (notes.has_tempos(), TEMPO.holds(1, "which tempo is in force")),
-    ];
-    wanted.into_iter().filter_map(|(is_wanted, variable)| is_wanted.then_some(variable)).collect()
-}
-
-fn describe(seats: &[Seat], turn: Turn, packing: Packing) -> String {
-    let channels = if seats == [Seat::InX] { "one loop" } else { "unrolled" };
-    let tables = match packing {
-        Packing::All => "packed tables",
-        Packing::Envelopes => "packed envelopes",
-        Packing::Nothing => "plain tables",
-    };
-    let lookahead = if turn == Turn::Later { ", phrases change between notes" } else { "" };
-    format!("{channels}, {tables}{lookahead}")
 }

@@ -1,6 +1,6 @@
 //! A dictionary's tables.
 
-use super::super::library::{Turn, Word};
+use super::super::tables::{Turn, Word};
 use super::dictionary::{Dictionary, Lengths};
 use crate::asm::{Code, Label};
 
@@ -23,10 +23,12 @@ pub fn tables(code: &mut Code, dictionary: &Dictionary<'_>, table_number: usize)
         code.comment(meaning.to_owned()).label(label.nth(table_number)).data(bytes);
     };
 
-    let pitch = if dictionary.lengths.are_packed() {
-        "Notes: the AUDF of each, and in the top three bits the number of its length."
-    } else {
-        "Notes: the AUDF of each."
+    let pitch = match dictionary.lengths {
+        Lengths::Rows => "Notes: the AUDF of each, and in the top three bits 8 less its rows.",
+        lengths if lengths.are_packed() => {
+            "Notes: the AUDF of each, and in the top three bits the number of its length."
+        }
+        _ => "Notes: the AUDF of each.",
     };
     table(PITCHES, pitch, bytes(&by_word, &|word| dictionary.pitch(word)));
     if dictionary.notes.envelopes.notes_have_waveforms {
@@ -37,20 +39,22 @@ pub fn tables(code: &mut Code, dictionary: &Dictionary<'_>, table_number: usize)
         Lengths::InPitchAndEnvelope => {
             format!("Twice its first cell, plus 1 if its length is past the eighth{modulo}.")
         }
+        _ if dictionary.cells.is_steady => format!("Its AUDC in the high nibble and its AUDV in the low{modulo}."),
         _ => format!("Its first cell{modulo}."),
     };
     table(ENVELOPES, &envelope, bytes(by_column, &|word| dictionary.envelope(word)));
 
+    let tempos = dictionary.tempos();
+    if !tempos.is_empty() {
+        table(TEMPOS, "The tempo that each of the first few sets.", tempos);
+    }
+
     let (lengths, modulo) = match dictionary.lengths {
+        Lengths::Rows => return,
         Lengths::ByWord => (bytes(&by_word, &|word| dictionary.length(word)), ""),
         Lengths::ByColumn => (bytes(by_column, &|word| dictionary.length(word)), &*modulo),
         Lengths::InPitch | Lengths::InPitchAndEnvelope => (dictionary.all_lengths.clone(), ""),
     };
     let mark = if dictionary.turn == Turn::Later { ", plus 128 at the end of a phrase" } else { "" };
     table(LENGTHS, &format!("Lengths in ticks{mark}{modulo}. 0 ends the song."), lengths);
-
-    let tempos = dictionary.tempos();
-    if !tempos.is_empty() {
-        table(TEMPOS, "The tempo that each of the first few sets.", tempos);
-    }
 }
