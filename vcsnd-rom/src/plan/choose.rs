@@ -65,7 +65,11 @@ impl<'a> Chooser<'a> {
     /// This one, and one for the runtime that needs no relay between banks if `backend` may have engines for that.
     pub fn with_each_runtime(&self, backend: Backend) -> impl Iterator<Item = Chooser<'a>> {
         let ahead = self.runtime.stopping_ahead().filter(|_| backend == Backend::Native);
-        [self.runtime.clone()].into_iter().chain(ahead).map(|runtime| Chooser { runtime, ..*self })
+        [self.runtime.clone()].into_iter().chain(ahead).map(|runtime| Chooser {
+            runtime,
+            songs: Rc::clone(&self.songs),
+            ..*self
+        })
     }
 
     pub fn site(&self, bank: Bank) -> Site {

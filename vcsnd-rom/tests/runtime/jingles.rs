@@ -92,7 +92,7 @@ fn a_song_waits_for_a_hold_at_its_start_and_at_its_end() {
 #[test]
 fn script_channel_takes_the_place_of_x_in_every_call() {
     let source = format!(
-        "backend bytecode  script_channel 1  calls play_any, stop  {SONG}
+        "script_channel 1  calls play_any, stop  {SONG}
          script low {{ priority 1  MOVI AUDV, 7  WAIT 3 }}  script high {{ priority 3  MOVI AUDV, 8  WAIT 3 }}"
     );
     in_every_layout(&source, |both| {
