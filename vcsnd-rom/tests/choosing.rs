@@ -5,7 +5,6 @@ use vcsnd_rom::{Cartridge, Costs, Driver};
 use vcsnd_testkit::{agrees_with_model, compile, random};
 
 const GAME: &str = "
-    budget 100 bytes
     input pitch in 0..=31 = 8
     instrument bell { wave 4  volume 12, 9, 6, 4 }
     song tune { tempo 6 frames  channel 0 { bell B5 E6 B5:2 }  channel 1 { bell E6:4 } }
@@ -58,7 +57,7 @@ fn each_goal_gets_the_cheapest_of_all_layouts_by_its_own_price() {
 #[test]
 fn a_budget_at_any_goals_figures_is_met_and_never_beats_size() {
     for (_, mut rng) in vcsnd_seeds::seeds(6) {
-        let source = random::program(&mut rng) + "budget 100 bytes";
+        let source = random::program(&mut rng);
         let smallest = costs(&source).rom;
         for goal in Optimize::ALL {
             let Costs { rom, ram, worst_frame, .. } = costs(&format!("optimize {goal}\n{source}"));

@@ -4,7 +4,7 @@ use super::{ACTIVE, AUDC, AUDF, AUDV, OWNER, OWNER_BANK, own};
 use crate::asm::{Code, Label, Mnemonic, Ram, imm};
 use std::collections::BTreeMap;
 use vcsnd_core::ir::{Bank, BlockId, Unit};
-use vcsnd_core::{Channel, Optimize, Program, SoundId};
+use vcsnd_core::{Channel, Program, SoundId};
 
 /// How an `update` fragment ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,9 +68,6 @@ pub struct Context<'a> {
     pub units: &'a [Unit],
     /// Their sounds, in order. A `start` fragment gets a position in this list.
     pub sounds: &'a [SoundId],
-    pub optimize: Optimize,
-    /// Whether a budget may rule out the layout that `optimize` favours, so that all the others are wanted too.
-    pub has_budget: bool,
     pub leave: Leave,
     /// Set if the program has several banks. Their engines share RAM, and the two channels may play from different
     /// ones. So each of a script engine's variables is a run of pairs, with channel 0's byte first in each.

@@ -8,7 +8,7 @@ use crate::runtime::{BankTiming, Contents, Engines, Memory};
 use crate::timing::Stopwatch;
 use crate::{bytecode, native};
 use std::cell::{Cell, OnceCell};
-use vcsnd_core::{Backend, Cycles, Optimize};
+use vcsnd_core::{Backend, Cycles};
 
 /// How far code may be moved to get rid of an unlucky address.
 const MAX_SHIFT: usize = 4;
@@ -58,13 +58,7 @@ impl Candidate<'_> {
 
 impl Chooser<'_> {
     pub fn offer<'b>(&'b self, contents: &'b Contents, backend: Backend) -> Offer<'b> {
-        self.offer_with(contents, backend, self.module.has_budget())
-    }
-
-    pub fn offer_with<'b>(&'b self, contents: &'b Contents, backend: Backend, wants_all: bool) -> Offer<'b> {
-        let optimize = self.module.settings.optimize.unwrap_or(Optimize::Size);
-        let [for_scripts, for_songs] =
-            self.runtime.contexts(contents, optimize, wants_all || optimize > Optimize::Speed);
+        let [for_scripts, for_songs] = self.runtime.contexts(contents);
         let scripts = match backend {
             _ if contents.scripts.is_empty() => vec![None],
             Backend::Bytecode => bytecode::scripts::layouts(&for_scripts).into_iter().map(Some).collect(),

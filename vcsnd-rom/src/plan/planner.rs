@@ -62,7 +62,10 @@ impl<'a> Planner<'a> {
 
     pub fn with_alternatives(mut self) -> Planner<'a> {
         let own = self.goals[0];
-        self.goals.extend(OTHER_GOALS.into_iter().filter(|goal| *goal != own));
+        // With cartridge RAM, `optimize ram` also moves the state in another way, so it has other candidates.
+        let is_in_cartridge = self.program.module().settings.cartridge_ram.is_some();
+        let is_comparable = |goal| !is_in_cartridge || goal != Optimize::Ram && own != Optimize::Ram;
+        self.goals.extend(OTHER_GOALS.into_iter().filter(|goal| *goal != own && is_comparable(*goal)));
         self
     }
 
@@ -179,7 +182,7 @@ impl<'a> Planner<'a> {
         let mut plans = Vec::new();
         let with_runtimes = |backend| chooser.with_each_runtime(backend).map(move |chooser| (backend, chooser));
         for (backend, chooser) in backends(module).into_iter().flat_map(with_runtimes) {
-            let offers: Vec<_> = contents.iter().map(|bank| chooser.offer_with(bank, backend, true)).collect();
+            let offers: Vec<_> = contents.iter().map(|bank| chooser.offer(bank, backend)).collect();
             let banks: Vec<_> = offers.iter().map(|offer| chooser.every_layout(offer)).collect();
             if banks.iter().all(|layouts| !layouts.is_empty()) {
                 let nth =

@@ -21,7 +21,7 @@ use crate::engine::{AUDV, Context, Leave, Rank, ScriptEngine, SongEngine};
 use channels::{allowed_channels, shifted};
 use ranks::Tags;
 use vcsnd_core::ir::{Bank, Module, Unit};
-use vcsnd_core::{Call, InputId, Optimize, Program, SoundId};
+use vcsnd_core::{Call, InputId, Program, SoundId};
 
 // A stem that starts with `vcsnd_` is public, and is exported as it stands.
 pub(crate) const INIT: Label = Label::new("vcsnd_init");
@@ -198,14 +198,12 @@ impl<'a> Runtime<'a> {
     }
 
     /// What the script engine and the song engine of a bank are built for.
-    pub fn contexts<'b>(&'b self, contents: &'b Contents, optimize: Optimize, has_budget: bool) -> [Context<'b>; 2] {
+    pub fn contexts<'b>(&'b self, contents: &'b Contents) -> [Context<'b>; 2] {
         let is_interrupted = self.has(Call::Pause) || self.shares_a_channel() || self.can_hold_song();
         let scripts = Context {
             program: self.program,
             units: &contents.script_units,
             sounds: &contents.scripts,
-            optimize,
-            has_budget,
             leave: self.scripts_leave(contents),
             bank: self.is_banked.then_some(contents.bank),
             is_watched: self.is_watched(),
