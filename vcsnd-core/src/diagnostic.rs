@@ -79,6 +79,10 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// Other places that take part, each with what it does.
     pub related: Vec<(Span, String)>,
+    /// Fixes that need an editor's knowledge of the layout. Each is some statements for the block of the sound or the
+    /// definition that it is about, where they replace any that start with the same word.
+    #[doc(hidden)]
+    pub statements: Vec<Vec<String>>,
     #[doc(hidden)]
     pub lint: Option<Lint>,
 }
@@ -109,6 +113,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             fixes: Vec::new(),
+            statements: Vec::new(),
             lint: None,
             span: span.into(),
             related: Vec::new(),
@@ -140,6 +145,13 @@ impl Diagnostic {
             Some(span) => self.fix(span, replacement),
             None => self,
         }
+    }
+
+    /// Adds a fix that makes these [`statements`](Self::statements), unless there are none.
+    pub fn state(mut self, statements: impl IntoIterator<Item = impl Into<String>>) -> Diagnostic {
+        let statements: Vec<String> = statements.into_iter().map(Into::into).collect();
+        self.statements.extend((!statements.is_empty()).then_some(statements));
+        self
     }
 
     /// Offers `word`, if there is one, in place of the source that it is about. That replaces any other help.

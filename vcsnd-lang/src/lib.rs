@@ -43,9 +43,7 @@ use vcsnd_core::{Diagnostic, Diagnostics, Origin, Program, Settings, Span};
 ///
 /// Budgets are checked by `vcsnd-rom`, which knows what the 6502 code costs.
 pub fn compile(sources: &Sources, settings: &Settings) -> Result<Program, Diagnostics> {
-    let Analysis { module, index, diagnostics } = analyze(sources, settings);
-    let origin = Origin::new(Parsed { sources: sources.clone(), index });
-    check::prove(module, diagnostics).map(|program| program.within(&origin)).map_err(|errors| errors.within(&origin))
+    analyze(sources, settings).prove(sources)
 }
 
 /// All that could be understood of a program, whether or not it has errors.
@@ -56,6 +54,16 @@ pub struct Analysis {
     pub module: Module,
     pub index: Index,
     pub diagnostics: Diagnostics,
+}
+
+#[doc(hidden)]
+impl Analysis {
+    /// Runs the checker. The result keeps a copy of `sources`, which are those that were analysed.
+    pub fn prove(self, sources: &Sources) -> Result<Program, Diagnostics> {
+        let origin = Origin::new(Parsed { sources: sources.clone(), index: self.index });
+        let proved = check::prove(self.module, self.diagnostics);
+        proved.map(|program| program.within(&origin)).map_err(|errors| errors.within(&origin))
+    }
 }
 
 /// Runs every stage before the checker.

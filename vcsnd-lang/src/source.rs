@@ -22,7 +22,7 @@ impl fmt::Display for Location<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     /// A file or a string literal, in which `;` starts a comment.
     Text,
@@ -30,7 +30,7 @@ pub enum Dialect {
     RustTokens,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct File {
     name: String,
     /// As it was saved, but with `\n` for each `\r` that is a line break by itself. That moves no offset.
@@ -40,7 +40,7 @@ struct File {
 }
 
 /// The files that make up one program.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
     files: Vec<File>,
 }

@@ -57,6 +57,8 @@ pub struct Module {
     pub budget_span: Option<Span>,
     pub ram_budget_span: Option<Span>,
     pub rom_budget_span: Option<Span>,
+    /// From the amount of each budget of time to that amount with its unit, which is what a fix must replace.
+    pub time_budgets: BTreeMap<Span, Span>,
     /// The bytes of ROM that the driver may take in each bank whose block states them.
     pub bank_room: BTreeMap<Bank, Stated<u16>>,
     /// Those that a game can start, in source order, and then the second half of each jingle.

@@ -10,20 +10,15 @@ pub use registers::{Register, is_name, no_such_register};
 pub use token::{Kind, Token};
 
 use crate::limits;
-use crate::source::Sources;
-use vcsnd_core::{Diagnostic, FileId};
-
-/// The tokens of one file, for tools that show source.
-pub fn tokens(sources: &Sources, file: FileId) -> impl Iterator<Item = Token<'_>> {
-    scan::tokens(sources.text(file), file, sources.dialect(file))
-}
+use crate::source::{Sources, check_size};
+use vcsnd_core::Diagnostic;
 
 /// The tokens of each file.
-pub fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
+pub(crate) fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
     let mut allowance = limits::MAX_TOKENS;
     let lex_file = |file| {
-        crate::source::check_size(sources.name(file), sources.text(file).len())?;
-        let mut lexer = tokens(sources, file);
+        check_size(sources.name(file), sources.text(file).len())?;
+        let mut lexer = scan::tokens(sources.text(file), file, sources.dialect(file));
         let tokens: Vec<Token<'_>> = lexer.by_ref().take(allowance).collect();
         allowance -= tokens.len();
         let Some(extra) = lexer.next() else {
@@ -32,5 +27,5 @@ pub fn lex(sources: &Sources) -> Result<Vec<Vec<Token<'_>>>, Diagnostic> {
         let message = format!("the program is longer than the limit of {} tokens", limits::MAX_TOKENS);
         Err(Diagnostic::error(extra.span, message).help("split it into programs that are built apart"))
     };
-    sources.files().map(lex_file).collect::<Result<Vec<_>, _>>()
+    sources.files().map(lex_file).collect()
 }

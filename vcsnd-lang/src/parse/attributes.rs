@@ -54,7 +54,7 @@ impl<'a> Attributes<'a> {
             let help = "move it to the top level for the whole driver, or into `bank N { }` for that bank";
             return Err(cursor.report(error.help(help)));
         }
-        self.budgets.push((amount, unit));
+        self.budgets.push((amount, Stated { value: unit, span: cursor.previous().span }));
         Ok(())
     }
 

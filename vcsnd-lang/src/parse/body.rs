@@ -90,8 +90,9 @@ pub fn unknown_statement(expected: &str, cursor: &mut Cursor<'_>) -> Reported {
         return cursor.expected_by(expected, |error| error.help("a comment starts with `//`").replace_with("//"));
     }
     if word.kind != Kind::Word || cursor.is_full() {
+        let gap = cursor.gap_to_leave();
         return cursor
-            .expected_by(expected, |error| error.help("remove it, or start a comment with `//`").replace_with(""));
+            .expected_by(expected, |error| error.help("remove it, or start a comment with `//`").replace_with(gap));
     }
     let error = Diagnostic::error(word.span, format!("{} is not an instruction", word.describe()));
     cursor.report(if is_name(word.text) { advise(error, word, next) } else { error })

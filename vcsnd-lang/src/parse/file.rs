@@ -1,7 +1,7 @@
 //! The top level of a file, where bare instructions may stand among the definitions.
 
 use super::attributes::{describes_no_sound, is_description};
-use super::{Cursor, Parsed, Parser, at_statement, body, is_statement_word};
+use super::{ALL_KEYWORDS, Cursor, Parsed, Parser, at_statement, body, is_statement_word};
 use crate::ast::{Item, ItemKind, Scope};
 use crate::index::NameKind;
 use crate::lex::{Kind, Token};
@@ -65,6 +65,7 @@ impl<'a> Parser<'a> {
         } else if is_statement_word(word) {
             return self.item(cursor);
         } else {
+            ALL_KEYWORDS.iter().for_each(|words| cursor.offer(words));
             bare.item.instructions.push(body::unparsed(cursor));
             Err(if word.is('}') {
                 let error = Diagnostic::error(word.span, "this `}` closes nothing");

@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         let braces = cursor.block_before(&["bank"], at_statement, |cursor| self.item(cursor));
         self.bank = outer;
         // A budget of cycles or RAM is the whole program's, wherever it stands.
-        let room = self.tree.attributes.budgets.extract_if(earlier_budgets.., |(_, unit)| *unit == Unit::RomBytes);
+        let room = self.tree.attributes.budgets.extract_if(earlier_budgets.., |(_, unit)| unit.value == Unit::RomBytes);
         self.tree.banks[index].room = room.map(|(amount, _)| amount).collect();
         braces.map(drop)
     }

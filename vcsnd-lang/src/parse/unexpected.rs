@@ -34,6 +34,12 @@ impl Cursor<'_> {
         self.expected_by("`,`", |error| error.help(help).fix(gap, ","))
     }
 
+    /// What a fix that removes the token here must leave, so that its neighbours do not become one word.
+    pub fn gap_to_leave(&self) -> &'static str {
+        let (before, token, after) = (self.previous().span, self.peek().span, self.peek_at(1).span);
+        if before.end == token.start && token.end == after.start { " " } else { "" }
+    }
+
     fn unexpected(&self, what: &str) -> Diagnostic {
         let found = self.peek();
         let error = |message: &str| Diagnostic::error(found.span, message);
@@ -58,7 +64,9 @@ impl Cursor<'_> {
             (Kind::Punct('%' | '^'), _) => {
                 error(&message).help("the operators are `+`, `-`, `*`, `/`, `<<`, `>>`, `&` and `|`")
             }
-            (Kind::Invalid, _) => error(&message).help("delete it, or type its plain ASCII form").replace_with(""),
+            (Kind::Invalid, _) => {
+                error(&message).help("delete it, or type its plain ASCII form").replace_with(self.gap_to_leave())
+            }
             _ if self.is_cut_short() => Diagnostic::error(self.previous().span, format!("expected {what} after this")),
             _ => error(&message),
         }

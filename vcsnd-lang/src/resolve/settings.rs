@@ -70,7 +70,7 @@ impl Resolver<'_, '_> {
     pub fn budgets(&mut self, attributes: &Attributes<'_>) -> Budgets {
         let mut budgets = Budgets::default();
         for (amount, unit) in &attributes.budgets {
-            let (range, what) = match unit {
+            let (range, what) = match unit.value {
                 Unit::Cycles => (1..=MAX_BUDGET.0.into(), "a budget in cycles"),
                 Unit::Scanlines => (1..=(MAX_BUDGET.0 / Cycles::SCANLINE.0).into(), "a budget in scanlines"),
                 Unit::RamBytes => (0..=RAM_BYTES, "a budget in bytes of RAM"),
@@ -79,7 +79,10 @@ impl Resolver<'_, '_> {
             let Some(value) = self.constants.within(amount, range, what, self.diagnostics) else {
                 continue;
             };
-            match unit {
+            if matches!(unit.value, Unit::Cycles | Unit::Scanlines) {
+                self.module.time_budgets.insert(amount.span, amount.span.to(unit.span));
+            }
+            match unit.value {
                 Unit::Cycles => tighten(&mut budgets.cycles, Cycles(value as u32), amount.span),
                 Unit::Scanlines => tighten(&mut budgets.cycles, Cycles::SCANLINE * value as u32, amount.span),
                 Unit::RamBytes => tighten(&mut budgets.ram, value as u8, amount.span),

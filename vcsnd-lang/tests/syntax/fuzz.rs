@@ -1,14 +1,13 @@
-//! Seeded damage to the sources in `tests/cases`. `FUZZ_ROUNDS=1000000` makes it a long run.
+//! Seeded damage to the sources in `tests/cases`.
 
-use crate::read;
 use fastrand::Rng;
 use std::path::Path;
-use std::{env, fs, panic};
+use std::{fs, panic};
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Instr, Module, Pc};
-use vcsnd_core::{Diagnostics, FileId};
-use vcsnd_lang::Sources;
-use vcsnd_lang::lex;
+use vcsnd_core::{Diagnostics, Settings};
+use vcsnd_lang::lex::Kind;
+use vcsnd_lang::{Analysis, Sources};
 
 const ODD_TOKENS: &[&str] = &[
     "{",
@@ -64,7 +63,7 @@ fn token_lists() -> Vec<Vec<String>> {
     corpus(Path::new("tests/cases"), &mut texts);
     let line_tokens = |line: &str| {
         let sources = crate::sources(line);
-        let tokens = lex::tokens(&sources, FileId(0)).map(|token| token.text.to_owned());
+        let tokens = vcsnd_lang::index(&sources).tokens.into_iter().map(|token| sources.slice(token.span).to_owned());
         tokens.chain(["\n".to_owned()]).collect::<Vec<_>>()
     };
     texts.iter().map(|text| text.lines().flat_map(line_tokens).collect()).collect()
@@ -124,16 +123,17 @@ fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
     } else if sources.add_file("fuzz", bytes).is_err() {
         return;
     }
-    let (module, mut diagnostics) = read(&sources);
+    let Analysis { module, index, mut diagnostics } = vcsnd_lang::analyze(&sources, &Settings::default());
     assert_well_formed(&module, &diagnostics);
-    let count = |brace| lex::tokens(&sources, FileId(0)).filter(|token| token.is(brace)).count();
+    let count = |brace| index.tokens.iter().filter(|token| token.kind == Kind::Punct(brace)).count();
     assert!(diagnostics.has_errors() || count('{') == count('}'));
     if with_checker {
         diagnostics = vcsnd_lang::check::prove(module, diagnostics)
             .map_or_else(|errors| errors, |program| program.warnings().clone());
     }
     for diagnostic in diagnostics.iter() {
-        let related = diagnostic.related.iter().map(|(span, _)| *span);
+        let related =
+            diagnostic.related.iter().map(|(span, _)| *span).chain(diagnostic.fixes.iter().map(|fix| fix.span));
         assert!(related.chain(diagnostic.span).all(|span| sources.locate(span).is_some()), "{diagnostic:?}");
         assert!(!diagnostic.message.contains(char::is_control), "{diagnostic:?}");
     }
@@ -141,10 +141,8 @@ fn survives(bytes: &[u8], as_tokens: bool, with_checker: bool) {
 
 #[test]
 fn damaged_source_gives_errors_with_places_and_never_a_panic() {
-    let rounds = env::var("FUZZ_ROUNDS").map_or(4_000, |rounds| rounds.parse().unwrap());
     let lists = token_lists();
-    for seed in 0..rounds {
-        let mut rng = Rng::with_seed(seed);
+    for (seed, mut rng) in vcsnd_seeds::seeds(4_000) {
         let bytes = damaged(&mut rng, &lists);
         let outcome = panic::catch_unwind(|| survives(&bytes, seed % 3 == 0, seed % 50 == 1));
         assert!(outcome.is_ok(), "seed {seed}:\n{}", String::from_utf8_lossy(&bytes));

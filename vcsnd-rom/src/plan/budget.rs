@@ -19,16 +19,17 @@ fn time(cycles: Cycles) -> String {
     format!("{cycles} cycles ({:.1} scanlines)", cycles.scanlines())
 }
 
-fn nearest_time(cycles: Cycles) -> String {
-    format!("the nearest budget that can be met is {cycles} cycles; or spread the work over more frames")
+/// Points `error` at the budget whose amount stands at `amount`, and offers the nearest that can be met.
+fn nearest_time(error: Diagnostic, module: &Module, amount: Option<Span>, cycles: Cycles) -> Diagnostic {
+    let error = amount.into_iter().fold(error, |error, span| error.related(span, "the budget is stated here"));
+    let with_unit = amount.and_then(|amount| module.time_budgets.get(&amount));
+    let error = with_unit.into_iter().fold(error, |error, span| error.fix(*span, format!("{cycles} cycles")));
+    error.help(format!("the nearest budget that can be met is {cycles} cycles; or spread the work over more frames"))
 }
 
-fn nearest_ram(ram: usize) -> String {
-    format!("the nearest budget that can be met is {}; or use fewer registers, inputs or optional calls", bytes(ram))
-}
-
-fn with_budget(error: Diagnostic, span: Option<Span>) -> Diagnostic {
-    span.into_iter().fold(error, |error, span| error.related(span, "the budget is stated here"))
+fn nearest_ram(error: Diagnostic, ram: usize) -> Diagnostic {
+    let others = "or use fewer registers, inputs or optional calls";
+    error.help(format!("the nearest budget that can be met is {}; {others}", bytes(ram))).replace_with(ram.to_string())
 }
 
 impl Plan {
@@ -39,7 +40,7 @@ impl Plan {
         let timings: Vec<_> = self.banks.iter().map(|bank| &bank.timing).collect();
         if let Some(budget) = module.settings.budget.filter(|budget| worst > *budget) {
             let error = self.late(module, format!("the worst frame takes {}, but the budget is {budget}", time(worst)));
-            errors.push(with_budget(error, module.budget_span).help(nearest_time(worst)));
+            errors.push(nearest_time(error, module, module.budget_span, worst));
         } else if let Some(left) = host.time_left(&timings).filter(|left| worst > *left) {
             let message =
                 format!("the worst frame takes {}, but the cartridge's blanking time leaves {left}", time(worst));
@@ -56,7 +57,7 @@ impl Plan {
             let message = format!("the driver needs {} of ROM, but the budget is {budget}", bytes(rom));
             let help =
                 format!("the nearest budget that can be met is {} rom; or shorten or remove a sound", bytes(rom));
-            errors.push(Diagnostic::error(module.rom_budget_span, message).help(help));
+            errors.push(Diagnostic::error(module.rom_budget_span, message).help(help).replace_with(rom.to_string()));
         }
         // A bank's wrappers for cartridge RAM grow with the state of the other banks, after it has been packed.
         for bank in &self.banks {
@@ -100,7 +101,7 @@ impl Plan {
             let message =
                 format!("the worst frame of `{name}` takes {}, but its budget is {}", time(alone), budget.value);
             let error = self.explain(module, sound, message);
-            errors.push(with_budget(error, Some(budget.span)).help(nearest_time(alone)));
+            errors.push(nearest_time(error, module, Some(budget.span), alone));
         }
         if let Some(budget) = module[sound].ram_budget
             && let Some(ram) = self.ram_alone(program, host, sound).filter(|ram| *ram > usize::from(budget.value))
@@ -108,7 +109,7 @@ impl Plan {
             let message = format!("`{name}` needs {} of RAM, but its budget is {}", bytes(ram), budget.value);
             errors.push(match module.startable().len() {
                 1 => self.ram_error(Some(budget.span), message),
-                _ => Diagnostic::error(budget.span, message).help(nearest_ram(ram)),
+                _ => nearest_ram(Diagnostic::error(budget.span, message), ram),
             });
         }
     }
@@ -130,7 +131,7 @@ impl Plan {
         for variable in self.memory.variables.iter().take(MAX_LISTED) {
             _ = write!(uses, "\n{:5}  {}", variable.size, variable.purpose);
         }
-        Diagnostic::error(span, message).note(uses).help(nearest_ram(self.totals.ram))
+        nearest_ram(Diagnostic::error(span, message).note(uses), self.totals.ram)
     }
 
     /// An error about the worst frame of the whole program.

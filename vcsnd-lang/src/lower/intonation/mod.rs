@@ -62,7 +62,8 @@ impl<'i> Intonation<'i> {
                 faults.worst
             );
             let help = "state those to keep them, or `allow best_fit` to have each build choose";
-            report.push(Diagnostic::warning(Lint::BestFit, span, message).note(note).help(help));
+            let choice = [format!("transpose {shift}"), format!("tuning {reference} hz")];
+            report.push(Diagnostic::warning(Lint::BestFit, span, message).note(note).help(help).state(choice));
         }
         let (tuning, moved) = (usage.tuning(fit), usage.moved(fit));
         Some(Intonation { piece, tv, usage, fit, moved, tuning, shift: 100 * fit.shift, heard: BTreeMap::new() })
@@ -80,19 +81,20 @@ impl<'i> Intonation<'i> {
         Note::nearest((pitch + self.shift).into())
     }
 
-    /// The use of `best` that leaves the fewest notes past the tolerance, if that is fewer than `now`.
-    fn advice(&self, now: u64) -> Option<String> {
+    /// The use of `best` that leaves the fewest notes past the tolerance, if that is fewer than `now`: in words, and
+    /// as statements.
+    fn advice(&self, now: u64) -> Option<(String, &'static [&'static str])> {
         let Piece { shifts, reference, .. } = self.piece;
         let is_stated = shifts.start() == shifts.end();
         let choices = [
-            ("`tuning best`", shifts.clone(), None, reference.is_some()),
-            ("`transpose best`", Piece::BEST_SHIFTS, *reference, is_stated),
-            ("`transpose best` with `tuning best`", Piece::BEST_SHIFTS, None, is_stated && reference.is_some()),
+            (&["tuning best"][..], shifts.clone(), None, reference.is_some()),
+            (&["transpose best"], Piece::BEST_SHIFTS, *reference, is_stated),
+            (&["transpose best", "tuning best"], Piece::BEST_SHIFTS, None, is_stated && reference.is_some()),
         ];
         let open = choices.into_iter().filter(|(.., is_open)| *is_open && self.usage.size() <= MOST_TO_ADVISE_ON);
         let tried = open.map(|(words, shifts, reference, _)| (self.usage.best(shifts, reference).1.out_of_tune, words));
         let (left, words) = tried.min_by_key(|(left, _)| *left).filter(|(left, _)| *left < now)?;
-        Some(format!("{words} leaves {left} notes past the tolerance in place of {now}"))
+        Some((format!("`{}` leaves {left} notes past the tolerance in place of {now}", words.join("` with `")), words))
     }
 
     pub fn warn(&self, report: &mut Report<'_>) {
@@ -110,9 +112,11 @@ impl<'i> Intonation<'i> {
             return;
         };
         let mut others = Some(bad.len().saturating_sub(MAX_WARNINGS)).filter(|count| *count > 0);
-        let advice = match self.advice(self.usage.faults(self.fit).out_of_tune) {
-            Some(advice) => format!("{advice}; or state `tolerance {worst} cents`"),
-            None => format!("change the note, or state `tolerance {worst} cents`"),
+        let (advice, best) = self.advice(self.usage.faults(self.fit).out_of_tune).unzip();
+        let tolerance = format!("tolerance {worst} cents");
+        let advice = match advice {
+            Some(advice) => format!("{advice}; or state `{tolerance}`"),
+            None => format!("change the note, or state `{tolerance}`"),
         };
         for (&played, &Heard { tone, cents, instrument, origin }) in bad {
             let (name, pitch) = (&instrument.name, f64::from(played.1 + self.shift));
@@ -137,6 +141,9 @@ impl<'i> Intonation<'i> {
                 warning.notes.extend(others.take().map(|count| {
                     format!("only the {MAX_WARNINGS} worst pitches are shown, and {count} more pass the tolerance")
                 }));
+                if help == advice {
+                    warning = warning.state(best.unwrap_or_default().iter().copied()).state([&tolerance]);
+                }
                 warning.help(help)
             });
         }
@@ -158,7 +165,8 @@ impl<'i> Intonation<'i> {
             }
             let apart = apart.get_or_insert_with(|| usage.kept_apart(self.fit));
             let parts = usage.shared_tone(pair, shift, self.tuning, apart).is_none();
-            let help = match pair.into_iter().find(|played| parts && apart.contains_key(played)) {
+            let moved = pair.into_iter().find(|played| parts && apart.contains_key(played));
+            let help = match moved {
                 Some(moved) => format!(
                     "change one of them, or state `keep_apart` in the song, which makes {} {}",
                     self.note(moved),
@@ -169,7 +177,10 @@ impl<'i> Intonation<'i> {
             let message = format!("{} and {} become one tone on {}", self.note(pair[0]), self.note(pair[1]), self.tv);
             let note = format!("they follow each other here, and both are played as AUDC {audc}, AUDF {audf}");
             report.warn(origin, Lint::SameTone, |span| {
-                Diagnostic::warning(Lint::SameTone, span, message).note(note).help(help)
+                Diagnostic::warning(Lint::SameTone, span, message)
+                    .note(note)
+                    .help(help)
+                    .state(moved.map(|_| "keep_apart"))
             });
         }
     }

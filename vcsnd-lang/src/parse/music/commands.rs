@@ -73,7 +73,7 @@ pub fn tempo<'a>(cursor: &mut Cursor<'a>, word: Token<'a>) -> Parsed<Tempo<'a>> 
     let span = word.span.to(cursor.previous().span);
     let swing = eat_command(cursor, "swing").then(|| cursor.atom()).transpose()?;
     if cursor.peek().is('%') {
-        return Err(slips::refuse(cursor, "is not needed", "leave it out"));
+        return Err(slips::leave_out(cursor, "is not needed"));
     }
     let (message, help) = match first {
         bpm if is_bpm && more.is_empty() => return Ok(Tempo { span, kind: TempoKind::Bpm { bpm, swing } }),

@@ -72,7 +72,7 @@ fn group<'a>(cursor: &mut Cursor<'a>, opening: Token<'a>) -> Parsed<Vec<Item<'a>
     while !cursor.eat(']') {
         if cursor.peek().is('}') || cursor.peek().kind == Kind::End {
             let error = Diagnostic::error(opening.span, "this `[` is never closed");
-            return Err(cursor.report(error.help("end the group with `]`")));
+            return Err(cursor.report(error.help("end the group with `]`").fix(cursor.previous().span.after(), "]")));
         }
         items.push(item(cursor)?);
     }

@@ -23,6 +23,13 @@ pub fn refuse(cursor: &mut Cursor<'_>, fault: &str, help: impl Into<String>) -> 
     cursor.report(Diagnostic::error(token.span, message).help(help))
 }
 
+/// The same, for a token that only needs to go.
+pub fn leave_out(cursor: &mut Cursor<'_>, fault: &str) -> Reported {
+    let (gap, token) = (cursor.gap_to_leave(), cursor.advance());
+    let error = Diagnostic::error(token.span, format!("{} {fault}", token.describe()));
+    cursor.report(error.help("leave it out").replace_with(gap))
+}
+
 /// Reports a token with which no item starts.
 pub fn among_notes(cursor: &mut Cursor<'_>) -> Reported {
     if let Err(reported) = parted_sharp(cursor) {
@@ -32,6 +39,7 @@ pub fn among_notes(cursor: &mut Cursor<'_>) -> Reported {
     let word = before.text.to_ascii_lowercase();
     let number = token.text;
     let follows_list_word = |count| ["arpeggio", "wave"].iter().any(|word| cursor.behind(count).is_keyword(word));
+    let mut replacements = Vec::new();
     let help = match (token.kind, word.as_str()) {
         (Kind::Number, ".") if cursor.behind(3).kind == Kind::Number && cursor.behind(4).is_keyword("volume") => {
             "a ramp includes both its ends, as in `volume 15..=8`"
@@ -49,14 +57,22 @@ pub fn among_notes(cursor: &mut Cursor<'_>) -> Reported {
         }
         (Kind::Number, "tuning" | "tolerance" | "beat") => "that holds for a whole song: move it out of the channel",
         (Kind::Number, _) if Mnemonic::named(before.text).is_some() => SCRIPT_HELP,
-        (Kind::Number, _) => &format!("write `:{number}` for a length in rows, or `@{number}` for a raw AUDF"),
+        (Kind::Number, _) => {
+            replacements = vec![format!(":{number}"), format!("@{number}")];
+            &format!("write `:{number}` for a length in rows, or `@{number}` for a raw AUDF")
+        }
         (Kind::Punct('{' | '('), _) => "group notes with `[ ]`",
-        (Kind::Punct(','), _) => "leave out the comma",
+        (Kind::Punct(','), _) => {
+            replacements.push(cursor.gap_to_leave().to_owned());
+            "leave out the comma"
+        }
         _ if matches!(token.text, "#" | "♯" | "♭") => SHARP_HELP,
         _ => return cursor.expected("a note, a rest, or the name of a drum or a pattern"),
     };
     let message = format!("`{}` cannot stand here among notes", token.text);
-    cursor.report(Diagnostic::error(token.span, message).help(help))
+    cursor.report(
+        replacements.into_iter().fold(Diagnostic::error(token.span, message).help(help), Diagnostic::replace_with),
+    )
 }
 
 /// Refuses a `#` that stands next, after a note's letter. Rust's lexer refuses `C#5`, and advises `C #5`.
@@ -142,7 +158,7 @@ pub fn foreign_statement(cursor: &mut Cursor<'_>) -> Parsed<()> {
 pub fn before_value(cursor: &mut Cursor<'_>) -> Parsed<()> {
     let token = cursor.peek();
     if token.is('=') || token.is(':') {
-        return Err(refuse(cursor, "cannot stand before a value", "leave it out"));
+        return Err(leave_out(cursor, "cannot stand before a value"));
     }
     let number = token.text.trim_end_matches(char::is_alphabetic);
     let unit = token.text[number.len()..].to_ascii_lowercase();

@@ -166,14 +166,20 @@ impl<'a> Resolver<'_, 'a> {
         let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
         let help = match stem.to_ascii_lowercase().as_str() {
             _ if Note::parse(&format!("{word}4")).is_some() => {
-                &format!("a note needs its octave right after it: `{word}4` is in the octave of middle C")
+                let help = format!("a note needs its octave right after it: `{word}4` is in the octave of middle C");
+                return error.help(help).replace_with(format!("{word}4"));
             }
             command if stem == word && COMMAND_WORDS.contains(&command) => {
                 &format!("among notes, `{word}` needs a number after it, or a constant in `( )`")
             }
-            "r" | "rest" | "_" => "a rest is `.`, or `./4` with a length, and a tie is `-`",
+            "r" | "rest" | "_" => {
+                return error.help("a rest is `.`, or `./4` with a length, and a tie is `-`").replace_with(".");
+            }
             "x" if stem != word => REPEAT_HELP,
-            "h" if stem != word => "the notes have their English names: H is `B`, and B is `Bb`",
+            "h" if stem != word => {
+                let help = "the notes have their English names: H is `B`, and B is `Bb`";
+                return error.help(help).replace_with(format!("B{}", &word[1..]));
+            }
             "loop" => LOOP_HELP,
             "crescendo" | "decresc" | "decrescendo" | "diminuendo" => HAIRPIN_HELP,
             "ppp" | "fff" => "the marks go from `pp` to `ff`, and `volume 2` states any volume from 0 to 15",

@@ -53,9 +53,11 @@ impl<'a> Resolver<'_, 'a> {
     fn entry(&mut self, entry: &Entry<'a>, field: &Field, room: usize) -> Option<Vec<i8>> {
         match entry {
             Entry::Cut(_) if field.cut => Some(vec![Curve::CUT]),
-            Entry::Cut(span) => {
-                self.fail(Diagnostic::error(*span, "`!` can stand only in an instrument's volume").help("write `0`"))
-            }
+            Entry::Cut(span) => self.fail(
+                Diagnostic::error(*span, "`!` can stand only in an instrument's volume")
+                    .help("write `0`")
+                    .replace_with("0"),
+            ),
             Entry::Values { first, last, times } => {
                 let first = self.list_value(first, field)?;
                 let last = last.as_ref().map_or(Some(first), |last| self.list_value(last, field))?;

@@ -214,7 +214,7 @@ impl<'a> Resolver<'_, 'a> {
                     return Some(low..=high);
                 }
                 let error = Diagnostic::error(first.span.to(last.span), "this range is empty");
-                self.fail(error.help(format!("write `{high}..={low}`")))
+                self.fail(error.help(format!("write `{high}..={low}`")).replace_with(format!("{high}..={low}")))
             }
         }
     }

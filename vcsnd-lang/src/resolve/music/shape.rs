@@ -35,7 +35,7 @@ impl<'a> Resolver<'_, 'a> {
     fn missing<T>(&mut self, name: Token<'_>, example: &str) -> Option<T> {
         let word = example.split(' ').next().unwrap_or(example);
         let error = Diagnostic::error(name.span, format!("`{}` has no {word}", name.text));
-        self.fail(error.help(format!("add a field such as `{example}`")))
+        self.fail(error.help(format!("add a field such as `{example}`")).state([example]))
     }
 
     /// A place in the library's waveforms.
