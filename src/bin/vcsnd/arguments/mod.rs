@@ -45,6 +45,7 @@ pub enum Command {
     Play(Listen),
     Report(Report),
     Disasm(Disasm),
+    Lsp(Lsp),
     Completions(Completions),
 }
 
@@ -216,6 +217,17 @@ pub struct Disasm {
     /// The source file to write, or - for standard output
     #[arg(short, long, value_name = "OUT.vcsnd", value_hint = ValueHint::FilePath, default_value = "-")]
     pub output: PathBuf,
+}
+
+/// Serve an editor with errors, hover and completion, over the Language Server Protocol
+#[derive(Args)]
+#[command(after_help = examples! {
+    "The command to put in an editor's settings": "lsp",
+})]
+pub struct Lsp {
+    /// Changes nothing. Some editors add it by themselves.
+    #[arg(long, hide = true)]
+    stdio: bool,
 }
 
 /// Print a script that makes a shell complete this command's arguments

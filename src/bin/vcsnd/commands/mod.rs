@@ -6,6 +6,7 @@ mod completions;
 mod disasm;
 mod export;
 mod import;
+mod lsp;
 mod play;
 mod render;
 mod report;
@@ -25,6 +26,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Play(arguments) => play::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
+        Command::Lsp(_) => lsp::run(),
         Command::Completions(arguments) => completions::run(&arguments),
     }
 }

@@ -1,0 +1,34 @@
+//! Each feature on small sources. In them `$0` marks the cursor.
+
+mod completion;
+mod damage;
+mod hover;
+mod names;
+mod programs;
+mod showing;
+
+use vcsnd_editor::{Analysis, Edit, FileId, Position, Sources};
+
+fn sources(text: &str) -> Sources {
+    let mut sources = Sources::new();
+    sources.add_text("test.vcsnd", text);
+    sources
+}
+
+fn with_cursor(text: &str) -> (Sources, Position) {
+    (sources(&text.replace("$0", "")), Position { file: FileId(0), offset: text.find("$0").unwrap() })
+}
+
+fn analyse(text: &str) -> (Analysis, Position) {
+    let (sources, position) = with_cursor(text);
+    (Analysis::new(sources), position)
+}
+
+/// The first file after `edits`, which are in source order.
+fn edited(analysis: &Analysis, edits: &[Edit]) -> String {
+    let mut text = analysis.sources().text(FileId(0)).to_owned();
+    for edit in edits.iter().rev() {
+        text.replace_range(edit.span.bytes(), &edit.text);
+    }
+    text
+}
