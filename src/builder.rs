@@ -1,14 +1,13 @@
-//! From `Script` consts back to a program, and on to a cartridge.
+//! From `Script` consts to a program, and on to a cartridge.
 
 use crate::Script;
 use std::collections::HashSet;
 use std::format;
 use std::prelude::rust_2024::*;
 
-use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings};
-use vcsnd_lang::Sources;
+use vcsnd_core::{Diagnostic, Diagnostics, Origin, Program, Quote, Settings, Span};
 use vcsnd_lang::lex::{is_name, quote};
-use vcsnd_lang::stored::{self, Part};
+use vcsnd_lang::link::{Part, link};
 use vcsnd_rom::Cartridge;
 
 /// Joins [`Script`] consts into one program, in a build script or in any other program.
@@ -57,14 +56,28 @@ impl Builder {
         self.check_names()?;
         let parts =
             self.sounds.iter().map(|(name, script)| Part { name, header: script.header, bytes: script.bytes() });
-        let text = stored::link(&parts.collect::<Vec<_>>())
-            .map_err(|cause| Diagnostic::error(None, cause.to_string()).help(cause.help()))?;
-        vcsnd_lang::compile(Sources::new().add_text("sounds", text), &self.settings).map_err(without_places)
+        let names = Names(self.sounds.iter().map(|(name, _)| name.clone()).collect());
+        let program = link(&parts.collect::<Vec<_>>(), &self.settings).map_err(|errors| self.name_sounds(&errors))?;
+        Ok(program.within(&Origin::new(names)))
     }
 
     /// A jukebox cartridge that plays the sounds.
     pub fn cartridge(&self) -> Result<Cartridge, Diagnostics> {
-        Cartridge::build(&self.program()?).map_err(without_places)
+        Cartridge::build(&self.program()?).map_err(|errors| self.name_sounds(&errors))
+    }
+
+    /// There is no source to point into, so each place becomes the name of its sound.
+    fn name_sounds(&self, diagnostics: &Diagnostics) -> Diagnostics {
+        let mut named = Diagnostics::default();
+        for mut diagnostic in diagnostics.iter().cloned() {
+            let sound = diagnostic.span.take().map(|span| format!("`{}`", self.sounds[span.file.0 as usize].0));
+            if let Some(sound) = sound.filter(|sound| !diagnostic.message.contains(sound)) {
+                diagnostic.message = format!("in {sound}: {}", diagnostic.message);
+            }
+            diagnostic.related.clear();
+            named.push(diagnostic);
+        }
+        named
     }
 
     fn check_names(&self) -> Result<(), Diagnostics> {
@@ -86,15 +99,13 @@ impl Builder {
     }
 }
 
-/// The places are in text that the caller never sees.
-fn without_places(diagnostics: Diagnostics) -> Diagnostics {
-    let mut stripped = Diagnostics::default();
-    for mut diagnostic in diagnostics.iter().cloned() {
-        diagnostic.span = None;
-        diagnostic.related.clear();
-        stripped.push(diagnostic);
+/// The sounds of a linked program, for the errors of later stages. A span's file is the number of its sound.
+struct Names(Vec<String>);
+
+impl Quote for Names {
+    fn quote(&self, span: Span) -> Option<String> {
+        Some(format!("--> the sound `{}`\n", self.0.get(span.file.0 as usize)?))
     }
-    stripped
 }
 
 impl Script {

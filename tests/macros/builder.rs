@@ -64,5 +64,32 @@ fn bad_names_are_refused_together() {
 fn inputs_that_disagree_are_refused() {
     let other = sound_script! { input bend in 0..=3  MOVR AUDV, bend  DONE };
     let errors = Builder::new().sound("low", LOW).sound("other", other).program().unwrap_err();
-    assert!(errors.to_string().contains("`bend`"), "{errors}");
+    let message = &errors.iter().next().unwrap().message;
+    assert_eq!(message, "the input `bend` is `in 0..=31 = 9` in `low`, but `in 0..=3 = 0` in `other`");
+    let errors = Builder::new().sound("bend", TUNE).sound("low", LOW).program().unwrap_err();
+    assert!(errors.to_string().starts_with("the input `bend` of `low` has the name of a sound"), "{errors}");
+}
+
+#[test]
+fn the_errors_of_later_stages_name_the_sound() {
+    let mut settings = vcsnd::Settings::default();
+    settings.budget = Some(vcsnd::Cycles(5));
+    let builder = Builder::new().sound("tune", TUNE).sound("high", HIGH).settings(settings);
+    let errors = builder.cartridge().unwrap_err();
+    assert!(errors.to_string().starts_with("in `high`: the worst frame"), "{errors}");
+    let errors = vcsnd::Driver::build(&builder.program().unwrap()).unwrap_err();
+    assert!(errors.to_string().contains("--> the sound `high`"), "{errors}");
+
+    let mut settings = vcsnd::Settings::default();
+    settings.song_channel = Some(Channel::One);
+    let errors = Builder::new().sound("low", LOW).sound("tune", TUNE).settings(settings).program().unwrap_err();
+    assert!(errors.to_string().starts_with("in `tune`: this note is on channel 0"), "{errors}");
+}
+
+#[cfg(feature = "report")]
+#[test]
+fn a_linked_program_has_a_report_with_no_source() {
+    let program = builder().program().unwrap();
+    let page = vcsnd::Report::new(&program).unwrap().html();
+    assert!(page.contains("id=\"sound-3\"") && !page.contains("<table class=\"listing"));
 }

@@ -24,6 +24,8 @@ pub mod lex;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
+pub mod link;
+#[doc(hidden)]
 pub mod music;
 #[doc(hidden)]
 pub mod parsed;

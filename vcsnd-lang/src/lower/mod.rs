@@ -15,6 +15,8 @@ mod timeline;
 mod track;
 mod voice;
 
+pub use channels::misplaced;
+
 use crate::resolve::Resolved;
 use crate::resolve::music::library::{Instrument, Library};
 use crate::resolve::music::piece::{Action, LEGATO, Piece};

@@ -6,7 +6,7 @@ mod names;
 mod wire;
 mod write;
 
-pub use disassembler::{Part, Unreadable, decode, disassemble, link};
+pub use disassembler::{Unreadable, decode, disassemble, unpack};
 pub use write::{Portable, portable};
 
 use vcsnd_core::{Diagnostics, Program};
@@ -30,11 +30,17 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 
 /// The contents of a bytecode file.
 pub fn store(program: &Program) -> Result<Vec<u8>, Diagnostics> {
-    let Portable { header, bytes, .. } = portable(program)?;
-    let [header_size, size] = [&header, &bytes].map(|part| (part.len() as u32).to_le_bytes());
-    let mut file = [MAGIC, &[version_of(&header)], &header_size, &size, &header, &bytes].concat();
-    file.extend(checksum(&file));
-    Ok(file)
+    Ok(portable(program)?.file())
+}
+
+impl Portable {
+    /// The header and the bytes, between the file's own header and its checksum.
+    pub fn file(&self) -> Vec<u8> {
+        let [header_size, size] = [&self.header, &self.bytes].map(|part| (part.len() as u32).to_le_bytes());
+        let mut file = [MAGIC, &[version_of(&self.header)], &header_size, &size, &self.header, &self.bytes].concat();
+        file.extend(checksum(&file));
+        file
+    }
 }
 
 /// Whether a file is meant as bytecode, damaged or not.

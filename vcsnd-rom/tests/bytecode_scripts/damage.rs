@@ -5,7 +5,7 @@ use crate::stored::{GOLDEN_2, GOLDEN_FILE, GOLDEN_SOURCE};
 use fastrand::Rng;
 use vcsnd_core::Settings;
 use vcsnd_lang::Sources;
-use vcsnd_lang::stored::{Part, Portable, disassemble, is_stored, link, portable};
+use vcsnd_lang::stored::{disassemble, is_stored, portable};
 use vcsnd_testkit::{compile, random};
 
 fn complaint(file: &[u8]) -> String {
@@ -69,13 +69,12 @@ fn the_decoder_survives_fuzzing() {
         };
         let whole = portable(&compile(&text, &Settings::default())).unwrap();
         for round in 0..200 {
-            let Portable { mut header, mut bytes, .. } = whole.clone();
+            let mut damaged = whole.clone();
             for _ in 0..rng.usize(1..4) {
                 let in_header = rng.u8(..4) == 0;
-                mutate(if in_header { &mut header } else { &mut bytes }, &mut rng);
+                mutate(if in_header { &mut damaged.header } else { &mut damaged.bytes }, &mut rng);
             }
-            let (name, header, bytes) = ("sound", &header[..], &bytes[..]);
-            let Ok(source) = link(&[Part { name, header, bytes }]) else {
+            let Ok(source) = disassemble(&damaged.file()) else {
                 refused += 1;
                 continue;
             };

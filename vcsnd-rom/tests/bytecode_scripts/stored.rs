@@ -2,11 +2,12 @@
 
 use crate::{build, compile, long_scripts, seeds};
 use pretty_assertions::assert_eq;
-use vcsnd_core::{Channel, Model, Program, Settings};
+use vcsnd_core::{Backend, Channel, Model, Optimize, Program, Settings};
 use vcsnd_lang::Sources;
-use vcsnd_lang::stored::{Part, Portable, disassemble, link, portable, store};
+use vcsnd_lang::link::{Part, link};
+use vcsnd_lang::stored::{Portable, disassemble, portable, store};
 use vcsnd_rom::Addresses;
-use vcsnd_testkit::{Game, agrees_with_model, audible, random};
+use vcsnd_testkit::{Game, agrees_with_model, audible, random, settings};
 
 /// It has every opcode's form, and every field of the header.
 pub const GOLDEN_SOURCE: &str = include_str!("version_1.vcsnd");
@@ -195,7 +196,7 @@ fn linked_sounds_keep_their_bytes() {
     let sounds = sounds.map(|text| portable(&plain(text)).unwrap());
     let parts = sounds.iter().zip(["hold", "t"]);
     let parts = parts.map(|(Portable { header, bytes, .. }, name)| Part { name, header, bytes });
-    let program = compile(&link(&Vec::from_iter(parts)).unwrap());
+    let program = link(&Vec::from_iter(parts), &settings(Backend::Bytecode, Optimize::Size)).unwrap();
     assert_eq!(program.module().inputs.len(), 3);
     let rom = rom(&program);
     for Portable { bytes, .. } in &sounds {

@@ -64,37 +64,7 @@ pub fn disassemble(file: &[u8]) -> Result<String, Unreadable> {
     Ok(listing::source(&declarations, &mut [module], &names))
 }
 
-/// A [`Portable`](super::Portable) program of one sound, whose const expressions have been added to its bytes.
-#[derive(Clone, Copy)]
-pub struct Part<'a> {
-    /// What the sound is to be called.
-    pub name: &'a str,
-    pub header: &'a [u8],
-    pub bytes: &'a [u8],
-}
-
-/// Source for one program with all these sounds, each of which keeps its bytes.
-///
-/// Parts share the inputs and the published registers that they declare alike. What a part states about its own
-/// build, such as a back end or a budget for the whole driver, is left out.
-pub fn link(parts: &[Part<'_>]) -> Result<String, Unreadable> {
-    let (mut modules, mut declarations) = (Vec::new(), Vec::new());
-    let mut names = Names::default();
-    for part in parts {
-        let mut module = read::module(Reader::new(part.header, 0), Reader::new(part.bytes, 0))?;
-        if let [sound] = &mut module.sounds[..] {
-            sound.name = part.name.to_owned();
-        }
-        names.reserve_public(&module);
-        for line in listing::declarations(&module) {
-            if !declarations.contains(&line) {
-                declarations.push(line);
-            }
-        }
-        modules.push(module);
-    }
-    for module in &mut modules {
-        rename_private(module, &mut names);
-    }
-    Ok(listing::source(&declarations, &mut modules, &names))
+/// The module that a header and its bytes hold, not yet checked.
+pub fn unpack(header: &[u8], bytes: &[u8]) -> Result<Module, Unreadable> {
+    read::module(Reader::new(header, 0), Reader::new(bytes, 0))
 }
