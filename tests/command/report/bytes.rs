@@ -92,3 +92,18 @@ fn an_effect_has_its_notes_and_its_lines() {
     assert_eq!(sounds, json!([["effect", ["B5", "E6"]], ["effect", ["C6", "E6"]]]));
     assert_eq!(sum(&figures["lines"], "bytes"), sum(&figures["sounds"], "bytes"));
 }
+
+#[test]
+fn dynamics_cost_what_removing_them_saves() {
+    let song = |[soft, loud]: [&str; 2]| {
+        let source = format!(
+            "song tune {{ allow out_of_tune  instrument lead {{ wave 4  volume 15 12 10 9 [8] }}
+                channel 0 {{ lead C5 E5 G5 {soft} C5 E5 G5 {loud} C5 E5 }} }}"
+        );
+        figures_of(&source, "")
+    };
+    let (plain, expressive) = (song(["", ""]), song(["volume 5", "volume 10"]));
+    let cost = number(&expressive["rom_bytes"]) - number(&plain["rom_bytes"]);
+    assert!(cost > 10);
+    assert_eq!([&plain, &expressive].map(|it| &it["sounds"][0]["dynamics_bytes"]), [&Value::Null, &json!(cost)]);
+}
