@@ -40,10 +40,13 @@ mod bytecode;
 mod macros;
 #[cfg(all(doctest, feature = "report"))]
 mod manual;
+mod relocate;
 #[cfg(feature = "build")]
 mod render;
 mod script;
 
+#[doc(hidden)]
+pub use relocate::relocate as __relocate;
 pub use script::Script;
 #[doc(hidden)]
 pub use vcsnd_macros as __macros;

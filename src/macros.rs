@@ -31,7 +31,7 @@
 ///
 /// Before either may stand any number of `file "path.vcsnd"`, with a path from the folder of your `Cargo.toml`.
 /// Editing such a file rebuilds the crate. With the `import` feature, `import "song.ttt"` reads other tools' files.
-/// With `import` or `build`, a `file` may be stored bytecode.
+/// A `file` is read as the command reads it, so it may also be stored bytecode.
 #[macro_export]
 macro_rules! sound_script {
     ($($source:tt)*) => {
@@ -39,10 +39,10 @@ macro_rules! sound_script {
     };
 }
 
-/// Compiles sounds to a whole jukebox cartridge, as a const `[u8; 4096]` or `[u8; 8192]`.
+/// Compiles sounds to a whole jukebox cartridge, as a const array of bytes.
 ///
-/// It takes source as [`sound_script!`] does. The size is the smallest that holds everything,
-/// unless the source states `size 8k`.
+/// It takes source as [`sound_script!`] does, and not `Script` consts, which `Builder` joins. The size is 4K, or
+/// else the smallest that holds everything, unless the source states one, as in `size 8k`.
 ///
 /// ```
 /// static ROM: [u8; 8192] = vcsnd::cartridge! {
@@ -60,12 +60,13 @@ macro_rules! cartridge {
 
 /// Assembles a driver and its sounds for fixed addresses, and defines a type that holds the result as consts.
 ///
-/// After the type's name and the addresses, it takes source as [`sound_script!`] does. `temp`, the first scratch
-/// byte, is optional and follows the driver's own RAM by default.
+/// After the type's name and the addresses, it takes source as [`sound_script!`] does. Each address is a const
+/// expression. `temp`, the first scratch byte, is optional and follows the driver's own RAM by default. With
+/// `abi: "C"`, every entry point takes its arguments as llvm-mos passes them.
 ///
 /// ```
 /// vcsnd::driver! {
-///     pub struct Audio { rom: 0xF800, ram: 0xE0, temp: 0x80 }
+///     pub struct Audio { rom: 0xF800, ram: 0xE0, temp: 0x82 }
 ///
 ///     script jump { MOVI AUDC, 4  MOVI AUDF, 12  MOVI AUDV, 8  WAIT 6 }
 ///     script land { MOVI AUDC, 8  MOVI AUDF, 20  MOVI AUDV, 6  WAIT 3 }
@@ -92,6 +93,6 @@ macro_rules! cartridge {
 #[macro_export]
 macro_rules! driver {
     ($($source:tt)*) => {
-        $crate::__macros::driver! { $($source)* }
+        $crate::__macros::driver! { $crate $($source)* }
     };
 }

@@ -4,11 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
-from support import CORPUS, ROOT, attempt, expect, files, run, scratch, vcsnd
+from support import CORPUS, EXAMPLES, ROOT, attempt, expect, files, run, scratch, vcsnd
 
 # Kept between runs, so that the dependencies are built once.
 TARGET: Path = ROOT / "target" / "macro-user"
-NEEDED = {"user", "vcsnd", "vcsnd-macros", "vcsnd-core", "vcsnd-lang", "vcsnd-rom", "syn", "quote", "proc-macro2", "unicode-ident"}
+OURS = {"user", "vcsnd", "vcsnd-macros", "vcsnd-core", "vcsnd-lang", "vcsnd-rom"}
+NEEDED = OURS | set("cfg-if core_detect encoding_rs hashbrown multiversion_no_op proc-macro2 quote rustc-hash rustversion scopeguard simdutf8 strsim syn unicode-ident".split())
 
 MANIFEST = f"""
 [package]
@@ -79,6 +80,38 @@ def check_no_std_and_edits(folder: Path) -> None:
     check_refusal(folder, "needs the `import` feature")
 
 
+def check_other_encodings(folder: Path) -> None:
+    """With no feature, a macro reads UTF-16 and stored bytecode."""
+    text = "MOVI AUDV, 8  WAIT 10\r\n"
+    (folder / "sounds" / "beep.vcsnd").write_text(text, encoding="utf-16")
+    vcsnd("export", folder / "sounds" / "beep.vcsnd", "--format", "bytecode", "-o", folder)
+    stored = 'pub static STORED: audio::Script = audio::sound_script!(file "vcsnd.vcsb");'
+    (folder / "src" / "lib.rs").write_text(LIBRARY + stored)
+    run("cargo", "build", "--target-dir", TARGET, cwd=folder)
+
+
+def check_build_script(work: Path) -> None:
+    """The manual's build script makes what the command makes, and runs again when a file changes."""
+    folder = work / "build_script"
+    shutil.copytree(EXAMPLES / "build_script", folder, ignore=shutil.ignore_patterns("target"))
+    shutil.copy(ROOT / "Cargo.lock", folder)
+    tune = Path(shutil.copy(EXAMPLES / "tune.vcsnd", work))
+    manifest = folder / "Cargo.toml"
+    manifest.write_text(manifest.read_text().replace('"../.."', json.dumps(str(ROOT))))
+    trace = folder / "ping.csv"
+    for _ in range(2):
+        run("cargo", "run", "--target-dir", TARGET, cwd=folder)
+        vcsnd("build", tune, trace, "-o", work / "command.bin")
+        same = (folder / "jukebox.bin").read_bytes() == (work / "command.bin").read_bytes()
+        expect(same, "the build script's cartridge is not the command's")
+        trace.write_text(trace.read_text().replace("4,12,12", "4,20,12"))
+    trace.write_text(trace.read_text().replace("4,20,12", "4,loud,12"))
+    check_refusal(folder, "ping.csv:2:5", "0,4,loud,12")
+    shutil.copyfile(EXAMPLES / "build_script" / "ping.csv", trace)
+    tune.write_text("MOVI AUDC, 4\nMOVI AUDV, 16  WAIT 10\n")
+    check_refusal(folder, "Error: `AUDV` takes 0 to 15", "tune.vcsnd:2:12", "MOVI AUDV, 16")
+
+
 def check_same_rom_as_the_command(folder: Path, source: str, *arguments: str | Path) -> None:
     (folder / "src" / "main.rs").write_text(PRINTER.replace("SOURCE", source))
     run("cargo", "run", "--target-dir", TARGET, "--features", "audio/import", cwd=folder)
@@ -101,4 +134,8 @@ with scratch() as crate:
     new_crate(crate)
     check_dependencies(crate)
     check_no_std_and_edits(crate)
+    check_other_encodings(crate)
     check_other_files(crate)
+
+with scratch() as crate:
+    check_build_script(crate)

@@ -93,3 +93,23 @@ fn a_linked_program_has_a_report_with_no_source() {
     let page = vcsnd::Report::new(&program).unwrap().html();
     assert!(page.contains("id=\"sound-3\"") && !page.contains("<table class=\"listing"));
 }
+
+#[test]
+fn jingles_keep_their_two_halves_among_other_sounds() {
+    const UP: Script = sound_script! {
+        effect up { holds_song  tempo 1 frames  channel 0 { wave 4 @5 }  channel 1 { wave 12 @6 } }
+    };
+    const DOWN: Script =
+        sound_script! { effect down { tempo 1 frames  channel 0 { wave 4 @7 }  channel 1 { wave 12 @8 } } };
+    let program = Builder::new().sound("up", UP).sound("low", LOW).sound("down", DOWN).program().unwrap();
+    let first_frame = |(sound, name)| {
+        let mut model = Model::new(&program);
+        model.play(sound, Channel::Zero);
+        (name, model.update().map(|channel| channel.audf))
+    };
+    assert_eq!(
+        program.sounds().map(first_frame).collect::<Vec<_>>(),
+        [("up", [5, 6]), ("low", [9, 0]), ("down", [7, 8])]
+    );
+    cartridge_agrees_with_model(&program, 1, 100);
+}

@@ -34,7 +34,7 @@ macro_rules! plays_from_its_consts {
         fn $test() {
             vcsnd::driver! {
                 /// Attributes pass through.
-                struct Audio { rom: 0xF3F7, ram: 0xC0, temp: 0x80, }
+                struct Audio { rom: 0xF3F7, ram: 0xC0, temp: 0x82, }
                 backend $backend
                 calls stop_all
                 input pitch in 0..=20 = 8
@@ -75,7 +75,7 @@ plays_from_its_consts!(the_native_driver_plays_from_its_consts, native);
 #[test]
 fn each_bank_has_its_own_code_and_entry_points() {
     vcsnd::driver! {
-        struct Audio { rom: 0xF800, ram: 0x80 }
+        struct Audio { rom: 0xF800, ram: 0xA0 }
         bank 0 { script low { MOVI AUDC, 6  MOVI AUDV, 8  WAIT 30 } }
         bank 3 { script high { MOVI AUDC, 4  MOVI AUDF, 2  MOVI AUDV, 9  WAIT 30 } }
     }
@@ -94,7 +94,7 @@ macro_rules! takes_rust_values_everywhere {
         #[test]
         fn $test() {
             vcsnd::driver! {
-                struct Audio { rom: 0xF0F0, ram: 0x80 }
+                struct Audio { rom: 0xF0F0, ram: 0xA0 }
                 backend $backend  optimize $aim
                 MOVI AUDC, {4}  MOVI AUDV, {11}
                 MOVI R0, {2 in 0..=2}
@@ -145,8 +145,63 @@ fn the_header_and_the_source_may_come_from_another_macro() {
             vcsnd::driver! { $visibility struct $name { rom: $rom, ram: $ram } $source }
         };
     }
-    outer!(0xF8_00u16, 0b1001_0000, "MOVI AUDV, \x38\n\u{57}AIT 2"; pub(crate) Captured);
-    vcsnd::driver! { struct Plain { rom: 63488, ram: 144 }  MOVI AUDV, 8  WAIT 2 }
-    assert_eq!((Captured::ROM, Captured::RAM), (0xF800, 0x90));
+    outer!(0xF8_00u16, 0b1011_0000, "MOVI AUDV, \x38\n\u{57}AIT 2"; pub(crate) Captured);
+    vcsnd::driver! { struct Plain { rom: 63488, ram: 176 }  MOVI AUDV, 8  WAIT 2 }
+    assert_eq!((Captured::ROM, Captured::RAM), (0xF800, 0xB0));
     assert_eq!(Captured::CODE, Plain::CODE);
+}
+
+macro_rules! is_relocated_as_if_linked {
+    ($test:ident, $backend:ident, $aim:ident) => {
+        #[test]
+        fn $test() {
+            const END: usize = 0xDFFA;
+            const fn after<A, B>(start: u8) -> u8 {
+                start + (size_of::<A>() + size_of::<B>()) as u8
+            }
+            vcsnd::driver! {
+                struct Audio { rom: END - 0xC03, ram: after::<u16, u8>(0xB0), temp: RAM + 0x7F }
+                file "tests/macros/files/game.vcsnd"
+                backend $backend  optimize $aim
+            }
+            let text = concat!(include_str!("files/game.vcsnd"), stringify!(backend $backend optimize $aim));
+            let program = vcsnd_testkit::compile(text, &vcsnd::Settings::default());
+            let addresses = vcsnd::Addresses { rom: 0xD3F7, ram: 0xB3, temp: Some(0x84) };
+            let linked = &vcsnd::Driver::build(&program).unwrap().link(addresses).unwrap()[0];
+            assert_eq!(Audio::CODE[..], linked.bytes);
+            let consts = [Audio::UPDATE, Audio::SET_PITCH, Audio::IN_PITCH.into(), Audio::TEMP.into()];
+            let symbols = ["vcsnd_update", "vcsnd_set_pitch", "vcsnd_in_pitch", "vcsnd_temp"];
+            assert_eq!(consts.map(|value| Some(value.into())), symbols.map(|name| linked.symbol(name)));
+        }
+    };
+}
+
+is_relocated_as_if_linked!(bytecode_takes_const_addresses, bytecode, size);
+is_relocated_as_if_linked!(small_native_code_takes_const_addresses, native, size);
+is_relocated_as_if_linked!(fast_native_code_takes_const_addresses, native, speed);
+
+#[test]
+fn long_effects_with_priorities_take_const_addresses() {
+    const START: u16 = 0xF1C5;
+    vcsnd::driver! { struct Moved { rom: START, ram: 0xC0 + 1 }  file "examples/effects.vcsnd" }
+    let program = vcsnd_testkit::compile(include_str!("../../examples/effects.vcsnd"), &vcsnd::Settings::default());
+    let linked = vcsnd::Driver::build(&program).unwrap().link(vcsnd::Addresses { rom: START, ram: 0xC1, temp: None });
+    assert_eq!(Moved::CODE[..], linked.unwrap()[0].bytes);
+}
+
+#[test]
+fn under_the_c_abi_stop_takes_its_channel_in_a() {
+    const START: u16 = 0xF8F0;
+    vcsnd::driver! { struct Plain { rom: START, ram: 0xA0 }  calls stop  MOVI AUDV, 8  WAIT 30 }
+    vcsnd::driver! { struct Audio { rom: START, ram: 0xA0, abi: "C" }  calls stop  MOVI AUDV, 8  WAIT 30 }
+    assert_eq!((Audio::CODE.len(), Audio::CYCLES_STOP), (Plain::CODE.len() + 4, Plain::CYCLES_STOP + 5));
+    let mut cpu = CPU::new(Memory::new(), Nmos6502);
+    cpu.memory.set_bytes(Audio::ROM, &Audio::CODE);
+    call(&mut cpu, Audio::INIT, 0, 0);
+    call(&mut cpu, Audio::PLAY, Audio::SOUND_SOUND, 0);
+    call(&mut cpu, Audio::PLAY, Audio::SOUND_SOUND, 1);
+    call(&mut cpu, Audio::UPDATE, 0, 0);
+    call(&mut cpu, Audio::STOP, 1, 0);
+    call(&mut cpu, Audio::UPDATE, 0, 0);
+    assert_eq!([channel(&mut cpu, 0)[2], channel(&mut cpu, 1)[2]], [8, 0]);
 }

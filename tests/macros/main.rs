@@ -4,6 +4,7 @@
 
 mod builder;
 mod driver;
+mod errors;
 mod manual;
 mod notation;
 mod rendering;

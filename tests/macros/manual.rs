@@ -11,3 +11,8 @@ fn every_page_with_a_rust_example_runs_as_a_doctest() {
         assert!(!has_example || included.contains(&format!("/{name}\"")), "src/manual.rs lacks {name}");
     }
 }
+
+#[test]
+fn the_manual_s_build_script_is_the_example_s() {
+    assert!(include_str!("../../docs/rust.md").contains(include_str!("../../examples/build_script/build.rs")));
+}

@@ -16,6 +16,13 @@ fn tokens_a_string_and_a_file_give_the_same_bytes() {
 }
 
 #[test]
+fn a_file_may_be_utf16_or_stored_bytecode() {
+    let utf16 = sound_script!(file "tests/macros/files/beep_utf16.vcsnd");
+    let stored = sound_script!(file "tests/macros/files/beep.vcsb");
+    assert_eq!([utf16.bytes(), stored.bytes()], [BEEP.bytes(); 2]);
+}
+
+#[test]
 fn files_and_tokens_make_one_program() {
     let joined = sound_script! { file "tests/macros/files/library.vcsnd"  CALL blip, 3 };
     let whole = sound_script! { routine blip(p) { MOVR AUDF, p  MOVI AUDV, 8  DONE }  CALL blip, 3 };

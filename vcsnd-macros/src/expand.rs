@@ -66,7 +66,8 @@ impl Expansion {
         if !self.report.errors.is_empty() {
             return None;
         }
-        let built = vcsnd_lang::compile(&self.input.sources, settings).and_then(|program| {
+        let compiled = vcsnd_lang::compile(&self.input.sources, settings);
+        let built = compiled.map_err(|errors| self.input.clarify(errors)).and_then(|program| {
             self.warn(program.warnings());
             build(self, &program)
         });
@@ -97,20 +98,19 @@ impl Expansion {
         }
         // Items, because rustc checks each of those at once, and `const { }` blocks only when it generates code.
         let name = |value: ExternId| format_ident!("__VCSND_VALUE_{}", value.0);
-        let (mut values, mut additions) = (TokenStream::new(), TokenStream::new());
-        for (number, value) in externs.iter().enumerate() {
+        let values = externs.iter().enumerate().map(|(number, value)| {
             let (name, value) = (name(ExternId(number)), self.checked(value));
-            values.extend(quote!(const #name: u8 = #value;));
-        }
-        for &(offset, value) in patches {
+            quote!(const #name: u8 = #value;)
+        });
+        let additions = patches.iter().map(|&(offset, value)| {
             let addend = name(value);
-            additions.extend(quote!(__vcsnd_bytes[#offset] = __vcsnd_bytes[#offset].wrapping_add(#addend);));
-        }
+            quote!(__vcsnd_bytes[#offset] = __vcsnd_bytes[#offset].wrapping_add(#addend);)
+        });
         quote!({
-            #values
+            #(#values)*
             const __VCSND_BYTES: [u8; #length] = {
                 let __vcsnd_bytes = &mut { *#bytes };
-                #additions
+                #(#additions)*
                 *__vcsnd_bytes
             };
             __VCSND_BYTES

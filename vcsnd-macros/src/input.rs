@@ -6,8 +6,9 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
-use vcsnd_core::Diagnostics;
+use vcsnd_core::{Diagnostic, Diagnostics};
 use vcsnd_lang::Sources;
+use vcsnd_lang::lex::is_name;
 
 /// The name of the script that bare instructions make, when they are in no file.
 const BARE_NAME: &str = "sound";
@@ -33,7 +34,7 @@ pub struct Input {
 impl Input {
     pub fn read(tokens: TokenStream, report: &mut Report) -> Input {
         let mut input = Input::default();
-        let trees: Vec<TokenTree> = without_docs(tokens.into_iter().collect::<Vec<_>>()).collect();
+        let trees: Vec<TokenTree> = without_docs(tokens).collect();
         let mut rest = &trees[..];
         while let [TokenTree::Ident(word), literal, after @ ..] = rest
             && (word == "file" || word == "import")
@@ -64,7 +65,22 @@ impl Input {
         input
     }
 
-    fn add_file(&mut self, name: &str, is_foreign: bool, span: Span, report: &mut Report) {
+    /// Replaces the errors of `cartridge!(LOW, HIGH)`, whose author takes the macro to join `Script` consts.
+    pub fn clarify(&self, errors: Diagnostics) -> Diagnostics {
+        let items: Vec<&str> = self.spelling.text.trim_end_matches(',').split(',').collect();
+        let is_path = |item: &&str| item.split("::").map(str::trim).all(is_name);
+        // One word alone may be a misspelt mnemonic.
+        let is_misspelt =
+            items.len() == 1 && errors.iter().flat_map(|it| &it.fixes).any(|fix| is_name(&fix.replacement));
+        let file = self.sources.files().last().filter(|_| items.iter().all(is_path) && !is_misspelt);
+        let Some(file) = file else { return errors };
+        let span = vcsnd_core::Span::new(file, 0..self.spelling.text.len());
+        Diagnostic::error(span, "expected source: a macro cannot see the value of a `Script` const")
+            .help("join consts with `vcsnd::Builder` in a build script, or write each sound here as `script NAME { ... }`")
+            .into()
+    }
+
+    fn add_file(&mut self, name: &str, is_import: bool, span: Span, report: &mut Report) {
         let path = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name);
         let path = std::path::absolute(&path).unwrap_or(path);
         let mut bytes = Vec::new();
@@ -75,13 +91,11 @@ impl Input {
         }
         self.paths.push(path.to_string_lossy().into_owned());
 
-        let added: Result<_, Diagnostics> = if is_foreign {
+        let added: Result<_, Diagnostics> = if is_import || is_foreign(&path) {
             let Some(source) = import(name, &bytes, span, report) else {
                 return;
             };
             Ok(self.sources.add_text(format!("{name} (as imported)"), source))
-        } else if name.to_ascii_lowercase().ends_with(".ttt") {
-            return report.error(span, format!("{name} is not vcsnd source\nhelp: write `import` in place of `file`"));
         } else {
             self.sources.add_file(name, &bytes)
         };
@@ -90,6 +104,15 @@ impl Input {
             Err(errors) => report.error(span, errors.to_string().trim_end()),
         }
     }
+}
+
+#[cfg(feature = "import")]
+use vcsnd_import::is_foreign;
+
+/// Without the importers, only the commonest kind of file is recognised, to say which feature it needs.
+#[cfg(not(feature = "import"))]
+fn is_foreign(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ttt"))
 }
 
 #[cfg(feature = "import")]

@@ -4,6 +4,8 @@
 //! `input` and `spell` make the source, `expand` and `driver` make the consts, and `report` puts each
 //! diagnostic on the tokens that it is about.
 
+#![deny(missing_docs)]
+
 mod driver;
 mod expand;
 mod input;
@@ -19,12 +21,14 @@ pub fn sound_script(tokens: TokenStream) -> TokenStream {
     expand::sound_script(tokens.into()).into()
 }
 
+/// Takes the source.
 #[doc(hidden)]
 #[proc_macro]
 pub fn cartridge(tokens: TokenStream) -> TokenStream {
     expand::cartridge(tokens.into()).into()
 }
 
+/// Takes the path of the `vcsnd` crate, as one token, and then the header and the source.
 #[doc(hidden)]
 #[proc_macro]
 pub fn driver(tokens: TokenStream) -> TokenStream {
@@ -57,8 +61,8 @@ mod tests {
             let (expansion, value) = match seed % 4 {
                 0 => (crate::expand::sound_script(after("vcsnd")), "from_parts (b\""),
                 1 => (crate::expand::cartridge(after("")), "* b\""),
-                2 => (crate::driver::expand(after("")), "CODE"),
-                _ => (crate::driver::expand(after("struct A { rom: 0xF000, ram: 0x80 }")), "CODE"),
+                2 => (crate::driver::expand(after("vcsnd")), "CODE"),
+                _ => (crate::driver::expand(after("vcsnd struct A { rom: 0xF000, ram: 0x80 }")), "CODE"),
             };
             let expansion = expansion.to_string();
             assert!(expansion.contains(value) != expansion.contains("compile_error"), "{text}\n{expansion}");

@@ -1,6 +1,5 @@
 //! Spells Rust tokens out as text, so that the one lexer reads them, and finds the tokens again from that text.
 
-use ::quote::TokenStreamExt;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -50,7 +49,7 @@ impl Spelling {
     }
 
     fn open(&mut self, group: Group, pending: &mut Vec<Pending>) {
-        let inner = without_docs(group.stream().into_iter().collect::<Vec<_>>());
+        let inner = without_docs(group.stream());
         let (open, close) = match group.delimiter() {
             // What `macro_rules!` captured as `$x:expr` stays one operand, whatever stands around it.
             Delimiter::None if inner.len() <= 1 => return pending.extend(inner.map(Pending::Tree)),
@@ -96,14 +95,9 @@ impl Spelling {
     /// The Rust expression in the braces at `offset`, without the range after it, and the span of the braces.
     pub fn expression(&self, offset: usize) -> Option<(TokenStream, Span)> {
         let group = self.braces.get(&offset)?;
-        let mut expression = TokenStream::new();
-        for tree in group.stream() {
-            if matches!(&tree, TokenTree::Ident(word) if word == "in") {
-                break;
-            }
-            expression.append(tree);
-        }
-        Some((expression, group.span()))
+        let trees = group.stream().into_iter();
+        let expression = trees.take_while(|tree| !matches!(tree, TokenTree::Ident(word) if word == "in"));
+        Some((expression.collect(), group.span()))
     }
 }
 
@@ -130,9 +124,9 @@ pub fn string_value(tree: &TokenTree) -> Option<String> {
 }
 
 /// `///` and `//!` comments reach a macro as `#[doc = "..."]` and `#![doc = "..."]`.
-pub fn without_docs(trees: Vec<TokenTree>) -> std::vec::IntoIter<TokenTree> {
+pub fn without_docs(trees: impl IntoIterator<Item = TokenTree>) -> std::vec::IntoIter<TokenTree> {
     let is_mark = |tree: &TokenTree, mark| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark);
-    let mut kept: Vec<TokenTree> = Vec::with_capacity(trees.len());
+    let mut kept: Vec<TokenTree> = Vec::new();
     for tree in trees {
         let is_doc = matches!(&tree, TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket
             && matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(word)) if word == "doc"));

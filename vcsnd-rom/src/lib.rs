@@ -33,4 +33,5 @@ pub use plan::{Alternative, Totals};
 pub use {
     costs::Content,
     driver::{Profile, Share},
+    export::{Base, Relocation},
 };

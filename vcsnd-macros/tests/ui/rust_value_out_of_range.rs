@@ -10,7 +10,7 @@ static SOUND: Script = sound_script! {
 };
 
 vcsnd::driver! {
-    struct Unused { rom: 0xF000, ram: 0x80 }
+    struct Unused { rom: 0xF000, ram: 0xE0 }
     MOVI AUDV, {VOLUME}
     DONE
 }

@@ -1,12 +1,14 @@
 //! Machine code for fixed addresses, for games that have no assembler.
 
 use super::cartridge_ram::Workspace;
+use super::relocation::{self, Base, Relocation};
 use super::symbols::PublicVariable;
 use super::{Exporter, Symbols};
-use crate::asm::{Patch, Ram};
+use crate::asm::{Mnemonic, Mode, Patch, Ram};
 use crate::cartridge;
+use std::collections::BTreeMap;
 use std::ops::Range;
-use vcsnd_core::{Diagnostic, Diagnostics, Lint};
+use vcsnd_core::{Diagnostic, Diagnostics, Lint, Scheme};
 
 /// Where a game has room for a driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +33,40 @@ pub struct Blob {
     pub symbols: Vec<(String, u32)>,
     #[doc(hidden)]
     pub patches: Vec<Patch>,
+    /// These and `bases` hold only for variables on page zero, and not for those in cartridge RAM.
+    #[doc(hidden)]
+    pub relocations: Vec<Relocation>,
+    /// What each of the symbols moves with, if it is an entry point or a variable.
+    #[doc(hidden)]
+    pub bases: BTreeMap<String, Base>,
+    #[doc(hidden)]
+    pub scheme: Scheme,
 }
 
 impl Blob {
     /// The value of a public symbol, such as `vcsnd_update` or `SOUND_LASER`.
     pub fn symbol(&self, name: &str) -> Option<u32> {
         self.symbols.iter().find(|(other, _)| other == name).map(|(_, value)| *value)
+    }
+
+    /// Makes `vcsnd_stop` take its channel in A, where llvm-mos passes a first argument. The other entry points
+    /// already take theirs in A and then X. `rom` is where the blob was linked.
+    #[doc(hidden)]
+    pub fn take_channel_in_a(&mut self, rom: u16) {
+        let [tax, jmp] = [(Mnemonic::Tax, Mode::Implied), (Mnemonic::Jmp, Mode::Absolute)]
+            .map(|(mnemonic, mode)| mnemonic.in_mode(mode).expect("the 6502 has it"));
+        let names = ["vcsnd_stop".to_owned(), format!("vcsnd_stop_{}", self.bank)];
+        for (name, value) in &mut self.symbols {
+            if names.contains(name) {
+                let (start, addend) = (self.bytes.len(), *value as u16 - rom);
+                self.bytes.extend([tax.byte, jmp.byte].into_iter().chain((*value as u16).to_le_bytes()));
+                let target = |(offset, shift)| Relocation { offset, base: Base::Rom, addend, shift, mask: 0xFF };
+                self.relocations.extend([(start + 2, 0), (start + 3, 8)].map(target));
+                *value = u32::from(rom) + start as u32;
+            } else if name == "vcsnd_cycles_stop" {
+                *value += u32::from(tax.cycles + jmp.cycles);
+            }
+        }
     }
 }
 
@@ -139,8 +169,19 @@ impl Exporter<'_> {
             let scratch = (self.prefix.name("vcsnd_temp"), temp.into());
             let constants = self.constants().into_iter().flat_map(|(_, group)| group);
             let constants = constants.map(|constant| (constant.name, constant.value));
-            let symbols = entries.chain(variables).chain([scratch]).chain(constants).collect();
-            Blob { bank: names.bank().contents.bank.0, symbols, bytes: image.bytes, patches: image.patches }
+            let (entries, variables): (Vec<_>, Vec<_>) = (entries.collect(), variables.collect());
+            let bases = [(&entries, Base::Rom), (&variables, Base::Ram)].into_iter();
+            Blob {
+                bank: names.bank().contents.bank.0,
+                bases: bases
+                    .flat_map(|(group, base)| group.iter().map(move |(name, _)| (name.clone(), base)))
+                    .collect(),
+                symbols: entries.into_iter().chain(variables).chain([scratch]).chain(constants).collect(),
+                bytes: image.bytes,
+                patches: image.patches,
+                relocations: relocation::relocations(self.plan, names.position),
+                scheme: self.scheme,
+            }
         };
         Ok(self.banks().map(link_bank).collect())
     }

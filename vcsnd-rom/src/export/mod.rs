@@ -4,11 +4,13 @@ mod cartridge_ram;
 mod files;
 mod link;
 mod prefix;
+mod relocation;
 mod symbols;
 
 pub use files::{ExportFile, Format};
 pub use link::{Addresses, Blob};
 pub use prefix::Prefix;
+pub use relocation::{Base, Relocation};
 
 use crate::Costs;
 use crate::plan::Plan;
