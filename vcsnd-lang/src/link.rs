@@ -104,7 +104,8 @@ impl Linker<'_> {
 
         for id in part.sound_ids() {
             let partner = part[id].partner.map(renumber_sound);
-            let mut sound = Sound { name: name.clone(), span, partner, ..part[id].clone() };
+            let pace = part[id].pace.map(|input| places.inputs[input.0]);
+            let mut sound = Sound { name: name.clone(), span, partner, pace, ..part[id].clone() };
             match &mut sound.kind {
                 SoundKind::Script(block) => block.0 += places.first_block,
                 SoundKind::Song(song) => song.tracks.iter_mut().for_each(|track| track.spans.fill(span)),

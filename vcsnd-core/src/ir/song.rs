@@ -20,6 +20,11 @@ pub struct Rate(pub u16);
 impl Rate {
     /// A tick in each frame. A song that never leaves this rate needs no clock at run time.
     pub const EVERY_FRAME: Rate = Rate(u16::MAX);
+
+    /// The rate of a song whose ticks follow an input that starts at `frames`. Such a song always has a clock.
+    pub fn of_pace(frames: u8) -> Rate {
+        Rate((65_536_u32.div_ceil(frames.max(1).into()) - 1).min(0xFFFE) as u16)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -176,6 +181,21 @@ pub struct Cues {
 }
 
 impl Cues {
+    /// In [`Cues::list`].
+    pub const MAX: usize = 10_000;
+
+    /// Whether these keep the rules above, and suit `song`, which then has one rate.
+    pub fn suit(&self, song: &Song) -> bool {
+        let Some(&(last, _)) = self.list.last() else {
+            return self.looped.is_none();
+        };
+        let ends_well = match &self.looped {
+            Some(looped) => song.loops() && looped.contains(&last),
+            None => song.loops() || last < Event::total_ticks(&song.tracks[0].events),
+        };
+        ends_well && self.list.len() <= Cues::MAX && self.list.is_sorted_by(|a, b| a.0 < b.0) && !song.changes_tempo()
+    }
+
     pub fn at(&self, tick: u64) -> Option<NonZeroU8> {
         let tick = match self.looped.as_ref().map(|looped| (u64::from(looped.start), u64::from(looped.end))) {
             Some((start, end)) if tick >= end => start + (tick - start) % (end - start),

@@ -75,6 +75,7 @@ pub const KEYWORDS: &[Line] = &[
     line("script_channel", TOP, "`script_channel 0`", "Scripts and effects play on this channel alone, whichever the game names."),
     line("priority", &[Top, Script, Effect], "`priority 3`", "From 0 (the default) to 255. A script replaces the one on its channel unless that one's priority is higher."),
     line("holds_song", &[Top, Script, Effect], "`holds_song`", "While this plays, the song is silent and stands still."),
+    line("background", &[Top, Script, Effect], "`background`", "It plays whenever its channel has no other script, and starts afresh after one."),
     line("title author", &[Top, Script, Song, Effect], "`title \"...\"`, `author \"...\"`", "Text for reports and listings"),
     line("allow", ANYWHERE, "`allow unreachable, inaudible`", "Silences these warnings there"),
     // Songs and effects
@@ -84,6 +85,7 @@ pub const KEYWORDS: &[Line] = &[
     line("end", MUSIC, "`end after 256 rows`", "Cuts the song off there, loop or no loop."),
     line("tempo", MUSIC, "`tempo 132 bpm`, `tempo 92.5 bpm swing 66`", "Quarter notes in a minute. With swing, the first of two rows takes that percentage of their time."),
     line("tempo", MUSIC, "`tempo 6 frames`, `tempo 7, 5 frames`", "Frames in a row. With several, rows take them in turn."),
+    line("tempo", &[Song], "`tempo pace frames`", "Where `pace` is an input, a row lasts that many frames."),
     line("written_for", MUSIC, "`written_for ntsc`", "The TV standard whose frames a tempo counts."),
     line("beat", MUSIC, "`beat 2 rows`", "Rows in a quarter note. With 2, swing is between eighth notes."),
     line("meter", MUSIC, "`meter 3/4`", "The length of a bar."),
@@ -100,6 +102,7 @@ pub const KEYWORDS: &[Line] = &[
     line("pickup", &[Notes], "`pickup 1/4`", "The next bar line comes after this length."),
     line("key", &[Notes], "`key G`, `key Bb minor`", "The key signature of the notes that follow."),
     line("tempo", &[Notes], "`tempo 90 bpm`", "A change of tempo for both channels. It stands in channel 0, unless the song has only channel 1."),
+    line("cue", &[Notes], "`cue 3`", "Sets `vcsnd_cue` to 3, from 1 to 255, with the first frame of the next item."),
     line("volume", &[Notes], "`volume 8`", "The notes and drums that follow sound at 8/15 of their own volumes, rounded. From 0 to 15."),
     line("volume", &[Notes], "`volume 4..=15`", "The volume goes from one value to the other over the next item, and stays there."),
     line("pp p mp mf f ff", &[Notes], "`pp`, `p`, `mp`, `mf`, `f`, `ff`", "The volumes 3, 5, 8, 10, 13 and 15."),
@@ -125,6 +128,8 @@ pub const KEYWORDS: &[Line] = &[
     line("overlay", &[Drum], "`overlay`", "If the drum ends in the row before a note, the note starts at once, from its sustain."),
     // Tracks
     line("rate", MUSIC, "`rate n`", "The clock ticks `n` times in 65,536 frames, and first in frame 0. By default it ticks in each frame."),
+    line("pace", MUSIC, "`pace INPUT`", "In place of a rate, each tick lasts as many frames as this input says."),
+    line("cues", MUSIC, "`cues { CUE 3  HOLD 16  LOOP  CUE 1  HOLD 8 }`", "The song's cues, with the ticks between them and a loop of their own."),
     line("envelope", MUSIC, "`envelope NAME { }`", "One cell for each volume, a frame each, and 120 at most. `[ ]` marks the end that repeats. With `wave`, `pitch` is AUDF itself; without, it adds -8 to 7 to the note's, and wraps."),
     line("track", MUSIC, "`track 0 { }`, `track 1 { }`", "The instructions that one channel plays."),
     line("NOTE", &[Track], "`NOTE envelope, AUDC, AUDF, ticks`", "Starts an envelope. One that has a `wave` takes only the ticks."),

@@ -78,6 +78,7 @@ pub struct Attributes<'a> {
     pub author: Option<Stated<String>>,
     pub priority: Option<Stated<Expr<'a>>>,
     pub holds_song: Option<Stated<()>>,
+    pub background: Option<Stated<()>>,
     pub budgets: Vec<(Expr<'a>, Stated<Unit>)>,
     pub allowed: Vec<Lint>,
     pub constants: Vec<Constant<'a>>,

@@ -105,6 +105,7 @@ pub enum Command<'a> {
     /// `volume 8`, or `volume 4..=15`.
     Volume(Expr<'a>, Option<Expr<'a>>),
     Staccato(Expr<'a>),
+    Cue(Expr<'a>),
     Wave(List<'a>),
     Arpeggio(List<'a>),
     Vibrato(Vibrato<'a>),
@@ -192,6 +193,9 @@ impl<'a> Notation<'a> {
 #[derive(Default)]
 pub struct Lowered<'a> {
     pub rate: Option<Expr<'a>>,
+    /// The input that gives the frames of each tick.
+    pub pace: Option<Expr<'a>>,
+    pub cues: Option<Stated<Vec<Stated<CueOp<'a>>>>>,
     pub envelopes: Vec<(Token<'a>, Shape<'a>)>,
     pub tracks: [Option<Stated<Vec<Stated<Op<'a>>>>>; 2],
 }
@@ -206,6 +210,12 @@ pub enum Op<'a> {
     Loop,
 }
 
+pub enum CueOp<'a> {
+    Cue(Expr<'a>),
+    Hold(Expr<'a>),
+    Loop,
+}
+
 pub struct Song<'a> {
     pub name: Token<'a>,
     /// From the name to the closing brace.
@@ -216,5 +226,5 @@ pub struct Song<'a> {
 
 pub enum SongBody<'a> {
     Notation(Box<Notation<'a>>),
-    Lowered(Lowered<'a>),
+    Lowered(Box<Lowered<'a>>),
 }

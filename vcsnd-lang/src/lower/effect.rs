@@ -108,6 +108,10 @@ pub fn lower(
     let SoundKind::Song(song) = std::mem::replace(&mut sound.kind, SoundKind::Script(BlockId(0))) else {
         unreachable!("an effect is resolved as a song");
     };
+    if sound.pace.is_some() || !sound.cues.list.is_empty() {
+        let error = Diagnostic::error(sound.span, "an effect has neither `cues` nor a `pace`");
+        return Err(Box::new(error.help("remove them, or write `song` in place of `effect`")));
+    }
     let has_room = module.code.len() <= MAX_INSTRUCTIONS;
     let Some(recordings) = has_room.then(|| record(&song, effort)).flatten() else {
         let note = format!(
@@ -123,6 +127,11 @@ pub fn lower(
         [false, true] => (&recordings[1], None),
         [_, false] => (&recordings[0], None),
     };
+    if sound.background && second.is_some() {
+        let error =
+            Diagnostic::error(sound.span, format!("`{}` is a background sound, and takes both channels", sound.name));
+        return Err(Box::new(error.help("remove `background`, or write an effect for each channel")));
+    }
     sound.kind = add_block(first, &sound, module);
     let second = second.map(|recording| Sound {
         priority: sound.priority,

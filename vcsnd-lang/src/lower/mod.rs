@@ -5,9 +5,11 @@
 //! repeats, and `track` turns what changed into events.
 
 mod channels;
+mod cues;
 mod effect;
 mod expand;
 mod intonation;
+mod pace;
 mod perform;
 mod report;
 mod score;
@@ -18,6 +20,7 @@ mod voice;
 pub use channels::misplaced;
 
 use crate::resolve::Resolved;
+use crate::resolve::music::Tracks;
 use crate::resolve::music::library::{Instrument, Library};
 use crate::resolve::music::piece::{Action, LEGATO, Piece};
 use intonation::Intonation;
@@ -40,8 +43,8 @@ pub fn lower(Resolved { mut module, library, pieces, effects }: Resolved, diagno
         let is_effect = effects.binary_search(&id).is_ok();
         if let Some(piece) = pieces.remove(&id) {
             let report = &mut Report::new(&piece, &mut effort, diagnostics);
-            let Some(song) = song(&piece, &library, tv, is_effect, report) else { continue };
-            sound.kind = SoundKind::Song(song);
+            let Some(Tracks { song, cues, pace }) = song(&piece, &library, tv, is_effect, report) else { continue };
+            (sound.kind, sound.cues, sound.pace) = (SoundKind::Song(song), cues, pace);
         }
         if let Some(error) = channels::misplaced(&sound, is_effect, &module.settings) {
             diagnostics.push(error);
@@ -70,8 +73,11 @@ pub fn lower(Resolved { mut module, library, pieces, effects }: Resolved, diagno
 }
 
 /// `None` if an error was reported.
-fn song(piece: &Piece, library: &Library, tv: Tv, is_effect: bool, report: &mut Report<'_>) -> Option<Song> {
+fn song(piece: &Piece, library: &Library, tv: Tv, is_effect: bool, report: &mut Report<'_>) -> Option<Tracks> {
     let score = expand::score(piece, library, report)?;
+    let pace = pace::find(piece, library, &score, is_effect, report);
+    cues::check(piece, &score, is_effect, report);
+    report.is_sound().then_some(())?;
     let has_long_envelopes = score.instruments.iter().any(Instrument::is_long)
         || score.onsets().any(|onset| match onset.action {
             Action::Drum(drum) => library.drums[drum].frames() >= Envelope::MAX_CELLS,
@@ -83,18 +89,24 @@ fn song(piece: &Piece, library: &Library, tv: Tv, is_effect: bool, report: &mut 
     });
     // On a clock, a loop may take thousands of turns to repeat its frames, and a script holds them all.
     let needs = Needs { fine_ticks: has_long_envelopes || acts_within_notes, every_frame: is_effect && piece.loops() };
-    let timeline = Timeline::new(piece, &score, tv, needs, report)?;
+    let timeline = match pace {
+        Some(pace) => Timeline::paced(pace.first),
+        None => Timeline::new(piece, &score, tv, needs, report)?,
+    };
     let intonation = Intonation::new(piece, library, &score, tv, report)?;
 
     let mut voices = Voices::new(library, &score.instruments, intonation, has_long_envelopes);
     let end = piece.end.map(|rows| Time::from(rows) * ROW);
     let [first, second] = Channel::BOTH.map(|channel| {
-        let performance = Performer::new(&timeline, &mut voices, report).play(&score.lines[channel.index()], end)?;
-        track::track(performance, channel, report)
+        let performer = Performer::new(&timeline, &mut voices, report);
+        let (performance, cues) = performer.play(&score.lines[channel.index()], end)?;
+        Some((track::track(performance, channel, report)?, cues))
     });
-    let mut tracks = [first?, second?];
+    let ((first, first_cues), (second, second_cues)) = first.zip(second)?;
+    let (mut tracks, cues) = ([first, second], cues::merge(&[first_cues, second_cues], report)?);
     report.is_sound().then_some(())?;
     track::keep_idle_in_step(&mut tracks);
     voices.intonation.warn(report);
-    Some(Song { rate: timeline.rate, envelopes: voices.envelopes.used_by(&mut tracks), tracks })
+    let song = Song { rate: timeline.rate, envelopes: voices.envelopes.used_by(&mut tracks), tracks };
+    Some(Tracks { song, cues, pace: pace.map(|pace| pace.input) })
 }

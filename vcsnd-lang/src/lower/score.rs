@@ -4,6 +4,7 @@ use super::report::Origin;
 use crate::music::cycle::gcd;
 use crate::resolve::music::library::Instrument;
 use crate::resolve::music::piece::{Action, Tempo};
+use std::num::NonZeroU8;
 use std::ops::Range;
 use vcsnd_core::Span;
 
@@ -82,12 +83,22 @@ pub struct Onset {
     pub origin: Origin,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Cue {
+    pub at: Time,
+    /// The place of the onset that it stands before, unless it stands before a tie or at its part's end.
+    pub onset: Option<usize>,
+    pub value: NonZeroU8,
+    pub span: Span,
+}
+
 /// What one channel plays before its loop, or in it.
 #[derive(Debug, Default)]
 pub struct Part<'p> {
     pub onsets: Vec<Onset>,
     pub tempos: Vec<(Time, &'p Tempo)>,
     pub ramps: Vec<Ramp>,
+    pub cues: Vec<Cue>,
     pub length: Time,
     /// Its last block, if it has one.
     pub span: Option<Span>,

@@ -7,7 +7,7 @@ use crate::lex::Token;
 use vcsnd_core::ir::Stated;
 use vcsnd_core::{Diagnostic, Lint, Span};
 
-pub const KEYWORDS: &[&str] = &["title", "author", "priority", "holds_song", "budget", "allow", "const"];
+pub const KEYWORDS: &[&str] = &["title", "author", "priority", "holds_song", "background", "budget", "allow", "const"];
 
 impl<'a> Attributes<'a> {
     /// Whether an attribute starts here.
@@ -25,7 +25,10 @@ impl<'a> Attributes<'a> {
         let misplaced = match (word.as_str(), self.owner) {
             ("priority", Some(ItemKind::Song)) => Some(("a song", "remove it: any script plays over a song")),
             ("holds_song", Some(ItemKind::Song)) => Some(("a song", "write `effect` in place of `song` for a jingle")),
-            ("title" | "author" | "priority" | "holds_song" | "budget", Some(ItemKind::Routine)) => {
+            ("background", Some(ItemKind::Song)) => {
+                Some(("a song", "remove it: a song already plays under every script"))
+            }
+            ("title" | "author" | "priority" | "holds_song" | "background" | "budget", Some(ItemKind::Routine)) => {
                 Some(("a routine", "state it in the script that calls the routine"))
             }
             _ => None,
@@ -39,6 +42,7 @@ impl<'a> Attributes<'a> {
             "author" => state_once(&mut self.author, keyword, cursor.text()?, cursor),
             "priority" => state_once(&mut self.priority, keyword, cursor.expr()?, cursor),
             "holds_song" => state_once(&mut self.holds_song, keyword, (), cursor),
+            "background" => state_once(&mut self.background, keyword, (), cursor),
             "budget" => self.budget(keyword, cursor)?,
             "allow" => self.allow(cursor)?,
             _ => self.constant(cursor)?,
@@ -74,7 +78,7 @@ impl<'a> Attributes<'a> {
         let texts = self.title.iter().chain(&self.author).map(|text| text.span);
         texts
             .chain(self.priority.as_ref().map(|priority| priority.span))
-            .chain(self.holds_song.map(|stated| stated.span))
+            .chain(self.holds_song.iter().chain(&self.background).map(|stated| stated.span))
             .collect()
     }
 
@@ -94,7 +98,7 @@ impl<'a> Attributes<'a> {
 
 /// Whether this starts an attribute that only a sound can have.
 pub fn is_description(word: Token<'_>) -> bool {
-    ["title", "author", "priority", "holds_song"].iter().any(|keyword| word.is_keyword(keyword))
+    ["title", "author", "priority", "holds_song", "background"].iter().any(|keyword| word.is_keyword(keyword))
 }
 
 pub fn describes_no_sound(span: Span) -> Diagnostic {

@@ -93,7 +93,8 @@ pub fn resolve(tree: Tree<'_>, caller: &Settings, index: &mut Index, diagnostics
         let own = from_own.first().filter(|tv| tv.span.file == file);
         own.or(statements.first()).map(|tv| tv.value)
     };
-    let (library, songs) = music::score(&tree.score, &resolver.constants, tv, &stated_tv, resolver.diagnostics);
+    let (library, songs) =
+        music::score(&tree.score, &resolver.constants, &resolver.module.inputs, tv, &stated_tv, resolver.diagnostics);
     let mut songs = songs.into_iter();
     for item in &tree.items {
         resolver.item(item, &mut songs);
@@ -143,7 +144,7 @@ impl Resolver<'_, '_> {
     /// What the next sound holds for `music`, until it is lowered.
     fn song(&mut self, music: Music) -> SoundKind {
         SoundKind::Song(match music {
-            Music::Tracks(song) => song,
+            Music::Tracks(tracks) => tracks.song,
             Music::Notation(piece) => {
                 self.pieces.push((SoundId(self.module.sounds.len()), *piece));
                 let empty = Track { events: Vec::new(), loop_start: None, spans: Vec::new(), cents: Vec::new() };
@@ -162,9 +163,21 @@ impl Resolver<'_, '_> {
         let priority =
             priority.and_then(|it| self.constants.within(&it.value, 0..=255, "`priority`", self.diagnostics));
 
+        if let (Some(background), Some(holds_song)) = (attributes.background, attributes.holds_song) {
+            let error = Diagnostic::error(background.span, "a background sound cannot hold the song")
+                .related(holds_song.span, "this holds it")
+                .note("it returns after every other sound, so the song would never go on");
+            self.diagnostics.push(error.help("remove `background` or `holds_song`"));
+        }
+
         let block = BlockId(self.module.blocks.len());
+        let mut music = if item.kind.is_music() { songs.next().flatten() } else { None };
+        let (cues, pace) = match &mut music {
+            Some(Music::Tracks(tracks)) => (std::mem::take(&mut tracks.cues), tracks.pace),
+            _ => Default::default(),
+        };
         let (sound_kind, block_kind) = match item.kind {
-            ItemKind::Song | ItemKind::Effect => (songs.next().flatten().map(|music| self.song(music)), None),
+            ItemKind::Song | ItemKind::Effect => (music.map(|music| self.song(music)), None),
             ItemKind::Routine => (None, Some(BlockKind::Routine { parameters: item.parameters.len() as u8 })),
             ItemKind::Script | ItemKind::BareScript => {
                 (Some(SoundKind::Script(block)), Some(BlockKind::Script(SoundId(self.module.sounds.len()))))
@@ -190,6 +203,9 @@ impl Resolver<'_, '_> {
             budget: budgets.cycles,
             ram_budget: budgets.ram,
             holds_song: attributes.holds_song.is_some(),
+            background: attributes.background.is_some(),
+            cues,
+            pace,
             ..Sound::new(item.name.text.to_owned(), item.name.span, kind)
         }));
     }

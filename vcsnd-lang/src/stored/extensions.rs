@@ -4,8 +4,9 @@
 //! `docs/bytecode.md`, and the line of source that the disassembler prints for it.
 
 use crate::limits::MAX_BANK;
-use vcsnd_core::ir::{Bank, Module, Stated};
-use vcsnd_core::{Call, CartridgeSize, Channel, Optimize, SoundId, Span};
+use std::num::NonZeroU8;
+use vcsnd_core::ir::{Bank, Cues, Module, Rate, Stated};
+use vcsnd_core::{Call, CartridgeSize, Channel, InputId, Optimize, SoundId, Span};
 
 pub type Extension = (&'static str, Vec<usize>);
 
@@ -19,6 +20,14 @@ pub fn of(module: &Module) -> Vec<Extension> {
     list.extend(module.bank_room.iter().map(|(bank, room)| ("bank_room", vec![bank.0.into(), room.value.into()])));
     for (number, sound) in module.sounds.iter().enumerate() {
         list.extend(sound.holds_song.then(|| ("holds_song", vec![number])));
+        list.extend(sound.background.then(|| ("background", vec![number])));
+        list.extend(sound.pace.map(|input| ("pace", vec![number, input.0])));
+        if !sound.cues.list.is_empty() {
+            let looped = sound.cues.looped.clone().unwrap_or_default();
+            let cues = sound.cues.list.iter().flat_map(|(tick, value)| [*tick, value.get().into()]);
+            let numbers = [number as u32, looped.start, looped.end].into_iter().chain(cues);
+            list.push(("cues", numbers.map(|number| number as usize).collect()));
+        }
         list.extend(sound.partner.filter(|half| half.0 > number).map(|half| ("jingle", vec![number, half.0])));
     }
     list
@@ -34,7 +43,25 @@ pub fn apply(module: &mut Module, name: &str, numbers: &[usize]) -> Option<()> {
         ("bank_room", &[bank, bytes]) if bank <= MAX_BANK as usize => {
             module.bank_room.insert(Bank(bank as u8), Stated { value: bytes.try_into().ok()?, span: Span::default() });
         }
-        ("holds_song", &[sound]) if is_script(sound) => module.sounds[sound].holds_song = true,
+        ("holds_song", &[sound]) if is_script(sound) && !module.sounds[sound].background => {
+            module.sounds[sound].holds_song = true;
+        }
+        ("background", &[sound]) if is_script(sound) && !module.sounds[sound].holds_song => {
+            module.sounds[sound].background = true;
+        }
+        ("pace", &[sound, number]) => {
+            let (song, input) = (module.sounds.get(sound)?.song()?, module.inputs.get(number)?);
+            let is_valid =
+                !input.range.contains(&0) && song.rate == Rate::of_pace(input.first) && !song.changes_tempo();
+            module.sounds[sound].pace = Some(is_valid.then_some(InputId(number))?);
+        }
+        ("cues", &[sound, start, end, ref pairs @ ..]) => {
+            let cue =
+                |pair: &[usize]| Some((pair[0].try_into().ok()?, NonZeroU8::new((*pair.get(1)?).try_into().ok()?)?));
+            let looped = Some(start.try_into().ok()?..end.try_into().ok()?).filter(|_| end > 0);
+            let cues = Cues { list: pairs.chunks(2).map(cue).collect::<Option<_>>()?, looped };
+            module.sounds[sound].cues = cues.suit(module.sounds.get(sound)?.song()?).then_some(cues)?;
+        }
         ("jingle", &[first, second]) if first < second && is_script(first) && is_script(second) => {
             for (half, other) in [(first, second), (second, first)] {
                 module.sounds[half].partner.replace(SoundId(other)).is_none().then_some(())?;

@@ -14,16 +14,17 @@ const NOTATION: &str = "const N = 2 song s { tempo 132.5 bpm swing 60 beat 4 row
 
 const EXPRESSION: &str = "song s { key Bb minor pickup 1 / 8 meter 2 / 4 keep_apart tolerance 60 cents tempo 150 bpm
     instrument slow from pad { volume 1 ..= 15 * 9 [ 9 * 2 8 ] 3 attack @ ( 8 , 3 ) * 2 } drum boom from kick { volume 9 * 130 }
-    channel 0 { slow p cresc G4 / 8 | [ A4 ^ An4 ~ B4 ] / 4 grace [ C5 D5 ] E5 / 8. f F5 | tempo 96 bpm swing 60 }
+    channel 0 { slow p cresc G4 / 8 | [ A4 ^ An4 ~ B4 ] / 4 grace [ C5 D5 ] E5 / 8. cue 3 f F5 | tempo 96 bpm swing 60 }
     loop { channel 0 { staccato 75 volume 15 ..= 0 [ wave 12 , 4 arpeggio 0 4 -5 C4 / 20 * 5 > G4 : 3 ] vibrato 1 period 4 key G F4 / 3 }
-    channel 1 { boom : 2 sweep 3 / 32 { wave 4 pitch C5 ..= C6 volume [ 9 3 ] } } } }";
+    channel 1 { cue 1 boom : 2 sweep 3 / 32 { wave 4 pitch C5 ..= C6 volume [ 9 3 ] } } } }";
 
 const SWEEPS: &str = "effect e { priority 2 holds_song sweep 15 frames { wave 4 pitch 4 ..= 28 volume 15 ..= 1 } * 2
     loop { sweep 3 frames { wave 12 8 pitch [ C4 3 ] volume 9 } } }";
 
 const TRACKS: &str =
     "song s { rate 30000 envelope a { volume 9 [ 8 7 ] pitch 0 -1 } envelope b { volume 5 0 wave 8 pitch 3 }
-    track 0 { NOTE a , 4 , 9 , 3 LOOP SLUR 4 , 8 , 2 TEMPO 900 HOLD 4 NOTE b , 2 REST 1 } track 1 { LOOP REST 9 } }";
+    track 0 { NOTE a , 4 , 9 , 3 LOOP SLUR 4 , 8 , 2 TEMPO 900 HOLD 4 NOTE b , 2 REST 1 } track 1 { LOOP REST 9 } }
+    input p in 1 ..= 9 song t { pace p cues { CUE 2 HOLD 3 LOOP CUE 1 HOLD 9 } track 0 { LOOP REST 2 } track 1 { LOOP REST 9 } }";
 
 const EXTREMES: &[&str] = &[
     "0",

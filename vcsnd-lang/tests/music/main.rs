@@ -7,6 +7,7 @@ mod lowering;
 #[path = "../../../vcsnd-testkit/src/random/expression.rs"]
 mod expression;
 mod random;
+mod steering;
 mod tempo;
 mod time;
 mod tokens;

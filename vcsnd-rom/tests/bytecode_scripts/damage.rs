@@ -64,6 +64,7 @@ fn the_decoder_survives_fuzzing() {
         let text = match seed % 8 {
             0 => GOLDEN_SOURCE.to_owned(),
             1 => GOLDEN_2[0].0.to_owned(),
+            3 => GOLDEN_2[2].0.to_owned(),
             2 => random::expression::effect(&mut rng, "jingle", None),
             _ => random::program(&mut rng),
         };

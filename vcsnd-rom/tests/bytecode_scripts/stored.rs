@@ -1,6 +1,6 @@
 //! Stored bytecode, its disassembly, and sounds that are linked after they were compiled.
 
-use crate::{build, compile, long_scripts, seeds};
+use crate::{build, long_scripts, seeds};
 use pretty_assertions::assert_eq;
 use vcsnd_core::{Backend, Channel, Model, Optimize, Program, Settings};
 use vcsnd_lang::Sources;
@@ -14,9 +14,10 @@ pub const GOLDEN_SOURCE: &str = include_str!("version_1.vcsnd");
 pub const GOLDEN_FILE: &[u8] = include_bytes!("version_1.vcsb");
 
 /// Between them they have every extension.
-pub const GOLDEN_2: [(&str, &[u8]); 2] = [
+pub const GOLDEN_2: [(&str, &[u8]); 3] = [
     (include_str!("version_2.vcsnd"), include_bytes!("version_2.vcsb")),
     (include_str!("version_2_one_channel.vcsnd"), include_bytes!("version_2_one_channel.vcsb")),
+    (include_str!("version_2_steering.vcsnd"), include_bytes!("version_2_steering.vcsb")),
 ];
 
 fn plain(text: &str) -> Program {
@@ -33,6 +34,11 @@ fn assert_round_trip(text: &str) {
     assert_eq!(again.sounds().count(), program.sounds().count());
     for (sound, name) in program.sounds() {
         assert_eq!(again.sound(name), Some(sound));
+        let steering = |program: &Program| {
+            let sound = &program.module()[sound];
+            (sound.holds_song, sound.background, sound.pace, sound.cues.clone(), sound.partner)
+        };
+        assert_eq!(steering(&again), steering(&program));
         let mut models = [&program, &again].map(Model::new);
         for model in &mut models {
             model.play(sound, Channel::Zero);
@@ -203,6 +209,19 @@ fn linked_sounds_keep_their_bytes() {
         assert!(rom.windows(bytes.len()).any(|window| window == bytes));
     }
     agrees_with_model(&program, 1, 200);
+}
+
+#[test]
+fn a_linked_song_follows_its_own_input() {
+    let sounds = [
+        "input level in 0..=3  MOVR AUDV, level  DONE",
+        "input pace in 2..=9  song s { tempo pace frames  channel 0 { wave 4 C5 } }",
+    ];
+    let sounds = sounds.map(|text| portable(&plain(text)).unwrap());
+    let parts =
+        sounds.iter().zip(["a", "b"]).map(|(Portable { header, bytes, .. }, name)| Part { name, header, bytes });
+    let program = link(&Vec::from_iter(parts), &Settings::default()).unwrap();
+    assert_eq!(program.module().sounds[1].pace, program.input("pace"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What takes no time and bears on the notes that follow: the instrument, the volume, the tempo and the like.
 
 use super::{Context, Expander};
-use crate::lower::score::{Ramp, Volume};
+use crate::lower::score::{Cue, Ramp, Volume};
 use crate::resolve::music::library::Instrument;
 use crate::resolve::music::piece::Direction;
 use std::collections::HashMap;
@@ -55,6 +55,7 @@ impl<'p> Expander<'_, 'p, '_> {
                 Diagnostic::error(span, "a change of tempo is played in channel 1")
                     .help("put it in channel 0, from where it applies to both"),
             ),
+            Direction::Cue(value) => self.part.cues.push(Cue { at: self.part.length, onset: None, value, span }),
             Direction::Volume(level) => self.set_volume(level, span, context),
             Direction::VolumeRamp(from, to) => {
                 self.set_volume(from, span, context);

@@ -13,6 +13,7 @@ struct Mark {
     onsets: usize,
     tempos: usize,
     ramps: usize,
+    cues: usize,
 }
 
 fn scaled(time: Time, to: Time, from: Time) -> Time {
@@ -23,8 +24,13 @@ impl Expander<'_, '_, '_> {
     /// Runs `write`, whose bar lines count from its own start, and returns where it began.
     fn apart(&mut self, write: impl FnOnce(&mut Self) -> Option<()>) -> Option<Mark> {
         let part = &self.part;
-        let mark =
-            Mark { time: part.length, onsets: part.onsets.len(), tempos: part.tempos.len(), ramps: part.ramps.len() };
+        let mark = Mark {
+            time: part.length,
+            onsets: part.onsets.len(),
+            tempos: part.tempos.len(),
+            ramps: part.ramps.len(),
+            cues: part.cues.len(),
+        };
         let outer_bars = self.start_bars();
         write(self)?;
         self.bars = outer_bars;
@@ -43,6 +49,9 @@ impl Expander<'_, '_, '_> {
         }
         for (at, _) in &mut self.part.tempos[mark.tempos..] {
             *at = moved(*at);
+        }
+        for cue in &mut self.part.cues[mark.cues..] {
+            cue.at = moved(cue.at);
         }
         for ramp in &mut self.part.ramps[mark.ramps..] {
             ramp.times = moved(ramp.times.start)..moved(ramp.times.end);

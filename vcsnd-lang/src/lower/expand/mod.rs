@@ -165,6 +165,9 @@ impl<'p> Expander<'_, 'p, '_> {
             let Context { volume, accent, articulation, .. } = context;
             let at = self.part.length;
             let onset = Onset { at, length, action, instrument, volume, accent, articulation, is_grace: false, origin };
+            for cue in self.part.cues.iter_mut().rev().take_while(|cue| cue.at == at && cue.onset.is_none()) {
+                cue.onset = Some(self.part.onsets.len());
+            }
             self.part.onsets.push(onset);
         }
         self.move_to(self.part.length + length, origin.site)

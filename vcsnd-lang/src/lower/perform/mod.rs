@@ -4,6 +4,7 @@ mod held;
 mod onset;
 mod pitch;
 
+use super::cues::ChannelCues;
 use super::report::{Origin, Report};
 use super::score::{Line, Part, ROW, Time};
 use super::timeline::Timeline;
@@ -43,6 +44,7 @@ pub struct Performer<'p, 'v, 'r> {
     since: u64,
     next_segment: Option<NextSegment>,
     changes: Vec<Change>,
+    cues: ChannelCues,
 }
 
 impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
@@ -55,11 +57,12 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
             since: 0,
             next_segment: None,
             changes: Vec::new(),
+            cues: ChannelCues::default(),
         }
     }
 
     /// `end` is the time at which the song is cut off.
-    pub fn play(mut self, line: &Line<'_>, end: Option<Time>) -> Option<Performance> {
+    pub fn play(mut self, line: &Line<'_>, end: Option<Time>) -> Option<(Performance, ChannelCues)> {
         self.part(&line.intro, 0)?;
         let mut time = line.intro.length;
         let ending = match (&line.looped, end) {
@@ -73,10 +76,11 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
                 }
                 let tick = self.timeline.tick(end).max(1);
                 self.changes.retain(|change| change.tick < tick);
+                self.cues.list.retain(|(at, _)| *at < tick);
                 Ending::At(tick)
             }
         };
-        Some(Performance { changes: self.changes, ending })
+        Some((Performance { changes: self.changes, ending }, self.cues))
     }
 
     /// Plays the loop until a turn starts just as an earlier one did.
@@ -88,7 +92,9 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
             let phases = [time.saturating_sub(ROW), time].map(|time| self.timeline.phase(time));
             let next_segment = self.next_segment.map(|next| (next.tick - tick, next.first_cell));
             let key = (self.state, self.age(tick), phases, next_segment, self.has_room_before(tick));
-            if let Some((start, then)) = turns.insert(key, (self.changes.len(), tick)) {
+            if let Some((start, first_cue, then)) = turns.insert(key, (self.changes.len(), self.cues.list.len(), tick))
+            {
+                self.cues.repeat = Some((first_cue, tick - then));
                 return Some(Ending::Loop { intro, start, ticks: tick - then });
             }
             self.part(looped, time)?;
@@ -97,9 +103,12 @@ impl<'p, 'v, 'r> Performer<'p, 'v, 'r> {
     }
 
     fn part(&mut self, part: &Part<'_>, start: Time) -> Option<()> {
-        self.report.spend(4 + part.onsets.len() + (part.length / ROW / 8) as usize)?;
-        for (index, (_, end)) in part.extents().enumerate() {
-            self.onset(part, start, index, end)?;
+        self.report.spend(4 + part.onsets.len() + part.cues.len() + (part.length / ROW / 8) as usize)?;
+        let ticks = part.extents().enumerate().map(|(index, (_, end))| self.onset(part, start, index, end));
+        let ticks: Vec<u64> = ticks.collect::<Option<_>>()?;
+        for cue in &part.cues {
+            let tick = cue.onset.map_or_else(|| self.timeline.tick(start + cue.at), |onset| ticks[onset]);
+            self.cues.list.push((tick, cue.value));
         }
         self.play_segments_before(self.timeline.tick(start + part.length))?;
         self.report.is_sound().then_some(())

@@ -11,19 +11,24 @@ use vcsnd_core::{Diagnostic, Lint};
 
 impl Performer<'_, '_, '_> {
     /// Plays the onset at `index` of a part that begins at `start`, and all that happens before the time `until`.
-    pub(super) fn onset(&mut self, part: &Part<'_>, start: Time, index: usize, until: Time) -> Option<()> {
+    /// Returns the tick at which it starts.
+    pub(super) fn onset(&mut self, part: &Part<'_>, start: Time, index: usize, until: Time) -> Option<u64> {
         let onset = &part.onsets[index];
         let (origin, level) = (onset.origin, part.level(onset, onset.at));
         let [mut tick, own_end, end] =
             [onset.at, onset.at + onset.length, until].map(|at| self.timeline.tick(start + at));
         self.play_segments_before(tick)?;
         if end <= tick {
-            match onset.action.is_heard() {
-                true if self.has_room_before(tick) => tick -= 1,
-                true => return self.leave_out(origin),
-                false => return Some(()),
+            if !onset.action.is_heard() {
+                return Some(tick);
             }
+            if !self.has_room_before(tick) {
+                self.warn_left_out(origin);
+                return Some(tick);
+            }
+            tick -= 1;
         }
+        let mut first_tick = tick;
         let own_ticks = tick..own_end.min(end).max(tick + 1);
 
         let mut inflections = Vec::new();
@@ -39,7 +44,7 @@ impl Performer<'_, '_, '_> {
                 }
             }
             (Action::Note(pitch) | Action::Slur(pitch) | Action::Slide(pitch), _) => {
-                self.note(pitch, onset, level, tick, start + onset.at)?;
+                first_tick = self.note(pitch, onset, level, tick, start + onset.at)?;
             }
             (Action::Drum(number), _) => {
                 let (drum, envelope) =
@@ -77,16 +82,15 @@ impl Performer<'_, '_, '_> {
             }
         }
         inflections.retain(|(at, _)| *at == tick || *at < end);
-        self.hold(inflections, origin)
+        self.hold(inflections, origin).map(|()| first_tick)
     }
 
-    fn leave_out(&mut self, origin: Origin) -> Option<()> {
+    fn warn_left_out(&mut self, origin: Origin) {
         self.report.warn(origin, Lint::TempoLimit, |span| {
             Diagnostic::warning(Lint::TempoLimit, span, "at this tempo the note is shorter than a frame")
                 .note("a channel starts one note in a frame, so this one is sometimes left out to keep the time")
                 .help("write longer notes, or a slower tempo")
         });
-        Some(())
     }
 
     /// A slur keeps the instrument that sounds, and takes what is stated among the notes for that instrument.
@@ -99,7 +103,8 @@ impl Performer<'_, '_, '_> {
         }
     }
 
-    fn note(&mut self, pitch: Pitch, onset: &Onset, level: u8, on_time: u64, time: Time) -> Option<()> {
+    /// Returns the tick at which the note starts, which an overlay drum may bring forward.
+    fn note(&mut self, pitch: Pitch, onset: &Onset, level: u8, on_time: u64, time: Time) -> Option<u64> {
         let Some(instrument) = onset.instrument else {
             let error = Diagnostic::error(onset.origin.span, "this note has no instrument");
             return self.report.stop(error.help("put an instrument's name before it, or a waveform such as `wave 4`"));
@@ -111,7 +116,9 @@ impl Performer<'_, '_, '_> {
             _ => (Stage::Held, on_time),
         };
         let voice = Voice { instrument, tone: Default::default(), named: None, stage, level };
-        self.tuned(pitch, voice, onset.origin).map(|voice| self.sound(voice, tick, onset.origin))
+        let voice = self.tuned(pitch, voice, onset.origin)?;
+        self.sound(voice, tick, onset.origin);
+        Some(tick)
     }
 
     pub(super) fn release(&mut self, tick: u64, origin: Origin) {

@@ -6,12 +6,14 @@
 
 mod tempo;
 
+pub use tempo::Tempos;
+
 use super::report::Report;
 use super::score::{ROW, Score, Time};
 use crate::music::cycle::{gcd, lcm};
 use crate::resolve::music::piece::{Action, Piece, Tempo};
 use std::ops::Range;
-use tempo::{Groove, TempoMap, Tempos, row_frames};
+use tempo::{Groove, TempoMap, row_frames};
 use vcsnd_core::Tv;
 use vcsnd_core::ir::Rate;
 
@@ -183,6 +185,13 @@ impl Timing<'_, '_> {
 }
 
 impl Timeline {
+    /// For a song whose ticks are rows, and last as long as an input says. It starts at `frames`.
+    pub fn paced(frames: u8) -> Timeline {
+        let map = TempoMap::new([(0, Groove::of_rows(&[1.0]))], None, 0);
+        let repeat = Some(Repeat { times: 0..ROW, ticks: 1, scale: 1.0 });
+        Timeline { rate: Rate::of_pace(frames), map, rounding: Rounding::Nearest, repeat }
+    }
+
     /// `None` if an error was reported.
     pub fn new(piece: &Piece, score: &Score<'_>, tv: Tv, needs: Needs, report: &mut Report<'_>) -> Option<Timeline> {
         let stretch = tv.frame_rate() / piece.written_for.unwrap_or(tv).frame_rate();

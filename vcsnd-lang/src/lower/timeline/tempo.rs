@@ -37,6 +37,7 @@ pub fn row_frames(tempo: &Tempo, beat: u32, tv: Tv, stretch: f64) -> Vec<f64> {
             let first = row * f64::from(*swing) / 50.0;
             if *swing == 50 { vec![row] } else { vec![first, 2.0 * row - first] }
         }
+        Tempo::Input(pace) => vec![pace.first.into()],
         Tempo::Frames(rows) => {
             let mut rows = rows.clone();
             shorten(&mut rows, 0, 0, u8::eq);

@@ -10,7 +10,7 @@ use vcsnd_core::Diagnostic;
 
 /// Among notes each of these is a command before a value, and otherwise a name.
 pub const COMMAND_WORDS: &[&str] =
-    &["step", "meter", "pickup", "tempo", "volume", "staccato", "wave", "arpeggio", "vibrato", "sweep"];
+    &["step", "meter", "pickup", "tempo", "volume", "staccato", "wave", "arpeggio", "vibrato", "sweep", "cue"];
 
 pub fn eat_command(cursor: &mut Cursor<'_>, word: &str) -> bool {
     before_value(cursor) && cursor.eat_keyword(word)
@@ -29,6 +29,7 @@ pub fn command<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<ItemKind<'a>>> {
         "tempo" => Command::Tempo(tempo(cursor, word)?),
         "volume" => Command::Volume(cursor.atom()?, shape::ramp_end(cursor)?),
         "staccato" => Command::Staccato(cursor.atom()?),
+        "cue" => Command::Cue(cursor.atom()?),
         "wave" => Command::Wave(shape::list_among_notes(cursor)?),
         "arpeggio" => Command::Arpeggio(shape::list_among_notes(cursor)?),
         "vibrato" => Command::Vibrato(shape::vibrato(cursor, eat_command)?),

@@ -21,7 +21,7 @@ use vcsnd_core::{Channel, Diagnostic};
 /// What starts a definition that songs use.
 pub const DEFINITION_WORDS: &[&str] = &["instrument", "drum", "pattern"];
 /// What starts a statement in a song that is written in tracks.
-const LOWERED_WORDS: &[&str] = &["track", "envelope", "rate"];
+const LOWERED_WORDS: &[&str] = &["track", "envelope", "rate", "pace", "cues"];
 
 fn keyword(cursor: &mut Cursor<'_>, what: &str, words: &[&'static str]) -> Parsed<&'static str> {
     cursor.choice(what, words).map(|index| words[index])
@@ -112,7 +112,7 @@ pub fn song<'a>(name: Token<'a>, cursor: &mut Cursor<'a>, attributes: &mut Attri
     }
     statements::check_sweeps(&statements.notation, cursor);
     let body = match statements.first_lowered {
-        Some(_) => SongBody::Lowered(statements.lowered),
+        Some(_) => SongBody::Lowered(Box::new(statements.lowered)),
         None => SongBody::Notation(Box::new(statements.notation)),
     };
     Song {

@@ -12,7 +12,8 @@ const UNITS: &[&str] = &["bpm", "frames", "frame", "rows", "row", "hz", "cents"]
 
 pub const LOOP_HELP: &str = "put the loop around the channels: `loop { channel 0 { } channel 1 { } }`";
 pub const REPEAT_HELP: &str = "repeat a pattern or a group like this: `verse*4`, `[C4 E4]*2`";
-pub const SCRIPT_HELP: &str = "music holds no instructions: move it into a `script`, which can play over a song";
+pub const SCRIPT_HELP: &str =
+    "music holds no instructions: move it into a `script`, or write `cue 1` among the notes to signal the game";
 pub const HAIRPIN_HELP: &str = "write `cresc` or `dim`, and the volume that it reaches: `p cresc C5 D5 E5 f`";
 const SHARP_HELP: &str = "a note has one `#`, `s` or `b`, before its octave: `C#4`, `Bb2`; a comment starts with `//`";
 
@@ -146,7 +147,7 @@ pub fn foreign_statement(cursor: &mut Cursor<'_>) -> Parsed<()> {
             "put the fields in a sweep, as in `sweep 15 frames { wave 4  pitch 4..=28  volume 15..=1 }`, \
             or put `wave` and `volume` among the notes"
         }
-        "arpeggio" | "vibrato" | "staccato" => "put it among the notes, inside `channel 0 { }`",
+        "arpeggio" | "vibrato" | "staccato" | "cue" => "put it among the notes, inside `channel 0 { }`",
         "repeat" => LOOP_HELP,
         _ if Mnemonic::named(cursor.peek().text).is_some() => return Err(instruction(cursor)),
         _ => return Ok(()),

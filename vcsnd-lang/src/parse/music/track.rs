@@ -2,12 +2,13 @@
 
 use super::{LOWERED_WORDS, at_keyword, channel, keyword, once, shape};
 use crate::ast::Expr;
-use crate::ast::music::{Lowered, Op};
+use crate::ast::music::{CueOp, Lowered, Op};
 use crate::index::{Expect, NameKind};
 use crate::parse::{Cursor, Parsed};
 use vcsnd_core::ir::Stated;
 
 const MNEMONICS: &[&str] = &["NOTE", "SLUR", "HOLD", "REST", "TEMPO", "LOOP"];
+const CUE_MNEMONICS: &[&str] = &["CUE", "HOLD", "LOOP"];
 
 pub fn statement<'a>(cursor: &mut Cursor<'a>, song: &mut Lowered<'a>) -> Parsed<()> {
     let word = cursor.peek();
@@ -15,6 +16,16 @@ pub fn statement<'a>(cursor: &mut Cursor<'a>, song: &mut Lowered<'a>) -> Parsed<
         "rate" => {
             let rate = cursor.expr()?;
             once(cursor, word, &mut song.rate, rate)
+        }
+        "pace" => {
+            let input = cursor.atom()?;
+            once(cursor, word, &mut song.pace, input)
+        }
+        "cues" => {
+            let mut value = Vec::new();
+            let starts = |cursor: &Cursor<'_>| at_keyword(cursor, CUE_MNEMONICS);
+            cursor.block(starts, |cursor| cue_op(cursor).map(|op| value.push(op)))?;
+            once(cursor, word, &mut song.cues, Stated { value, span: word.span })
         }
         "envelope" => {
             let name = cursor.define(NameKind::Envelope, "the envelope's name")?;
@@ -57,6 +68,15 @@ fn op<'a>(cursor: &mut Cursor<'a>) -> Parsed<Stated<Op<'a>>> {
         "TEMPO" => Op::Tempo(cursor.expr()?),
         _ => Op::Loop,
     };
-    let span = first.to(cursor.previous().span);
-    Ok(Stated { value, span })
+    Ok(Stated { value, span: first.to(cursor.previous().span) })
+}
+
+fn cue_op<'a>(cursor: &mut Cursor<'a>) -> Parsed<Stated<CueOp<'a>>> {
+    let first = cursor.peek().span;
+    let value = match keyword(cursor, "an instruction of `cues`", CUE_MNEMONICS)? {
+        "CUE" => CueOp::Cue(cursor.expr()?),
+        "HOLD" => CueOp::Hold(cursor.expr()?),
+        _ => CueOp::Loop,
+    };
+    Ok(Stated { value, span: first.to(cursor.previous().span) })
 }

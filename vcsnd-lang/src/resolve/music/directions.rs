@@ -49,6 +49,7 @@ impl<'a> Resolver<'_, 'a> {
             Command::Staccato(percent) => {
                 Direction::Articulation(self.number(percent, 1..=LEGATO.into(), "`staccato`, in percent,")?)
             }
+            Command::Cue(value) => Direction::Cue(self.cue(value)?),
             Command::Wave(list) => Direction::Waves(self.waves(list)?),
             Command::Arpeggio(list) => Direction::Arpeggio(self.arpeggio(list).map(|curve| self.add_curve(curve))?),
             Command::Vibrato(vibrato) => Direction::Vibrato(self.vibrato(vibrato).map(|curve| self.add_curve(curve))?),
@@ -95,6 +96,14 @@ impl<'a> Resolver<'_, 'a> {
                 let message = format!("a tempo lists at most {MAX_GROOVE_ROWS} rows");
                 self.fail(Diagnostic::error(tempo.span, message))
             }
+            TempoKind::Frames(rows) if rows.iter().any(|row| self.input_in(row).is_some()) => match &rows[..] {
+                [input] => self.pace(input).map(Tempo::Input),
+                _ => {
+                    let error =
+                        Diagnostic::error(tempo.span, "a tempo that follows an input has one length for all rows");
+                    self.fail(error.help("name the input alone, as in `tempo pace frames`"))
+                }
+            },
             TempoKind::Frames(rows) => {
                 let frames = |row| self.number(row, 1..=255, "a tempo in frames");
                 all_of(rows.iter().map(frames)).map(Tempo::Frames)

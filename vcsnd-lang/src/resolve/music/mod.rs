@@ -9,6 +9,7 @@ pub mod library;
 mod lists;
 pub mod piece;
 mod shape;
+mod steering;
 mod track;
 
 use crate::ast::Expr;
@@ -21,14 +22,15 @@ use library::Library;
 use piece::{Length, MAX_ROWS, Piece, Section, Tempo};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use vcsnd_core::ir::{Song, Stated};
-use vcsnd_core::{Diagnostic, Diagnostics, FileId, Lint, Span, Tv};
+use vcsnd_core::ir::{Cues, Input, Song, Stated};
+use vcsnd_core::{Diagnostic, Diagnostics, FileId, InputId, Lint, Span, Tv};
 
 const SEMITONES: RangeInclusive<i64> = -48..=48;
 
 struct Resolver<'r, 'a> {
     constants: &'r Constants<'a>,
     diagnostics: &'r mut Diagnostics,
+    inputs: &'r [Input],
     tv: Tv,
     library: Library,
     /// The program's names, and then the song's.
@@ -45,13 +47,20 @@ struct Resolver<'r, 'a> {
 pub enum Music {
     Notation(Box<Piece>),
     /// It is written in `track` blocks, and needs no lowering.
-    Tracks(Song),
+    Tracks(Box<Tracks>),
+}
+
+pub struct Tracks {
+    pub song: Song,
+    pub cues: Cues,
+    pub pace: Option<InputId>,
 }
 
 /// The definitions, and each song in turn or `None` where an error was reported. `stated_tv` gives a file's own `tv`.
 pub fn score<'a>(
     score: &Score<'a>,
     constants: &Constants<'a>,
+    inputs: &[Input],
     tv: Tv,
     stated_tv: &dyn Fn(FileId) -> Option<Tv>,
     diagnostics: &mut Diagnostics,
@@ -59,6 +68,7 @@ pub fn score<'a>(
     let mut resolver = Resolver {
         constants,
         diagnostics,
+        inputs,
         tv,
         library: Library::default(),
         scopes: Vec::new(),
@@ -73,7 +83,8 @@ pub fn score<'a>(
             if let Some(warning) = wrong_speed(song.name, written_for, tv) {
                 resolver.diagnostics.push(warning);
             }
-            resolver.lowered(song.name, lowered).map(Music::Tracks)
+            let song = resolver.lowered(song.name, lowered)?;
+            resolver.steered(song, lowered).map(Box::new).map(Music::Tracks)
         }
         SongBody::Notation(notation) => {
             let mut piece = resolver.piece(song, notation)?;

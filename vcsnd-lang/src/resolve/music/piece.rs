@@ -1,8 +1,9 @@
 //! Music with every name and constant looked up.
 
+use std::num::NonZeroU8;
 use std::ops::RangeInclusive;
 use vcsnd_core::ir::{Stated, Tone};
-use vcsnd_core::{Span, Tv};
+use vcsnd_core::{InputId, Span, Tv};
 
 /// In one channel, with its loop counted once.
 pub const MAX_ROWS: u32 = 1_000_000;
@@ -59,11 +60,21 @@ pub enum Length {
     Fraction(u32, u32),
 }
 
+/// An input that is never 0, with its first value and the place where a song follows it.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    pub input: InputId,
+    pub first: u8,
+    pub span: Span,
+}
+
 #[derive(Clone, Debug)]
 pub enum Tempo {
     /// With the share of a pair of rows, in percent, that the first takes.
     Bpm(f64, u8),
     Frames(Vec<u8>),
+    /// An input gives the frames of a row.
+    Input(Pace),
 }
 
 /// An item of a channel or a pattern.
@@ -110,6 +121,7 @@ pub enum Direction {
     Meter(Stated<Length>),
     Pickup(Stated<Length>),
     Tempo(Tempo),
+    Cue(NonZeroU8),
     Volume(u8),
     /// From one volume to another over the next item.
     VolumeRamp(u8, u8),

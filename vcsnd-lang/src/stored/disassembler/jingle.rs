@@ -60,7 +60,9 @@ fn song(module: &Module, halves: [&Sound; 2]) -> Option<Song> {
     let mut tracks = [first?, second?];
     let end = |track: &Track| track.loop_start.is_none().then(|| Event::total_ticks(&track.events));
     let shared = |half: &Sound| (half.priority, half.holds_song, half.bank);
-    let go_together = end(&tracks[0]) == end(&tracks[1]) && shared(halves[0]) == shared(halves[1]);
+    let go_together = end(&tracks[0]) == end(&tracks[1])
+        && shared(halves[0]) == shared(halves[1])
+        && halves.iter().all(|half| !half.background);
     go_together.then(|| Song { rate: Rate::EVERY_FRAME, envelopes: envelopes.used_by(&mut tracks), tracks })
 }
 

@@ -8,7 +8,7 @@ use vcsnd_core::Cycles;
 use vcsnd_core::bytecode::script::is_continued;
 use vcsnd_core::ir::show;
 use vcsnd_core::ir::{Block, BlockKind, Instr, Module, Pc, Sound, SoundKind, Table, Value};
-use vcsnd_core::ir::{BlockId, TableId};
+use vcsnd_core::ir::{BlockId, Cues, Rate, Song, TableId};
 
 const INDENT: &str = "    ";
 const ENTRIES_A_LINE: usize = 16;
@@ -57,7 +57,7 @@ pub fn source(declarations: &[String], modules: &mut [Module], names: &Names) ->
         label(module, names);
         let readers = readers(module);
         let body = |block: BlockId| instructions(module, block, &readers);
-        items.extend(module.startable().iter().map(|one| sound(one, body)));
+        items.extend(module.startable().iter().map(|one| sound(one, module, body)));
         let blocks = (0..module.blocks.len()).map(BlockId);
         items.extend(blocks.filter_map(|block| routine(&module[block], || body(block))));
         let shared = readers.iter().filter(|(_, blocks)| blocks.len() > 1);
@@ -99,26 +99,51 @@ fn label(module: &mut Module, names: &Names) {
     }
 }
 
-fn sound(sound: &Sound, body: impl Fn(BlockId) -> String) -> String {
+fn sound(sound: &Sound, module: &Module, body: impl Fn(BlockId) -> String) -> String {
     let (keyword, body) = match (&sound.kind, &sound.effect) {
         (_, Some(jingle)) => ("effect", music::listing(jingle)),
         (SoundKind::Script(block), _) => ("script", body(*block)),
-        (SoundKind::Song(song), _) => ("song", music::listing(song)),
+        (SoundKind::Song(song), _) => match sound.pace {
+            Some(input) => {
+                let tracks = music::listing(&Song { rate: Rate::EVERY_FRAME, ..song.clone() });
+                ("song", format!("{INDENT}pace {}\n{tracks}", module[input].name))
+            }
+            None => ("song", music::listing(song)),
+        },
     };
     let texts = [("title", &sound.title), ("author", &sound.author)];
     let texts = texts.map(|(key, text)| Some(format!("{key} {}", quote(text.as_ref()?))));
     let priority = (sound.priority > 0).then(|| format!("priority {}", sound.priority));
-    let holds_song = sound.holds_song.then(|| "holds_song".to_owned());
+    let flags = [("holds_song", sound.holds_song), ("background", sound.background)];
+    let flags = flags.map(|(word, is_stated)| is_stated.then(|| word.to_owned()));
     let budgets = budgets(sound.budget.map(|budget| budget.value), sound.ram_budget.map(|budget| budget.value));
     let mut text = format!("{keyword} {} {{\n", sound.name);
-    for line in texts.into_iter().flatten().chain(priority).chain(holds_song).chain(budgets) {
+    for line in texts.into_iter().flatten().chain(priority).chain(flags.into_iter().flatten()).chain(budgets) {
         text += &format!("{INDENT}{line}\n");
     }
-    text = text + &body + "}\n";
+    text = text + &body + &indented(&cues(&sound.cues)) + "}\n";
     match sound.bank {
         Some(bank) => format!("bank {} {{\n{}}}\n", bank.value.0, indented(&text)),
         None => text,
     }
+}
+
+fn cues(Cues { list, looped }: &Cues) -> String {
+    if list.is_empty() {
+        return String::new();
+    }
+    let mut marks: Vec<(u32, String)> = looped.iter().map(|looped| (looped.start, "LOOP\n".to_owned())).collect();
+    marks.extend(list.iter().map(|(tick, value)| (*tick, format!("{INDENT}CUE {value}\n"))));
+    marks.extend(looped.iter().map(|looped| (looped.end, String::new())));
+    marks.sort_by_key(|(tick, _)| *tick);
+    let (mut text, mut now) = ("cues {\n".to_owned(), 0);
+    for (tick, line) in marks {
+        if tick > now {
+            text += &format!("{INDENT}HOLD {}\n", tick - now);
+        }
+        (text, now) = (text + &line, tick);
+    }
+    text + "}\n"
 }
 
 fn routine(block: &Block, body: impl Fn() -> String) -> Option<String> {
