@@ -126,6 +126,8 @@ def check_other_files(folder: Path) -> None:
     song = folder / "song.ttt"
     shutil.copy(files(CORPUS / "generated", "*.ttt", 1)[0], song)
     check_same_rom_as_the_command(folder, 'import "song.ttt" tv pal60', song, "--tv", "pal60")
+    tune = Path(shutil.copy(ROOT / "vcsnd-import" / "tests" / "fixtures" / "tune.mid", folder))
+    check_same_rom_as_the_command(folder, 'import "tune.mid"', tune)
     vcsnd("export", song, "--format", "bytecode", "-o", folder)
     check_same_rom_as_the_command(folder, 'file "vcsnd.vcsb"', folder / "vcsnd.vcsb")
 

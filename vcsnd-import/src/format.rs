@@ -34,9 +34,11 @@ pub(crate) enum Format {
 impl Format {
     /// `text` is `bytes`, decoded.
     pub fn of(bytes: &[u8], text: &str) -> Result<Format, Remark> {
-        let is_binary = text.contains('\0') || text.matches(char::REPLACEMENT_CHARACTER).count() > bytes.len() / 4;
+        let is_binary =
+            text.contains(['\0', '\u{FFFF}']) || text.matches(char::REPLACEMENT_CHARACTER).count() > bytes.len() / 4;
         // As much as a program may have is enough to tell.
         let head = &text[..text.floor_char_boundary(basic::MAX_PROGRAM_BYTES)];
+        let sfx_tables = sfx_asm::count_tables(head);
         if bytes.starts_with(b"MThd") || bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"RMID") {
             Ok(Format::Midi)
         } else if let Some(refusal) = other(bytes).filter(|_| is_binary) {
@@ -47,11 +49,9 @@ impl Format {
             Err(Place::File.remark("the file is empty"))
         } else if text.trim_start().starts_with('{') {
             Ok(Format::TiaTracker)
-        } else if let Some(header) =
-            trace::Header::find(text).filter(|_| !basic::has_end(head) && !sfx_asm::has_tables(head))
-        {
+        } else if let Some(header) = trace::Header::find(text).filter(|_| !basic::has_end(head) && sfx_tables == 0) {
             Ok(Format::Trace(header))
-        } else if sfx_asm::has_tables(head) {
+        } else if sfx_tables == 2 || sfx_tables == 1 && !basic::has_table(head) {
             Ok(Format::SfxAsm)
         } else if basic::has_table(head) {
             Ok(Format::Basic)

@@ -14,6 +14,7 @@ mod cartridge;
 mod columns;
 mod format;
 mod input;
+mod midi;
 mod options;
 mod remark;
 mod sfx_asm;
@@ -35,7 +36,7 @@ use vcsnd_lang::{Sources, compile};
 
 /// Whether a file of this name is imported when it is given in place of source.
 pub fn is_foreign(path: &Path) -> bool {
-    const EXTENSIONS: &[&str] = &["ttt", "bas", "csv"];
+    const EXTENSIONS: &[&str] = &["ttt", "bas", "csv", "mid", "midi", "kar", "a26"];
     path.extension().is_some_and(|own| EXTENSIONS.iter().any(|foreign| own.eq_ignore_ascii_case(foreign)))
 }
 
@@ -93,7 +94,7 @@ fn convert(
     bytes: &[u8],
     options: &Options,
     warnings: &mut Vec<Remark>,
-    _notes: &mut Vec<String>,
+    notes: &mut Vec<String>,
 ) -> Result<String, Remark> {
     if bytes.len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;
@@ -112,7 +113,7 @@ fn convert(
         Format::Trace(header) => trace::import(&input, &header, warnings),
         Format::Basic => basic::import(&input, warnings),
         Format::SfxAsm => sfx_asm::import(&input, warnings),
-        Format::Midi => Err(Place::File.remark("this is a MIDI file, a format that vcsnd does not read")),
+        Format::Midi => midi::import(&input, warnings, notes),
         Format::Cartridge => cartridge::import(&input, warnings),
     }
 }

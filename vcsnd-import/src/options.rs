@@ -112,7 +112,7 @@ const CONTROLS: [(&str, Port, u8); 15] = [
     ("fire2", Port::Buttons, 0x02),
 ];
 
-/// A switch or a joystick that is held for some frames, counted from 0 at power-on.
+/// A switch or a joystick that is held for some frames, counted from 0 at the first VSYNC.
 ///
 /// It is parsed from `fire@60-90`, or from `reset@60`, which holds it for five frames.
 #[derive(Clone, Debug, PartialEq, Eq)]

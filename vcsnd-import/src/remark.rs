@@ -17,6 +17,8 @@ pub enum Place {
     },
     /// A value in a JSON document, by its path: `patterns[2].notes[5]`, say.
     Json(String),
+    /// A byte of a binary file, counted from 0.
+    Byte(usize),
 }
 
 impl Place {
@@ -53,12 +55,13 @@ impl Remark {
         self
     }
 
-    /// Its place as `FILE:LINE:COLUMN`, as `FILE: PATH`, or as `FILE` alone.
+    /// Its place as `FILE:LINE:COLUMN`, as `FILE: PATH`, as `FILE: byte N`, or as `FILE` alone.
     pub fn location(&self, file_name: &str) -> String {
         match &self.place {
             Place::File => file_name.to_owned(),
             Place::Text { line, column } => format!("{file_name}:{line}:{column}"),
             Place::Json(path) => format!("{file_name}: {path}"),
+            Place::Byte(offset) => format!("{file_name}: byte {offset}"),
         }
     }
 }

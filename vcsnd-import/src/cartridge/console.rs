@@ -33,6 +33,7 @@ pub(super) struct Console<'i> {
 }
 
 impl<'i> Console<'i> {
+    /// Switches on, and runs to the end of the first VSYNC, where frame 0 starts.
     pub fn new(image: &'i [u8]) -> Result<Console<'i>, Remark> {
         let mut board = Board::new(image, schemes::of(image)?);
         let mut foreign = vec![None; image.len()];
@@ -45,7 +46,12 @@ impl<'i> Console<'i> {
         }
         let mut cpu = CPU::new(board, Nmos6502);
         cpu.registers.program_counter = start;
-        Ok(Console { cpu, foreign, frame: 0, frames_without_vsync: 0 })
+        let mut console = Console { cpu, foreign, frame: 0, frames_without_vsync: 0 };
+        console.frame(&[])?;
+        while console.frames_without_vsync > 0 {
+            console.frame(&[])?;
+        }
+        Ok(Console { frame: 0, ..console })
     }
 
     /// A hash of the state between frames, unless the last one had no VSYNC.

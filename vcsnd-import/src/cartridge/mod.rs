@@ -18,6 +18,8 @@ use vcsnd_core::{Frame, Tv};
 /// Unless told otherwise, it listens for six minutes at most, and gives up after a minute of silence.
 const USUAL_FRAMES: u32 = 21_600;
 const LONG_SILENCE: u32 = 3600;
+/// A shorter silence at the end may be only a rest.
+const ENDING_SILENCE: usize = 30;
 /// An NTSC frame has 262 lines, and a PAL one 312.
 const MOST_NTSC_LINES: u64 = 287;
 /// A player writes each volume once or twice in a frame, and a sample on most lines.
@@ -92,7 +94,10 @@ pub(crate) fn import(input: &Input<'_>, warnings: &mut Vec<Remark>) -> Result<St
         loop_start.is_some() || repeat.matched >= repeat.period && repeat.matched >= SURE_REPEAT.min(frames.len() / 3)
     };
     let repeat = Repeat::find(&frames).filter(is_sure);
-    if repeat.is_none() && !frames.last().is_some_and(is_silent) {
+    // Frames that the user has counted out are given back exactly.
+    let may_be_loose = input.options.frames.is_none() && heard == USUAL_FRAMES as usize;
+    let repeat = repeat.or_else(|| may_be_loose.then(|| Repeat::find_loosely(&frames, warnings))?);
+    if repeat.is_none() && !frames.iter().rev().take(ENDING_SILENCE).all(is_silent) && loop_start.is_none() {
         let message = format!("the sound neither repeats nor ends in {heard} frames, so it is cut off there");
         warnings.push(Place::File.remark(message).help("to find a loop, listen to it twice over with `--frames`"));
     }

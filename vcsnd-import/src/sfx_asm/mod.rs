@@ -19,9 +19,11 @@ const TABLES: [&str; 2] = ["SFX_F", "SFX_CV"];
 const MAX_TABLE_BYTES: usize = 256;
 const MAX_SOURCE_BYTES: usize = 2 << 20;
 
-pub(crate) fn has_tables(text: &str) -> bool {
-    let is_table = |line: Vec<Word>| split(&line).0.is_some_and(|label| label.is_any(&TABLES));
-    text.to_ascii_uppercase().contains("SFX_") && lines(text).any(is_table)
+/// How many of the two tables the text has a label for.
+pub(crate) fn count_tables(text: &str) -> usize {
+    let upper = text.to_ascii_uppercase();
+    let has_label = |name: &str| lines(text).any(|line| split(&line).0.is_some_and(|label| label.is(name)));
+    TABLES.into_iter().filter(|name| upper.contains(name) && has_label(name)).count()
 }
 
 /// Where each of the two tables starts, and their length.

@@ -38,6 +38,11 @@ pub(crate) fn import(input: &Input<'_>, header: &Header, warnings: &mut Vec<Rema
 
 fn repeat(frames: &[Frame], warnings: &mut Vec<Remark>) -> Option<Repeat> {
     let repeat = Repeat::find(frames).filter(|repeat| repeat.matched >= repeat.period.min(SHORTEST_PART_OF_TURN));
+    if repeat.is_none_or(|repeat| repeat.matched < repeat.period)
+        && let Some(loose) = Repeat::find_loosely(frames, warnings)
+    {
+        return Some(loose);
+    }
     let message = match &repeat {
         None => "the trace does not repeat, so the song ends".to_owned(),
         Some(Repeat { period, matched, .. }) if matched < period => {

@@ -91,7 +91,7 @@ impl Row {
                 Column::Frames if self.number > 999 && ungrouped(cell) == Some(self.number) => {}
                 Column::Frames => self.number = number(cell).ok_or_else(|| fault("frame", "frame's number"))?,
                 Column::Register(register, channel) => {
-                    let max = register.max_value().into();
+                    let max = u32::from(register.max_value());
                     let value = number(cell).filter(|value| *value <= max);
                     let value =
                         value.ok_or_else(|| fault(&column.to_string(), &format!("whole number from 0 to {max}")))?;

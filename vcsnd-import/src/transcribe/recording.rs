@@ -1,5 +1,6 @@
 //! Frames of register values, and the search for where they start to repeat.
 
+use crate::remark::{Place, Remark};
 use vcsnd_core::Frame;
 
 pub(crate) fn is_silent(frame: &Frame) -> bool {
@@ -36,6 +37,39 @@ impl Repeat {
         let (period, &matched) = matched.iter().enumerate().rev().max_by_key(|(_, matched)| **matched)?;
         let is_heard = !reversed[..matched].iter().all(is_silent);
         is_heard.then(|| Repeat { start: frames.len() - matched - period, period, matched })
+    }
+
+    /// The shortest whole repeat of the last third or more in which each note may come a frame late. A tempo in beats a
+    /// minute gives those, since its loop is no whole number of frames.
+    pub fn find_loosely(frames: &[Frame], warnings: &mut Vec<Remark>) -> Option<Repeat> {
+        const SHORTEST: usize = 60;
+        const MAX_COMPARISONS: usize = 20_000_000;
+        let frames: Vec<Frame> = frames.iter().map(|frame| frame.map(|it| it.audible())).collect();
+        let mut comparisons = 0;
+        let (period, matched) = (SHORTEST..frames.len() / 2).find_map(|period| {
+            // A note that is a frame longer ends on a value that the other turn lacks, so one frame alone may differ.
+            let differs = |at: usize, channel: usize| {
+                (0..2).all(|late| frames[at][channel] != frames[at - period - late][channel])
+            };
+            let agrees = |at: &usize| !(0..2).any(|channel| differs(*at, channel) && differs(at - 1, channel));
+            let matched =
+                (period + 2..frames.len()).rev().take(MAX_COMPARISONS - comparisons).take_while(agrees).count();
+            comparisons += matched;
+            (matched + 2 >= period.max(frames.len() / 3)).then_some((period, matched + 2))
+        })?;
+        let first = frames.len() - matched - period;
+        let exact =
+            |period: &usize| (first + period..frames.len()).filter(|at| frames[*at] == frames[at - period]).count();
+        let period = std::cmp::max_by_key(period + 1, period, exact);
+        // The loop is joined where the two turns are in step.
+        let start = (first..frames.len().checked_sub(period + 8)?)
+            .find(|at| frames[*at..][..8] == frames[at + period..][..8])?;
+        frames[start..].iter().find(|frame| !is_silent(frame))?;
+        let message = format!(
+            "the turns of the loop differ by a frame here and there, so the first, of {period} frames, stands for all"
+        );
+        warnings.push(Place::File.remark(message));
+        Some(Repeat { start, period, matched })
     }
 }
 

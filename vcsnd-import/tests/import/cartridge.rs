@@ -79,7 +79,7 @@ fn a_control_can_be_pressed_and_frames_skipped() {
 #[test]
 fn a_sound_that_has_not_repeated_is_cut_off_with_a_warning() {
     let imported = with(|options| options.frames = Some(6), &bank(&[frame(2), TUNE.to_vec()].concat(), 4096)).unwrap();
-    assert_eq!(heard(&imported), tune(5));
+    assert_eq!(heard(&imported), tune(6));
     assert_eq!(warnings(&imported), ["in: the sound neither repeats nor ends in 6 frames, so it is cut off there"]);
 }
 

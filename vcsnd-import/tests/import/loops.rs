@@ -74,6 +74,20 @@ fn a_trace_that_does_not_repeat_whole_draws_a_warning() {
 }
 
 #[test]
+fn a_loop_that_is_no_whole_number_of_frames_is_found_with_a_warning() {
+    let source = "song s { tempo 131 bpm  instrument i { wave 12  volume 15..=1 }  drum d { wave 8  pitch 3  volume 9 4 }
+        loop { channel 0 { i C4 E4 A4 . C5:2 A4 E4 D4:4 F4:2 C4:2  C4 E4 A4 . C5:2 A4 E4 F4:8 }  channel 1 { d . d d } } }";
+    let mut original = imported(TRACE, "");
+    original.source = source.to_owned();
+    let rows = first_frames(&original, 700).remove(0);
+    let imported = looping(&rows);
+    // 8 beats at 131 bpm are 219.6 frames.
+    assert!(warnings(&imported)[0].ends_with("so the first, of 220 frames, stands for all"), "{:?}", imported.warnings);
+    let heard = first_frames(&imported, 2420).remove(0);
+    assert!(heard[..220] == rows[..220] && heard[220..440] == heard[2200..]);
+}
+
+#[test]
 fn a_trace_can_state_its_tick_rate() {
     let ticks = held(&[1, 2, 3, 4].map(|audf| ([4, audf, 8], 1)));
     let with_title = |title: &str| imported(format!("{title}\n{}", csv(&ticks)), "");

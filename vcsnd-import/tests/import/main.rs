@@ -5,6 +5,7 @@ mod cartridge;
 mod cases;
 mod damage;
 mod loops;
+mod midi;
 mod players;
 mod sfx7800;
 mod sfx_asm;

@@ -10,6 +10,7 @@ fn game(init: &str, frame: &str, rest: &str) -> String {
         "dim ticks = t / @start / ticks = 0 : lives = 96 / {init} / @main / ticks = ticks + 1 / \
          if joy0left then player0x = player0x - 1 : goto moved / if joy0right then player0x = player0x + 1 / @moved / \
          if collision(player0,ball) then AUDC0 = 8 : AUDV0 = 15 : goto dead / if switchreset then goto start / \
+         temp4 = 0 : temp5 = 9 / if temp4 = 0 then player0: / %0110 / @end / on temp5 goto on0 on1 / @on0 / @on1 / \
          {frame} / drawscreen / goto main / \
          @dead / lives = lives - 32 : if lives < 32 then goto start / goto main / {rest}"
     );
@@ -93,6 +94,7 @@ fn a_frame_counter_may_time_the_notes_or_index_them() {
     for frame in [
         "temp1 = ticks & 3 : if temp1 then goto skip / AUDF0 = scale[n] : n = (n + 1) & 3 / @skip",
         "AUDF0 = scale[n] / w = w + 1 : if w = 4 then w = 0 : n = n + 1 / if n = 4 then n = 0",
+        "dim put = w005 / dim get = r005 / temp1 = get/4 : AUDF0 = scale[temp1] : put = (get + 1) & 15",
         "temp1 = clock/4 : temp1 = temp1 & 3 : AUDF0 = scale[temp1] : clock = clock + 1",
     ] {
         assert_eq!(played(&game("AUDC0 = 4 : AUDV0 = 8", frame, "data scale / 9, 8, 7, 6 / end")), expected, "{frame}");
@@ -207,4 +209,24 @@ fn a_player_that_leaves_its_table_or_part_of_it_draws_a_warning() {
     assert_eq!(with_limit(5), "");
     assert!(with_limit(9).ends_with("the player reads past the end of `run`, so the sound ends there"));
     assert!(with_limit(2).ends_with("the player never reads 3 values of `run`, from here on"));
+}
+
+#[test]
+fn rows_may_be_read_through_temporary_variables() {
+    let frame = "if joy0fire then at = 0 / if joy0up then at = 5 / if at = 255 then goto skip / \
+                 if all[at] = 255 then at = 255 : AUDV0 = 0 : goto skip / temp4 = at + 1 / \
+                 AUDV0 = all[at] : AUDF0 = all[temp4] / at = at + 2 / @skip";
+    let program = game("AUDC0 = 4 : at = 255", frame, "data all / 9, 1, 8, 2, 255 / 7, 3, 255 / 6, 4, 5, 5, 255 / end");
+    let heard: Vec<_> = sounds(&imported(program, "")).into_iter().map(|(_, rows)| rows).collect();
+    let rows = |rows: &[(u8, u8)]| rows.iter().map(|&(audv, audf)| [4, audf, audv, 0, 0, 0]).collect::<Vec<_>>();
+    assert_eq!(heard, [rows(&[(9, 1), (8, 2)]), rows(&[(7, 3)]), rows(&[(6, 4), (5, 5)])]);
+}
+
+#[test]
+fn rows_may_differ_in_length_and_a_tune_may_repeat_a_number_of_times() {
+    let frame = "if !playing then goto skip / if wait then wait = wait - 1 : goto skip / \
+                 if air[n] = 255 then n = 0 : turns = turns + 1 : if turns = 2 then playing = 0 : AUDV0 = 0 : goto skip / \
+                 temp1 = air[n] : n = n + 1 : AUDV0 = temp1 / if temp1 then AUDF0 = air[n] : n = n + 1 / wait = 1 / @skip";
+    let program = game("AUDC0 = 4 : turns = 0 : playing = 1", frame, "data air / 8, 10 / 0 / 8, 12 / 255 / end");
+    assert_eq!(played(&program), [pitches(4, 8, &[(10, 2), (255, 2), (12, 2)]).repeat(2)]);
 }

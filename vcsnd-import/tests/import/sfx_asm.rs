@@ -60,3 +60,8 @@ fn damaged_tables_are_refused_at_their_fault() {
         assert!(refusal.contains(expected), "{refusal}");
     }
 }
+
+#[test]
+fn a_basic_program_may_have_a_label_called_sfx_f() {
+    assert_eq!(sounds(&imported(format!("sfx_f\n{BATARI}"), "")).len(), 2);
+}

@@ -2,13 +2,20 @@
 
 use super::values;
 use clap::Args;
-use vcsnd_import::{Options, Press, TickRate};
+use vcsnd_import::{Bars, Options, Press, TickRate};
 
 #[derive(Args)]
 pub struct ImportOptions {
-    /// Make the result repeat: a trace from where it starts to repeat, a table with --columns from its start
+    /// Make the result repeat: a trace from where it starts to repeat, a MIDI file or a table with --columns from its start
     #[arg(long = "loop")]
     loops: bool,
+
+    /// The tracks to take notes from, by their numbers in the import's list, separated by commas [default: all]
+    #[arg(long, value_name = "NUMBERS", value_delimiter = ',', help_heading = "MIDI files")]
+    tracks: Vec<usize>,
+    /// The bars to import, counted from 1 [default: all]
+    #[arg(long, value_name = "FIRST-LAST", help_heading = "MIDI files")]
+    bars: Option<Bars>,
 
     /// The tables to import, separated by commas [default: all that hold sound]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "BASIC programs")]
@@ -35,6 +42,8 @@ pub struct ImportOptions {
 impl ImportOptions {
     pub fn add_to(&self, options: &mut Options) {
         options.loops = self.loops;
+        options.tracks.clone_from(&self.tracks);
+        options.bars.clone_from(&self.bars);
         options.tables.clone_from(&self.tables);
         options.end_mark = self.end_mark;
         options.tick_rate = self.tick_rate;

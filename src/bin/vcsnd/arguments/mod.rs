@@ -125,10 +125,11 @@ pub struct Export {
     pub placement: Placement,
 }
 
-/// Turn a TIATracker song, BASIC or sfx.asm sound tables, a cartridge image or a trace in CSV into source
+/// Turn a TIATracker song, a MIDI file, BASIC or sfx.asm sound tables, a cartridge image or a trace in CSV into source
 #[derive(Args)]
 #[command(after_help = examples! {
     "A TIATracker song": "import theme.ttt -o theme.vcsnd",
+    "The first 16 bars of two tracks of a MIDI file": "import march.mid --tracks 1,3 --bars 1-16 -o march.vcsnd",
     "batari Basic tables whose rows start with the pitch": "import game.bas --columns audf,audc,audv,frames -o game.vcsnd",
     "What a cartridge plays once its game is started": "import game.a26 --press reset@60 --skip 70 -o level.vcsnd",
 })]

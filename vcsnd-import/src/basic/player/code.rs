@@ -104,6 +104,11 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Whether it is one of `temp1` to `temp6`, which serve many unrelated ends within a frame.
+    pub fn is_temporary(&self, variable: Variable) -> bool {
+        self.names[variable].strip_prefix("temp").is_some_and(|number| number.parse::<u8>().is_ok())
+    }
+
     /// Where the stand-in main loop starts.
     pub fn idle(&self) -> Address {
         self.statements.len() - 2

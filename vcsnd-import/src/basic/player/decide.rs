@@ -19,7 +19,8 @@ impl Machine<'_> {
         let is_new = !self.decided.contains_key(&position.at);
         if is_new {
             self.analysis.budget.spend(100);
-            let is_counter = |it: &Variable| self.analysis.flow.is_counter[*it] && route.player_variables.contains(it);
+            let is_players = |it: &Variable| route.player_variables.contains(it) || self.start.guesses.contains_key(it);
+            let is_counter = |it: &Variable| self.analysis.flow.is_counter[*it] && is_players(it);
             let counters = statement.term().into_iter().flat_map(Term::variables).filter(is_counter).collect();
             self.decided.insert(position.at, Branch { working_side: route.working_side(position), counters });
             self.has_strayed = true;

@@ -15,7 +15,7 @@ pub(super) struct Usage {
     pub reads: BTreeSet<Address>,
     /// The statements that write those values to a register.
     pub writes: BTreeSet<Address>,
-    /// The variables that say where it is read.
+    /// The variables that say where it is read, other than temporary ones.
     pub cursors: BTreeSet<Variable>,
 }
 
@@ -69,34 +69,40 @@ impl Flow {
     }
 
     fn follow(&mut self, code: &Code, graph: &Graph, write: Address, term: &Term, budget: &Budget) {
-        // Each term is wanted as it is just before its statement, and directly or as an index.
-        let mut terms = vec![(write, term, true)];
+        // Each term is wanted as it is just before its statement, for the register or as an index into a table.
+        let mut terms = vec![(write, term, None)];
         let mut searched = HashSet::new();
-        while let Some((at, term, is_direct)) = terms.pop() {
+        while let Some((at, term, index_of)) = terms.pop() {
             for table in self.tables_read(term).into_iter().take_while(|_| budget.spend(8)) {
                 let usage = &mut self.usages[table];
-                usage.is_direct |= is_direct;
+                usage.is_direct |= index_of.is_none();
                 usage.reads.insert(at);
                 usage.writes.insert(write);
-                usage.cursors.extend(term.variables());
+                if let Term::Next(pointer, _) = term {
+                    usage.cursors.insert(*pointer);
+                }
             }
             match term {
-                Term::Binary(_, operands) => terms.extend(operands.iter().map(|operand| (at, operand, is_direct))),
-                Term::Index(_, index) => terms.push((at, index, false)),
-                // A table that only sets a cursor says where sounds start, and is no sound itself.
-                Term::Variable(variable)
-                    if is_direct || !self.is_counter[*variable] || code.names[*variable].starts_with("temp") =>
-                {
+                Term::Binary(_, operands) => terms.extend(operands.iter().map(|operand| (at, operand, index_of))),
+                Term::Index(table, index) => terms.push((at, index, Some(*table))),
+                Term::Variable(variable) => {
+                    if let Some(table) = index_of.filter(|_| !code.is_temporary(*variable)) {
+                        self.usages[table].cursors.insert(*variable);
+                        // A table that only sets a cursor says where sounds start, and is no sound itself.
+                        if self.is_counter[*variable] {
+                            continue;
+                        }
+                    }
                     let mut waiting = vec![at];
                     while let Some(after) = waiting.pop().filter(|_| budget.spend(4)) {
                         for &(before, edge) in &graph.predecessors[after] {
                             let statement = &code.statements[before];
                             let skips_call = edge == Edge::Local && matches!(statement, Statement::Gosub(_));
-                            if skips_call || !searched.insert((before, *variable, is_direct)) {
+                            if skips_call || !searched.insert((before, *variable, index_of)) {
                                 continue;
                             }
                             match statement.term().filter(|_| statement.target() == Some(*variable)) {
-                                Some(term) => terms.push((before, term, is_direct)),
+                                Some(term) => terms.push((before, term, index_of)),
                                 None => waiting.push(before),
                             }
                         }

@@ -14,10 +14,14 @@ const NESTING: usize = 3;
 pub(super) struct Budget(Cell<usize>);
 
 impl Budget {
-    pub const STEPS: usize = 40_000_000;
+    pub const STEPS: usize = 100_000_000;
 
     pub fn new() -> Budget {
         Budget(Cell::new(Budget::STEPS))
+    }
+
+    pub fn left(&self) -> usize {
+        self.0.get()
     }
 
     /// Returns whether any is left.

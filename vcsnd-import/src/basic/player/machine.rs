@@ -64,7 +64,7 @@ pub(super) struct Machine<'m> {
     pub analysis: &'m Analysis,
     tables: &'m [Table<'m>],
     pub route: &'m Route<'m>,
-    start: &'m Start,
+    pub start: &'m Start,
     table: usize,
     pub position: Position,
     pub values: Vec<Value>,
@@ -187,7 +187,7 @@ impl<'m> Machine<'m> {
         let usages = &self.analysis.flow.usages;
         match *statement {
             Statement::Assign(variable, Term::Number(_)) | Statement::Point(variable, _)
-                if self.has_strayed && self.log.has_started() && usages[self.table].cursors.contains(&variable) =>
+                if self.has_strayed && self.log.rows() > 1 && usages[self.table].cursors.contains(&variable) =>
             {
                 return Err(Stop::Ended);
             }
@@ -222,7 +222,9 @@ impl<'m> Machine<'m> {
         let value = statement.term().map_or(Ok(Value::unknown(Origin::Input)), |term| self.evaluate(term))?;
         match (statement, value.truth(), value.known()) {
             (Statement::If(_, otherwise), Some(holds), _) => Ok(if holds { self.position.at + 1 } else { *otherwise }),
-            (Statement::Select(_, targets), _, Ok(case)) => targets.get(usize::from(case)).copied().ok_or(Stop::Ended),
+            (Statement::Select(_, targets), _, Ok(case)) if usize::from(case) < targets.len() => {
+                Ok(targets[usize::from(case)])
+            }
             _ if value.origin == Origin::PastEnd => Err(Stop::PastEnd),
             _ => self.decide(statement, value),
         }
@@ -268,8 +270,11 @@ impl<'m> Machine<'m> {
         let (usage, own) = (&usages[table], &usages[self.table]);
         if !usage.writes.is_empty() {
             // Another sound's player may have been started on the way. It is left out unless this sound needs it.
-            let is_foreign =
-                |cursor: &Variable| !own.cursors.contains(cursor) && !self.start.guesses.contains_key(cursor);
+            let is_foreign = |cursor: &Variable| {
+                usage.cursors.contains(cursor)
+                    && !own.cursors.contains(cursor)
+                    && !self.start.guesses.contains_key(cursor)
+            };
             if let Some(cursor) = term.variables().find(is_foreign).filter(|_| usage.writes.is_disjoint(&own.writes)) {
                 return Value::unknown(Origin::Start(cursor));
             }

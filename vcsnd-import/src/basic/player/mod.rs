@@ -68,7 +68,7 @@ impl<'p, 'a> Players<'p, 'a> {
         let (code, budget) = (parse::parse(program)?, Budget::new());
         let graph = Graph::new(&code, &budget);
         let flow = Flow::new(&code, &graph, program.tables.len(), &budget);
-        if !budget.spend(0) {
+        if budget.left() == 0 {
             let message = format!("following the program's code takes more than the limit of {} steps", Budget::STEPS);
             return Err(Place::File.remark(message).help("copy the tables and their player to a file of their own"));
         }
@@ -135,7 +135,7 @@ impl<'p, 'a> Players<'p, 'a> {
         let sounds = route.and_then(|route| Search { analysis, tables, table: number, route }.performances(warnings));
         let sounds = sounds.map_err(|why| {
             let limit = format!("the program's players take more than the limit of {} steps", Budget::STEPS);
-            let why = if analysis.budget.spend(0) { why } else { limit };
+            let why = if analysis.budget.left() > 0 { why } else { limit };
             let message = format!("{} holds sound, but {why}", quoted(table.name.text));
             table.name.place().remark(message).help(how_to_state(table))
         })?;

@@ -12,8 +12,6 @@ const MAX_STATEMENTS: usize = 100_000;
 const MAX_ALIASES: usize = 8;
 /// A `def` is a phrase such as `flags{3}`.
 const MAX_DEF_WORDS: usize = 16;
-/// Any other lone word after `then` is a label to go to.
-const COMMANDS: [&str; 6] = ["return", "drawscreen", "next", "pop", "reboot", "pfclear"];
 /// The starts of the names that read hardware.
 const INPUTS: [&str; 8] = ["rand", "joy0", "joy1", "switch", "SWCH", "INPT", "CX", "paddle"];
 
@@ -24,6 +22,7 @@ struct Parser<'p, 'a> {
     tables: HashMap<&'a str, usize>,
     /// From `dim`, and from `sdata`, whose name is another for its pointer.
     aliases: HashMap<&'a str, String>,
+    /// Every label is here from the start, which tells `then done` from `then return` and `then player0:`.
     labels: HashMap<&'a str, Address>,
     /// Each `Goto` or `Gosub` that waits for its label's address.
     jumps: Vec<(Address, &'a str)>,
@@ -38,7 +37,7 @@ pub(super) fn parse(program: &Program<'_>) -> Result<Code, Remark> {
         variables: HashMap::new(),
         tables: program.tables.iter().enumerate().map(|(number, table)| (table.name.text, number)).collect(),
         aliases: HashMap::new(),
-        labels: HashMap::new(),
+        labels: program.code.iter().filter_map(|line| Some((line.label?.text, 0))).collect(),
         jumps: Vec::new(),
         loops: Vec::new(),
     };
@@ -59,7 +58,7 @@ pub(super) fn parse(program: &Program<'_>) -> Result<Code, Remark> {
     }
     for line in &program.code {
         if let Some(label) = line.label {
-            parser.labels.entry(label.text).or_insert(parser.code.statements.len());
+            parser.labels.insert(label.text, parser.here());
         }
         let expanded =
             line.words.iter().map(|word| phrases.get(word.text).copied().unwrap_or(std::slice::from_ref(word)));
@@ -127,7 +126,10 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn variable(&mut self, name: &str) -> Variable {
-        self.numbered(self.storage(name).to_owned(), name)
+        // A byte of the Superchip is written as `w010` and read as `r010`.
+        let storage = self.storage(name);
+        let superchip = storage.strip_prefix('w').filter(|number| number.len() == 3 && number.parse::<u8>().is_ok());
+        self.numbered(superchip.map_or(storage.to_owned(), |number| format!("r{number}")), name)
     }
 
     /// A pointer has two bytes, and is kept apart from the variable at its first.
@@ -155,7 +157,7 @@ impl<'a> Parser<'_, 'a> {
             let length = words.iter().position(|word| word.is_any(&[":", "else", "if"])).unwrap_or(words.len());
             let (statement, rest) = words.split_at(length);
             match *statement {
-                [label] if is_clause && !label.is_any(&COMMANDS) => self.jump(*first, label),
+                [label] if is_clause && self.labels.contains_key(label.text) => self.jump(*first, label),
                 _ => self.statement(statement),
             }
             words = rest;

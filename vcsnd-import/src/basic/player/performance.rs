@@ -9,6 +9,7 @@ use vcsnd_core::{Channel, Frame};
 #[derive(Debug)]
 pub(super) struct Performance {
     pub recording: Recording,
+    /// Those on which it is heard.
     pub channels: Vec<Channel>,
     /// The offset of the first read.
     pub first: usize,
@@ -30,7 +31,7 @@ impl Performance {
     }
 
     pub fn is_audible(&self) -> bool {
-        self.recording.frames.iter().flatten().any(|registers| registers.audv > 0)
+        !self.channels.is_empty()
     }
 
     pub fn sound(self) -> Sound {
@@ -72,6 +73,10 @@ impl Log {
 
     pub fn frames(&self) -> usize {
         self.frames.len()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.row_starts.len()
     }
 
     pub fn is_full(&self) -> bool {
@@ -139,21 +144,23 @@ impl Log {
         // What is read past the end of a table is no row.
         let mut row_starts = self.row_starts.iter().copied().filter(|frame| !is_past_end || *frame < frames.len());
         let last_row = row_starts.next_back().unwrap_or(0);
-        let end = if still_sounds && self.last_write >= last_row { frames.len() } else { last_row.max(last_change) };
+        let lacks_end_mark = still_sounds && self.last_write >= last_row;
+        let end = if lacks_end_mark { frames.len() } else { last_row.max(last_change) };
         self.next = self.next.max(self.this_frame.map_or(0, |(lowest, _)| lowest + 1));
         let recording = Recording { frames: frames[..end].to_vec(), loop_start: None };
-        self.performance(recording, is_past_end && still_sounds)
+        self.performance(recording, is_past_end && lacks_end_mark)
     }
 
     fn performance(self, recording: Recording, overruns: bool) -> Performance {
         let own = self.places.iter().filter(|(table, _)| *table == self.table);
+        let is_heard = |channel: &Channel| recording.frames.iter().any(|frame| frame[channel.index()].audv > 0);
         Performance {
+            channels: Channel::BOTH.into_iter().filter(is_heard).collect(),
             recording,
-            channels: Channel::BOTH.into_iter().filter(|channel| self.plays_on(*channel)).collect(),
             first: self.first.unwrap_or(0),
             next: self.next,
             offsets: own.map(|(_, offset)| *offset).collect(),
-            rows: self.row_starts.len(),
+            rows: self.rows(),
             tables: self.tables_played,
             overruns,
         }

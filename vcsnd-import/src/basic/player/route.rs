@@ -66,7 +66,7 @@ pub(super) struct Route<'r> {
     pub approach: BTreeSet<Address>,
     /// The statements from power-on to the player's read, in order.
     pub startup: Vec<Address>,
-    /// The cursors, and the variables that the approach tests.
+    /// The cursors, and the variables that decide whether the approach gets to the read.
     pub player_variables: BTreeSet<Variable>,
     /// The variables that are counted on the way from the read to the read.
     counted: BTreeSet<Variable>,
@@ -109,24 +109,27 @@ impl<'r> Route<'r> {
         let approach = walk(analysis, &to_read, &mut position, is_read)?;
         let startup = walk(analysis, &to_read, &mut Position::default(), is_read).unwrap_or_default();
 
-        let tested = approach.iter().map(|at| &code.statements[*at]).filter(|statement| statement.target().is_none());
-        let tested = tested.filter_map(Statement::term).flat_map(Term::variables);
-        let counted = departure.iter().chain(&approach).filter_map(|at| match code.statements[*at] {
+        let counted = departure.iter().chain(&approach).filter_map(|position| match code.statements[position.at] {
             Statement::Count(variable, _) => Some(variable),
             _ => None,
         });
-        Some(Route {
+        let mut route = Route {
             analysis,
             usage,
             lap: to_draw.from(read, &[]),
             to_read,
             to_draw,
             frame_start,
-            startup,
-            player_variables: tested.chain(usage.cursors.iter().copied()).collect(),
+            startup: startup.iter().map(|position| position.at).collect(),
+            player_variables: usage.cursors.clone(),
             counted: counted.collect(),
-            approach: approach.into_iter().collect(),
-        })
+            approach: approach.iter().map(|position| position.at).collect(),
+        };
+        let guards = approach.iter().filter(|position| route.guards_read(position));
+        let tested = guards.filter_map(|position| code.statements[position.at].term()).flat_map(Term::variables);
+        let tested: Vec<Variable> = tested.filter(|variable| !code.is_temporary(*variable)).collect();
+        route.player_variables.extend(tested);
+        Some(route)
     }
 
     /// The side to take at a branch whose condition is unknown. Until the sound `has_started`, all lead to the read.
@@ -138,6 +141,7 @@ impl<'r> Route<'r> {
     /// For a branch on the approach, the least that its other sides add to the way to the read.
     fn detour(&self, position: &Position) -> Option<u64> {
         self.approach.get(&position.at)?;
+        self.analysis.code.statements[position.at].term()?;
         let sides = self.analysis.graph.successors[position.at].iter();
         let mut costs: Vec<u64> = sides.map(|(side, _)| self.to_read.from(*side, &position.stack)).collect();
         costs.sort_unstable();
@@ -194,17 +198,17 @@ fn nearest(analysis: &Analysis, distances: &Distances, position: &Position) -> O
     sides.iter().map(|(side, _)| *side).min_by_key(|side| distances.from(*side, &position.stack))
 }
 
-/// Takes the cheapest side of every branch until it reaches a goal, and returns the statements on the way.
+/// Takes the cheapest side of every branch until it reaches a goal, and returns the positions on the way.
 fn walk(
     analysis: &Analysis,
     distances: &Distances,
     position: &mut Position,
     is_goal: impl Fn(&Address) -> bool,
-) -> Option<Vec<Address>> {
+) -> Option<Vec<Position>> {
     let statements = &analysis.code.statements;
     let mut passed = Vec::new();
     while !is_goal(&position.at) {
-        passed.push(position.at);
+        passed.push(position.clone());
         if passed.len() > 4 * statements.len() {
             return None;
         }

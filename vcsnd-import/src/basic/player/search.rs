@@ -14,6 +14,8 @@ use std::cmp::Reverse;
 use vcsnd_core::ir::TiaReg;
 
 const MAX_RUNS: usize = 100;
+/// Once a sound is found, a better start is looked for only until the table has taken this many steps.
+const PATIENCE: usize = 2_000_000;
 const MAX_GUESSES: usize = 12;
 /// A trigger sets a sound's variables within this many statements of each other.
 const NEIGHBOURS: usize = 12;
@@ -131,8 +133,12 @@ impl Search<'_> {
         let start = Start { position: self.route.frame_start.clone(), guesses: pointer.collect(), offset: None };
         let mut waiting = vec![Attempt { start, doubts: Vec::new() }];
         let (mut found, mut obstacle) = (Vec::new(), None);
+        let budget = &self.analysis.budget;
+        let impatient_at = budget.left().saturating_sub(PATIENCE);
         for _ in 0..MAX_RUNS {
-            let Some(mut attempt) = waiting.pop() else { break };
+            let Some(mut attempt) = waiting.pop().filter(|_| found.is_empty() || budget.left() > impatient_at) else {
+                break;
+            };
             let why = match self.run(&attempt.start) {
                 Ok(sound) if sound.rows == 0 => continue,
                 Ok(sound) => {
@@ -163,7 +169,10 @@ impl Search<'_> {
                     }
                     format!("nothing in the code gives {} a fixed value", quoted(&self.analysis.code.names[variable]))
                 }
-                Err(Stop::TooLong) => return Err("its player takes too long to end or to repeat".to_owned()),
+                Err(Stop::TooLong) => {
+                    waiting.clear();
+                    "its player takes too long to end or to repeat".to_owned()
+                }
                 Err(_) => {
                     "what it plays depends on `rand`, on the controls, or on code that vcsnd cannot follow".to_owned()
                 }
@@ -230,6 +239,8 @@ impl Search<'_> {
             .take_while(|_| self.analysis.budget.spend(self.route.startup.len()))
             .map(|(at, guess)| {
                 let (agreement, startup) = (agreement(at), self.route.startup.iter().rposition(|passed| *passed == at));
+                // Start-up code sets every variable to its idle value, which is no sign of another sound.
+                let agreement = if startup.is_some() { agreement.max(0) } else { agreement };
                 let rank = (Reverse(agreement), Reverse(startup), self.route.to_read.from(at, &[]));
                 (rank, Setting { at, guess, is_likely: agreement > 0 || startup.is_some() })
             })
