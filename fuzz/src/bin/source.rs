@@ -1,0 +1,7 @@
+//! The source language.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    vcsnd_fuzz::check_file(file);
+});

@@ -1,0 +1,7 @@
+//! Traces in CSV.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    vcsnd_fuzz::check_import(file, |options| options.loops = true);
+});
