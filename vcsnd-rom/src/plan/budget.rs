@@ -28,7 +28,7 @@ fn nearest_time(error: Diagnostic, module: &Module, amount: Option<Span>, cycles
 }
 
 fn nearest_ram(error: Diagnostic, ram: usize) -> Diagnostic {
-    let others = "or use fewer registers, inputs or optional calls";
+    let others = "or use one channel, or fewer registers, inputs or optional calls";
     error.help(format!("the nearest budget that can be met is {}; {others}", bytes(ram))).replace_with(ram.to_string())
 }
 

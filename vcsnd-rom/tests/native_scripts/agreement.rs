@@ -51,3 +51,12 @@ fn cartridges() {
         cartridge_agrees_with_model(&native(&source, optimize), seed, 60);
     }
 }
+
+#[test]
+fn every_layout_of_both_back_ends_serves_a_lone_channel() {
+    for (seed, mut rng) in seeds(12) {
+        let source = format!("script_channel {}\n{}", seed % 2, random::scripts(&mut rng));
+        let _witness = Witness(&source);
+        every_layout_agrees(&vcsnd_testkit::compile(&source, &Default::default()), seed, 150);
+    }
+}

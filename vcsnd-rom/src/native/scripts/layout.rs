@@ -82,6 +82,10 @@ impl<'a> Layout<'a> {
         });
         variables.extend(self.schedule.has_timer.then(|| TIMER.holds(channels, "frames until each script goes on")));
         variables.extend(self.schedule.scripts.memory.variables(self.context.program.module(), channels));
+        if self.idles_by_vector() {
+            // The last variable lies directly before `ACTIVE`.
+            variables.rotate_left(1);
+        }
         variables
     }
 

@@ -49,9 +49,10 @@ impl Turn<'_> {
         }
     }
 
+    /// Where [`ACTIVE`] is free, the vectors run on into it. A lone channel's has only its high byte there.
     pub fn vector(self) -> Ram {
         match (self.layout.idles_by_vector(), self.copy()) {
-            (true, 0) => ACTIVE,
+            (true, 0) if self.layout.context.script_channels == 2 => ACTIVE,
             (true, _) => VECTORS,
             (false, channel) => VECTORS + 2 * channel,
         }
