@@ -4,6 +4,8 @@
 //!
 //! Modules that are hidden from this documentation serve the other vcsnd crates and may change in any release.
 
+#![deny(missing_docs)]
+
 mod diagnostic;
 mod origin;
 mod program;
@@ -24,6 +26,7 @@ pub mod vm;
 #[doc(hidden)]
 pub use diagnostic::Lint;
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Severity};
+pub use ir::{Frame, Registers};
 #[doc(hidden)]
 pub use origin::{Origin, Quote};
 pub use program::Program;
@@ -33,4 +36,3 @@ pub use settings::{Backend, Call, CartridgeRam, CartridgeSize, Optimize, Setting
 pub use span::{FileId, Span};
 pub use units::{Channel, Cycles, InputId, OutputId, SoundId};
 pub use vm::Model;
-pub use vm::{Frame, Registers};

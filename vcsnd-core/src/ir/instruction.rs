@@ -159,3 +159,20 @@ impl Instr {
         matches!(self, Instr::Dect(_) | Instr::Zert(_) | Instr::Compare(..) | Instr::Flgt)
     }
 }
+
+/// How an instruction ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Exit {
+    /// The frame goes on at this instruction. An `ONGO` goes to one of its `GO`s.
+    To(Pc),
+    /// The frame ends, and the script resumes at this instruction: in the next frame, or when a `WAIT` is over.
+    Yield(Pc),
+    Stop,
+}
+
+/// One run of one instruction: the unit that has a cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step {
+    pub at: Pc,
+    pub exit: Exit,
+}

@@ -3,11 +3,13 @@
 mod instruction;
 pub mod mnemonic;
 mod print;
+mod registers;
 mod song;
 mod units;
 
-pub use instruction::{AluOp, Cond, Instr, Operand, Reg, Source, Target, TiaReg, Value};
+pub use instruction::{AluOp, Cond, Exit, Instr, Operand, Reg, Source, Step, Target, TiaReg, Value};
 pub use print::show;
+pub use registers::{Frame, Registers};
 pub use song::{Cell, Cues, Envelope, EnvelopeId, EnvelopeOrigin, Event, Pitch, Rate, Song, Ticks, Tone, Track};
 pub use units::Unit;
 

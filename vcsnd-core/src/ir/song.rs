@@ -3,7 +3,8 @@
 //! Tracks are flat: patterns, repeats and transposition are gone, and each back end finds the repetition
 //! that suits its own encoding.
 
-use crate::{Registers, Span};
+use super::Registers;
+use crate::Span;
 use std::num::NonZeroU8;
 use std::ops::Range;
 

@@ -3,8 +3,7 @@
 use super::lists::Lists;
 use super::{FrameCosts, WorstFrame};
 use crate::Cycles;
-use crate::ir::Pc;
-use crate::vm::Step;
+use crate::ir::{Pc, Step};
 
 /// The [`Frames::choices`] entry that offers nothing: the frame is over.
 pub const END: u32 = 0;

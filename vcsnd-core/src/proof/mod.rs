@@ -6,8 +6,7 @@ mod lists;
 pub use frames::{END, Frames, Opening};
 pub use lists::Lists;
 
-use crate::ir::Pc;
-use crate::vm::Step;
+use crate::ir::{Pc, Step};
 use crate::{Cycles, SoundId};
 
 /// What a back end charges for the parts of one channel's frame.

@@ -1,27 +1,10 @@
 //! One script, an instruction at a time.
 
-use crate::ir::{ExternId, Instr, Module, Operand, Pc, Reg, Source, Target, TiaReg, Value};
+use crate::ir::{Exit, ExternId, Instr, Module, Operand, Pc, Reg, Source, Step, Target, TiaReg, Value};
 use crate::{InputId, OutputId};
 
-/// How an instruction ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Exit {
-    /// The frame goes on at this instruction. An `ONGO` goes to one of its `GO`s.
-    To(Pc),
-    /// The frame ends, and the script resumes at this instruction: in the next frame, or when a `WAIT` is over.
-    Yield(Pc),
-    Stop,
-}
-
-/// One run of one instruction: the unit that has a cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Step {
-    pub at: Pc,
-    pub exit: Exit,
-}
-
 /// What an instruction does outside its script.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// The value is already cut to the register's width.
     Tia(TiaReg, u8),
