@@ -15,6 +15,7 @@ pub enum Severity {
 
 /// A kind of warning, which `allow NAME` silences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum Lint {
     Unreachable,
     Inaudible,
@@ -35,6 +36,7 @@ pub enum Lint {
     DottedRest,
 }
 
+#[doc(hidden)]
 impl Lint {
     pub const NAMES: &[(Lint, &str)] = &[
         (Lint::Unreachable, "unreachable"),

@@ -16,6 +16,7 @@ pub trait Quote: Any + Send + Sync + RefUnwindSafe {
 #[derive(Clone, Default)]
 pub struct Origin(Option<Arc<dyn Quote>>);
 
+#[doc(hidden)]
 impl Origin {
     pub fn new(source: impl Quote) -> Origin {
         Origin(Some(Arc::new(source)))
