@@ -129,6 +129,13 @@ pub struct ScriptTiming {
     pub stack: usize,
 }
 
+impl ScriptTiming {
+    /// See [`by_cover`](Self::by_cover).
+    pub fn worst_covering(&self) -> [Cycles; 4] {
+        self.by_cover.unwrap_or([self.worst; 4])
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct ScriptCost {
     /// With this script on either channel, and the other idle.

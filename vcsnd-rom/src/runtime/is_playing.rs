@@ -4,8 +4,8 @@ use super::numbers::Numbers;
 use super::play::TAGS;
 use super::ranks::{Ranking, Source};
 use super::{Contents, Engines, IS_PLAYING, Runtime, SONG_NUMBER};
-use crate::asm::{Code, Label, imm};
-use crate::engine::{ACTIVE, SongEngine, own};
+use crate::asm::{Code, Label, Mnemonic, imm};
+use crate::engine::{ACTIVE, SongEngine, SongPosition, own};
 use vcsnd_core::Call;
 
 const YES: Label = Label::new("entry_yes");
@@ -20,14 +20,15 @@ fn emit_answer(code: &mut Code, answer: Label) {
 
 impl Runtime<'_> {
     /// Whether nothing else tells which song plays.
-    pub(super) fn stores_song_number(&self, _engine: Option<&SongEngine>) -> bool {
-        self.has(Call::IsPlaying) && self.songs.len() > 1
+    pub(super) fn stores_song_number(&self, engine: Option<&SongEngine>) -> bool {
+        let is_told = !self.is_banked && engine.is_some_and(|engine| engine.position.is_some());
+        self.has(Call::IsPlaying) && self.songs.len() > 1 && !is_told
     }
 
     pub(super) fn emit_is_playing(
         &self,
         code: &mut Code,
-        _tables: &mut Code,
+        tables: &mut Code,
         contents: &Contents,
         engines: Engines<'_>,
     ) {
@@ -42,21 +43,27 @@ impl Runtime<'_> {
             emit_answer(code, NO);
         }
         if let Some(engine) = engines.songs {
-            code.label(ASK_SONG);
-            if self.stores_song_number(Some(engine)) {
-                if numbers.is_in_y() {
-                    code.cpy(SONG_NUMBER)
-                } else {
-                    code.cmp(SONG_NUMBER)
-                };
-                code.bne(NO);
-            }
-            code.append(&engine.is_playing).beq(NO);
+            self.emit_ask_song(code.label(ASK_SONG), tables, engine, numbers);
         }
         emit_answer(code, YES);
         if !self.has_scripts() {
             emit_answer(code, NO);
         }
+    }
+
+    /// Runs off its end if the song is playing.
+    fn emit_ask_song(&self, code: &mut Code, tables: &mut Code, engine: &SongEngine, numbers: Numbers<'_>) {
+        if self.stores_song_number(Some(engine)) {
+            code.emit(if numbers.is_in_y() { Mnemonic::Cpy } else { Mnemonic::Cmp }, SONG_NUMBER.into()).bne(NO);
+        } else if let Some(SongPosition { byte, ranges }) = engine.position.as_ref().filter(|_| self.songs.len() > 1) {
+            let [lowest, highest] = ["entry_song_lowest", "entry_song_highest"].map(Label::new);
+            tables.comment("The range that the player's place keeps to in each song.");
+            tables.label(lowest).data(ranges.iter().map(|range| *range.start()));
+            tables.label(highest).data(ranges.iter().map(|range| *range.end()));
+            numbers.emit_song_position(code);
+            code.lda(*byte).cmp(lowest.y()).bcc(NO).lda(highest.y()).cmp(*byte).bcc(NO);
+        }
+        code.append(&engine.is_playing).beq(NO);
     }
 
     /// Runs off its end if the script is not playing.

@@ -36,7 +36,7 @@ impl BankTiming {
         }
         let songs = match engines.songs {
             Some(engine) => {
-                let left = limit - overhead.around_all - scripts.worst;
+                let left = limit - overhead.around_all - scripts.worst_covering()[0];
                 SongTiming::new(watch, engine, contents.songs.len(), runtime.song_leave().label(), left)?
             }
             None => SongTiming::default(),
@@ -59,9 +59,11 @@ impl BankTiming {
         Some(BankTiming { overhead, scripts, songs, other_halves, calls, stack })
     }
 
-    /// An update, whatever is playing.
+    /// An update, whatever is playing. The scripts take longest where they cover the song, which is quickest there.
     pub fn worst(&self) -> Cycles {
-        self.overhead.around(self.scripts.worst + self.songs.worst(), self.scripts.worst)
+        let together = self.scripts.worst_covering().into_iter().zip(self.songs.worst_covered());
+        self.overhead
+            .around(together.map(|(scripts, song)| scripts + song).max().unwrap_or_default(), self.scripts.worst)
     }
 
     /// An update in which only `sound` plays, once.

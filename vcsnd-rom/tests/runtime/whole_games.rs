@@ -48,9 +48,6 @@ fn game(rng: &mut Rng) -> String {
         source.extend(channel.map(|channel| format!("{setting} {channel}\n")));
         channel
     });
-    if song_channel.or(script_channel).is_some() {
-        source += "backend bytecode\n";
-    }
     let banks: &[u8] = [&[][..], &[], &[], &[0, 1], &[0, 2, 5], &[1, 7, 12]][rng.usize(..6)];
     let priorities = [1, 2, 4, 12][rng.usize(..4)];
     // From one table of frames, past a table of timed rows, to streams.
@@ -109,6 +106,15 @@ fn priorities_and_is_playing_take_no_ram() {
         assert_eq!(ram(&program(&format!("{calls} {effects}"))), 2 * each_channel);
         assert_eq!(ram(&program(&format!("{calls} script_channel 1 {effects}"))), each_channel);
     }
+}
+
+#[test]
+fn a_song_tells_which_it_is_without_ram() {
+    let songs = include_str!("songs.vcsnd");
+    assert_eq!(
+        ram(&program(&format!("optimize ram  calls is_playing {songs}"))),
+        ram(&program(&format!("optimize ram {songs}")))
+    );
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl Effects<'_> {
                 code.dex().bpl(next);
             }
         }
-        self.context.leave.emit(&mut code);
+        self.context.leave.emit(&mut code).optimize(&[]);
         code
     }
 

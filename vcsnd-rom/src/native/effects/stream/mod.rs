@@ -1,18 +1,18 @@
 //! For more frames than a table holds: each channel reads its effect's [`chunks`] through a pointer.
 //!
-//! The pointers' low bytes lie just before [`ACTIVE`], which holds the high ones. The 6502 wants the two halves of a
-//! pointer side by side, so during its turn a channel borrows the byte after its low one.
+//! The pointers' low bytes lie just before [`ACTIVE`], which holds the high ones.
 //!
 //! The 6507 has 13 address lines. That leaves three bits at the top of a pointer, which hold the effect's [`Rank`].
 
 mod chunks;
+mod player;
 
 use super::timer::{self, Rest, Turn};
 use super::{Effects, TIMER};
-use crate::asm::{Byte, Code, Label, Operand, Ram, imm};
-use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, Keys, Rank, ScriptEngine, own};
+use crate::asm::{Byte, Code, Label, Ram, imm};
+use crate::engine::{ACTIVE, Keys, Rank, ScriptEngine, own};
 use crate::timing::Stopwatch;
-use chunks::{Chunk, END, HAS_SECOND_BYTE, IS_PITCH, LASTS_TWO_FRAMES};
+use chunks::{Chunk, END, Format, TIMED, UNTIMED};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -31,6 +31,10 @@ fn first_byte(effect: usize) -> Label {
     Label::new("effect").nth(effect)
 }
 
+fn format(has_timer: bool) -> &'static Format {
+    if has_timer { &TIMED } else { &UNTIMED }
+}
+
 struct Stream<'a> {
     effects: Effects<'a>,
     chunks: Vec<Vec<Chunk>>,
@@ -43,7 +47,7 @@ struct Stream<'a> {
 pub(super) fn engines<'a>(effects: &Effects<'a>) -> [ScriptEngine<'a>; 2] {
     let ranks: BTreeSet<Rank> = (0..effects.count()).map(|effect| effects.context.rank(effect)).collect();
     [true, false].map(|has_timer| {
-        let chunks = effects.recordings.iter().map(|recording| chunks::encode(recording, has_timer)).collect();
+        let chunks = effects.recordings.iter().map(|recording| chunks::encode(recording, format(has_timer))).collect();
         let ranks = (ranks.len() <= MIRRORS).then(|| ranks.iter().copied().collect());
         Stream { effects: effects.clone(), chunks, ranks, has_timer }.engine()
     })
@@ -77,76 +81,6 @@ impl<'a> Stream<'a> {
         Some(ranks.partition_point(|rank| *rank < self.effects.context.rank(effect)) as u8)
     }
 
-    fn start(&self) -> Code {
-        let channel = self.effects.context.started_channel();
-        let [low, high] = match self.effects.count() {
-            1 => [imm(first_byte(0).low()), imm(first_byte(0).high())],
-            _ => [LOW_BYTES.y(), HIGH_BYTES.y()],
-        };
-        let mut code = Code::new();
-        code.lda(low).sta(own(LOW, channel)).lda(high).sta(own(ACTIVE, channel));
-        if self.has_timer {
-            code.lda(imm(1)).sta(own(TIMER, channel));
-        }
-        code
-    }
-
-    fn emit_turn(&self, code: &mut Code, channel: Option<usize>, done: Label) {
-        let [pitch, second, advance, over] = ["effect_pitch", "effect_second", "effect_advance", "effect_over"]
-            .map(|stem| Label::new(stem).nth(channel.unwrap_or(0)));
-        let [low, high, timer] = [LOW, ACTIVE, TIMER].map(|pair| own(pair, channel));
-        let (borrowed, byte): (Option<Operand>, _) = match channel {
-            None => (Some((LOW + 1).x()), LOW.x_pointer()),
-            Some(0) => ((self.effects.context.script_channels > 1).then(|| (LOW + 1).into()), LOW.pointer_y()),
-            Some(_) => (Some(ACTIVE.into()), (LOW + 1).pointer_y()),
-        };
-
-        code.lda(high).beq(done).note("idle");
-        if self.has_timer {
-            code.dec(timer).bne(done);
-        }
-        if let Some(borrowed) = borrowed {
-            if channel.is_some() {
-                code.ldx(borrowed)
-            } else {
-                code.ldy(borrowed)
-            };
-            code.sta(borrowed).note("the high byte goes beside the low one for this turn");
-        }
-        if channel.is_some() {
-            code.ldy(imm(0));
-        }
-        code.lda(byte).bmi(pitch).sta(own(AUDV, channel));
-        if self.has_timer {
-            code.lsr_a().lsr_a().lsr_a().lsr_a().sta(timer);
-        }
-        code.bne(advance).sta(high).note("the effect is over").beq(over);
-
-        code.label(pitch).sta(own(AUDF, channel));
-        if self.has_timer {
-            code.cmp(imm(IS_PITCH | LASTS_TWO_FRAMES)).lda(imm(1)).adc(imm(0)).sta(timer).lda(byte);
-        }
-        code.and(imm(HAS_SECOND_BYTE)).beq(advance);
-        match (channel, borrowed) {
-            (None, Some(borrowed)) => code.inc(low).bne(second).inc(high).inc(borrowed).label(second),
-            _ => code.iny(),
-        };
-        code.lda(byte).sta(own(AUDV, channel)).lsr_a().lsr_a().lsr_a().lsr_a().sta(own(AUDC, channel));
-
-        match channel {
-            Some(_) => code.label(advance).tya().sec().adc(low).sta(low).bcc(over),
-            None => code.label(advance).inc(low).bne(over),
-        };
-        code.inc(high).label(over);
-        if let Some(borrowed) = borrowed {
-            if channel.is_some() {
-                code.stx(borrowed)
-            } else {
-                code.sty(borrowed)
-            };
-        }
-    }
-
     fn data(&self) -> Code {
         let count = self.effects.count();
         let mut code = Code::new();
@@ -160,8 +94,7 @@ impl<'a> Stream<'a> {
             code.label(LOW_BYTES).data((0..count).map(first_byte).chain(end).map(Label::low));
             code.label(HIGH_BYTES).data((0..count).map(high).chain(end.map(Label::high)));
         }
-        code.comment("A byte below $80 is a number of frames and AUDV, and 0 ends an effect. Any other holds AUDF,");
-        code.comment("with $40 for a second frame, and $20 if AUDC and AUDV follow in one byte.");
+        code.comment(format(self.has_timer).description);
         for (effect, chunks) in self.chunks.iter().enumerate() {
             let bytes = chunks.iter().flat_map(|chunk| chunk.bytes.iter().copied());
             code.label(first_byte(effect)).data(bytes.chain([END])).note(self.effects.name(effect));
@@ -208,7 +141,7 @@ impl<'a> Stream<'a> {
         let [low, high] = watch.address(first_byte(effect + 1) - 1).to_le_bytes();
         let playing = |bytes| Turn { state: vec![(ACTIVE + channel, u8::MAX)], bytes };
         let frames = |chunk: &Chunk| [chunk.bytes.len()].into_iter().chain(vec![0; chunk.frames - 1]);
-        let stopping = Turn { state: vec![(ACTIVE + channel, high), (LOW + channel, low)], bytes: 1 };
+        let stopping = Turn { state: vec![(ACTIVE + channel, high), (self.low(channel), low)], bytes: 1 };
         self.chunks[effect].iter().flat_map(frames).map(playing).chain([stopping]).collect()
     }
 }

@@ -21,20 +21,27 @@ const MOST_PADDING: usize = 16;
 pub(super) fn of_frames<'a>(effects: &Effects<'a>) -> Option<Vec<ScriptEngine<'a>>> {
     let rows = Rc::new(Rows::new(effects, Form::Frames)?);
     let unrolled = Player::new(effects, &rows);
+    let quickest = match unrolled.waveform {
+        Waveform::Shifted => Player { waveform: Waveform::Table, ..unrolled.clone() },
+        _ => unrolled.clone(),
+    };
     let with_dictionary = |player: &Player<'a>| Player { has_dictionary: true, ..player.clone() };
 
     let mut players = vec![unrolled.clone()];
-    let mut smaller = vec![with_dictionary(&unrolled)];
+    let mut smaller = Vec::new();
     if is_plain_set(&effects.context, &effects.recordings) {
+        // A column of waveforms wins back the time that a dictionary takes.
+        smaller.push(with_dictionary(&quickest));
         smaller.extend(Rows::new(effects, Form::Chained).map(|rows| Player::new(effects, &Rc::new(rows))));
-    } else if effects.context.script_channels > 1 {
-        let looped = Player { is_unrolled: false, ..unrolled.clone() };
-        players.extend([with_dictionary(&looped), looped].into_iter().min_by_key(Player::size));
+    } else {
+        smaller.push(with_dictionary(&unrolled));
+        if effects.context.script_channels > 1 {
+            let looped = Player { is_unrolled: false, ..unrolled.clone() };
+            players.extend([with_dictionary(&looped), looped].into_iter().min_by_key(Player::size));
+        }
     }
     players.extend(smaller.into_iter().min_by_key(Player::size).filter(|player| player.size() < unrolled.size()));
-    if unrolled.waveform == Waveform::Shifted {
-        players.push(Player { waveform: Waveform::Table, ..unrolled });
-    }
+    players.extend((quickest.waveform != unrolled.waveform).then_some(quickest));
     Some(players.into_iter().map(engine).collect())
 }
 

@@ -67,7 +67,8 @@ impl<'a> Player<'a> {
 
     fn emit_turn(&self, code: &mut Code, channel: Option<usize>, done: Label) {
         let context = &self.effects.context;
-        let goes_on = Label::new("effect_goes_on").nth(channel.unwrap_or(0));
+        let [goes_on, store] =
+            ["effect_goes_on", "effect_store"].map(|stem| Label::new(stem).nth(channel.unwrap_or(0)));
         let [position, timer] = [ACTIVE, TIMER].map(|pair| own(pair, channel));
         let is_timed = self.rows.form == Form::Timed;
         let by_position = |table: Label| (table - self.rows.first).y();
@@ -79,40 +80,46 @@ impl<'a> Player<'a> {
         if is_timed {
             code.lda(timer).sec().sbc(imm(ONE_FRAME)).sta(timer).bcs(done).note("the row goes on");
         }
-        if context.is_watched {
+        // A loop needs X for the channel, so there the number of a row takes the position's place in Y.
+        let loses_position = self.has_dictionary && channel.is_none();
+        let counts_first = context.is_watched && (loses_position || context.stops_ahead);
+        if counts_first {
             code.dec(position);
         }
         if context.stops_ahead {
             code.lda(by_position(if self.has_dictionary { ROWS - 1 } else { VOLUMES - 1 })).bne(goes_on);
             code.lda(imm(STOPPING)).sta(position).note("this is its last frame").label(goes_on);
         }
-        let read: &dyn Fn(Label) -> Operand = match (self.has_dictionary, channel) {
-            (false, _) => &by_position,
-            (true, Some(_)) => {
-                code.ldx(by_position(ROWS));
-                &Label::x
-            }
-            (true, None) => {
-                code.lda(by_position(ROWS)).tay();
-                &Label::y
-            }
+        let read: &dyn Fn(Label) -> Operand = if loses_position {
+            code.lda(by_position(ROWS)).tay();
+            &Label::y
+        } else if self.has_dictionary {
+            code.ldx(by_position(ROWS));
+            &Label::x
+        } else {
+            &by_position
         };
-        code.lda(read(PITCHES)).sta(own(AUDF, channel));
-        if is_timed {
-            code.sta(timer);
-        }
+
         code.lda(read(VOLUMES)).sta(own(AUDV, channel));
-        if !context.is_watched {
-            code.beq(done).note("stay at the effect's end").dec(position);
-        } else if !context.stops_ahead {
-            code.bne(goes_on).sta(position).note("the effect is over").label(goes_on);
-        }
+        match (context.is_watched, counts_first) {
+            _ if context.stops_ahead => &mut *code,
+            (false, _) => code.beq(done).note("stay at the effect's end").dec(position),
+            (true, true) => code.bne(goes_on).sta(position).note("the effect is over").label(goes_on),
+            // The song takes the channel back in this frame, so the end is kept short.
+            (true, false) => code.beq(store).note("the effect is over"),
+        };
         match self.waveform {
             Waveform::Always(audc) => code.lda(imm(audc)),
             Waveform::Shifted => code.lsr_a().lsr_a().lsr_a().lsr_a(),
             Waveform::Table => code.lda(read(WAVEFORMS)),
         };
-        code.sta(own(AUDC, channel));
+        code.sta(own(AUDC, channel)).lda(read(PITCHES)).sta(own(AUDF, channel));
+        if is_timed {
+            code.sta(timer);
+        }
+        if context.is_watched && !counts_first {
+            code.dey().tya().label(store).sta(position);
+        }
     }
 
     pub fn keys(&self) -> Keys {
