@@ -52,7 +52,7 @@ pub use script::Script;
 pub use vcsnd_macros as __macros;
 
 #[cfg(feature = "audio")]
-pub use vcsnd_audio::{Length, Performance, Recording, SampleRate};
+pub use vcsnd_audio::{Action, Length, Performance, Recording, SampleRate};
 #[cfg(feature = "report")]
 pub use vcsnd_report::Report;
 #[cfg(feature = "build")]

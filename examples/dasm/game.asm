@@ -1,4 +1,5 @@
-; A small game with music, effects and an engine. Left and right steer, fire shoots, down drops a bomb.
+; A small game with music, effects and an engine. Up leaves the title. Left and right steer, fire shoots,
+; and down drops a bomb.
 ;
 ;   vcsnd export sounds.vcsnd ../tune.vcsnd --format dasm -o sound
 ;   dasm game.asm -f3 -Isound -ogame.bin
@@ -26,6 +27,7 @@ TIM64T  = $296
 
 SKY_ROWS = 80                   ; of two lines each
 TOP_SPEED = 30
+FADE_FRAMES = 32
 
     seg.u variables
     org $80
@@ -36,6 +38,7 @@ beam_x      ds 1
 beam_frames ds 1
 flash       ds 1
 speed       ds 1
+fade        ds 1                ; negative at the title, then counting down to the game
 released    ds 1                ; the controls that were up in the last frame
 pushed      ds 1                ; fire, right, left, down, up from bit 7, where newly pushed
     include "vcsnd_vars.asm"    ; SOUND
@@ -48,6 +51,7 @@ start
     ldx #$FF
     txs
     stx released
+    stx fade
     lda #0
     sta beam_frames
     sta flash
@@ -68,7 +72,7 @@ clear_tia
     sta rock_y
 
     jsr vcsnd_init              ; SOUND
-    lda #SOUND_TUNE             ; SOUND
+    lda #SOUND_TITLE            ; SOUND
     jsr vcsnd_play              ; SOUND
 
 frame
@@ -82,10 +86,22 @@ sync
     sta TIM64T
 
     jsr read_joystick
+    lda fade
+    beq playing
+    jsr title
+    jmp moved
+playing
     jsr steer
     jsr attack
     jsr drop_rock
+moved
     jsr vcsnd_update            ; SOUND
+    lda vcsnd_cue               ; SOUND
+    beq no_cue
+    sta flash
+    lda #0
+    sta vcsnd_cue               ; SOUND
+no_cue
     jsr place_objects
 blanking
     lda INTIM
@@ -103,6 +119,30 @@ read_joystick
     and released
     sta pushed
     sty released
+    rts
+
+title
+    lda fade
+    bpl fade_out
+    lda pushed
+    and #%00001000
+    beq title_done
+    lda #FADE_FRAMES
+    sta fade
+fade_out
+    dec fade
+    beq start_game
+    lda fade
+    lsr
+    jmp vcsnd_song_volume       ; SOUND
+start_game
+    lda #15
+    jsr vcsnd_song_volume       ; SOUND
+    lda #SOUND_FANFARE          ; SOUND
+    jsr vcsnd_play              ; SOUND
+    lda #SOUND_TUNE             ; SOUND: it waits for the fanfare's end
+    jsr vcsnd_play              ; SOUND
+title_done
     rts
 
 steer
@@ -148,7 +188,9 @@ attack
     lda #14
     sta flash
     lda #SOUND_BOMB             ; SOUND
-    bne destroy_rock
+    ldx #0                      ; SOUND: on the engine's channel
+    stx rock_y
+    jmp vcsnd_play              ; SOUND
 shoot
     lda #4
     sta beam_frames
@@ -162,7 +204,6 @@ shoot
     lda #SOUND_SHOT             ; SOUND
     bcs play_effect
     lda #SOUND_HIT              ; SOUND
-destroy_rock
     ldx #0
     stx rock_y
 play_effect

@@ -15,7 +15,7 @@ OFFSETS: list[int] = [0, 1, 77, 130, 201, 255]
 PROMISE_SLACK: float = 1.15
 
 AWKWARD: str = r"""
-calls play_any, stop, stop_song, stop_all, pause, is_playing
+calls play_any, stop, stop_song, stop_all, pause, is_playing, request, pause_song, song_volume, volumes
 input temp in 1..=9 = 2
 publish update
 script lda { title "a \"quote\"\n lda #0 /* é \\"  author "*/ ; '"  MOVR AUDV, temp  MOVI update, 1  WAIT 9 }

@@ -62,6 +62,25 @@ main
  drawscreen
  goto main
 """
+# The song's cue requests the hum, and sets the song's volume to its own value.
+CUED: str = """
+calls request, song_volume
+song tune { tempo 4 frames  loop { channel 0 { wave 12  C4 cue 9 E4 } } }
+script hum { MOVI AUDC, 4  MOVI AUDF, 9  MOVI AUDV, 8  WAIT 3 }
+"""
+CUED_STEPS: list[Word] = ["--play", "tune", "--call", "request=hum@5", "--call", "song_volume=9@5", "--frames", 12]
+REQUESTING: str = """ set romsize 8k
+{constant}
+ gosub vcsnd_init bank2
+ gosub vcsnd_play_tune bank2
+ drawscreen
+main
+ if vcsnd_cue then vcsnd_request = REQUEST_HUM : temp1 = vcsnd_cue : vcsnd_cue = 0 : gosub vcsnd_song_volume bank2
+ gosub vcsnd_update bank2
+ drawscreen
+ goto main
+ bank 2
+"""
 ASM_BLOCKS: str = """
  asm
  jsr vcsnd_init
@@ -106,6 +125,9 @@ def programs(work: Path) -> dict[str, tuple[str, str]]:
         "asm_4k": (HUM, f"{ASM_BLOCKS} inline vcsnd.asm\n"),
         "asm_8k": (HUM, f" set romsize 8k{ASM_BLOCKS} inline vcsnd.asm\n bank 2\n"),
         "jsr_across_banks": (HUM, f" set romsize 8k{ASM_BLOCKS} bank 2\n inline vcsnd.asm\n"),
+        "request": (CUED, REQUESTING.format(constant=" const REQUEST_HUM = 2") + INLINE),
+        "no_constant": (CUED, REQUESTING.format(constant="") + INLINE),
+        "old_constant": (CUED, REQUESTING.format(constant=" const REQUEST_HUM = 1") + INLINE),
         "rand16": steered(" dim rand16 = z"),
         "past_z": (padded(HUM, 24, work), f" dim vcsnd_ram = k{ASM_BLOCKS}{INLINE}"),
         "no_letters": (padded(HUM, 30, work), f" set romsize 8kSC{ASM_BLOCKS}{INLINE} bank 2\n"),
@@ -115,6 +137,8 @@ def programs(work: Path) -> dict[str, tuple[str, str]]:
 
 REFUSALS: dict[str, str] = {
     "jsr_across_banks": "vcsnd_is_in_another_bank_so_use_gosub",
+    "no_constant": "REQUEST_HUM",
+    "old_constant": "write const REQUEST_HUM = 2",
     "rand16": "overlap rand16",
     "past_z": "24 variables run past z, so move them with dim vcsnd_ram = c",
     "no_letters": "dim vcsnd_ram = var0, with a Superchip",
@@ -144,6 +168,8 @@ def check(folder: Path) -> None:
     elif folder.name == "example":
         got = heard(folder, 50, "--hold", "fire:10-14")[:30]
         expect_same(got, rows(vcsnd("trace", EXAMPLES / "effects.vcsnd", "--frames", 30)), folder.name)
+    elif folder.name == "request":
+        expect_same(heard(folder, 16)[:12], rows(vcsnd("trace", sounds, *CUED_STEPS)), folder.name)
     elif folder.name.startswith("asm"):
         expect_same(heard(folder, 12)[-8:], rows(vcsnd("trace", sounds, "--frames", 8)), folder.name)
     else:

@@ -32,13 +32,21 @@ def expect_played(rom: Path, holds: list[str], sounds: list[Path], calls: list[W
 def dasm_game(examples: Path) -> None:
     folder = examples / "dasm"
     follow_instructions(folder / "game.asm")
-    # The first rock is right over the ship. The bomb outranks the shot in frame 70, and is over by frame 120.
-    holds = ["fire:10", "fire:14", "fire:40", "down:45", "fire:70", "left:100-139", "fire:120"]
-    plays = ["tune", "hit:1@10", "shot:1@14", "shot:1@40", "bomb:1@45", "shot:1@70", "engine:0@100", "shot:1@120"]
-    speeds = [min(frame + 1, 30) for frame in range(40)] + list(range(29, -1, -1))
-    settings = [f"speed={speed}@{frame}" for frame, speed in enumerate(speeds, 100)]
-    calls = flags("--play", plays) + flags("--set", settings)
+    # The title fades, and the fanfare starts in frame 51. The first rock is right over the ship, and the hit outranks the
+    # shot after it. The engine returns in frame 170, when the bomb ends.
+    holds = ["up:20", "fire:90", "fire:94", "fire:115", "left:120-179", "down:125", "fire:150"]
+    plays = ["title", "fanfare@51", "tune@51", "hit:1@90", "shot:1@94", "shot:1@115", "engine:0@120", "bomb:0@125", "hit:1@150"]
+    fade = [f"song_volume={(31 - frame) // 2}@{20 + frame}" for frame in range(31)] + ["song_volume=15@51"]
+    speeds = [min(frame + 1, 30) for frame in range(60)] + list(range(29, -1, -1))
+    settings = [f"speed={speed}@{frame}" for frame, speed in enumerate(speeds, 120)]
+    calls = flags("--play", plays) + flags("--call", fade) + flags("--set", settings)
     expect_played(folder / "game.bin", holds, [folder / "sounds.vcsnd", examples / "tune.vcsnd"], calls, 220)
+
+    def picture(frames: int) -> bytes:
+        stella(folder / "game.bin", "--frames", frames, "--screenshot", folder / "shot.png")
+        return (folder / "shot.png").read_bytes().partition(b"IDAT")[2]
+
+    expect(picture(30) == picture(31) != picture(34), "the title's second cue does not flash the screen")
 
 
 def banked_game(examples: Path) -> None:

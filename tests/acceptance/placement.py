@@ -243,6 +243,26 @@ def long_names_in_c(folder: Path) -> None:
     run("cl65", "-t", "atari2600", "main.c", "level.s", "level_cc65.s", cwd=folder)
 
 
+def steering_in_c(folder: Path) -> None:
+    source = folder / "sounds.vcsnd"
+    source.write_text("calls request, pause_song, song_volume, volumes  song s { channel 0 { wave 12  cue 1 C4 } }")
+    for more, clear in (([], "vcsnd_cue"), (["--cartridge-ram", "superchip", "--optimize", "ram"], "vcsnd_cue_write")):
+        vcsnd("export", source, "--format", "ca65", "-o", folder, *more)
+        body = f"vcsnd_request = REQUEST_S; vcsnd_song_volume(vcsnd_volumes[1] + vcsnd_cue); {clear} = 0; vcsnd_pause_song();"
+        (folder / "main.c").write_text(f'#include "vcsnd.h"\nvoid main(void) {{ {body} }}\n')
+        run(
+            "cl65",
+            "-t",
+            "atari2600",
+            "--asm-define",
+            "VCSND_UNCHECKED",
+            "main.c",
+            "vcsnd.s",
+            "vcsnd_cc65.s",
+            cwd=folder,
+        )
+
+
 def main() -> None:
     checks: list[Callable[[Path], None]] = [
         tigervision,
@@ -251,6 +271,7 @@ def main() -> None:
         assumptions,
         branches_through_hotspots,
         long_names_in_c,
+        steering_in_c,
     ]
     with scratch() as work:
         for check in checks:

@@ -90,7 +90,7 @@ def example_games(work: Path) -> None:
     examples = Path(shutil.copytree(EXAMPLES, work / "examples", ignore=shutil.ignore_patterns("target")))
     # The games' first rock would be hit in the first frames, and there are no collisions here.
     for source, holds in [
-        ("dasm/game.asm", ["left:2-30", "fire:40", "down:45"]),
+        ("dasm/game.asm", ["up:2", "left:40-70", "fire:72", "down:76"]),
         ("banked/game.asm", ["fire:10", "down:12", "down:50"]),
         ("cc65/main.c", ["fire:5", "up:40-42", "fire:50", "down:60"]),
     ]:

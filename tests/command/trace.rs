@@ -61,3 +61,21 @@ fn a_closed_pipe_is_a_quiet_end() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
     }
 }
+
+#[test]
+fn other_calls_are_made_in_their_frames_and_change_the_length() {
+    let desk = Desk::new();
+    let song = "song tune { tempo 1 frames  instrument i { wave 12  volume 9 8 7 6 }  channel 0 { i C4:4 } }";
+    desk.write("game.vcsnd", format!("{song} script zap {{ MOVI AUDV, 15  WAIT 9 }}"));
+    let volumes = |calls: &str| {
+        let trace = desk.ok(&format!("trace game.vcsnd {calls}"));
+        let rows = trace.lines().skip(1).map(|row| Vec::from_iter(row.split(',').skip(3).step_by(3)).join("/"));
+        Vec::from_iter(rows).join(" ")
+    };
+    let paused = "--call pause_song@1 --call resume_song@3 --call song_volume=10@4";
+    assert_eq!(volumes(paused), "9/0 0/0 0/0 8/0 2/0 1/0 0/0");
+    assert_eq!(volumes("--call stop_song@2"), "9/0 8/0 0/0");
+    assert_eq!(volumes("--call request=zap@1 --call stop=1@3"), "0/0 0/15 0/15 0/0");
+    desk.fails("trace game.vcsnd --call request=zip", 2, "no sound `zip`");
+    desk.fails("trace game.vcsnd --call song_volume", 2, "song_volume=VOLUME");
+}

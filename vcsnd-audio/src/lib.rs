@@ -32,6 +32,6 @@ mod sample_rate;
 pub mod schedule;
 
 pub use length::Length;
-pub use performance::Performance;
+pub use performance::{Action, Performance};
 pub use recording::Recording;
 pub use sample_rate::SampleRate;

@@ -1,7 +1,7 @@
 //! A performance put together from names, and how much of it to play.
 
-use crate::{Length, Performance};
-use vcsnd_core::{Channel, Program, Tv};
+use crate::{Action, Length, Performance};
+use vcsnd_core::{Channel, Program, SoundId, Tv};
 
 /// How much is played of a sound that neither ends nor repeats.
 const ENDLESS_SECONDS: f64 = 60.0;
@@ -42,6 +42,14 @@ pub struct Set {
     pub frame: u32,
 }
 
+/// Any other call.
+#[derive(Clone, Debug)]
+pub enum Other {
+    Plain(Action),
+    /// One that starts the sound of this name or number.
+    Start(fn(SoundId) -> Action, String),
+}
+
 /// A name that the program does not have.
 #[derive(Clone, Debug)]
 pub struct Unknown<'a> {
@@ -62,22 +70,26 @@ pub struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    /// With no `plays`, sound 0 starts at once on channel 0.
-    pub fn new(program: &'a Program, plays: &[Play], sets: &[Set]) -> Result<Schedule<'a>, Unknown<'a>> {
+    /// `others` come with their frames. If nothing starts a sound, sound 0 starts at once on channel 0.
+    pub fn new(
+        program: &'a Program,
+        plays: &[Play],
+        sets: &[Set],
+        others: &[(Other, u32)],
+    ) -> Result<Schedule<'a>, Unknown<'a>> {
         let first = [Play { sound: "0".to_owned(), channel: Channel::Zero, frame: 0 }];
+        let has_start = !plays.is_empty() || others.iter().any(|(other, _)| matches!(other, Other::Start(..)));
         let mut schedule = Schedule { performance: Performance::new(program), sounds: Vec::new(), last_start: 0 };
-        for Play { sound, channel, frame } in if plays.is_empty() { &first } else { plays } {
-            let named = program.sounds().find(|(_, name)| name == sound);
-            let (sound, name) = named.or_else(|| program.sounds().nth(sound.parse().ok()?)).ok_or_else(|| Unknown {
-                kind: "sound",
-                name: sound.clone(),
-                known: program.sounds().map(|(_, name)| name).collect(),
-            })?;
+        for Play { sound, channel, frame } in if has_start { plays } else { &first } {
+            let sound = schedule.note_start(program, sound, *frame)?;
             schedule.performance.play(sound, *channel, *frame);
-            schedule.last_start = schedule.last_start.max(*frame);
-            if !schedule.sounds.contains(&name) {
-                schedule.sounds.push(name);
-            }
+        }
+        for (other, frame) in others {
+            let action = match other {
+                Other::Plain(action) => *action,
+                Other::Start(start, sound) => start(schedule.note_start(program, sound, *frame)?),
+            };
+            schedule.performance.add(action, *frame);
         }
         for Set { input, value, frame } in sets {
             let input = program.input(input).ok_or_else(|| Unknown {
@@ -88,5 +100,20 @@ impl<'a> Schedule<'a> {
             schedule.performance.set_input(input, *value, *frame);
         }
         Ok(schedule)
+    }
+
+    /// Finds a sound by its name or its number.
+    fn note_start(&mut self, program: &'a Program, wanted: &str, frame: u32) -> Result<SoundId, Unknown<'a>> {
+        let named = program.sounds().find(|(_, name)| *name == wanted);
+        let (sound, name) = named.or_else(|| program.sounds().nth(wanted.parse().ok()?)).ok_or_else(|| Unknown {
+            kind: "sound",
+            name: wanted.to_owned(),
+            known: program.sounds().map(|(_, name)| name).collect(),
+        })?;
+        self.last_start = self.last_start.max(frame);
+        if !self.sounds.contains(&name) {
+            self.sounds.push(name);
+        }
+        Ok(sound)
     }
 }

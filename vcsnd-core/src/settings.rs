@@ -91,7 +91,7 @@ choice! {
 }
 
 choice! {
-    /// Entry points that a driver has only if the game asks for them.
+    /// Entry points and variables that a driver has only if the game asks for them.
     Call {
         /// `vcsnd_play_any`: start a script on whichever channel is free.
         PlayAny = "play_any",
@@ -105,6 +105,14 @@ choice! {
         Pause = "pause",
         /// `vcsnd_is_playing`: ask whether a sound still plays.
         IsPlaying = "is_playing",
+        /// `vcsnd_request`: start a sound by storing one byte. It brings `vcsnd_play_any` with it.
+        Request = "request",
+        /// `vcsnd_pause_song` and `vcsnd_resume_song`: pause the song and leave the scripts.
+        PauseSong = "pause_song",
+        /// `vcsnd_song_volume`: make the song quieter.
+        SongVolume = "song_volume",
+        /// `vcsnd_volumes`: read each channel's volume.
+        Volumes = "volumes",
     }
 }
 

@@ -1,9 +1,10 @@
 //! Drives the model and the 6502 with the same random calls. Each function panics at the first difference.
 
+use crate::game::is_reserved;
 use crate::{Console, Game, Joystick, audible};
 use fastrand::Rng;
 use vcsnd_core::{Call, Channel, Cycles, Frame, InputId, Model, OutputId, Program, SoundId};
-use vcsnd_rom::{Cartridge, Driver};
+use vcsnd_rom::{BankCosts, Cartridge, Driver};
 
 /// The driver that the program's settings choose. Returns its longest frame.
 pub fn agrees_with_model(program: &Program, seed: u64, frames: usize) -> Cycles {
@@ -81,8 +82,33 @@ pub fn driver_agrees_with_model(driver: &Driver<'_>, seed: u64, frames: usize) -
             }
         }
 
+        let request = random_request(driver, &mut pace.rng).filter(|_| pace.quiet_frames == 0);
+        if let Some(sound) = request {
+            model.request(sound);
+            game.poke("vcsnd_request", sound.0 as u8 + 1);
+            history.push((frame, format!("request {}", sound.0)));
+        }
+        // The manual says which banks must go first and last for these to be exact.
+        let turn = |bank: &BankCosts| match request {
+            Some(sound) if bank.sounds.contains(&sound) => -1,
+            _ => has_background(program, bank).into(),
+        };
         let context = || format!("frame {frame}, after {:?}", &history[history.len().saturating_sub(8)..]);
-        assert_eq!(audible(game.update()), audible(model.update()), "6502 against model in {}", context());
+        let heard = game.update_by(turn);
+        assert_eq!(audible(heard), audible(model.update()), "6502 against model in {}", context());
+        if module.settings.calls.contains(&Call::Volumes) && !model.is_paused() {
+            let owned = Channel::BOTH.into_iter().filter(|channel| !is_reserved(program, *channel));
+            for (offset, channel) in owned.enumerate() {
+                assert_eq!(game.peek("vcsnd_volumes", offset), model.volume(channel), "a volume in {}", context());
+            }
+        }
+        if module.sounds.iter().any(|sound| !sound.cues.list.is_empty()) {
+            assert_eq!(game.peek("vcsnd_cue", 0), model.cue(), "the cue in {}", context());
+            if pace.rng.bool() {
+                model.clear_cue();
+                game.poke("vcsnd_cue", 0);
+            }
+        }
         longest = longest.max(game.cycles);
         for (number, output) in module.outputs.iter().enumerate() {
             for channel in Channel::BOTH {
@@ -98,6 +124,20 @@ pub fn driver_agrees_with_model(driver: &Driver<'_>, seed: u64, frames: usize) -
         }
     }
     longest
+}
+
+fn has_background(program: &Program, bank: &BankCosts) -> bool {
+    bank.sounds.iter().any(|sound| program.module()[*sound].background)
+}
+
+/// A bank cannot have both the first update and the last, so one with a background sound gets no request.
+fn random_request(driver: &Driver<'_>, rng: &mut Rng) -> Option<SoundId> {
+    let (program, banks) = (driver.program(), &driver.costs().banks);
+    let sound = program.module().settings.calls.contains(&Call::Request).then(|| rng.usize(..program.sounds().count()));
+    let sound = SoundId(sound?);
+    let is_last =
+        banks.len() > 1 && banks.iter().any(|bank| bank.sounds.contains(&sound) && has_background(program, bank));
+    (rng.bool() && !is_last).then_some(sound)
 }
 
 /// Returns a description of the call.
@@ -133,6 +173,20 @@ fn call_both<'a>(program: &'a Program, model: &mut Model<'a>, game: &mut Game, r
             model.resume();
             "vcsnd_resume"
         }
+        Some(Call::PauseSong) if rng.u8(..3) == 0 => {
+            model.pause_song();
+            "vcsnd_pause_song"
+        }
+        Some(Call::PauseSong) => {
+            model.resume_song();
+            "vcsnd_resume_song"
+        }
+        Some(Call::SongVolume) => {
+            let volume = if rng.u8(..4) == 0 { rng.u8(..) } else { rng.u8(..=16) };
+            model.song_volume(volume);
+            game.call("vcsnd_song_volume", Some(volume), None);
+            return format!("song_volume {volume}");
+        }
         _ if rng.u8(..40) == 0 => {
             *model = Model::new(program);
             "vcsnd_init"
@@ -152,7 +206,7 @@ pub fn cartridge_agrees_with_model(program: &Program, seed: u64, frames: usize) 
     let cartridge = Cartridge::build(program).unwrap_or_else(|errors| panic!("{errors}"));
     let count = program.sounds().count();
     let mut console = Console::new(&cartridge, seed);
-    let mut model = Model::new(program);
+    let mut model = Model::of_jukebox(program);
     let mut pace = Pace { rng: Rng::with_seed(!seed), quiet_frames: frames / 4 };
     let (mut chosen, mut held, mut longest) = (0, Joystick::default(), Cycles(0));
     model.play(SoundId(0), Channel::Zero);
@@ -165,14 +219,11 @@ pub fn cartridge_agrees_with_model(program: &Program, seed: u64, frames: usize) 
         chosen += usize::from(held.right && !before.right) + count - usize::from(held.left && !before.left);
         chosen %= count;
         if held.down && !before.down {
-            model = Model::new(program);
+            model = Model::of_jukebox(program);
         }
         for (channel, is_pushed) in [(Channel::One, held.up && !before.up), (Channel::Zero, held.fire && !before.fire)]
         {
             if is_pushed {
-                if program.module()[SoundId(chosen)].song().is_none() {
-                    model.stop(channel);
-                }
                 model.play(SoundId(chosen), channel);
             }
         }

@@ -7,7 +7,7 @@ use mos6502::memory::Bus;
 use mos6502::registers::{StackPointer, Status};
 use std::ops::Range;
 use vcsnd_core::{CartridgeRam, Channel, Cycles, Frame, Program, Registers, SoundId};
-use vcsnd_rom::{Addresses, Blob, Costs, Driver};
+use vcsnd_rom::{Addresses, BankCosts, Blob, Costs, Driver};
 
 /// Where the game pretends to have called from.
 const CALLER: u16 = 0x0FF0;
@@ -76,7 +76,7 @@ impl Bus for Board {
 }
 
 /// Whether the settings keep every sound of the program off `channel`.
-fn is_reserved(program: &Program, channel: Channel) -> bool {
+pub(crate) fn is_reserved(program: &Program, channel: Channel) -> bool {
     let module = program.module();
     module.sounds.iter().all(|sound| {
         let only = if sound.song().is_some() { module.settings.song_channel } else { module.settings.script_channel };
@@ -192,10 +192,22 @@ impl Game {
         self.start("vcsnd_play_any", sound, None);
     }
 
+    /// Stores a byte in a public variable.
+    pub fn poke(&mut self, name: &str, value: u8) {
+        let port = self.cpu.memory.blobs[0].symbol(&format!("{name}_write"));
+        self.cpu.memory.set_byte(port.map_or(self.address(name), |port| port as u16), value);
+    }
+
     /// Updates each bank, in any order, and returns the audio registers.
     pub fn update(&mut self) -> Frame {
+        self.update_by(|_| 0)
+    }
+
+    /// Like [`update`](Self::update), but banks with a lower `turn` go first.
+    pub fn update_by(&mut self, turn: impl Fn(&BankCosts) -> i8) -> Frame {
         let mut banks: Vec<usize> = (0..self.costs.banks.len()).collect();
         self.rng.shuffle(&mut banks);
+        banks.sort_by_key(|bank| turn(&self.costs.banks[*bank]));
         let mut total = Cycles(0);
         for bank in banks {
             self.call_in(bank, "vcsnd_update", None, None);

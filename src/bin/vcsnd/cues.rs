@@ -1,4 +1,4 @@
-//! From `--play`, `--set` and `--frames` to a schedule and its length, with the messages that those may call for.
+//! From `--play`, `--set`, `--call` and `--frames` to a schedule and its length, with the messages that those may call for.
 
 use crate::arguments::Cues;
 use crate::failure::{Failure, Outcome};
@@ -13,7 +13,7 @@ const MAX_LISTED_NAMES: usize = 12;
 impl Cues {
     /// What to play, and for how many frames.
     pub fn schedule<'a>(&self, program: &'a Program, loops: Loops) -> Outcome<(Schedule<'a>, u32)> {
-        let schedule = Schedule::new(program, &self.plays, &self.sets).map_err(wrong_name)?;
+        let schedule = Schedule::new(program, &self.plays, &self.sets, &self.others).map_err(wrong_name)?;
         let frames = self.frames.unwrap_or_else(|| {
             let length = schedule.performance.length();
             if length == Length::Endless {

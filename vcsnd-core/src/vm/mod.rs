@@ -1,6 +1,7 @@
 //! The VM model: what a program means, a frame at a time.
 
 mod model;
+mod music;
 mod script;
 mod song;
 

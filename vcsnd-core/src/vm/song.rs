@@ -57,6 +57,16 @@ impl SongState {
         SongState { clock: u16::MAX, rate: song.rate, tracks: Default::default() }
     }
 
+    /// Whether the next frame is a tick.
+    pub fn is_tick(&self) -> bool {
+        self.clock.carrying_add(self.rate.0, true).1
+    }
+
+    /// Makes the next frame a tick, or not. The song must not tick in every frame anyway.
+    pub(super) fn set_tick(&mut self, is_tick: bool) {
+        self.clock = if is_tick { u16::MAX } else { 0 };
+    }
+
     /// Plays one frame, or returns `None` if the song is over.
     pub fn step(&mut self, song: &Song) -> Option<Frame> {
         let (clock, is_tick) = self.clock.carrying_add(self.rate.0, true);

@@ -67,7 +67,7 @@ pub const KEYWORDS: &[Line] = &[
     line("size", TOP, "`size 2k`, `4k`, `8k`, `16k`, `32k`", "The cartridge's size. By default 4K, or else the smallest that holds everything."),
     line("backend", TOP, "`backend bytecode`, `native`", "By default, whichever suits `optimize` best and meets the budgets."),
     line("optimize", TOP, "`optimize size`, `balanced`, `ram`, `speed`", "[What to spend least of](choosing.md). Size by default."),
-    line("calls", TOP, "`calls pause, stop`", "Optional entry points: `play_any`, `stop`, `stop_song`, `stop_all`, `pause`, `is_playing`"),
+    line("calls", TOP, "`calls pause, stop`", "Optional entry points: `play_any`, `stop`, `stop_song`, `stop_all`, `pause`, `is_playing`, `request`, `pause_song`, `song_volume`, `volumes`"),
     line("budget", &[Top, Script, Song, Effect], "`budget 380 cycles`, `budget 5 scanlines`", "The most that one `jsr vcsnd_update` may take. In a sound, with that sound alone playing."),
     line("budget", &[Top, Script, Song, Effect], "`budget 8 bytes`", "The most RAM that the driver may own. In a sound, a driver for that sound alone."),
     line("budget", TOP, "`budget 900 bytes rom`", "The most ROM that the driver may take: in all, or in that bank."),

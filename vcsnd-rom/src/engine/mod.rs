@@ -6,7 +6,7 @@
 //! variables, [`TEMP`], the audio registers and the stack, and it never reads an audio register. The base of an indexed
 //! read lies inside the driver, so that the 6502's dummy read cannot switch a bank. Labels and variables of a song
 //! engine have stems that start with `song`, and a script engine's have others. Stems that start with `vcsnd_`,
-//! `entry_`, `music_`, `channel_` or `juke_` are the runtime's.
+//! `entry_`, `music_`, `channel_` or `juke_` are the runtime's, and `export_` is the exports'.
 
 mod context;
 mod song_timing;

@@ -1,8 +1,7 @@
 //! Where things are when a driver's state is in cartridge RAM between calls.
 
 use super::Exporter;
-use crate::asm::Label;
-use crate::plan::cartridge_ram::{EXCHANGED_AT, Method, READ_PORT};
+use crate::plan::cartridge_ram::{EXCHANGED_AT, Method};
 use std::ops::Range;
 use vcsnd_core::{Diagnostic, Scheme};
 
@@ -47,11 +46,6 @@ impl Exporter<'_> {
             Method::Exchange => Workspace::At(EXCHANGED_AT),
             Method::Copy => Workspace::InScratch(self.costs.scratch - transfer.size),
         })
-    }
-
-    /// Where a game finds the variable that is `offset` bytes into the state.
-    pub(super) fn port_of(&self, offset: usize) -> Option<Label> {
-        self.plan.transfer.as_ref().map(|_| READ_PORT + offset)
     }
 }
 

@@ -7,10 +7,13 @@ use crate::asm::{Label, Name, Ram, Variable};
 use crate::engine::TEMP;
 use crate::plan::BuiltBank;
 use crate::plan::cartridge_ram::{READ_PORT, WRITE_PORT};
-use crate::runtime::{IS_PLAYING, PLAY, PLAY_ANY, STOP, public_name};
+use crate::runtime::{CUE, IS_PLAYING, PLAY, PLAY_ANY, REQUEST, SONG_VOLUME, STOP, public_name};
 use std::collections::HashMap;
-use vcsnd_core::ir::Module;
-use vcsnd_core::{Diagnostic, Diagnostics, Span};
+use vcsnd_core::ir::{Module, Sound};
+use vcsnd_core::{Call, Diagnostic, Diagnostics, Span};
+
+/// The heading of a group of constants.
+pub(super) const REQUESTS: &str = "The sounds, for vcsnd_request.";
 
 /// The symbols as one bank sees them.
 #[derive(Clone, Copy)]
@@ -25,6 +28,7 @@ pub(super) struct PublicVariable {
     pub symbol: String,
     pub name: Name,
     pub size: usize,
+    pub is_writable: bool,
     /// Its address, if that is in the cartridge.
     pub port: Option<Label>,
 }
@@ -44,6 +48,7 @@ impl Argument {
             PLAY => Some(Argument::SoundAndChannel),
             PLAY_ANY | IS_PLAYING => Some(Argument::Sound),
             STOP => Some(Argument::Channel),
+            SONG_VOLUME => Some(Argument::Value),
             // Only the inputs' setters are numbered.
             _ => entry.name.number.map(|_| Argument::Value),
         }
@@ -124,7 +129,7 @@ impl<'a> Symbols<'a> {
 
     /// The label of the bank's first byte.
     pub fn start(&self) -> String {
-        self.label(Label::new("first_byte").name)
+        self.label(Label::new("export_start").name)
     }
 
     pub fn ram(&self, name: Name) -> String {
@@ -147,16 +152,26 @@ impl<'a> Symbols<'a> {
 
 fn private_name(name: Name) -> String {
     let number = name.number.map(|number| number.to_string()).unwrap_or_default();
-    format!("vcsnd__{}{number}", name.stem.trim_start_matches("entry_").replace("vcsnd_", "at_"))
+    format!("vcsnd__{}{number}", name.stem.replace("vcsnd_", "at_"))
 }
 
 impl Exporter<'_> {
     /// The variables that a game may use.
     pub(super) fn public_variables(&self) -> impl Iterator<Item = PublicVariable> {
         let variables = self.plan.memory.placed().filter(|(_, variable)| variable.name != TEMP.name);
-        variables.filter_map(|(offset, &Variable { name, size, .. })| {
-            let symbol = self.prefix.name(&public_name(self.module, name)?);
-            Some(PublicVariable { symbol, name, size, port: self.port_of(offset) })
+        let public = variables
+            .filter_map(|(offset, variable)| Some((public_name(self.module, variable.name)?, offset, variable)));
+        public.flat_map(|(symbol, offset, &Variable { name, size, .. })| {
+            let at = |suffix: &str, port: Option<Label>, is_writable| {
+                let symbol = self.prefix.name(&format!("{symbol}{suffix}"));
+                PublicVariable { symbol, name, size, is_writable, port: port.map(|port| port + offset) }
+            };
+            match (&self.plan.transfer, Ram { name, offset: 0 }) {
+                (None, ram) => vec![at("", None, ram == REQUEST || ram == CUE)],
+                (Some(_), REQUEST) => vec![at("", Some(WRITE_PORT), true)],
+                (Some(_), CUE) => vec![at("", Some(READ_PORT), false), at("_write", Some(WRITE_PORT), true)],
+                (Some(_), _) => vec![at("", Some(READ_PORT), false)],
+            }
         })
     }
 
@@ -178,6 +193,12 @@ impl Exporter<'_> {
             constant(&format!("SOUND_{}", sound.name.to_uppercase()), number, &meaning)
         });
         let mut groups = vec![("The sounds, for vcsnd_play.", numbers.collect())];
+
+        if self.module.settings.calls.contains(&Call::Request) {
+            let request =
+                |(value, sound): (u32, &Sound)| constant(&format!("REQUEST_{}", sound.name.to_uppercase()), value, "");
+            groups.push((REQUESTS, (1..).zip(self.module.startable()).map(request).collect()));
+        }
 
         let mut needs = vec![
             constant("VCSND_TEMP_SIZE", costs.scratch as u32, "bytes at vcsnd_temp"),

@@ -7,7 +7,7 @@ use super::overflow::Overflow;
 use super::pack::{Sizes, pack};
 use super::{Host, Plan};
 use crate::native::songs;
-use crate::runtime::Contents;
+use crate::runtime::{Contents, check_numbers};
 use std::cmp::Reverse;
 use std::rc::Rc;
 use vcsnd_core::ir::{Bank, Module, Unit};
@@ -43,7 +43,7 @@ fn check_count(module: &Module) -> Result<(), Diagnostic> {
     match module.sounds.get(MAX_SOUNDS) {
         Some(extra) => Err(Diagnostic::error(extra.span, format!("a driver holds at most {MAX_SOUNDS} sounds"))
             .note(format!("this program has {}", module.sounds.len()))),
-        None => Ok(()),
+        None => check_numbers(module),
     }
 }
 

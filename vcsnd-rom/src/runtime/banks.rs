@@ -9,6 +9,7 @@
 //!   stops it, in whichever bank. That takes one byte, to know which update is the first.
 
 use super::ranks::{Ranking, Tags};
+use super::song_level::LEVEL;
 use super::{Runtime, SONG_BANK};
 use crate::asm::{Code, Label, Ram, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER_BANK, STOPPING, own};
@@ -39,7 +40,12 @@ impl<'a> Runtime<'a> {
     /// if the scripts need more tags than fit beside their bank's number.
     pub fn stopping_ahead(&self) -> Option<Runtime<'a>> {
         let tags = if self.needs_keys() { Some(Tags::new(self, OWNER_BANK)?) } else { None };
-        self.relays_song().then(|| Runtime { stops_ahead: true, tags, ..self.clone() })
+        // A background sound is started again by the update that sees a script stop.
+        (self.relays_song() && self.background_slots() == 0).then(|| Runtime {
+            stops_ahead: true,
+            tags,
+            ..self.clone()
+        })
     }
 
     pub(super) fn relays_song(&self) -> bool {
@@ -131,13 +137,15 @@ impl<'a> Runtime<'a> {
         code.lda(SONG_BANK).cmp(imm(song_bank_mark(bank))).bne(skip).note("no song of this bank plays");
         if self.holds_relayed_song() {
             code.bit(HOLD).bvs(skip).note("its last frame has not been heard yet").lda(imm(HAS_PLAYED)).sta(HOLD);
+        } else if self.relays_song() && self.pauses_song() {
+            code.bit(LEVEL).bmi(skip).note("it is paused");
         }
     }
 
     pub(super) fn emit_relay(&self, code: &mut Code, ranking: &Ranking<'_>) {
         if self.can_hold_song() {
             self.emit_hold_test(code.asl(HOLD), ranking);
-            code.ror(HOLD);
+            self.emit_release_cue(code.ror(HOLD));
         }
         let relay = |code: &mut Code, channel: Option<usize>| {
             let [heard, covered] =
@@ -147,6 +155,9 @@ impl<'a> Runtime<'a> {
             }
             for (song, register) in self.relayed_registers().into_iter().zip([AUDC, AUDF, AUDV]) {
                 code.lda(own(song, channel));
+                if register == AUDV && self.has_song_level() {
+                    self.emit_lowered(code, Label::new("entry_lowered").nth(channel.unwrap_or(0)));
+                }
                 if register == AUDV && self.can_hold_song() {
                     code.bit(HOLD).bpl(heard).lda(imm(0)).note("a script holds the song").label(heard);
                 }

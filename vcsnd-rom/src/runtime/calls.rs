@@ -1,7 +1,9 @@
 //! Starting up, stopping, pausing, and setting inputs.
 
+use super::background::BACKGROUND;
 use super::banks::TURNS;
-use super::{Engines, INIT, PAUSE, PAUSED, RESUME, Runtime, STOP, STOP_ALL, STOP_SONG, setter};
+use super::song_level::LEVEL;
+use super::{Engines, INIT, PAUSE, PAUSED, REQUEST, RESUME, Runtime, STOP, STOP_ALL, STOP_SONG, setter};
 use crate::asm::{Code, Label, imm};
 use crate::engine::{ACTIVE, SONG_STOP, input, output, own};
 use vcsnd_core::{Call, InputId, OutputId};
@@ -20,6 +22,8 @@ impl Runtime<'_> {
         let outputs = (0..module.outputs.len()).map(|number| output(OutputId(number)));
         let cleared = outputs.flat_map(|output| [output, output + 1]);
         let cleared = cleared.chain(self.has(Call::Pause).then_some(PAUSED));
+        let cleared = cleared.chain(self.has(Call::Request).then_some(REQUEST));
+        let cleared = cleared.chain(self.has_song_level().then_some(LEVEL)).chain(self.cue_byte());
         for byte in cleared.chain((0..self.turns_size()).map(|byte| TURNS + byte)) {
             init.lda(imm(0)).sta(byte);
         }
@@ -33,6 +37,7 @@ impl Runtime<'_> {
             Some(reset) => _ = code.append(reset),
             None => (0..self.script_channels.len()).for_each(|slot| _ = code.sta(ACTIVE + slot)),
         }
+        (0..self.background_slots()).for_each(|slot| _ = code.sta(BACKGROUND + slot));
         self.emit_stop_song(code, engines);
     }
 
@@ -49,6 +54,7 @@ impl Runtime<'_> {
             self.emit_silence_song(code, "entry_covered");
         }
         self.emit_release_song(code);
+        self.emit_stop_cues(code);
         if let Some(songs) = engines.songs {
             code.label(SONG_STOP).append(&songs.stop);
         }
@@ -65,6 +71,7 @@ impl Runtime<'_> {
         if self.has(Call::Stop) && self.has_scripts() {
             self.emit_stop(code, engines);
         }
+        self.emit_song_level_calls(code);
         for number in self.settable_inputs() {
             self.emit_setter(code, number);
         }
@@ -82,6 +89,9 @@ impl Runtime<'_> {
         let [known, alone, done] = ["entry_stops_jingle", "entry_stop_one", "entry_stopped"].map(Label::new);
         let slot = self.named_slot();
         code.heading("Stops the script on channel X.").label(STOP);
+        if self.background_slots() > 0 {
+            code.lda(imm(0)).sta(own(BACKGROUND, slot));
+        }
         if self.has_jingles() {
             self.ranking(engines).emit_test(code, slot, |rank| rank.is_jingle, known);
             self.emit_stop_jingle(code.bcc(alone));

@@ -6,7 +6,7 @@
 use super::{Caller, Runtime, TIA_AUDV};
 use crate::asm::{Code, Item, Label, Name, Operand, Ram, imm};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, SongOutput, output, own};
-use vcsnd_core::{Channel, OutputId, SoundId};
+use vcsnd_core::{Call, Channel, OutputId, SoundId};
 
 pub(super) fn allowed_channels(sounds: &[SoundId], only: Option<Channel>) -> &'static [usize] {
     match only.map(Channel::index) {
@@ -48,9 +48,10 @@ impl Runtime<'_> {
         }
     }
 
-    /// The channels whose volume the engines write to RAM, so that it outlives a pause.
+    /// The channels whose volume the engines write to RAM.
     pub(super) fn channels_with_volume_copy(&self) -> Vec<usize> {
-        match (self.restores_volume(), self.shares_a_channel() || self.relays_song()) {
+        let copies_song = self.has(Call::Volumes) || self.lowers_song_in_place();
+        match (self.copies_volumes(), copies_song || self.shares_a_channel() || self.relays_song()) {
             (false, _) => Vec::new(),
             (true, false) => self.script_channels.to_vec(),
             (true, true) => self.owned_channels(),
@@ -59,7 +60,7 @@ impl Runtime<'_> {
 
     /// Channel 0's volume in the TIA itself.
     pub(super) fn heard_volume(&self) -> Ram {
-        if self.restores_volume() { TIA_AUDV } else { AUDV }
+        if self.copies_volumes() { TIA_AUDV } else { AUDV }
     }
 
     /// Everywhere that silence must be written to take effect at once and to last, as pairs.
@@ -132,7 +133,8 @@ impl Runtime<'_> {
         } else if self.shares_a_channel() {
             SongOutput::UnderScripts
         } else {
-            SongOutput::To { audc: AUDC, audf: AUDF, audv: self.heard_volume() }
+            let is_copied = self.channels_with_volume_copy().iter().any(|it| self.song_channels.contains(it));
+            SongOutput::To { audc: AUDC, audf: AUDF, audv: if is_copied { AUDV } else { self.heard_volume() } }
         }
     }
 }

@@ -33,6 +33,7 @@ impl Runtime<'_> {
         engines: Engines<'_>,
     ) {
         code.heading("Returns A = 1 if sound A is playing, else 0, with the Z flag to match.").label(IS_PLAYING);
+        self.emit_ask_backgrounds(code);
         if self.is_banked {
             return self.emit_ask_all_banks(code, &self.ranking(engines));
         }

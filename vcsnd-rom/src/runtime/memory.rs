@@ -1,8 +1,10 @@
 //! The driver's RAM.
 
+use super::background::BACKGROUND;
 use super::banks::{HOLD, RELAY, TURNS};
 use super::ranks::Source;
-use super::{Caller, Engines, PAUSED, Runtime, SONG_BANK, SONG_NUMBER, TAG};
+use super::song_level::LEVEL;
+use super::{Caller, Engines, PAUSED, REQUEST, Runtime, SONG_BANK, SONG_NUMBER, TAG};
 use crate::asm::{Name, Ram, Variable};
 use crate::engine::{ACTIVE, AUDC, AUDF, AUDV, OWNER, TEMP, input, output};
 use std::collections::BTreeMap;
@@ -126,6 +128,12 @@ impl Runtime<'_> {
         }
         variables.push(AUDV.holds(self.channels_with_volume_copy().len(), "each channel's volume"));
         variables.push(PAUSED.holds(self.has(Call::Pause).into(), "1 during a pause"));
+        variables.extend([
+            REQUEST.holds(self.has(Call::Request).into(), "the sound that the next update starts"),
+            LEVEL.holds(self.has_song_level().into(), "how much quieter the song is, and whether it is paused"),
+            BACKGROUND.holds(self.background_slots(), "each channel's background sound"),
+        ]);
+        variables.extend(self.song_clock_variables());
         variables.retain(|variable| variable.size > 0);
 
         let module = self.module();

@@ -1,25 +1,35 @@
 //! The entry points that a game calls, put around a bank's engines.
 
+mod background;
 mod banks;
 mod calls;
 mod channels;
 mod is_playing;
+mod limits;
 mod memory;
 mod names;
 mod numbers;
 mod play;
 mod ranks;
+mod request;
+mod song_clock;
+mod song_level;
 mod timing;
 mod update;
 
+pub(crate) use limits::check_numbers;
 pub(crate) use memory::{Memory, TIA_AUDIO};
 pub(crate) use names::public_name;
+pub(crate) use request::REQUEST;
+pub(crate) use song_clock::CUE;
+pub(crate) use song_level::SONG_VOLUME;
 pub(crate) use timing::BankTiming;
 
 use crate::asm::{Code, Label, Ram};
-use crate::engine::{AUDV, Context, Leave, Rank, ScriptEngine, SongEngine};
+use crate::engine::{AUDV, Context, Leave, Rank, SCRIPT_UPDATE, ScriptEngine, SongEngine};
 use channels::{allowed_channels, shifted};
-use ranks::Tags;
+use ranks::{Tags, ranks};
+use song_level::{PAUSE_SONG, RESUME_SONG};
 use vcsnd_core::ir::{Bank, Module, Unit};
 use vcsnd_core::{Call, InputId, Program, SoundId};
 
@@ -135,11 +145,6 @@ impl<'a> Runtime<'a> {
         let module = program.module();
         let (songs, scripts): (Vec<_>, Vec<_>) = sounds.iter().partition(|sound| module[**sound].song().is_some());
         let is_game = caller == Caller::Game;
-        let ranks = module.sounds.iter().map(|sound| Rank {
-            priority: if is_game || module.settings.jukebox_priorities { sound.priority } else { 0 },
-            holds_song: sound.holds_song && !songs.is_empty(),
-            is_jingle: sound.partner.is_some(),
-        });
         let mut runtime = Runtime {
             program,
             caller,
@@ -147,7 +152,7 @@ impl<'a> Runtime<'a> {
             calls: if is_game { module.settings.calls.iter().copied().collect() } else { Vec::new() },
             script_channels: allowed_channels(&scripts, module.settings.script_channel),
             song_channels: allowed_channels(&songs, module.settings.song_channel),
-            ranks: ranks.collect(),
+            ranks: ranks(module, is_game, !songs.is_empty()),
             scripts,
             songs,
             tags: None,
@@ -162,7 +167,7 @@ impl<'a> Runtime<'a> {
     }
 
     fn has(&self, call: Call) -> bool {
-        self.calls.contains(&call)
+        self.calls.contains(&call) || call == Call::PlayAny && self.has(Call::Request)
     }
 
     fn has_scripts(&self) -> bool {
@@ -177,7 +182,8 @@ impl<'a> Runtime<'a> {
         let is_asked = [Call::Stop, Call::IsPlaying].iter().any(|call| self.has(*call));
         let picks_channel = self.has(Call::PlayAny) && self.script_channels.len() > 1;
         let affects_song = self.shares_a_channel() || self.can_hold_song();
-        is_asked || picks_channel || affects_song || self.is_banked || self.has_priorities() || self.has_jingles()
+        let has_ranks = self.has_priorities() || self.has_jingles() || self.background_slots() > 0;
+        is_asked || picks_channel || affects_song || self.is_banked || has_ranks
     }
 
     /// A script writes a volume once and the TIA cannot be read, so only a copy in RAM outlives a pause.
@@ -185,12 +191,22 @@ impl<'a> Runtime<'a> {
         self.has(Call::Pause) && self.has_scripts()
     }
 
+    /// Whether the volumes go to RAM first, and from there to the TIA.
+    fn copies_volumes(&self) -> bool {
+        self.restores_volume() || self.has(Call::Volumes) || self.lowers_song_in_place()
+    }
+
+    fn has_backgrounds(&self, contents: &Contents) -> bool {
+        !self.backgrounds(&contents.scripts).is_empty()
+    }
+
     fn update_has_ending(&self) -> bool {
-        self.restores_volume() || self.relays_song()
+        self.copies_volumes() || self.relays_song()
     }
 
     pub fn scripts_leave(&self, contents: &Contents) -> Leave {
-        if self.update_has_ending() || !contents.songs.is_empty() { Leave::To(SCRIPTS_DONE) } else { Leave::Return }
+        let has_more = self.update_has_ending() || !contents.songs.is_empty();
+        if has_more && !self.has_backgrounds(contents) { Leave::To(SCRIPTS_DONE) } else { Leave::Return }
     }
 
     pub fn song_leave(&self) -> Leave {
@@ -199,7 +215,8 @@ impl<'a> Runtime<'a> {
 
     /// What the script engine and the song engine of a bank are built for.
     pub fn contexts<'b>(&'b self, contents: &'b Contents) -> [Context<'b>; 2] {
-        let is_interrupted = self.has(Call::Pause) || self.shares_a_channel() || self.can_hold_song();
+        let is_interrupted =
+            self.has(Call::Pause) || self.shares_a_channel() || self.can_hold_song() || self.has_song_level();
         let scripts = Context {
             program: self.program,
             units: &contents.script_units,
@@ -230,6 +247,9 @@ impl<'a> Runtime<'a> {
             (Call::Pause, PAUSE),
             (Call::Pause, RESUME),
             (Call::IsPlaying, IS_PLAYING),
+            (Call::PauseSong, PAUSE_SONG),
+            (Call::PauseSong, RESUME_SONG),
+            (Call::SongVolume, SONG_VOLUME),
         ];
         entries.extend(optional.iter().filter(|(call, _)| self.has(*call)).map(|(_, label)| *label));
         entries.extend(self.settable_inputs().map(setter));
@@ -251,9 +271,12 @@ impl<'a> Runtime<'a> {
             self.emit_is_playing(&mut code, &mut tables, contents, engines);
         }
         self.emit_optional_calls(&mut code, engines);
-        self.emit_update(&mut code, contents, engines);
+        self.emit_update(&mut code, &mut tables, contents, engines);
         code.label(SCRIPT_DATA);
         if let Some(scripts) = engines.scripts {
+            if self.has_backgrounds(contents) {
+                code.label(SCRIPT_UPDATE).append(&self.on_script_channel(&scripts.update));
+            }
             code.append(&self.on_script_channel(&scripts.data));
         }
         code.label(SONG_DATA);

@@ -2,9 +2,9 @@
 
 use super::setter;
 use crate::asm::Name;
-use crate::engine::{TEMP, input, output};
+use crate::engine::{AUDV, TEMP, input, output};
 use vcsnd_core::ir::Module;
-use vcsnd_core::{InputId, OutputId};
+use vcsnd_core::{Call, InputId, OutputId};
 
 /// The symbol that a game knows `name` by, if it has one, without a bank's suffix.
 pub(crate) fn public_name(module: &Module, name: Name) -> Option<String> {
@@ -17,6 +17,8 @@ pub(crate) fn public_name(module: &Module, name: Name) -> Option<String> {
         Some(format!("vcsnd_out_{}", module[OutputId(number)].name))
     } else if name == TEMP.name {
         Some("vcsnd_temp".to_owned())
+    } else if name == AUDV.name && module.settings.calls.contains(&Call::Volumes) {
+        Some("vcsnd_volumes".to_owned())
     } else {
         name.stem.starts_with("vcsnd_").then(|| name.stem.to_owned())
     }

@@ -32,10 +32,12 @@ impl Runtime<'_> {
         if self.has(Call::PlayAny) {
             code.heading("Starts sound A on a free channel, or else on the one of lower priority.").label(PLAY_ANY);
             if engines.scripts.is_some() && self.named_slot().is_none() {
+                self.emit_choice_over_background(code, &ranking);
                 self.emit_choice_of_channel(code, tables, &ranking);
             }
         }
         code.heading("Starts sound A: a song, or a script on channel X.").label(PLAY);
+        self.emit_remember_background(code, contents);
         numbers.emit_table(tables);
         numbers.emit_split(code, PLAY_SONG);
 
@@ -56,7 +58,7 @@ impl Runtime<'_> {
             ScriptStarter { runtime: self, contents, engine, ranking, numbers, indexed }.emit(code, tables);
         }
         if let Some(engine) = engines.songs {
-            self.emit_play_song(code, contents, engine, numbers);
+            self.emit_play_song(code, tables, contents, engine, numbers);
         }
     }
 
@@ -89,13 +91,21 @@ impl Runtime<'_> {
         code.ldx(imm(1)).bne(PLAY).label(zero).ldx(imm(0));
     }
 
-    fn emit_play_song(&self, code: &mut Code, contents: &Contents, engine: &SongEngine, numbers: Numbers<'_>) {
+    fn emit_play_song(
+        &self,
+        code: &mut Code,
+        tables: &mut Code,
+        contents: &Contents,
+        engine: &SongEngine,
+        numbers: Numbers<'_>,
+    ) {
         code.label(PLAY_SONG);
         if self.stores_song_number(Some(engine)) {
             code.emit(if numbers.is_in_y() { Mnemonic::Sty } else { Mnemonic::Sta }, SONG_NUMBER.into());
         }
         numbers.emit_song_position(code);
         self.emit_claim_song(code, contents.bank);
+        self.emit_start_song_clock(code, tables, contents);
         code.label(SONG_START).append(&engine.start).rts();
     }
 

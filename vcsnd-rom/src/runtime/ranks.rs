@@ -10,7 +10,25 @@ use crate::asm::{Code, Label, Ram, imm};
 use crate::engine::{ACTIVE, Keys, OWNER, Rank, own};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
+use vcsnd_core::ir::{Module, Sound};
 use vcsnd_core::{Call, SoundId};
+
+/// By sound number. Background sounds, if there are any, have priority 0 to themselves.
+pub(super) fn ranks(module: &Module, is_game: bool, has_songs: bool) -> Vec<Rank> {
+    let stated = |sound: &Sound| if is_game || module.settings.jukebox_priorities { sound.priority } else { 0 };
+    let others = BTreeSet::from_iter(module.sounds.iter().filter(|sound| !sound.background).map(stated));
+    let has_backgrounds = module.sounds.iter().any(|sound| sound.background);
+    let rank = |sound: &Sound| Rank {
+        priority: match (has_backgrounds, sound.background) {
+            (false, _) => stated(sound),
+            (true, false) => others.range(..=stated(sound)).count() as u8,
+            (true, true) => 0,
+        },
+        holds_song: sound.holds_song && has_songs,
+        is_jingle: sound.partner.is_some(),
+    };
+    module.sounds.iter().map(rank).collect()
+}
 
 /// Keys for engines that have none.
 #[derive(Clone)]

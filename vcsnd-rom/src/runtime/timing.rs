@@ -1,15 +1,21 @@
 //! The bounds of one bank's entry points.
 
-use super::{Contents, Engines, PLAY, PLAY_ANY, Runtime, STOP, UPDATE};
+use super::background::FIRST_RUN;
+use super::request::REQUEST_DONE;
+use super::{Contents, Engines, PLAY, PLAY_ANY, Runtime, SCRIPTS_DONE, STOP, UPDATE};
 use crate::asm::Label;
 use crate::engine::{SCRIPT_UPDATE, SONG_UPDATE, ScriptTiming, SongTiming};
 use crate::timing::{JSR, Machine, Stopwatch};
-use vcsnd_core::{Cycles, SoundId};
+use vcsnd_core::{Call, Cycles, SoundId};
 
 /// Every time counts the caller's `JSR` and the last `RTS`.
 #[derive(Clone)]
 pub(crate) struct BankTiming {
     overhead: Overhead,
+    /// What it adds to an update to start a requested sound, if the driver has requests.
+    request: Option<Cycles>,
+    /// The same for starting background sounds again.
+    restart: Cycles,
     pub scripts: ScriptTiming,
     songs: SongTiming,
     /// For each script that is half of a jingle, the position of the other half.
@@ -29,8 +35,12 @@ impl BankTiming {
         engines: Engines<'_>,
         limit: Cycles,
     ) -> Option<BankTiming> {
-        let overhead = Overhead::new(watch, runtime, contents, engines);
-        let scripts = engines.scripts.map(|engine| (engine.timer)(watch)).unwrap_or_default();
+        let mut scripts = engines.scripts.map(|engine| (engine.timer)(watch)).unwrap_or_default();
+        let (request, backgrounds) =
+            (runtime.time_request(watch, contents), runtime.time_backgrounds(watch, contents, &scripts));
+        let overhead = Overhead::new(watch, runtime, contents, engines, request.idle + backgrounds.idle);
+        // A background sound may cover a channel that the engine has left.
+        scripts.by_cover.take_if(|_| runtime.has_backgrounds(contents));
         if overhead.around_all + scripts.worst > limit {
             return None;
         }
@@ -42,7 +52,7 @@ impl BankTiming {
             None => SongTiming::default(),
         };
 
-        let mut stack = scripts.stack.max(songs.stack);
+        let mut stack = scripts.stack.max(songs.stack).max(request.stack).max(backgrounds.stack);
         let mut calls = Vec::new();
         for entry in runtime.entry_points().into_iter().filter(|entry| *entry != UPDATE) {
             let mut longest = Cycles(0);
@@ -56,11 +66,17 @@ impl BankTiming {
         }
         let other_half = |script: &SoundId| contents.scripts.binary_search(&runtime.module()[*script].partner?).ok();
         let other_halves = contents.scripts.iter().map(other_half).collect();
-        Some(BankTiming { overhead, scripts, songs, other_halves, calls, stack })
+        let request = runtime.has(Call::Request).then_some(request.start);
+        Some(BankTiming { overhead, request, restart: backgrounds.restart, scripts, songs, other_halves, calls, stack })
     }
 
-    /// An update, whatever is playing. The scripts take longest where they cover the song, which is quickest there.
+    /// An update, whatever is playing.
     pub fn worst(&self) -> Cycles {
+        self.worst_with_no_start() + self.request.unwrap_or_default() + self.restart
+    }
+
+    /// The scripts take longest where they cover the song, which is quickest there.
+    fn worst_with_no_start(&self) -> Cycles {
         let together = self.scripts.worst_covering().into_iter().zip(self.songs.worst_covered());
         self.overhead
             .around(together.map(|(scripts, song)| scripts + song).max().unwrap_or_default(), self.scripts.worst)
@@ -76,7 +92,7 @@ impl BankTiming {
             }
             Err(_) => (*idle, self.songs.songs[contents.songs.binary_search(&sound).ok()?]),
         };
-        Some(self.overhead.around(scripts + song, scripts).min(self.worst()))
+        Some(self.overhead.around(scripts + song, scripts).min(self.worst_with_no_start()))
     }
 
     pub fn call(&self, entry: Label) -> Cycles {
@@ -94,7 +110,12 @@ impl BankTiming {
         let both_in_one = banks.iter().map(|bank| bank.scripts.worst - bank.scripts.idle).max().unwrap_or_default();
         let mut singles: Vec<Cycles> = banks.iter().map(|bank| bank.dearest_script() - bank.scripts.idle).collect();
         singles.sort();
-        idle + song + both_in_one.max(singles.into_iter().rev().take(2).sum::<Cycles>())
+        let restarts: Cycles = banks.iter().map(|bank| bank.restart).sum();
+        // A requested sound plays its first frame even if what it replaces has had its turn in another bank.
+        let requested =
+            |bank: &&BankTiming| Some(bank.request? + (bank.scripts.worst - bank.scripts.idle) + bank.songs.worst());
+        let starts = restarts + banks.iter().filter_map(requested).max().unwrap_or_default();
+        idle + starts + song + both_in_one.max(singles.into_iter().rev().take(2).sum::<Cycles>())
     }
 
     fn dearest_script(&self) -> Cycles {
@@ -127,12 +148,22 @@ struct Overhead {
 }
 
 impl Overhead {
-    fn new(watch: Stopwatch<'_>, runtime: &Runtime<'_>, contents: &Contents, engines: Engines<'_>) -> Overhead {
-        let scripts = engines.scripts.map(|_| (SCRIPT_UPDATE, runtime.scripts_leave(contents).label()));
+    /// `timed_apart` is what the test for a request and the care of background sounds take.
+    fn new(
+        watch: Stopwatch<'_>,
+        runtime: &Runtime<'_>,
+        contents: &Contents,
+        engines: Engines<'_>,
+        timed_apart: Cycles,
+    ) -> Overhead {
+        let scripts = engines.scripts.map(|_| match runtime.has_backgrounds(contents) {
+            true => (FIRST_RUN, Some(SCRIPTS_DONE)),
+            false => (SCRIPT_UPDATE, runtime.scripts_leave(contents).label()),
+        });
         let song = engines.songs.map(|_| (SONG_UPDATE, runtime.song_leave().label()));
         // The longest way that has returned before each engine, and then the longest through them all.
         let mut returns = Vec::new();
-        let (mut from, mut so_far) = (Some(UPDATE), JSR);
+        let (mut from, mut so_far) = (Some(REQUEST_DONE), JSR + timed_apart);
         for (enter, leave) in scripts.into_iter().chain(song) {
             let paths = watch.paths_to(watch.at(from.expect("only the last engine returns")), Some(enter));
             let longest =

@@ -115,9 +115,10 @@ fn what_is_not_asked_for_is_left_out() {
     assert_eq!(names, ["vcsnd_init", "vcsnd_play", "vcsnd_update"]);
     for call in Call::ALL {
         let asking = program(&with_songs(&format!("calls {call}")));
-        let costs = Driver::build(&asking).unwrap().costs().clone();
-        assert!(costs.banks[0].used > plain.banks[0].used || *call == Call::StopAll, "{call}");
-        assert!(costs.calls.iter().any(|entry| entry.name == format!("vcsnd_{call}")), "{call}");
+        let driver = Driver::build(&asking).unwrap();
+        assert!(driver.costs().banks[0].used > plain.banks[0].used || *call == Call::StopAll, "{call}");
+        let blobs = driver.link(vcsnd_rom::Addresses { rom: 0xF000, ram: 0x80, temp: None }).unwrap();
+        assert!(blobs[0].symbol(&format!("vcsnd_{call}")).is_some(), "{call}");
     }
 }
 

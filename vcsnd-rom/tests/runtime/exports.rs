@@ -64,6 +64,20 @@ fn banks_define_no_symbol_twice() {
 }
 
 #[test]
+fn no_two_names_of_a_random_driver_become_one_symbol() {
+    for (_, mut rng) in vcsnd_seeds::seeds(6) {
+        let program = program(&vcsnd_testkit::random::steered_game(&mut rng));
+        for driver in Driver::every_layout(&program) {
+            let files = driver.export(Format::Dasm).unwrap();
+            let text: String = files.iter().map(|file| String::from_utf8_lossy(&file.bytes)).collect();
+            let mut all = symbols(&text);
+            all.sort();
+            assert_eq!(all.windows(2).find(|pair| pair[0] == pair[1]), None);
+        }
+    }
+}
+
+#[test]
 fn names_that_differ_only_in_case_are_refused() {
     for format in TEXT_FORMATS {
         let error = only_error(export(&format!("{BEEP} script Beep {{ MOVI AUDV, 2 DONE }}"), format));

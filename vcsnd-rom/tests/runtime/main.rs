@@ -9,6 +9,7 @@ mod cartridge;
 mod cartridge_ram;
 mod exports;
 mod jingles;
+mod steering;
 mod whole_games;
 
 use vcsnd_core::{Diagnostic, Diagnostics, Program, Settings};

@@ -3,7 +3,7 @@
 use super::effects::effect;
 use super::scripts::{Features, Scope};
 use super::song::{SongFeatures, song_with};
-use super::{expression, notation, once_in, pick};
+use super::{expression, notation, once_in, pick, steered_game};
 use fastrand::Rng;
 use vcsnd_core::{Backend, Call, CartridgeSize, Channel, Optimize, Tv};
 
@@ -15,6 +15,9 @@ fn sometimes(rng: &mut Rng, times: u32, keyword: &str, choices: &[impl ToString 
 /// Scripts, effects and songs, in the notation and as instructions, perhaps in banks. It states no budget but a bank's
 /// room, and may not fit that or its size.
 pub fn game(rng: &mut Rng) -> String {
+    if once_in(rng, 5) {
+        return steered_game(rng);
+    }
     let mut features = Features::random(rng);
     (features.scripts, features.routines) = (features.scripts.min(2), features.routines.min(2));
     let (mut scope, mut source) = Scope::declare(rng, &features);

@@ -10,6 +10,7 @@ mod notation;
 mod program;
 mod scripts;
 mod song;
+mod steering;
 mod tune;
 mod wild;
 
@@ -19,6 +20,7 @@ pub use game::game;
 pub use program::program;
 pub use scripts::{Features, scripts, scripts_with};
 pub use song::{SongFeatures, song, song_with};
+pub use steering::steered_game;
 pub use tune::tune;
 pub use wild::wild;
 

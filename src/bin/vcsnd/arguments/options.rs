@@ -3,7 +3,7 @@
 use super::values::{self, choice};
 use clap::{Args, ValueHint};
 use std::path::PathBuf;
-use vcsnd_audio::schedule::{Play, Set};
+use vcsnd_audio::schedule::{Other, Play, Set};
 use vcsnd_core::{Backend, Call, CartridgeRam, Cycles, Optimize, Settings, Tv};
 use vcsnd_import::{Columns, Options};
 
@@ -76,6 +76,9 @@ pub struct Cues {
     /// Set an input, which clamps the value to its range. May be repeated
     #[arg(long = "set", value_name = "NAME=VALUE[@FRAME]", value_parser = values::set)]
     pub sets: Vec<Set>,
+    /// Make another call: play_any=NAME, request=NAME, stop=CHANNEL, stop_song, stop_all, pause, resume, pause_song, resume_song or song_volume=VOLUME. May be repeated
+    #[arg(long = "call", value_name = "CALL[=VALUE][@FRAME]", value_parser = values::call)]
+    pub others: Vec<(Other, u32)>,
     /// How many frames [default: to the end, or through one loop]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub frames: Option<u32>,

@@ -3,7 +3,8 @@
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::str::FromStr;
-use vcsnd_audio::schedule::{Play, Set};
+use vcsnd_audio::Action;
+use vcsnd_audio::schedule::{Other, Play, Set};
 use vcsnd_core::{CartridgeRam, Channel};
 
 /// Finding a length means playing up to the last call. This is 46 hours in, and takes under a second.
@@ -52,6 +53,31 @@ pub fn cartridge_ram(text: &str) -> Result<CartridgeRam, String> {
         None if text.eq_ignore_ascii_case("superchip") => Ok(CartridgeRam::SUPERCHIP),
         None => Err("expected `superchip`, or an address to write and one to read, as in 0x1020,0x10A0".to_owned()),
     }
+}
+
+/// `CALL[=VALUE][@FRAME]`
+pub fn call(text: &str) -> Result<(Other, u32), String> {
+    let (text, frame) = split_frame(text)?;
+    let text = text.strip_prefix("vcsnd_").unwrap_or(text);
+    let action = match text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value))) {
+        ("play_any", Some(sound)) => return Ok((Other::Start(Action::PlayAny, sound.to_owned()), frame)),
+        ("request", Some(sound)) => return Ok((Other::Start(Action::Request, sound.to_owned()), frame)),
+        ("stop", Some("0")) => Action::Stop(Channel::Zero),
+        ("stop", Some("1")) => Action::Stop(Channel::One),
+        ("stop_song", None) => Action::StopSong,
+        ("stop_all", None) => Action::StopAll,
+        ("pause", None) => Action::Pause,
+        ("resume", None) => Action::Resume,
+        ("pause_song", None) => Action::PauseSong,
+        ("resume_song", None) => Action::ResumeSong,
+        ("song_volume", Some(volume)) => Action::SongVolume(number(volume)?),
+        _ => {
+            return Err("expected play_any=NAME, request=NAME, stop=0, stop=1, stop_song, stop_all, pause, resume, \
+                        pause_song, resume_song or song_volume=VOLUME, as in song_volume=8@60"
+                .to_owned());
+        }
+    };
+    Ok((Other::Plain(action), frame))
 }
 
 fn split_frame(text: &str) -> Result<(&str, u32), String> {

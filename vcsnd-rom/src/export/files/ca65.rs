@@ -64,7 +64,7 @@ impl Exporter<'_> {
     fn ca65_include(&self) -> String {
         let mut listing =
             self.listing(Dialect::Ca65, "A sound driver's symbols. Include this wherever the game calls it.");
-        listing.gap().own_text(".ifndef vcsnd__included\nvcsnd__included = 1").gap();
+        listing.gap().own_text(".ifndef vcsnd__export_included\nvcsnd__export_included = 1").gap();
         self.ca65_linkage(&mut listing, "import");
         listing.constants(&self.constants()).gap().line(".endif");
         listing.text

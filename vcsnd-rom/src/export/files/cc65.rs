@@ -84,9 +84,10 @@ impl Exporter<'_> {
         for (entry, symbol) in self.routines() {
             _ = writeln!(text, "{}", c_declaration(entry, &symbol));
         }
-        for PublicVariable { symbol, size, port, .. } in self.public_variables() {
+        for PublicVariable { symbol, size, is_writable, port, .. } in self.public_variables() {
             let each_channel = if size == 2 { "[2]" } else { "" };
-            _ = writeln!(text, "extern const volatile unsigned char {symbol}{each_channel};");
+            let constant = if is_writable { "" } else { "const " };
+            _ = writeln!(text, "extern {constant}volatile unsigned char {symbol}{each_channel};");
             if port.is_none() {
                 _ = writeln!(text, "#pragma zpsym (\"{}\")", c_name(&symbol));
             }

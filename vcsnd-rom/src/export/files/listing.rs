@@ -102,20 +102,21 @@ impl<'a> Listing<'a> {
         // dasm may see TIA_BASE_ADDRESS only on its second pass, and only `set` lets a value change.
         let (base, define) = match self.dialect {
             Dialect::Dasm => (
-                "vcsnd__tia set 0\n    ifconst TIA_BASE_ADDRESS\nvcsnd__tia set TIA_BASE_ADDRESS & $40\n    endif",
+                "vcsnd__export_tia set 0\n    ifconst TIA_BASE_ADDRESS\nvcsnd__export_tia set TIA_BASE_ADDRESS & $40\n    endif",
                 "set",
             ),
-            Dialect::Ca65 => {
-                (".ifdef TIA_BASE_ADDRESS\nvcsnd__tia = TIA_BASE_ADDRESS & $40\n.else\nvcsnd__tia = 0\n.endif", "=")
-            }
+            Dialect::Ca65 => (
+                ".ifdef TIA_BASE_ADDRESS\nvcsnd__export_tia = TIA_BASE_ADDRESS & $40\n.else\nvcsnd__export_tia = 0\n.endif",
+                "=",
+            ),
             Dialect::Tass64 => (
-                "    .weak\nTIA_BASE_ADDRESS = 0\nVCSND_UNCHECKED = 0\n    .endweak\nvcsnd__tia = TIA_BASE_ADDRESS & $40",
+                "    .weak\nTIA_BASE_ADDRESS = 0\nVCSND_UNCHECKED = 0\n    .endweak\nvcsnd__export_tia = TIA_BASE_ADDRESS & $40",
                 "=",
             ),
         };
         self.own_text(base);
         for (name, address) in registers {
-            let base = self.prefix.name("vcsnd__tia");
+            let base = self.prefix.name("vcsnd__export_tia");
             self.line(format!("{} {define} {base}+${address:02X}", symbols.variable(*name)));
         }
         self
@@ -150,12 +151,12 @@ impl<'a> Listing<'a> {
         if self.dialect != Dialect::Dasm {
             return faults.iter().fold(self, |listing, fault| listing.refuse(fault, message));
         }
-        self.own_text("vcsnd__fault set 0");
+        self.own_text("vcsnd__export_fault set 0");
         for fault in faults {
-            self.line(format!("{0} set {0} || [{1}]", self.prefix.name("vcsnd__fault"), bracketed(fault)));
+            self.line(format!("{0} set {0} || [{1}]", self.prefix.name("vcsnd__export_fault"), bracketed(fault)));
         }
         let refusal = format!("echo \"{}: {message}\"\n    ds vcsnd_cannot_be_at_this_address", self.prefix);
-        self.own_text(&format!("    if vcsnd__fault\n    {refusal}\n    endif"))
+        self.own_text(&format!("    if vcsnd__export_fault\n    {refusal}\n    endif"))
     }
 
     /// A bank's own names for the state that all banks share.

@@ -72,7 +72,7 @@ pub fn layouts(context: &Context<'_>, cache: &Cache) -> Vec<SongEngine> {
     let channels = channels(context, &songs);
     let scores_of = |(sound, song): (&SoundId, &&Song)| {
         let read = || {
-            let in_ticks = fold::fold(Score::new(&module[*sound].name, song, &channels));
+            let in_ticks = fold::fold(Score::new(&module[*sound].name, song, module[*sound].pace.is_some(), &channels));
             Rc::new(Scores { in_rows: groove::in_rows(&in_ticks), in_ticks })
         };
         Rc::clone(cache.scores.borrow_mut().entry((*sound, channels.clone())).or_insert_with(read))

@@ -178,13 +178,14 @@ pub struct Score {
 }
 
 impl Score {
-    /// The tracks of one song that play on `channels`.
-    pub fn new(name: &str, song: &Song, channels: &[usize]) -> Score {
+    /// The tracks of one song that play on `channels`. If it `is_paced`, the runtime decides when it ticks.
+    pub fn new(name: &str, song: &Song, is_paced: bool, channels: &[usize]) -> Score {
         let mut shapes = Shapes::new();
         let ids: Vec<ShapeId> =
             song.envelopes.iter().map(|envelope| shapes.add(Shape::of(envelope), envelope.name.clone())).collect();
         let parts: Vec<_> = channels.iter().map(|channel| read_track(&song.tracks[*channel], song, &ids)).collect();
-        let tempos = || parts[0].iter().filter_map(|onset| onset.tempo);
+        let paces = [Rate(u8::MAX.into()), Rate::EVERY_FRAME].into_iter().filter(|_| is_paced);
+        let tempos = || parts[0].iter().filter_map(|onset| onset.tempo).chain(paces.clone());
         let (slowest, fastest) = (tempos().fold(song.rate, Rate::min), tempos().fold(song.rate, Rate::max));
         let tune = Tune { name: name.into(), rate: song.rate, slowest, fastest, groove: Groove::even(1), parts };
         let mut score = Score { shapes, tunes: vec![tune] };

@@ -27,7 +27,7 @@ impl Exporter<'_> {
         );
         let mut writer = Writer { exporter: self, symbols, listing: self.listing(Dialect::Dasm, &purpose) };
         writer.listing.gap().comment("Calls a routine, and returns to BASIC.").own_text(&format!(
-            "    mac vcsnd__call{suffix}\n    ifconst bankswitch\n    jsr {{1}}\n    jmp BS_return\n    else\n    \
+            "    mac vcsnd__export_call{suffix}\n    ifconst bankswitch\n    jsr {{1}}\n    jmp BS_return\n    else\n    \
              jmp {{1}}\n    endif\n    endm"
         ));
         writer.update();
@@ -46,13 +46,13 @@ impl Writer<'_> {
     }
 
     fn call(&mut self, entry: Label) {
-        let call = self.symbols.label(Label::new("call").name);
+        let call = self.symbols.label(Label::new("export_call").name);
         self.listing.line(format!("    {call} {}", self.symbols.label(entry.name)));
     }
 
     /// Each bank's update goes on to the next bank's, so that one `gosub` plays the whole frame.
     fn update(&mut self) {
-        let here = Label::new("basic_update").name;
+        let here = Label::new("export_basic_update").name;
         self.listing.gap().line(self.symbols.label(here));
         if self.symbols.position == 0 {
             self.basic_label("vcsnd_update");
@@ -70,7 +70,8 @@ impl Writer<'_> {
 
     /// For each of `sounds`, a label that goes on to the next line with the sound's number in A.
     fn for_each_sound(&mut self, sounds: &[SoundId], start_of_label: &str) {
-        let shared = self.exporter.prefix.name(&format!("vcsnd__basic_{start_of_label}{}", self.symbols.suffix()));
+        let shared =
+            self.exporter.prefix.name(&format!("vcsnd__export_basic_{start_of_label}{}", self.symbols.suffix()));
         self.listing.gap();
         for (position, sound) in sounds.iter().enumerate() {
             self.basic_label(&format!("vcsnd_{start_of_label}_{}", self.exporter.module[*sound].name));

@@ -6,6 +6,7 @@ mod gosub;
 use super::checks::{Hotspots, overlap};
 use super::listing::{Dialect, Listing};
 use super::{ExportFile, Exporter, Symbols};
+use crate::export::symbols::{Constant, REQUESTS};
 use vcsnd_core::{Diagnostic, Diagnostics};
 
 const LETTERS: usize = 26;
@@ -14,6 +15,23 @@ const SUPERCHIP_VARIABLES: usize = 48;
 /// What batari Basic itself keeps in or beside the free RAM, if the kernel has it, with its size.
 const TAKEN: [(&str, &str); 5] =
     [("rand16", "1"), ("temp1", "6"), ("temp7", "1"), ("playfieldpos", "1"), ("scorecolor", "1")];
+
+/// BASIC compiles a name that no `const` has declared as a read of memory. So these are left for the game to declare,
+/// and without that it does not assemble.
+fn ask_for_constants(listing: &mut Listing<'_>, constants: &[Constant]) {
+    listing.gap().comment("To start a sound with an assignment, copy its line into the BASIC program:");
+    for Constant { name, value, .. } in constants {
+        listing.line(format!("; const {name} = {value}"));
+    }
+    for Constant { name, value, .. } in constants {
+        listing.line(format!("    ifconst {name}"));
+        listing.refuse(
+            &format!("{name} != {value}"),
+            &format!("the sounds have changed, so write const {name} = {value}"),
+        );
+        listing.line("    endif");
+    }
+}
 
 impl Exporter<'_> {
     pub(super) fn batari(&self) -> Result<Vec<ExportFile>, Diagnostics> {
@@ -48,11 +66,17 @@ impl Exporter<'_> {
         );
 
         let mut listing = self.listing(Dialect::Dasm, &purpose);
-        listing.constants(&self.constants()).gap().own_text(&format!(
-            "    ifconst vcsnd_ram\nvcsnd__first = vcsnd_ram\n    else\nvcsnd__first = {first}\n    endif\n\
+        let mut constants = self.constants();
+        let requests: Vec<_> = constants.extract_if(.., |(heading, _)| *heading == REQUESTS).collect();
+        listing.constants(&constants);
+        for (_, requests) in &requests {
+            ask_for_constants(&mut listing, requests);
+        }
+        listing.gap().own_text(&format!(
+            "    ifconst vcsnd_ram\nvcsnd__export_first = vcsnd_ram\n    else\nvcsnd__export_first = {first}\n    endif\n\
              vcsnd_temp = temp1"
         ));
-        let first = self.prefix.name("vcsnd__first");
+        let first = self.prefix.name("vcsnd__export_first");
         self.variables(listing.gap(), |symbol, offset, _| format!("{symbol} = {first}+{offset}"));
         listing.checks(|listing| self.check_variables(listing, &first));
 
