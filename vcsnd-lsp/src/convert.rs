@@ -7,7 +7,8 @@ use lsp_types::{
 use vcsnd_editor::{Class, FileId, Highlight, NameKind, Sources, Span, Symbol};
 
 fn utf16_length(text: &str) -> u32 {
-    text.encode_utf16().count() as u32
+    // An outline measures a line once for each name on it, and a generated line may have thousands.
+    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
 }
 
 /// A client that sends a byte-order mark counts it, though the compiler's first line starts after it.

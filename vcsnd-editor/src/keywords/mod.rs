@@ -1,6 +1,6 @@
 //! Each word that starts a statement, with its line of the manual's reference. Mnemonics have their own table.
 //!
-//! The tests below hold it against the parser and the manual, so a new keyword, or a changed line, is copied here.
+//! Its tests hold it against the parser and the manual, so a new keyword, or a changed line, is copied here.
 
 use crate::place::Place::{self, *};
 use std::fmt;
