@@ -24,6 +24,8 @@ mod complete;
 mod fixes;
 mod highlight;
 mod hover;
+#[cfg(test)]
+mod keyword_tests;
 mod keywords;
 mod measurement;
 mod navigate;

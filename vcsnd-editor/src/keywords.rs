@@ -1,6 +1,6 @@
 //! Each word that starts a statement, with its line of the manual's reference. Mnemonics have their own table.
 //!
-//! Its tests hold it against the parser and the manual, so a new keyword, or a changed line, is copied here.
+//! `keyword_tests` holds it against the parser and the manual, so a new keyword or a changed row is copied here.
 
 use crate::place::Place::{self, *};
 use std::fmt;
@@ -10,8 +10,8 @@ pub struct Line {
     /// The keywords that it is about, with spaces between them.
     words: &'static str,
     pub places: &'static [Place],
-    usage: &'static str,
-    meaning: &'static str,
+    pub usage: &'static str,
+    pub meaning: &'static str,
 }
 
 impl Line {
@@ -139,6 +139,3 @@ pub const KEYWORDS: &[Line] = &[
     line("TEMPO", &[Track], "`TEMPO n`", "Sets the rate from the next frame on. Only in track 0."),
     line("LOOP", &[Track], "`LOOP`", "Where the track goes on after its end. Both tracks have one, or both end on the same tick."),
 ];
-
-#[cfg(test)]
-mod tests;

@@ -1,4 +1,6 @@
-use super::{KEYWORDS, lines};
+//! Holds the table of keywords against the parser and the manual.
+
+use crate::keywords::{KEYWORDS, lines};
 use crate::place::Place;
 use crate::{Analysis, Class, FileId, Position, Sources};
 use std::fs;
