@@ -217,7 +217,15 @@ def programs(library: str, effects: list[Effect]) -> Table:
     add("A laser of 30 frames", "ram", [LASER], named_in(LASER, 30), None, ram=2)
     full = draw(effects, ONE_TABLE, random.Random(0))
     sources = ["script_channel 0\n", one_voice(), of_four_priorities(full)]
-    add("100 notes on one channel, and a full table of effects on the other", "ram", sources, full, "tune", rom=900, ram=6)
+    add(
+        "100 notes on one channel, and a full table of effects on the other",
+        "ram",
+        sources,
+        full,
+        "tune",
+        rom=900,
+        ram=6,
+    )
     return table
 
 
