@@ -116,6 +116,7 @@ def main() -> None:
         game = [EXAMPLES / "dasm" / "sounds.vcsnd", EXAMPLES / "tune.vcsnd"]
         programs = [game, [work / "awkward.vcsnd"], [EXAMPLES / "banked" / "sounds.vcsnd"], [EXAMPLES / "routines.vcsnd"]]
         programs += [[song] for song in files(CORPUS / "songs", "*.ttt", 34)[::6]]
+        programs.append([CORPUS / "effects" / "7800basic.bas"])
         cases = list(enumerate(itertools.product(programs, SETTINGS)))
         in_parallel(lambda case: export_all(exports, case[0], *case[1]), cases)
         folders = files(exports, "*", 60)

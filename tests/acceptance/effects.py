@@ -245,11 +245,11 @@ def main() -> None:
 
     page = recorded = PAGE.read_text()
     for name, table in [
-        ("plain effects", lambda: plain_sets(effects)),
-        ("whole programs", lambda: programs(library, effects)),
-        ("songs under effects", lambda: whole_games(effects)),
+        ("plain effects", plain_sets(effects)),
+        ("whole programs", programs(library, effects)),
+        ("songs under effects", whole_games(effects)),
     ]:
-        text = markdown(table())
+        text = markdown(table)
         print(text)
         page = with_table(page, name, text)
     if update:
