@@ -58,6 +58,24 @@ fn a_request_is_heard_in_the_next_frame_and_is_cleared() {
     });
 }
 
+/// The stand-in game checks each frame against the bound.
+#[test]
+fn a_request_keeps_to_the_bound_whichever_bank_is_updated_first() {
+    let far = "script far { priority 1  MOVI AUDV, 3  DONE  MOVI AUDV, 4  DONE }";
+    let later = TUNE.replace("tune", "later");
+    let source = format!("calls request  bank 0 {{ {TUNE} {ZAP} }} bank 1 {{ {later} {far} }}");
+    in_every_layout(&source, |both| {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..200 {
+            let (name, volume) = rng.choice([("tune", 0), ("later", 0), ("zap", 14), ("far", 3)]).unwrap();
+            both.game.poke("vcsnd_request", both.program.sound(name).unwrap().index() as u8 + 1);
+            let heard = both.game.update().map(|channel| channel.audv);
+            assert!(volume == 0 || heard.contains(&volume), "{name}: {heard:?}");
+            assert_eq!(both.game.peek("vcsnd_request", 0), 0);
+        }
+    });
+}
+
 #[test]
 fn a_paused_song_stands_still_while_scripts_go_on() {
     in_any_banks("calls pause_song", TUNE, ZAP, |both| {
