@@ -132,6 +132,15 @@ fn unpinned_sounds_go_in_the_banks_that_state_their_room() {
 }
 
 #[test]
+fn no_more_banks_are_used_than_it_takes() {
+    let used = |source: &str| costs(source).banks.iter().map(|bank| bank.number).collect::<Vec<_>>();
+    let rooms = [(0, 400), (1, 800), (2, 300), (3, 800)];
+    let preamble = rooms.map(|(bank, room)| format!("bank {bank} {{ budget {room} bytes rom }}\n")).concat();
+    assert_eq!(used(&(preamble + &library(&[20; 8]))), [1, 3]);
+    assert_eq!(used(&format!("size 16k  backend bytecode {}", library(&[250; 8]))), [0, 1, 2]);
+}
+
+#[test]
 fn a_bank_keeps_to_its_room_to_the_byte() {
     let needed = costs(&library(&[20, 20])).rom;
     let in_room = |room: usize| format!("bank 0 {{ budget {room} bytes rom }} {}", library(&[20, 20]));

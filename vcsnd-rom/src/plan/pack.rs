@@ -59,18 +59,22 @@ pub(super) fn pack(
     let module = chooser.module;
     let weights = units.iter().map(|unit| weight(module, unit).clamp(1, MAX_BANK_WEIGHT)).collect();
     let packer = Packer { chooser, backend, units, weights, sizes };
-    let closed = chooser.host.banks().into_iter().filter(|bank| !open.contains(bank));
-    let only_pinned = |bank| packer.size(bank, &[]).map(|_| (bank, Vec::new()));
-    let mut shares: Vec<(Bank, Vec<usize>)> = closed.map(only_pinned).collect::<Result<_, _>>()?;
 
     // Small sounds fit anywhere, so the roomiest bank comes last, for whatever the others could not take.
     let mut open = open.to_vec();
     open.sort_by_key(|bank| module.bank_room.get(bank).map(|room| room.value));
     // Filling each bank to the brim takes many more tries, and is seldom needed.
-    shares.extend(match packer.fill(&open, false) {
+    let mut shares = match packer.fill(&open, false) {
         Err(overflow) if open.len() > 2 && packer.might_go_away(&overflow, &open) => packer.fill(&open, true)?,
         result => result?,
-    });
+    };
+    // Each bank in use takes a player and an update, so leave out the smallest if the others can do without them.
+    if !module.bank_room.is_empty() {
+        let bytes: usize = shares.iter().filter_map(|(bank, share)| packer.size(*bank, share).ok()).sum();
+        let roomiest = (2..open.len()).map(|count| &open[open.len() - count..]);
+        let mut enough = roomiest.filter(|banks| packer.capacity_of_all(banks) >= bytes);
+        shares = enough.find_map(|banks| packer.fill(banks, false).ok()).unwrap_or(shares);
+    }
     let contents = shares.iter().map(|(bank, share)| packer.contents(*bank, share));
     Ok(contents.filter(|contents| !contents.sounds().is_empty()).collect())
 }
@@ -95,6 +99,10 @@ impl Packer<'_> {
         self.chooser.site(bank).capacity
     }
 
+    fn capacity_of_all(&self, banks: &[Bank]) -> usize {
+        banks.iter().map(|bank| self.capacity(*bank)).sum()
+    }
+
     /// The bytes that `loose` takes in `bank` with what is pinned there, if they fit.
     fn size(&self, bank: Bank, loose: &[usize]) -> Result<usize, Overflow> {
         let contents = self.contents(bank, loose);
@@ -109,17 +117,22 @@ impl Packer<'_> {
 
     /// Whether what [`NEARLY_FULL`] leaves in the banks could hold what did not fit.
     fn might_go_away(&self, overflow: &Overflow, banks: &[Bank]) -> bool {
-        overflow.excess() <= banks.iter().map(|bank| self.capacity(*bank) / NEARLY_FULL).sum()
+        overflow.excess() <= self.capacity_of_all(banks) / NEARLY_FULL
     }
 
-    /// The loose units of each bank.
+    /// The loose units of each of the host's banks, of which only `banks` get any.
     fn fill(&self, banks: &[Bank], is_thorough: bool) -> Result<Vec<(Bank, Vec<usize>)>, Overflow> {
         let mut loose = self.pinned(None);
-        let mut shares = Vec::new();
+        let closed = self.chooser.host.banks().into_iter().filter(|bank| !banks.contains(bank));
+        let only_pinned = |bank| self.size(bank, &[]).map(|_| (bank, Vec::new()));
+        let mut shares: Vec<_> = closed.map(only_pinned).collect::<Result<_, _>>()?;
         for (position, &bank) in banks.iter().enumerate() {
             let share = match banks[position + 1..] {
                 _ if loose.is_empty() => Vec::new(),
                 [] => loose.clone(),
+                [last] if position > 0 && self.pinned(Some(last)).is_empty() && self.size(bank, &loose).is_ok() => {
+                    loose.clone()
+                }
                 [last] => self.share(bank, &loose, Some(last), true)?,
                 _ => self.share(bank, &loose, None, is_thorough)?,
             };
