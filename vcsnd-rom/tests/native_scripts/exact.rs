@@ -5,8 +5,9 @@ use pretty_assertions::assert_eq;
 use vcsnd_core::{Optimize, SoundId};
 use vcsnd_rom::Driver;
 
+/// The register costs nothing. Without it these would be offered only the layouts that have code for each channel.
 const BEEPS: &str = "
-    script high { MOVI AUDC, 4 MOVI AUDF, 9 MOVI AUDV, 12 WAIT 3 MOVI AUDV, 6 WAIT 3 }
+    script high { MOVI AUDC, 4 MOVI REG0, 9 MOVR AUDF, REG0 MOVI AUDV, 12 WAIT 3 MOVI AUDV, 6 WAIT 3 }
     script thud { MOVI AUDC, 8 MOVI AUDF, 20 MOVI AUDV, 15 DONE MOVI AUDC, 6 WAIT 2 }";
 
 const ENGINE: &str = "
