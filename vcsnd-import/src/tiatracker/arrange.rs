@@ -25,6 +25,7 @@ pub(super) enum Item {
 }
 
 /// A pattern as it plays after what came before. Nearly every pattern has only one variant.
+#[derive(Debug)]
 pub(super) struct Variant {
     pub pattern: usize,
     pub items: Vec<Item>,
@@ -33,6 +34,7 @@ pub(super) struct Variant {
 }
 
 /// The variants that a channel plays.
+#[derive(Debug)]
 pub(super) struct Order {
     pub variants: Vec<usize>,
     pub loop_start: Option<usize>,
@@ -40,6 +42,7 @@ pub(super) struct Order {
     pub skipped: Vec<usize>,
 }
 
+#[derive(Debug)]
 pub(super) struct Arrangement {
     pub variants: Vec<Variant>,
     pub orders: [Order; 2],
@@ -47,7 +50,7 @@ pub(super) struct Arrangement {
     pub dividers: BTreeSet<(usize, u8)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Sounding {
     /// A drum, or nothing.
     Other,

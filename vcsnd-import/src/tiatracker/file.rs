@@ -13,6 +13,7 @@ const MAX_ENTRIES: usize = 2_000;
 /// The waveform whose note values 0 to 31 are AUDC 4, and 32 to 63 AUDC 12.
 pub(super) const COMBINED: u8 = 16;
 
+#[derive(Debug)]
 pub(super) struct Song<'a> {
     pub title: &'a str,
     pub author: &'a str,
@@ -27,6 +28,7 @@ pub(super) struct Song<'a> {
     pub channels: [Sequence; 2],
 }
 
+#[derive(Debug)]
 pub(super) struct Instrument<'a> {
     pub name: &'a str,
     pub waveform: u8,
@@ -35,7 +37,7 @@ pub(super) struct Instrument<'a> {
     pub release: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Frame {
     pub offset: i8,
     pub volume: i8,
@@ -46,6 +48,7 @@ impl Frame {
     pub const STOP: Frame = Frame { offset: -8, volume: 0 };
 }
 
+#[derive(Debug)]
 pub(super) struct Drum<'a> {
     pub name: &'a str,
     /// Without the final ones that would end it anyway.
@@ -53,7 +56,7 @@ pub(super) struct Drum<'a> {
     pub overlay: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct DrumFrame {
     pub audc: i8,
     pub audf: i8,
@@ -66,6 +69,7 @@ impl DrumFrame {
     }
 }
 
+#[derive(Debug)]
 pub(super) struct Pattern<'a> {
     pub name: &'a str,
     pub rows: Vec<Row>,
@@ -73,7 +77,7 @@ pub(super) struct Pattern<'a> {
     pub speeds: [u8; 2],
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Row {
     Hold,
     Note { instrument: usize, value: u8 },
@@ -82,12 +86,13 @@ pub(super) enum Row {
     Slide(i8),
 }
 
+#[derive(Debug)]
 pub(super) struct Sequence {
     pub entries: Vec<Entry>,
     pub start: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub pattern: usize,
     pub goto: Option<usize>,

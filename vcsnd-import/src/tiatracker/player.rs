@@ -3,6 +3,7 @@
 use super::file::{COMBINED, Frame, Row, Song};
 use crate::remark::{Place, Remark};
 
+#[derive(Debug)]
 pub(super) struct Player {
     /// The first slot of each instrument, or 0.
     slots: [usize; 7],

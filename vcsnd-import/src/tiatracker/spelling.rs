@@ -11,6 +11,7 @@ use vcsnd_lang::music::{Scale, Tuning};
 /// How often each instrument plays each tone.
 pub(super) type Counts = BTreeMap<(usize, Tone), usize>;
 
+#[derive(Debug)]
 pub(super) struct Spelling {
     /// The frequency of A4.
     pub reference: f64,
