@@ -88,9 +88,10 @@ def own_cartridges(work: Path) -> None:
 
 def example_games(work: Path) -> None:
     examples = Path(shutil.copytree(EXAMPLES, work / "examples", ignore=shutil.ignore_patterns("target")))
-    # The games' first rock would be hit in the first frames, and there are no collisions here.
+    # The importer draws no picture, so these controls cause no collision.
     for source, holds in [
         ("dasm/game.asm", ["up:2", "left:40-70", "fire:72", "down:76"]),
+        ("superchip/game.asm", ["fire:10"]),
         ("banked/game.asm", ["fire:10", "down:12", "down:50"]),
         ("cc65/main.c", ["fire:5", "up:40-42", "fire:50", "down:60"]),
     ]:

@@ -16,6 +16,8 @@ fn input_past_a_limit_is_refused() {
     assert_eq!(refusal(too_long, ""), "in: the file is larger than the limit of 16 MiB");
     let program = table("zap", "8, 4, 9, 1 / 255") + &" ".repeat(2 << 20);
     assert_eq!(refusal(program, ""), "in: the BASIC program is larger than the limit of 2 MiB");
+    let code = table("zap", "1") + &" pop:pop:pop:pop\n".repeat(25_001);
+    assert_eq!(refusal(code, ""), "in: the program has more than the limit of 100000 statements");
     let trace = "audc,audf,audv\n".to_owned() + &"4,9,8\n".repeat(216_001);
     assert!(refusal(trace, "").starts_with("in:216002:1: the trace is longer than the limit of 216000 frames"));
     let song = table("tune", &("8,4,9,8,4,9,250 / ".repeat(865) + "255"));

@@ -230,3 +230,9 @@ fn rows_may_differ_in_length_and_a_tune_may_repeat_a_number_of_times() {
     let program = game("AUDC0 = 4 : turns = 0 : playing = 1", frame, "data air / 8, 10 / 0 / 8, 12 / 255 / end");
     assert_eq!(played(&program), [pitches(4, 8, &[(10, 2), (255, 2), (12, 2)]).repeat(2)]);
 }
+
+#[test]
+fn a_player_that_reads_round_its_table_in_silence_has_no_sound() {
+    let program = "main\n drawscreen\n AUDV0 = t[a] : a = (a + 1) & 3\n goto main\n data t\n 0, 0, 0, 0\nend";
+    assert!(refusal(program, "").contains("`t` holds sound, but its player is silent"));
+}

@@ -14,7 +14,7 @@ const NESTING: usize = 3;
 pub(super) struct Budget(Cell<usize>);
 
 impl Budget {
-    pub const STEPS: usize = 100_000_000;
+    pub const STEPS: usize = 200_000_000;
 
     pub fn new() -> Budget {
         Budget(Cell::new(Budget::STEPS))

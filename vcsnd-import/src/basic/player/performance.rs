@@ -130,6 +130,7 @@ impl Log {
         let is_silent = self.frames[loop_start..].iter().flatten().all(|registers| registers.audv == 0);
         if is_silent || self.last_write < loop_start {
             self.frames.truncate(loop_start);
+            self.row_starts.retain(|frame| *frame < loop_start);
             return self.ending(false);
         }
         let recording = Recording { frames: std::mem::take(&mut self.frames), loop_start: Some(loop_start) };
