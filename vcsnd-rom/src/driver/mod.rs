@@ -105,6 +105,15 @@ impl<'a> Driver<'a> {
         Driver::build_by(program, &Planner::new(program).with_alternatives())
     }
 
+    /// The moves that building every goal's driver spends on the songs' phrases, and the cycles of their native
+    /// players that it simulates, whether or not the program fits.
+    #[doc(hidden)]
+    pub fn song_steps(program: &Program) -> (u64, u64) {
+        let planner = Planner::new(program).with_alternatives();
+        _ = planner.plan(&Game::of(program));
+        (planner.song_steps().moves.get(), planner.song_steps().cycles.get())
+    }
+
     fn build_by(program: &'a Program, planner: &Planner<'_>) -> Result<(Driver<'a>, Vec<Alternative>), Diagnostics> {
         let host = Game::of(program);
         let (plan, alternatives) = program.located(|| planner.plan(&host))?;

@@ -16,6 +16,7 @@ pub(crate) use song_timing::SongTiming;
 
 use crate::asm::{Code, Label, Operand, Ram, Variable};
 use crate::timing::Stopwatch;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -182,6 +183,10 @@ pub struct SongEngine {
     /// The bytes that follow envelopes from frame to frame. Under a clock the stopwatch treats them as unknown
     /// while they move, so nothing else that the engine keeps may depend on them.
     pub phases: Vec<Ram>,
+    /// Where timing this engine counts its work.
+    pub steps: Rc<SongSteps>,
+    /// Its timing at any address, once that is known. It is the same beside every script engine.
+    pub(crate) timing: OnceCell<SongTiming>,
 }
 
 /// A byte that keeps to a range of its own for each song, while that song plays.
@@ -190,4 +195,13 @@ pub struct SongPosition {
     pub byte: Ram,
     /// For each of [`Context::sounds`]. They do not overlap, and none holds 0.
     pub ranges: Vec<RangeInclusive<u8>>,
+}
+
+/// The work that a build has spent on its songs. Unlike wall time it is the same everywhere, so tests can limit it.
+#[derive(Debug, Default)]
+pub struct SongSteps {
+    /// Changes that the searches for phrases have tried.
+    pub moves: Cell<u64>,
+    /// Cycles of the players that have been simulated to find their worst frames.
+    pub cycles: Cell<u64>,
 }

@@ -3,14 +3,14 @@
 //! The longest path through the player is a bound for any song. The search ends early if a frame takes that path, and
 //! settles for that bound if it runs out of steps.
 
-use super::{ACTIVE, SONG_START, SONG_STOP, SONG_UPDATE, SongEngine};
+use super::{ACTIVE, SONG_START, SONG_STOP, SONG_UPDATE, SongEngine, SongSteps};
 use crate::asm::{Item, Label, Operand, Ram};
-use crate::timing::{Machine, Stopwatch};
+use crate::timing::{Machine, Placement, Stopwatch};
 use std::collections::HashSet;
 use vcsnd_core::Cycles;
 
 /// The cycles that the search may simulate for one song. That is over half an hour of a song that needs no clock.
-const MOST_WORK: u64 = 16_000_000;
+const MOST_CYCLES: u64 = 16_000_000;
 
 /// A frame under scripts that comes this close to the longest path is given that path's time, to end the search sooner.
 const NEAR_ENOUGH: Cycles = Cycles(4);
@@ -50,7 +50,7 @@ struct Search<'a> {
     /// The longest paths of a frame that starts with the clock at 0, and so is a tick only at the highest rate.
     longest_waits: ByCover,
     stack: usize,
-    work: u64,
+    steps: &'a SongSteps,
 }
 
 fn reads_active(item: &Item) -> bool {
@@ -66,7 +66,17 @@ impl SongTiming {
         end: Option<Label>,
         limit: Cycles,
     ) -> Option<SongTiming> {
-        let mut search = Search::new(watch, engine, end, limit);
+        if watch.placement != Placement::Anywhere {
+            return SongTiming::search(Search::new(watch, engine, end, limit), songs);
+        }
+        if engine.timing.get().is_none() {
+            _ = engine.timing.set(SongTiming::search(Search::new(watch, engine, end, limit), songs)?);
+        }
+        engine.timing.get().filter(|timing| timing.worst() <= limit).cloned()
+    }
+
+    fn search(mut search: Search<'_>, songs: usize) -> Option<SongTiming> {
+        let watch = search.watch;
         let mut by_cover = search.worst_after(watch.at(SONG_STOP).with_a(0))?;
         let idle = by_cover.into_iter().max().unwrap_or_default();
         let mut alone = Vec::new();
@@ -89,7 +99,7 @@ impl SongTiming {
 }
 
 impl<'a> Search<'a> {
-    fn new(watch: Stopwatch<'a>, engine: &SongEngine, end: Option<Label>, limit: Cycles) -> Search<'a> {
+    fn new(watch: Stopwatch<'a>, engine: &'a SongEngine, end: Option<Label>, limit: Cycles) -> Search<'a> {
         let address = |ram: Ram| watch.image.zero_page(ram);
         let clock: Vec<u8> = engine.clock.into_iter().flatten().map(address).collect();
         let bytes = engine.variables.iter().flat_map(|variable| {
@@ -112,7 +122,7 @@ impl<'a> Search<'a> {
             longest_paths,
             longest_waits,
             stack: 0,
-            work: 0,
+            steps: &engine.steps,
         };
         search.longest_paths = search.longest_with(None);
         search.longest_waits = search.longest_with(Some(0));
@@ -127,7 +137,7 @@ impl<'a> Search<'a> {
 
     /// The longest of all the frames that can follow the call that `start` is in.
     fn worst_after(&mut self, start: Machine) -> Option<ByCover> {
-        self.work = 0;
+        let most_cycles = self.steps.cycles.get() + MOST_CYCLES;
         let (_, started) = self.run(start, None);
         let mut pending = self.states(&started);
         let mut seen: HashSet<State> = HashSet::new();
@@ -161,7 +171,7 @@ impl<'a> Search<'a> {
                 worst = [worst[0]; 4];
             }
             seen.insert(state);
-            if self.work > MOST_WORK {
+            if self.steps.cycles.get() > most_cycles {
                 worst = self.longest_paths;
             }
             if worst.iter().any(|worst| *worst > self.limit) {
@@ -212,7 +222,7 @@ impl<'a> Search<'a> {
         let ends = self.watch.paths_to(start, end).into_iter().map(|path| {
             longest = longest.max(path.cycles);
             self.stack = self.stack.max(path.deepest);
-            self.work += u64::from(path.cycles.0);
+            self.steps.cycles.update(|cycles| cycles + u64::from(path.cycles.0));
             path.machine
         });
         let machines = ends.collect();

@@ -6,6 +6,7 @@ use super::goal::{Alternative, Rank};
 use super::overflow::Overflow;
 use super::pack::{Sizes, pack};
 use super::{Host, Plan};
+use crate::engine::SongSteps;
 use crate::native::songs;
 use crate::runtime::{Contents, check_numbers};
 use std::cmp::Reverse;
@@ -101,6 +102,10 @@ impl<'a> Planner<'a> {
         let mut plans = plans.map_err(|overflow| overflow.report(module, host))?;
         let alternatives = self.alternatives(&plans);
         Ok((plans.swap_remove(0).1, alternatives))
+    }
+
+    pub fn song_steps(&self) -> &SongSteps {
+        self.songs.steps()
     }
 
     fn chooser<'b>(&'b self, host: &'b dyn Host, is_banked: bool) -> Chooser<'b> {

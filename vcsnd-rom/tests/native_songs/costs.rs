@@ -6,6 +6,8 @@ use fastrand::Rng;
 use pretty_assertions::assert_eq;
 use vcsnd_core::{Cycles, Optimize};
 use vcsnd_rom::{Driver, Format};
+use vcsnd_seeds::seeds;
+use vcsnd_testkit::random;
 
 const JSR_AND_RTS: u32 = 12;
 const TUNE: Recipe = Recipe { lengths: &[4, 8, 12], stock: 4, bars: 16, bar_events: 12, ..Recipe::SMALL };
@@ -82,6 +84,16 @@ fn a_budget_gets_the_smallest_layout_that_meets_it() {
 }
 
 #[test]
+fn no_budget_finds_a_smaller_driver_than_size_does() {
+    for (seed, mut rng) in seeds(6) {
+        let text = random::tune(&mut rng, "tune", None);
+        for (_, budget) in Driver::every_layout(&native(&text, Optimize::Speed)).iter().map(rom_and_cycles) {
+            assert!(rom(&format!("budget {budget} cycles\n{text}")) >= rom(&text), "seed {seed}, {budget} cycles");
+        }
+    }
+}
+
+#[test]
 fn a_second_song_pays_for_no_player_and_no_common_instrument() {
     let song = |name: &str, divider: u8| {
         format!(
@@ -91,7 +103,7 @@ fn a_second_song_pays_for_no_player_and_no_common_instrument() {
     };
     let songs: Vec<String> = (1..=5).map(|divider| song(&format!("tune{divider}"), divider)).collect();
     // Only its order lists, its note, its phrase and its first values.
-    assert_eq!(rom(&songs.concat()) - rom(&songs[..4].concat()), 18);
+    assert_eq!(rom(&songs.concat()) - rom(&songs[..4].concat()), 15);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod costs;
 mod limits;
 mod ram;
 mod random;
+mod steps;
 
 use vcsnd_core::{Backend, Channel, Cycles, Model, Optimize, Program};
 use vcsnd_rom::Driver;

@@ -1,7 +1,9 @@
 //! How much RAM each kind of song takes, scratch and stack included.
 
-use crate::{build, native, play_through};
-use vcsnd_core::Optimize;
+use crate::{build, native, play_every_layout, play_through};
+use vcsnd_core::{Channel, Optimize};
+use vcsnd_seeds::seeds;
+use vcsnd_testkit::random;
 
 const VOICES: &str = "instrument lead { wave 4, 12  volume 11 10 9 [7] 3 2 1 }
     instrument organ { wave 4, 12  volume 8 }
@@ -53,6 +55,22 @@ fn a_channel_without_notes_takes_none() {
             let text = song("tune", tempo, &format!("loop {{ channel {channel} {{ {MELODY} {BEAT} }} }}"));
             assert!(ram(&text, Optimize::Ram) <= 5, "channel {channel} at {tempo}");
         }
+    }
+}
+
+#[test]
+fn under_song_channel_the_other_channel_is_never_written() {
+    // The tempos of a song in instructions are in track 0, whichever channel plays.
+    let tempos = "song tune { rate 30000  envelope e { volume 9 8 [7] }
+        track 0 { LOOP  TEMPO 30000  REST 4  TEMPO 50000  REST 6 }  track 1 { LOOP  NOTE e, 4, 9, 2  NOTE e, 4, 7, 3 } }";
+    let mut songs = vec![(Channel::One, tempos.to_owned())];
+    for (_, mut rng) in seeds(6) {
+        let channel = Channel::BOTH[rng.usize(..2)];
+        songs.push((channel, random::tune(&mut rng, "tune", Some(channel))));
+    }
+    // The stand-in game fails on a write to its own channel.
+    for (channel, song) in songs {
+        play_every_layout(&format!("song_channel {}\n{song}", channel.index()), 400);
     }
 }
 

@@ -20,7 +20,8 @@ fn pair(first: &Onset, second: &Onset) -> Option<Pair> {
     can_join.then_some((first.shape?, first.ticks, next))
 }
 
-/// Roughly the bytes of a score's tables. Phrases and order lists grow with the distinct runs of three onsets.
+/// Roughly the bytes of a score's tables. A cell takes two, a distinct onset a little over one, and phrases and order
+/// lists grow with the distinct runs of three onsets.
 pub fn estimate(score: &Score) -> usize {
     let mut numbers = BTreeMap::new();
     let mut number = |onset: &Onset| {
@@ -30,7 +31,8 @@ pub fn estimate(score: &Score) -> usize {
     let text: Vec<u64> = score.onsets().map(&mut number).collect();
     let runs: BTreeSet<u64> =
         text.array_windows().map(|[first, second, third]| first << 42 | second << 21 | third).collect();
-    Envelopes::new(score).map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 2 * numbers.len() + runs.len())
+    Envelopes::new(score)
+        .map_or(usize::MAX, |envelopes| 2 * envelopes.cell_count() + 5 * numbers.len() / 4 + runs.len())
 }
 
 /// The pairs that one shape could play, the commonest first. Under a clock that is only so if nothing changes.

@@ -21,7 +21,8 @@ mod shape;
 mod tables;
 mod track;
 
-use crate::engine::{Context, SongEngine};
+use crate::asm::Code;
+use crate::engine::{Context, SongEngine, SongSteps};
 use notes::{Counting, Notes};
 use player::{Layout, Packing, Unrolling};
 use score::Score;
@@ -39,6 +40,11 @@ const FAST: Layout = Layout { unrolling: Unrolling::Everything, packing: Packing
 
 /// If merging the order lists adds more bytes than this, phrases are chosen again to suit the merged list.
 const TOLERATED_MERGE_BYTES: usize = 8;
+/// A player with timers is offered for its size only if it saves one byte in this many, or 16 in all. It takes more RAM than one
+/// that counts rows, and half as many cycles again.
+const WORTHWHILE_SAVING: usize = 64;
+/// No bank holds more.
+const BANK_BYTES: usize = 4096;
 
 /// What a build has worked out about its songs. It is asked about the same songs in many combinations while it shares
 /// them among banks.
@@ -46,6 +52,12 @@ const TOLERATED_MERGE_BYTES: usize = 8;
 pub struct Cache {
     scores: RefCell<HashMap<(SoundId, Vec<usize>), Rc<Scores>>>,
     searches: Searches,
+}
+
+impl Cache {
+    pub fn steps(&self) -> &SongSteps {
+        &self.searches.steps
+    }
 }
 
 /// One song, as each kind of player counts it.
@@ -83,8 +95,16 @@ pub fn layouts(context: &Context<'_>, cache: &Cache) -> Vec<SongEngine> {
 
     let mut offer = Offer { context, channels: &channels, searches: &cache.searches, engines: Vec::new() };
     let rows = in_rows.and_then(|scores| Notes::new(&Score::together(scores), Counting::Rows));
+    let Some(ticks) = with_timers(&in_ticks, Turn::AtOnce) else { return Vec::new() };
+    if rows.iter().chain([&ticks]).all(|notes| notes.least_bytes() > BANK_BYTES) {
+        // One quick layout is enough to tell how far they are from fitting.
+        if let Some(tables) = Tables::shared(&ticks, Turn::AtOnce, &cache.searches, Effort::Brief) {
+            offer.add_separate(&tables, SMALL);
+        }
+        return offer.engines;
+    }
     let rows = rows.filter(|notes| offer.add_rows(notes).is_some());
-    offer.add_timers(&in_ticks, rows.as_ref());
+    offer.add_timers(&in_ticks, &ticks, rows.as_ref());
     offer.engines
 }
 
@@ -99,12 +119,16 @@ fn with_timers(score: &Score, turn: Turn) -> Option<Notes> {
     Notes::new(score, Counting::Timers { most_ticks: turn.most_ticks() })
 }
 
+fn bytes(engine: &SongEngine) -> usize {
+    [&engine.stop, &engine.start, &engine.update, &engine.data].map(Code::size).iter().sum()
+}
+
 impl Offer<'_> {
     fn add(&mut self, tables: &Tables<'_>, orders: &Orders, layout: Layout) {
         let engine = player::generate(self.context, self.channels, tables, orders, layout);
         let is_known = |known: &SongEngine| known.update == engine.update && known.data == engine.data;
         if !self.engines.iter().any(is_known) {
-            self.engines.push(engine);
+            self.engines.push(SongEngine { steps: Rc::clone(&self.searches.steps), ..engine });
         }
     }
 
@@ -145,13 +169,16 @@ impl Offer<'_> {
         }
         if let Some(plain) = Tables::plain(notes) {
             self.add_separate(&plain, SMALL);
+            if notes.is_staggered() {
+                self.add_separate(&plain, BALANCED);
+            }
         }
         Some(())
     }
 
     /// The players that have timers. `rows` is what the others play, if they can.
-    fn add_timers(&mut self, score: &Score, rows: Option<&Notes>) -> Option<()> {
-        let (at_once, later) = (with_timers(score, Turn::AtOnce)?, with_timers(score, Turn::Later)?);
+    fn add_timers(&mut self, score: &Score, at_once: &Notes, rows: Option<&Notes>) -> Option<()> {
+        let later = with_timers(score, Turn::Later)?;
         let is_staggered = rows.is_some_and(Notes::is_staggered);
         let has_few_ties = rows.is_some_and(|rows| 4 * rows.count() <= 5 * at_once.count());
         let effort = if is_staggered && has_few_ties { Effort::Brief } else { Effort::Full };
@@ -159,7 +186,7 @@ impl Offer<'_> {
         // A song that takes several sets takes two more bytes of RAM, which is worth some ROM to avoid.
         let shared = |notes, turn| Tables::shared(notes, turn, self.searches, effort);
         let fast = Tables::split(&later, Turn::Later, self.searches, effort)?;
-        let mut small = shared(&at_once, Turn::AtOnce)?;
+        let mut small = shared(at_once, Turn::AtOnce)?;
         if small.sets.len() > 1 {
             let roomier = shared(&later, Turn::Later)?;
             if roomier.sets.len() < small.sets.len() {
@@ -167,9 +194,14 @@ impl Offer<'_> {
             }
         }
         // Turning later is the faster, unless a phrase ends on a note that leaves no tick for it.
-        let hurried = fast.is_hurried().then(|| Tables::split(&at_once, Turn::AtOnce, self.searches, effort)).flatten();
+        let hurried = fast.is_hurried().then(|| Tables::split(at_once, Turn::AtOnce, self.searches, effort)).flatten();
 
         self.add_separate(if small.jumps_across_sets() && !fast.jumps_across_sets() { &fast } else { &small }, SMALL);
+        if let (true, [others @ .., timers]) = (is_staggered, &self.engines[..])
+            && others.iter().any(|rows| bytes(rows) <= bytes(timers) + bytes(timers).min(1024) / WORTHWHILE_SAVING)
+        {
+            self.engines.pop();
+        }
         if !is_staggered {
             self.add_separate(&fast, QUICK);
         }

@@ -3,7 +3,7 @@
 use super::envelopes::{CellId, Envelopes};
 use super::groove::{Groove, MOST_ROWS, gcd};
 use super::score::{Onset, Part, Score};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use vcsnd_core::ir::Rate;
 
 /// A loop is not written out past this many notes to match the other channel's.
@@ -144,6 +144,14 @@ impl Notes {
     /// The notes of all the tracks, with each loop counted once.
     pub fn count(&self) -> usize {
         self.melodies.iter().flat_map(|melody| &melody.parts).map(|part| part.iter().count()).sum()
+    }
+
+    /// No tables can be smaller. Two notes that follow each other are neighbours in a phrase, or an order list has an
+    /// entry between them.
+    pub fn least_bytes(&self) -> usize {
+        let sections = self.melodies.iter().flat_map(|melody| &melody.parts).flat_map(Part::sections);
+        let pairs: HashSet<&[NoteId; 2]> = sections.flat_map(<[_]>::array_windows).collect();
+        pairs.len() + self.distinct.len() + self.envelopes.cell_count()
     }
 
     /// How many channels the player serves.

@@ -271,15 +271,15 @@ impl Score {
     }
 }
 
-/// The length of the pieces to cut `rows` into. A length that is not `known` costs about as much as three more pieces.
+/// The length of the pieces to cut `rows` into. A length that is not `known` costs about as much as one more piece.
 fn piece_length(rows: usize, most_rows: usize, known: &BTreeSet<usize>) -> usize {
     if rows <= most_rows {
         return rows;
     }
-    let penalty = |length: usize| if known.contains(&length) { 0 } else { 3 };
+    let penalty = |length: usize| usize::from(!known.contains(&length));
     let price = |piece: &usize| {
         let remainder = rows % piece;
-        rows / piece + penalty(*piece) + if remainder > 0 { 3 + penalty(remainder) } else { 0 }
+        rows / piece + penalty(*piece) + if remainder > 0 { 1 + penalty(remainder) } else { 0 }
     };
     (1..=most_rows).rev().min_by_key(price).unwrap_or(most_rows)
 }

@@ -4,7 +4,7 @@ use super::super::notes::{Counting, Note, Notes};
 use super::super::tables::{TableSet, Tables, Turn, Word};
 use super::cells::Cells;
 use super::grid::Grid;
-use super::{Packing, SPARE_BITS_SHIFT, rows};
+use super::{Layout, Packing, SPARE_BITS_SHIFT, Unrolling, rows};
 use std::collections::BTreeMap;
 
 /// In a length, and so in the timer: the phrase is over.
@@ -42,11 +42,6 @@ impl Lengths {
 /// The bytes and the cycles that finding a word's column takes.
 const MASKING: (usize, usize) = (4, 6);
 
-/// Code counts for more than its bytes, because the worst frame spends its cycles on each note that it fetches.
-fn price((bytes, cycles): (usize, usize), fetches: usize) -> usize {
-    bytes + cycles * fetches * 5 / 8
-}
-
 #[derive(Clone)]
 pub struct Dictionary<'a> {
     pub notes: &'a Notes,
@@ -61,7 +56,7 @@ pub struct Dictionary<'a> {
 }
 
 impl<'a> Dictionary<'a> {
-    pub fn new(tables: &Tables<'a>, set: &'a TableSet, cells: &'a Cells, packing: Packing) -> Dictionary<'a> {
+    pub fn new(tables: &Tables<'a>, set: &'a TableSet, cells: &'a Cells, layout: Layout) -> Dictionary<'a> {
         let (notes, words, turn) = (tables.notes, &set.words[..], tables.turn);
         let in_rows = notes.counting == Counting::Rows;
         let lengths = if in_rows { Lengths::Rows } else { Lengths::ByWord };
@@ -69,7 +64,7 @@ impl<'a> Dictionary<'a> {
         plain.all_lengths = words.iter().map(|word| plain.length(*word)).collect();
         plain.all_lengths.sort();
         plain.all_lengths.dedup();
-        if packing != Packing::All || tables.is_direct {
+        if layout.packing != Packing::All || tables.is_direct {
             return plain;
         }
 
@@ -85,7 +80,12 @@ impl<'a> Dictionary<'a> {
         let without_grid = [Some(lengths), packed].into_iter().flatten().map(with);
         let in_grid = [Some(lengths), (!in_rows).then_some(Lengths::ByColumn), packed].into_iter().flatten();
         let choices = without_grid.chain(in_grid.filter_map(|lengths| with(lengths).in_grid()));
-        choices.min_by_key(Dictionary::price).expect("the plain dictionary is one choice")
+        // A staggered player is so much the faster that its smallest form can afford any cycles.
+        let times = match notes.is_staggered() {
+            true => usize::from(layout.unrolling != Unrolling::Nothing),
+            false => notes.channels(),
+        };
+        choices.min_by_key(|choice| choice.price(times)).expect("the plain dictionary is one choice")
     }
 
     fn in_grid(mut self) -> Option<Dictionary<'a>> {
@@ -114,9 +114,10 @@ impl<'a> Dictionary<'a> {
         words * (1 + usize::from(self.notes.envelopes.notes_have_waveforms)) + envelopes + lengths
     }
 
-    fn price(&self) -> usize {
-        let fetches = if self.notes.is_staggered() { 1 } else { self.notes.channels() };
-        let price = |code| price(code, fetches);
+    /// Its bytes, and the code that reads it. The worst frame spends that code's cycles this many `times`, and eight
+    /// cycles are worth five bytes.
+    fn price(&self, times: usize) -> usize {
+        let price = |(bytes, cycles): (usize, usize)| bytes + cycles * times * 5 / 8;
         let of_tables = match &self.grid {
             Some(grid) => self.table_bytes(grid.words.len(), grid.columns) + price(MASKING),
             None => self.table_bytes(self.words.len(), self.words.len()),

@@ -3,7 +3,7 @@
 use super::super::tables::Turn;
 use super::dictionary::Lengths;
 use super::words::{ENVELOPES, LENGTHS, PITCHES, TEMPOS, WAVEFORMS};
-use super::{CURSOR, PITCH, PLACE, Player, SET, Served, TEMPO, TIMER, Unrolling, WAVEFORM, words};
+use super::{CURSOR, PITCH, PLACE, Player, SET, Served, TEMPO, TIMER, WAVEFORM, words};
 use crate::asm::{Code, Label, Operand, imm};
 use std::collections::BTreeMap;
 
@@ -193,7 +193,7 @@ impl Player<'_> {
     /// Moves on in the phrase, or to the next one if the carry is set. It may go to `exit`.
     fn step_or_turn(&mut self, served: Served, set: usize, exit: Option<Label>) {
         let [over, placed] = ["song_phrase_over", "song_placed"].map(|stem| self.fresh(stem));
-        if !(self.counts_rows() && self.layout.unrolling == Unrolling::Nothing) {
+        if !self.fetches_compactly() {
             self.code.bcs(over);
         }
         self.code.inc(served.of(PLACE)).bcc(exit.unwrap_or(placed)).label(over);

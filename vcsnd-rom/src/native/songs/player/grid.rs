@@ -1,5 +1,7 @@
-//! Numbers words so that their low bits tell their kind. What words of a kind share is then stored once for a column
-//! of the grid, not once for each word.
+//! Numbers a dictionary's words so that their low bits tell their envelope.
+//!
+//! Write the numbers in rows of 8, say, and give each column words of one kind: those with the same envelope. The table
+//! of envelopes then needs a byte for each column and not for each word, and the player finds it with `and #7`.
 
 /// Which word has each number, and the width of the rows.
 #[derive(Clone)]

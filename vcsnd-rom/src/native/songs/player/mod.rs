@@ -107,8 +107,7 @@ pub fn generate(
 ) -> SongEngine {
     let notes = tables.notes;
     let cells = &Cells::new(context, tables, layout);
-    let dictionaries: Vec<_> =
-        tables.sets.iter().map(|set| Dictionary::new(tables, set, cells, layout.packing)).collect();
+    let dictionaries: Vec<_> = tables.sets.iter().map(|set| Dictionary::new(tables, set, cells, layout)).collect();
     let (dictionaries, row_counter) = (&dictionaries[..], &RowCounter::new(notes));
     let code = Code::new();
     let mut player =

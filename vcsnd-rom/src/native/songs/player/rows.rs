@@ -109,12 +109,18 @@ impl Player<'_> {
         }
     }
 
+    /// Whether to save five bytes for ten cycles in each fetch. That is too dear where a frame may fetch twice.
+    pub(super) fn fetches_compactly(&self) -> bool {
+        let fetches_once = self.notes.is_staggered() || self.channels.len() == 1;
+        self.counts_rows() && self.layout.unrolling == Unrolling::Nothing && fetches_once
+    }
+
     /// Takes a row off the note, or fetches the next. It runs off its end, or goes to `exit` if that is shorter.
     pub(super) fn count_down_rows(&mut self, served: Served, exit: Option<Label>) {
         let [counted, note] = ["song_counted", "song_note"].map(|stem| self.fresh(stem));
         let (pitch, exit) = (served.of(PITCH), exit.unwrap_or(counted));
         self.code.lda(pitch).note("its top bits count the note's rows");
-        if self.layout.unrolling == Unrolling::Nothing {
+        if self.fetches_compactly() {
             self.code.clc();
         } else {
             self.code.cmp(imm(LAST_ROW)).bcs(note);

@@ -5,9 +5,9 @@ use super::{Jumps, MOST_BYTES, Play, Turn};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// About the bytes that one more of each takes. A page that starts with a track is easier to tell from the others.
+/// About the bytes that one more of each takes. In a lone song, a page that starts with channel 1 takes less.
 pub const PAGE_CODE: usize = 11;
-const TRACK_PAGE_CODE: usize = 6;
+const CHANNEL_PAGE_CODE: usize = 6;
 pub const SET_CODE: usize = 60;
 pub const WORD_BYTES: usize = 3;
 
@@ -118,9 +118,9 @@ fn paginate(plays: &[Play<'_>]) -> (Vec<Range<usize>>, usize) {
     let mut cheapest = vec![(usize::MAX, 0); plays.len() + 1];
     cheapest[0].0 = 0;
     for start in 0..plays.len() {
-        let track = |play: &Play<'_>| (play.song, play.part);
-        let starts_track = start > 0 && track(&plays[start - 1]) != track(&plays[start]);
-        let before = cheapest[start].0 + if starts_track { TRACK_PAGE_CODE } else { PAGE_CODE };
+        let is_lone = plays[0].song == plays[plays.len() - 1].song;
+        let starts_channel = is_lone && start > 0 && plays[start - 1].part != plays[start].part;
+        let before = cheapest[start].0 + if starts_channel { CHANNEL_PAGE_CODE } else { PAGE_CODE };
         let (mut stored, mut notes) = (Vec::new(), 0);
         for last in start..plays.len() {
             if earlier[last] < Some(start) {

@@ -7,9 +7,11 @@ use super::super::notes::{NoteId, Notes};
 use super::super::phrases::{self, Goal, Phrase, Size};
 use super::fit::{Fit, PAGE_CODE, SET_CODE, WORD_BYTES};
 use super::{MOST_BYTES, Turn};
+use crate::engine::SongSteps;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// What it costs to end a phrase on a note of one tick. Past the limit most notes are that brief, and there is no
 /// sense in avoiding them.
@@ -53,7 +55,10 @@ type Solution = Option<Vec<Vec<usize>>>;
 
 /// The searches that have been made.
 #[derive(Default)]
-pub struct Searches(RefCell<HashMap<Problem, (Effort, Solution)>>);
+pub struct Searches {
+    solved: RefCell<HashMap<Problem, (Effort, Solution)>>,
+    pub steps: Rc<SongSteps>,
+}
 
 /// The intro and the refrain of these `parts` of each of `songs`.
 pub fn sections<'a>(notes: &'a Notes, songs: &[usize], parts: Range<usize>) -> Vec<&'a [NoteId]> {
@@ -96,12 +101,13 @@ impl Searches {
     }
 
     fn solve(&self, problem: Problem, effort: Effort) -> Solution {
-        let mut solved = self.0.borrow_mut();
+        let mut solved = self.solved.borrow_mut();
         if let Some((_, solution)) = solved.get(&problem).filter(|(spent, _)| *spent >= effort) {
             return solution.clone();
         }
         let lengths = |phrases: &Vec<Phrase<'_>>| phrases.iter().map(|phrase| phrase.len()).collect();
-        let solution: Solution = problem.search(effort).map(|sections| sections.iter().map(lengths).collect());
+        let solution: Solution =
+            problem.search(effort, &self.steps).map(|sections| sections.iter().map(lengths).collect());
         solved.insert(problem, (effort, solution.clone()));
         solution
     }
@@ -133,13 +139,18 @@ impl Problem {
     fn cut<'a>(
         &self,
         texts: &[&'a [NoteId]],
-        cost: &dyn Fn(Size) -> usize,
+        cost: impl Fn(Size) -> usize,
         most_moves: usize,
+        steps: &SongSteps,
     ) -> Option<Vec<Vec<Phrase<'a>>>> {
+        let cost = &|size| {
+            steps.moves.update(|moves| moves + 1);
+            cost(size)
+        };
         phrases::cut(texts, &Goal { cost, is_brief: &|note| self.is_brief[note as usize], most_moves })
     }
 
-    fn search(&self, effort: Effort) -> Option<Vec<Vec<Phrase<'_>>>> {
+    fn search(&self, effort: Effort, steps: &SongSteps) -> Option<Vec<Vec<Phrase<'_>>>> {
         let sections: Vec<&[NoteId]> = self.sections.iter().map(Vec::as_slice).collect();
         // The price of another page or set rises gradually, so that the search can feel its way back under a limit.
         let cost = |size: Size| {
@@ -148,17 +159,23 @@ impl Problem {
             self.price(size) + past_page + past_set
         };
         let songs = sections.len() / (2 * self.parts);
-        let whole = self.cut(&sections, &cost, effort.moves_per_song() * songs)?;
+        let whole = self.cut(&sections, cost, effort.moves_per_song() * songs, steps)?;
         let fit = Fit::new(&whole, 0..self.parts, self.turn);
         if fit.pages().count() == 1 || effort == Effort::Brief {
             return Some(whole);
         }
-        let by_page = self.cut_each_page(&whole, &fit, effort.moves_per_song() / 2)?;
+        let by_page = self.cut_each_page(&whole, &fit, effort.moves_per_song() / 2, steps)?;
         Some(if Fit::new(&by_page, 0..self.parts, self.turn).bytes < fit.bytes { by_page } else { whole })
     }
 
     /// Pages share nothing, so each does better with phrases that are chosen for it alone.
-    fn cut_each_page(&self, whole: &[Vec<Phrase<'_>>], fit: &Fit<'_>, moves: usize) -> Option<Vec<Vec<Phrase<'_>>>> {
+    fn cut_each_page(
+        &self,
+        whole: &[Vec<Phrase<'_>>],
+        fit: &Fit<'_>,
+        moves: usize,
+        steps: &SongSteps,
+    ) -> Option<Vec<Vec<Phrase<'_>>>> {
         // For each play, its section and its notes there.
         let mut places: Vec<(usize, Range<usize>)> = Vec::new();
         for (section, phrases) in whole.iter().enumerate() {
@@ -177,7 +194,7 @@ impl Problem {
         for page in fit.pages() {
             let (sections, texts): (Vec<_>, Vec<_>) =
                 places[page].chunk_by(|play, next| play.0 == next.0).map(text).unzip();
-            for (section, cut) in sections.into_iter().zip(self.cut(&texts, &cost, moves)?) {
+            for (section, cut) in sections.into_iter().zip(self.cut(&texts, cost, moves, steps)?) {
                 phrases[section].extend(cut);
             }
         }
