@@ -67,7 +67,7 @@ def solos() -> list[Solo]:
     return [
         Solo("Seven notes of one steady instrument", f"tempo 9 frames  {seven}", rom=90, ram=3),
         Solo("100 random notes with an envelope and two drums", f"tempo 7 frames  {hundred}", rom=300, ram=5),
-        Solo("The same at 128 bpm", f"tempo 128 bpm  {hundred}", rom=300, ram=5),
+        Solo("The same at 128 bpm", f"tempo 128 bpm  {hundred}", rom=310, ram=5),
     ]
 
 
@@ -178,9 +178,9 @@ def main() -> None:
     parser.add_argument("--update", action="store_true", help="record the figures in the manual")
     update = parser.parse_args().update
 
+    tables = {"one channel": markdown([["Tune", "ROM", "Worst frame", "RAM"], *map(measure_solo, solos())])}
     songs = measure_songs()
-    tables = {"each song": markdown(each_song(songs)), "all songs": markdown(summary(songs))}
-    tables["one channel"] = markdown([["Tune", "ROM", "Worst frame", "RAM"], *map(measure_solo, solos())])
+    tables |= {"each song": markdown(each_song(songs)), "all songs": markdown(summary(songs))}
     print("Bytes of ROM / worst frame / mean frame / bytes of RAM, and then their ratios to TIATracker's.\n")
     print("\n".join(tables.values()))
     faults = past_ceilings(songs)

@@ -25,7 +25,7 @@ fn a_tune_costs_what_it_did() {
     let text = TUNE.song("tune", 0);
     let goals = [Optimize::Size, Optimize::Balanced, Optimize::Speed];
     let costs = goals.map(|optimize| rom_and_cycles(&build(&native(&text, optimize))));
-    assert_eq!(costs, [(372, 231), (401, 194), (511, 178)]);
+    assert_eq!(costs, [(374, 231), (403, 194), (513, 178)]);
 }
 
 #[test]

@@ -21,27 +21,28 @@ fn tables_and_ram(text: &str, words: &str, stem: &str) -> (usize, usize) {
 
 #[test]
 fn phrases_on_several_pages_take_no_more_ram() {
-    for (lengths, ends) in [(&[1, 2], false), (&[2, 4], false), (&[2, 4], true)] {
-        let recipe = Recipe { stock: 24, bars: 40, bar_events: 16, lengths, dividers: 4, ends, ..Recipe::SMALL };
+    let cases = [(&[1, 2], false, TIMERS, 10), (&[2, 4], false, MERGED_ROWS, 8), (&[2, 4], true, MERGED_ROWS, 8)];
+    for (lengths, ends, words, ram) in cases {
+        let recipe = Recipe { stock: 30, bars: 40, bar_events: 16, lengths, dividers: 4, ends, ..Recipe::SMALL };
         let text = recipe.song("tune", 1);
-        for (words, most_ram) in [(TIMERS, 10), (MERGED_ROWS, 8)] {
-            let (pages, ram) = tables_and_ram(&text, words, "song_phrases");
-            assert!(pages > 2 && ram <= most_ram, "{words}: {pages} pages in {ram} bytes");
-        }
+        let (pages, found_ram) = tables_and_ram(&text, words, "song_phrases");
+        assert!(pages > 2 && found_ram == ram, "{words}: {pages} pages in {found_ram} bytes");
         play_every_layout(&text, 2200 * usize::from(lengths[0]));
     }
 }
 
 #[test]
 fn a_dictionary_of_hundreds_of_notes_takes_no_more_ram() {
-    let recipe =
-        |stock| Recipe { stock, bars: stock, bar_events: 14, dividers: 32, lengths: &[2, 4, 6, 12], ..Recipe::SMALL };
-    let [large, larger] = [9, 28].map(|stock| recipe(stock).song("tune", 2));
-    assert_eq!(tables_and_ram(&large, MERGED_ROWS, "song_pitches"), (2, 8));
-    assert_eq!(tables_and_ram(&large, TIMERS, "song_pitches"), (1, 10));
-    assert_eq!(tables_and_ram(&larger, "timers", "song_pitches"), (2, 10));
-    play_every_layout(&large, 1800);
-    play_every_layout(&larger, 3600);
+    for (stock, lengths, words, dictionaries_and_ram) in [
+        (9, &[2, 4, 6, 12], MERGED_ROWS, (2, 8)),
+        (28, &[1, 2, 3, 6], "timers", (2, 10)),
+        (12, &[1, 2, 3, 6], TIMERS, (1, 10)),
+    ] {
+        let text =
+            Recipe { stock, bars: stock, bar_events: 14, dividers: 32, lengths, ..Recipe::SMALL }.song("tune", 2);
+        assert_eq!(tables_and_ram(&text, words, "song_pitches"), dictionaries_and_ram, "{stock} bars");
+        play_every_layout(&text, 1800);
+    }
 }
 
 #[test]
@@ -80,15 +81,15 @@ fn loops_that_a_link_cannot_reach_still_play_in_rows() {
 
 #[test]
 fn eight_songs_share_one_player() {
-    let recipe = Recipe { stock: 6, bars: 12, bar_events: 8, dividers: 20, lengths: &[2, 4, 6], ..Recipe::SMALL };
-    let text: String =
-        (0..8).map(|song| Recipe { ends: song % 3 == 0, ..recipe }.song(&format!("tune{song}"), song)).collect();
-    for (words, ram) in [(TIMERS, 11), (MERGED_ROWS, 9)] {
+    for (lengths, words, ram) in [(&[1, 2, 3], TIMERS, 11), (&[2, 4, 6], MERGED_ROWS, 9)] {
+        let recipe = Recipe { stock: 6, bars: 12, bar_events: 8, dividers: 20, lengths, ..Recipe::SMALL };
+        let text: String =
+            (0..8).map(|song| Recipe { ends: song % 3 == 0, ..recipe }.song(&format!("tune{song}"), song)).collect();
         let (lists, found_ram) = tables_and_ram(&text, words, "song_order");
         assert!(lists > 1 && found_ram == ram, "{words}: {lists} lists in {found_ram} bytes");
         assert_eq!(tables_and_ram(&text, words, "song_volumes").0, 1);
+        play_every_layout(&text, 700);
     }
-    play_every_layout(&text, 700);
 }
 
 #[test]

@@ -46,11 +46,14 @@ const WORTHWHILE_SAVING: usize = 64;
 /// No bank holds more.
 const BANK_BYTES: usize = 4096;
 
+/// A song, with the channels whose tracks are read.
+type SongOnChannels = (SoundId, Vec<usize>);
+
 /// What a build has worked out about its songs. It is asked about the same songs in many combinations while it shares
 /// them among banks.
 #[derive(Default)]
 pub struct Cache {
-    scores: RefCell<HashMap<(SoundId, Vec<usize>), Rc<Scores>>>,
+    scores: RefCell<HashMap<SongOnChannels, Rc<Scores>>>,
     searches: Searches,
 }
 

@@ -40,6 +40,9 @@ pub enum Advance {
     ByTable,
 }
 
+/// A cell, with its cursor and the one that follows.
+type Stored = (Cell, u8, u8);
+
 /// A run at its place in a table.
 pub struct Placed {
     cells: Vec<Cell>,
@@ -53,8 +56,8 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// Each cell from the last, with its cursor and the one that follows.
-    fn stored(&self) -> impl Iterator<Item = (Cell, u8, u8)> {
+    /// Its cells from the last, as they lie in the table.
+    fn stored(&self) -> impl Iterator<Item = Stored> {
         let cells = self.cells.iter().rev().zip(self.end..=u8::MAX);
         cells.map(|(cell, cursor)| (*cell, cursor, if cursor == self.end { self.next } else { cursor - 1 }))
     }
@@ -232,7 +235,7 @@ impl Cells {
         for (number, table) in self.tables.iter().enumerate() {
             let mut runs: Vec<&Placed> = table.runs.iter().filter(|run| !run.cells.is_empty()).collect();
             runs.sort_by_key(|run| run.end);
-            let mut column = |label: Label, meaning: &'static str, byte: &dyn Fn(&Placed, (Cell, u8, u8)) -> u8| {
+            let mut column = |label: Label, meaning: &'static str, byte: &dyn Fn(&Placed, Stored) -> u8| {
                 code.comment(meaning).label(label.nth(number));
                 for run in &runs {
                     code.data(run.stored().map(|cell| byte(run, cell))).note(run.names.clone());
