@@ -88,7 +88,6 @@ def own_cartridges(work: Path) -> None:
 
 def example_games(work: Path) -> None:
     examples = Path(shutil.copytree(EXAMPLES, work / "examples", ignore=shutil.ignore_patterns("target")))
-    # The importer draws no picture, so these controls cause no collision.
     for source, holds in [
         ("dasm/game.asm", ["up:2", "left:40-70", "fire:72", "down:76"]),
         ("superchip/game.asm", ["fire:10"]),
