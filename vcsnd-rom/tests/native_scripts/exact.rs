@@ -44,12 +44,7 @@ fn each_layout_of_plain_effects() {
         "231 4+0+0 102 a state machine for each channel",
         "289 6+0+0 85 a vector and code for each channel",
         "70 2+0+0 108 tables of frames",
-        "73 2+0+0 122 a dictionary of frames",
-        "77 2+0+0 116 a dictionary of frames",
-        "80 2+0+0 102 tables of frames",
         "87 2+0+0 86 tables of frames with code for each channel",
-        "92 2+0+0 96 a dictionary of frames with code for each channel",
-        "95 2+0+0 90 a dictionary of frames with code for each channel",
         "96 2+0+0 80 tables of frames with code for each channel",
     ];
     assert_eq!(costs(BEEPS), expected);
