@@ -192,8 +192,13 @@ def main() -> None:
     if update:
         PAGE.write_text(measured)
         return
-    changes = [f"was {old}\nnow {new}\n" for old, new in zip(recorded.splitlines(), measured.splitlines()) if old != new]
-    expect(recorded == measured, f"the figures have changed\n{''.join(changes)}If that is for the better, run this with --update.")
+    changes = [
+        f"was {old}\nnow {new}\n" for old, new in zip(recorded.splitlines(), measured.splitlines()) if old != new
+    ]
+    expect(
+        recorded == measured,
+        f"the figures have changed\n{''.join(changes)}If that is for the better, run this with --update.",
+    )
 
 
 if __name__ == "__main__":

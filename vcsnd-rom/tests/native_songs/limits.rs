@@ -23,7 +23,7 @@ fn tables_and_ram(text: &str, words: &str, stem: &str) -> (usize, usize) {
 fn phrases_on_several_pages_take_no_more_ram() {
     let cases = [(&[1, 2], false, TIMERS, 10), (&[2, 4], false, MERGED_ROWS, 8), (&[2, 4], true, MERGED_ROWS, 8)];
     for (lengths, ends, words, ram) in cases {
-        let recipe = Recipe { stock: 30, bars: 40, bar_events: 16, lengths, dividers: 4, ends, ..Recipe::SMALL };
+        let recipe = Recipe { stock: 26, bars: 40, bar_events: 16, lengths, dividers: 4, ends, ..Recipe::SMALL };
         let text = recipe.song("tune", 1);
         let (pages, found_ram) = tables_and_ram(&text, words, "song_phrases");
         assert!(pages > 2 && found_ram == ram, "{words}: {pages} pages in {found_ram} bytes");
