@@ -1,6 +1,7 @@
 """Compiles batari Basic programs with the real compiler, and plays them in Stella against the model."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -109,6 +110,18 @@ def steered(setup: str, bank: str = "", ending: str = "") -> tuple[str, str]:
     return STEERED % (0, 0), setup + STEERING.format(hum=bank, blip=bank) + (ending or INLINE)
 
 
+def through_trampolines(program: str) -> str:
+    """`program` with the driver in bank 2, and each `jsr` done by hand through BASIC's own bank switch."""
+
+    def far_call(call: re.Match[str]) -> str:
+        back, entry = f"after_{call[1]}", call[1]
+        pushes = "".join(f" lda #{half}({name}-1)\n pha\n" for name in (back, "leave", entry) for half in "><")
+        return f" sta temp5\n stx temp6\n{pushes} lda temp5\n pha\n lda temp6\n pha\n ldx #2\n jmp BS_jsr\n{back}"
+
+    driver = " bank 2\n asm\nleave jmp BS_return\nend\n inline vcsnd.asm\n"
+    return re.sub(r" jsr (\w+)", far_call, program) + driver
+
+
 def programs(work: Path) -> dict[str, tuple[str, str]]:
     """Each program's sounds and its BASIC."""
     later_banks = "".join(f" bank {bank}\n" for bank in range(4, 9))
@@ -124,6 +137,7 @@ def programs(work: Path) -> dict[str, tuple[str, str]]:
         "two_banks": (STEERED % (2, 3), two_banks + " bank 4\n"),
         "asm_4k": (HUM, f"{ASM_BLOCKS} inline vcsnd.asm\n"),
         "asm_8k": (HUM, f" set romsize 8k{ASM_BLOCKS} inline vcsnd.asm\n bank 2\n"),
+        "asm_trampoline": (HUM, f" set romsize 8k{through_trampolines(ASM_BLOCKS)}"),
         "jsr_across_banks": (HUM, f" set romsize 8k{ASM_BLOCKS} bank 2\n inline vcsnd.asm\n"),
         "request": (CUED, REQUESTING.format(constant=" const REQUEST_HUM = 2") + INLINE),
         "no_constant": (CUED, REQUESTING.format(constant="") + INLINE),
@@ -136,7 +150,7 @@ def programs(work: Path) -> dict[str, tuple[str, str]]:
 
 
 REFUSALS: dict[str, str] = {
-    "jsr_across_banks": "vcsnd_is_in_another_bank_so_use_gosub",
+    "jsr_across_banks": "from another bank fails with 'must be <$10000', so use gosub",
     "no_constant": "REQUEST_HUM",
     "old_constant": "write const REQUEST_HUM = 2",
     "rand16": "overlap rand16",

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use vcsnd_core::ir::{ExternId, Module, Pc, TiaReg};
 use vcsnd_core::proof::FrameCosts;
-use vcsnd_core::vm::{Effect, Exit, ScriptState, Step, Surroundings};
+use vcsnd_core::vm::{Exit, ScriptState, Step, Surroundings, Write};
 use vcsnd_core::{Cycles, InputId};
 
 const MAX_STATES: usize = 400;
@@ -35,8 +35,8 @@ impl Surroundings for World<'_> {
         self.externs[value.0]
     }
 
-    fn apply(&mut self, effect: Effect) {
-        if let Effect::Tia(TiaReg::Audv, volume) = effect {
+    fn apply(&mut self, write: Write) {
+        if let Write::Tia(TiaReg::Audv, volume) = write {
             self.volume = volume;
         }
     }

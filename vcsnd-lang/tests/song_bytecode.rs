@@ -154,7 +154,7 @@ fn random_song(seed: u64) -> Song {
 #[test]
 fn a_song_comes_back_as_it_was() {
     let (mut far, mut inline) = (0, 0);
-    for seed in 0..200 {
+    for (seed, _) in vcsnd_seeds::seeds(200) {
         let song = random_song(seed);
         let encoded = lay_out(&song);
         if encoded.bytes.len() <= MAX_BYTES {
@@ -168,7 +168,7 @@ fn a_song_comes_back_as_it_was() {
 
 #[test]
 fn the_numbering_of_envelopes_changes_no_byte() {
-    for seed in 0..30 {
+    for (seed, _) in vcsnd_seeds::seeds(30) {
         let song = random_song(seed);
         let mut reversed = song.clone();
         reversed.envelopes.reverse();
@@ -251,7 +251,7 @@ fn a_few_bytes_cannot_make_a_huge_song() {
 #[test]
 fn damaged_bytes_give_an_error_or_a_song_that_plays() {
     let (mut accepted, mut refused) = (0, 0);
-    for seed in 0..60 {
+    for (seed, _) in vcsnd_seeds::seeds(60) {
         let Ok(whole) = encode(&random_song(seed)) else {
             continue;
         };

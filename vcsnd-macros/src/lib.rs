@@ -55,8 +55,8 @@ mod tests {
 
     #[test]
     fn any_tokens_give_a_value_or_an_error() {
-        for seed in 0..2_000 {
-            let text = random_tokens(&mut Rng::with_seed(seed), 3);
+        for (seed, mut rng) in vcsnd_seeds::seeds(2_000) {
+            let text = random_tokens(&mut rng, 3);
             let after = |start: &str| format!("{start} {text}").parse::<TokenStream>().unwrap();
             let (expansion, value) = match seed % 4 {
                 0 => (crate::expand::sound_script(after("vcsnd")), "from_parts (b\""),

@@ -130,8 +130,8 @@ fn songs_play_from_either_bank_of_a_cartridge() {
 
 #[test]
 fn random_songs_agree_with_the_model() {
-    for seed in 0..120 {
-        let program = program(&random::song(&mut Rng::with_seed(seed)));
+    for (seed, mut rng) in vcsnd_seeds::seeds(120) {
+        let program = program(&random::song(&mut rng));
         agrees_with_model(&program, seed, 500);
     }
 }

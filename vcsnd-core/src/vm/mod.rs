@@ -7,5 +7,5 @@ mod song;
 
 pub use crate::ir::{Exit, Frame, Registers, Step};
 pub use model::Model;
-pub use script::{Effect, Fault, ScriptState, Surroundings};
+pub use script::{Fault, ScriptState, Surroundings, Write};
 pub use song::SongState;

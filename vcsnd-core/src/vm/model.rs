@@ -1,7 +1,7 @@
 //! A whole driver: both channels, a song under them, and the calls that a game makes.
 
 use super::music::Music;
-use super::{Effect, Exit, Frame, Registers, ScriptState, Surroundings};
+use super::{Exit, Frame, Registers, ScriptState, Surroundings, Write};
 use crate::ir::{ExternId, Module};
 use crate::{Channel, InputId, OutputId, Program, SoundId};
 
@@ -53,10 +53,10 @@ impl Surroundings for ChannelView<'_> {
         *self.module[value].range.start() as u8
     }
 
-    fn apply(&mut self, effect: Effect) {
-        match effect {
-            Effect::Tia(register, value) => self.registers.write(register, value),
-            Effect::Output(output, value) => self.outputs[output.0] = value,
+    fn apply(&mut self, write: Write) {
+        match write {
+            Write::Tia(register, value) => self.registers.write(register, value),
+            Write::Output(output, value) => self.outputs[output.0] = value,
         }
     }
 }

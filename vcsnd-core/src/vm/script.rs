@@ -5,7 +5,7 @@ use crate::{InputId, OutputId};
 
 /// What an instruction does outside its script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum Write {
     /// The value is already cut to the register's width.
     Tia(TiaReg, u8),
     Output(OutputId, u8),
@@ -15,7 +15,7 @@ pub enum Effect {
 pub trait Surroundings {
     fn input(&mut self, input: InputId) -> u8;
     fn external(&mut self, value: ExternId) -> u8;
-    fn apply(&mut self, effect: Effect);
+    fn apply(&mut self, write: Write);
 }
 
 /// What a checked program never does.
@@ -71,8 +71,8 @@ impl ScriptState {
     fn write(&mut self, target: Target, value: u8, world: &mut impl Surroundings) {
         match target {
             Target::Reg(register) => *self.cell(register) = value,
-            Target::Tia(register) => world.apply(Effect::Tia(register, value & register.max_value())),
-            Target::Output(output) => world.apply(Effect::Output(output, value)),
+            Target::Tia(register) => world.apply(Write::Tia(register, value & register.max_value())),
+            Target::Output(output) => world.apply(Write::Output(output, value)),
         }
     }
 
@@ -109,7 +109,7 @@ impl ScriptState {
                 }
             }
             Instr::Stop => {
-                world.apply(Effect::Tia(TiaReg::Audv, 0));
+                world.apply(Write::Tia(TiaReg::Audv, 0));
                 exit = Exit::Stop;
             }
             Instr::Move(target, operand) => {
@@ -123,7 +123,7 @@ impl ScriptState {
             }
             Instr::Trunc(register, source) => {
                 let whole = self.read(source, world) >> register.fraction_bits();
-                world.apply(Effect::Tia(register, whole));
+                world.apply(Write::Tia(register, whole));
             }
             Instr::Div2(register) => *self.cell(register) >>= 1,
             Instr::Go(target) => exit = Exit::To(target),

@@ -1,7 +1,7 @@
 //! Runs a script an instruction at a time, to tie what is heard to its source.
 
 use vcsnd_core::ir::{ExternId, Module, Pc};
-use vcsnd_core::vm::{Effect, Exit, ScriptState, Surroundings};
+use vcsnd_core::vm::{Exit, ScriptState, Surroundings, Write};
 use vcsnd_core::{InputId, SoundId};
 
 #[derive(Clone, Debug, Default)]
@@ -28,8 +28,8 @@ impl Surroundings for Recorder<'_> {
         *self.module[value].range.start() as u8
     }
 
-    fn apply(&mut self, effect: Effect) {
-        if let Effect::Tia(register, _) = effect {
+    fn apply(&mut self, write: Write) {
+        if let Write::Tia(register, _) = write {
             self.writers[register as usize] = Some(self.running);
         }
     }

@@ -2,7 +2,6 @@
 
 use crate::compose::Recipe;
 use crate::{build, layout_of, native, play_through};
-use fastrand::Rng;
 use pretty_assertions::assert_eq;
 use vcsnd_core::{Cycles, Optimize};
 use vcsnd_rom::{Driver, Format};
@@ -30,8 +29,8 @@ fn a_tune_costs_what_it_did() {
 
 #[test]
 fn the_promise_is_within_15_percent_of_a_real_frame() {
-    for seed in 0..24 {
-        let recipe = Recipe { lengths: &[1, 2, 3, 6], ..Recipe::random(&mut Rng::with_seed(seed)) };
+    for (seed, mut rng) in vcsnd_seeds::seeds(24) {
+        let recipe = Recipe { lengths: &[1, 2, 3, 6], ..Recipe::random(&mut rng) };
         for optimize in [Optimize::Size, Optimize::Speed] {
             let program = native(&recipe.song("tune", seed), optimize);
             let driver = build(&program);

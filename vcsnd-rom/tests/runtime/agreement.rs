@@ -1,13 +1,12 @@
 //! Random programs and random calls, on the model and on the 6502.
 
-use fastrand::Rng;
 use vcsnd_core::{Settings, Tv};
 use vcsnd_testkit::{cartridge_agrees_with_model, compile, every_layout_agrees, random};
 
 #[test]
 fn drivers_follow_the_model_through_any_calls() {
-    for seed in 0..60 {
-        let source = random::program(&mut Rng::with_seed(seed));
+    for (seed, mut rng) in vcsnd_seeds::seeds(60) {
+        let source = random::program(&mut rng);
         println!("{source}");
         every_layout_agrees(&compile(&source, &Settings::default()), seed, 400);
     }
@@ -15,8 +14,8 @@ fn drivers_follow_the_model_through_any_calls() {
 
 #[test]
 fn cartridges_follow_the_model_under_any_joystick() {
-    for seed in 100..130 {
-        let source = random::program(&mut Rng::with_seed(seed));
+    for (seed, mut rng) in vcsnd_seeds::seeds(30) {
+        let source = random::program(&mut rng);
         println!("{source}");
         let mut settings = Settings::default();
         settings.tv = Some(Tv::ALL[seed as usize % 3]);

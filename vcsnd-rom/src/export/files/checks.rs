@@ -31,7 +31,8 @@ impl Exporter<'_> {
                 let outside = format!("({start} < $80) || ({start} + {size} > $100)");
                 listing.refuse(&outside, &format!("{what} must be in the RAM, from $80 to $FF"));
                 let message = format!("{what} are on the stack, which a call needs from ${stack:02X} up");
-                listing.refuse(&format!("{start} + {size} > ${stack:02X}"), &message);
+                // A game that has moved its stack is right to do this.
+                listing.warn(&format!("{start} + {size} > ${stack:02X}"), &message);
             }
             if let (Some((start, size, _)), Some((temp, temp_size, _))) = (&variables, &scratch) {
                 let overlap = overlap(start, *size, temp, &temp_size.to_string());

@@ -145,6 +145,18 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// Like [`refuse`](Self::refuse), but the assembly goes on.
+    pub fn warn(&mut self, fault: &str, message: &str) -> &mut Self {
+        let message = format!("{}: {}", self.prefix, self.prefix.text(message));
+        match self.dialect {
+            Dialect::Dasm => {
+                self.line(format!("    if {}\n    echo \"warning: {message}\"\n    endif", bracketed(fault)))
+            }
+            Dialect::Ca65 => self.line(format!(".assert !({fault}), ldwarning, \"{message}\"")),
+            Dialect::Tass64 => self.line(format!("    .cwarn {fault}, \"{message}\"")),
+        }
+    }
+
     /// Like [`refuse`](Self::refuse), for faults that depend on ROM addresses. Those may be wrong in dasm's early
     /// passes, where `err` would stop it, so it is stopped by a symbol that it never finds.
     pub fn refuse_any(&mut self, faults: &[String], message: &str) -> &mut Self {

@@ -2,7 +2,7 @@
 
 use crate::engine::Context;
 use vcsnd_core::ir::{ExternId, Module, Pc};
-use vcsnd_core::vm::{Effect, Exit, ScriptState, Step, Surroundings};
+use vcsnd_core::vm::{Exit, ScriptState, Step, Surroundings, Write};
 use vcsnd_core::{InputId, Registers};
 
 /// Half a minute. A script that plays for longer is left as code, which waits in far fewer bytes.
@@ -47,10 +47,10 @@ impl Surroundings for Recorder {
         0
     }
 
-    fn apply(&mut self, effect: Effect) {
-        match effect {
-            Effect::Tia(register, value) => self.registers.write(register, value),
-            Effect::Output(..) => self.is_interactive = true,
+    fn apply(&mut self, write: Write) {
+        match write {
+            Write::Tia(register, value) => self.registers.write(register, value),
+            Write::Output(..) => self.is_interactive = true,
         }
     }
 }

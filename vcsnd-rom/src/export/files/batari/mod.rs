@@ -120,13 +120,18 @@ impl Exporter<'_> {
         let inner = symbols.with_private_entries();
         listing.code(inner).gap().comment(
             "A jsr does not switch banks. dasm works these out wherever they are used, and from another bank\n\
-             they need a symbol that does not exist.",
+             they are too large for a jsr. Their low and high bytes stay right, for a game's own trampoline.",
         );
-        let refusal = self.prefix.name("vcsnd_is_in_another_bank_so_use_gosub");
         for entry in &self.plan.entry_points {
             let (public, private) = (symbols.label(entry.name), inner.label(entry.name));
-            listing.line(format!("{public} eqm {private} + [[[. ^ {private}] >> 13] ? {refusal}]"));
+            listing.line(format!("{public} eqm {private} + [[[. ^ {private}] >> 13] ? $10000]"));
         }
+        let hint = format!(
+            "{}: a jsr to the driver from another bank fails with 'must be <$10000', so use gosub there",
+            self.prefix
+        );
+        listing.own_text("    ifconst bankswitch\n    ifnconst vcsnd__export_has_gosub");
+        listing.line(format!("    echo \"{hint}\"\n    endif\n    endif"));
         listing.checks(|listing| {
             let hotspots = Hotspots { first: "(bankswitch_hotspot & $FFF)".into(), count: "bankswitch / 4".into() };
             self.check_branches(listing.line("    ifconst bankswitch"), symbols, &hotspots);
