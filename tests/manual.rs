@@ -74,12 +74,12 @@ fn each_link_leads_to_a_file() {
 }
 
 #[test]
-fn the_readme_shows_what_its_script_really_costs() {
+fn the_readme_shows_what_its_game_really_costs() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap().replace('\r', "");
     let (_, last_command) = fences(&readme, "console")[0].rsplit_once("$ vcsnd ").unwrap();
     let (arguments, shown) = last_command.split_once('\n').unwrap();
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("laser.vcsnd"), fences(&readme, "vcsnd")[0]).unwrap();
+    fs::write(folder.path().join("game.vcsnd"), fences(&readme, "vcsnd")[0]).unwrap();
     let output =
         Command::new(env!("CARGO_BIN_EXE_vcsnd")).args(arguments.split(' ')).current_dir(&folder).output().unwrap();
     assert_eq!(String::from_utf8([output.stderr, output.stdout].concat()).unwrap(), shown);
