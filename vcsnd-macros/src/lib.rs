@@ -1,7 +1,7 @@
 //! The procedural macros behind `vcsnd::sound_script!`, `vcsnd::cartridge!` and `vcsnd::driver!`.
 //!
 //! Depend on the `vcsnd` crate, which documents them. This one only carries source in and consts out:
-//! `input` and `spell` make the source, `expand` and `driver` make the consts, and `report` puts each
+//! `input` and `spell` make the source, `expand` and `driver` make the consts, and `locate` puts each
 //! diagnostic on the tokens that it is about.
 
 #![deny(missing_docs)]
@@ -9,6 +9,7 @@
 mod driver;
 mod expand;
 mod input;
+mod locate;
 mod report;
 mod spell;
 

@@ -1,6 +1,6 @@
 //! Why a command stops early, and with which exit status.
 
-use crate::terminal;
+use crate::style;
 use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
@@ -25,7 +25,7 @@ pub struct Failure {
 impl Failure {
     /// A fault in the input, or in the surroundings.
     pub fn new(message: impl Display) -> Failure {
-        Failure::rendered(terminal::heading(terminal::ERROR, "error", message))
+        Failure::rendered(style::heading(style::ERROR, "error", message))
     }
 
     /// A fault in the input, already laid out.
@@ -46,17 +46,17 @@ impl Failure {
     }
 
     pub fn note(mut self, note: impl Display) -> Failure {
-        self.text += &terminal::footer("note", note);
+        self.text += &style::footer("note", note);
         self
     }
 
     pub fn help(mut self, help: impl Display) -> Failure {
-        self.text += &terminal::footer("help", help);
+        self.text += &style::footer("help", help);
         self
     }
 
-    pub fn show(&self) {
-        terminal::tell(&self.text);
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn status(&self) -> ExitCode {

@@ -5,6 +5,7 @@ mod commands;
 mod cues;
 mod failure;
 mod files;
+mod style;
 mod summary;
 mod terminal;
 
@@ -17,7 +18,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            failure.show();
+            terminal::tell(failure.text());
             failure.status()
         }
     }

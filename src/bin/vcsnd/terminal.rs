@@ -1,15 +1,10 @@
 //! Standard output and standard error. Unlike `println!`, nothing here panics when a stream is closed.
 
 use crate::failure::{Failure, Outcome};
+use crate::style::{NEWS, WARNING, footer, heading};
 use anstream::{AutoStream, ColorChoice};
-use clap::builder::styling::{AnsiColor, Style};
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-
-pub const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
-pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-const NEWS: Style = AnsiColor::Green.on_default().bold();
-const BOLD: Style = Style::new().bold();
 
 /// Whether standard error shows colour.
 pub fn has_color() -> bool {
@@ -20,16 +15,6 @@ pub fn has_color() -> bool {
 pub fn tell(text: &str) {
     // There is nowhere left to report a failure.
     let _ = anstream::stderr().write_all(text.as_bytes());
-}
-
-/// An error or a warning, in the style of the compiler's.
-pub fn heading(style: Style, label: &str, message: impl Display) -> String {
-    format!("{style}{label}{style:#}{BOLD}: {message}{BOLD:#}\n")
-}
-
-/// A line that adds to a heading.
-pub fn footer(label: &str, text: impl Display) -> String {
-    format!("  = {BOLD}{label}{BOLD:#}: {text}\n")
 }
 
 pub fn warn(message: impl Display, help: impl Display) {

@@ -32,7 +32,7 @@ pub fn run(arguments: &Listen) -> Outcome {
     loop {
         match play(arguments, &mut || watch.has_changed()) {
             Ok(()) => {}
-            Err(Trouble::Program(failure)) => failure.show(),
+            Err(Trouble::Program(failure)) => terminal::tell(failure.text()),
             Err(Trouble::Device(failure)) => return Err(failure),
         }
         if !watch.has_changed() {

@@ -3,7 +3,7 @@
 use super::is_standard_stream;
 use crate::arguments::ProgramFiles;
 use crate::failure::{Failure, Outcome};
-use crate::terminal;
+use crate::{style, terminal};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -36,18 +36,18 @@ pub fn read(path: &Path) -> Outcome<InputFile> {
 /// Converts another tool's file to source, and shows the warnings.
 pub fn import(file: &InputFile, options: &Options) -> Outcome<String> {
     let describe = |style, label, remark: &Remark| {
-        let help = remark.help.iter().map(|help| terminal::footer("help", help));
-        let heading = terminal::heading(style, label, &remark.message);
+        let help = remark.help.iter().map(|help| style::footer("help", help));
+        let heading = style::heading(style, label, &remark.message);
         let place = remark.location(&file.name);
         format!("{heading} --> {place}\n{}", help.collect::<String>())
     };
     let imported = vcsnd_import::import(&file.name, &file.bytes, options)
-        .map_err(|error| Failure::rendered(describe(terminal::ERROR, "error", &error.cause)))?;
+        .map_err(|error| Failure::rendered(describe(style::ERROR, "error", &error.cause)))?;
     for note in &imported.notes {
         terminal::announce("note:", note);
     }
     for warning in &imported.warnings {
-        terminal::tell(&describe(terminal::WARNING, "warning", warning));
+        terminal::tell(&describe(style::WARNING, "warning", warning));
     }
     Ok(imported.source)
 }
