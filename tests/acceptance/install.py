@@ -16,7 +16,7 @@ def install_and_build(work: Path, name: str, *source: Word) -> bytes:
 
 def snapshot(folder: Path) -> Path:
     """A repository of the sources as they are now, since the checkout may be shallow or have edits."""
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "target"))
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "target", "node_modules"))
     run("git", "init", "--quiet", cwd=folder)
     run("git", "add", "--all", cwd=folder)
     run("git", "-c", "user.name=check", "-c", "user.email=check@example.invalid", "commit", "--quiet", "-m", "Snapshot", cwd=folder)

@@ -4,7 +4,10 @@ import { Chart, GUTTER } from "./chart.js";
 import { clamp, clock, notesAt, signed, unpack } from "./sound.js";
 import { registers } from "./tia.js";
 
-/** @typedef {import("./sound.js").Note} Note */
+/**
+ * @typedef {import("./sound.js").Note} Note
+ * @typedef {Pick<import("./player.js").Player, "program" | "isPlaying" | "play" | "pause" | "seek">} Playback
+ */
 
 // In pixels to a frame.
 const GREATEST_ZOOM = 72;
@@ -50,12 +53,13 @@ export class Panel {
   isNear = false;
   wasSeen = false;
   isPrinting = false;
+  lifetime = new AbortController();
 
   /**
    * @param {HTMLElement} section
    * @param {Element[]} buttons Those that play it, anywhere on the page.
    * @param {import("./sound.js").PackedSound} sound
-   * @param {import("./player.js").Player} player
+   * @param {Playback} player
    */
   constructor(section, buttons, sound, player) {
     this.section = section;
@@ -101,10 +105,18 @@ export class Panel {
     this.overview.addEventListener("pointermove", drag);
     this.scroller.addEventListener("keydown", (event) => this.press(event));
     this.scroller.addEventListener("scroll", () => this.draw());
-    new ResizeObserver(() => this.draw()).observe(this.scroller);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+    const size = new ResizeObserver(() => this.draw());
+    size.observe(this.scroller);
+    const { signal } = this.lifetime;
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw(), { signal });
     const sight = new IntersectionObserver((entries) => this.setNear(entries[entries.length - 1].isIntersecting), { rootMargin: `${NEAR}px` });
     sight.observe(this.section);
+    signal.addEventListener("abort", () => [size, sight].forEach((observer) => observer.disconnect()));
+  }
+
+  /** For a page that replaces its charts. */
+  dispose() {
+    this.lifetime.abort();
   }
 
   /** @param {KeyboardEvent} event */

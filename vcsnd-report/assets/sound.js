@@ -16,6 +16,7 @@
  *
  * @typedef {object} PackedSound Its cycles, bound and worst frame are null if the sounds fit no driver.
  * @property {number} frames
+ * @property {boolean} loops
  * @property {number[][]} channels Each channel's registers, as runs.
  * @property {number[] | null} cycles As runs.
  * @property {number | null} bound

@@ -53,6 +53,12 @@ impl<'a> Report<'a> {
         Some((self.0.sounds.get(sound.index())?.measures.as_ref()?.bytes, self.0.shared_bytes(sound)))
     }
 
+    /// What `assets/chart.js` draws.
+    #[doc(hidden)]
+    pub fn charts(&self) -> serde_json::Value {
+        page::charts(&self.0)
+    }
+
     /// One web page, which needs no other file.
     pub fn html(&self) -> String {
         page::page(&self.0).into_string()

@@ -3,23 +3,22 @@
 use super::listing::row_id;
 use crate::study::{Kind, SoundStudy, Study};
 use serde_json::{Value, json};
+use vcsnd_audio::Length;
 use vcsnd_core::ir::Tone;
 use vcsnd_core::{Channel, Registers};
 use vcsnd_lang::music::pitch_of;
 
-/// JSON that is safe inside a `<script>` element.
-pub fn data(study: &Study<'_>) -> String {
+pub fn charts(study: &Study<'_>) -> Value {
     let tv = study.program.tv();
     let tones = (0..16).flat_map(|audc| (0..32).map(move |audf| Tone { audc, audf }));
     let pitches = tones.map(|tone| pitch_of(tone, tv).map(|near| pitch(near.note.0, near.cents)));
-    let data = json!({
+    json!({
         "lines": tv.lines(),
         "frameRate": tv.frame_rate(),
         "tickRate": tv.sample_rate(),
         "pitches": pitches.collect::<Value>(),
         "sounds": study.sounds.iter().map(|sound| chart(sound, study)).collect::<Value>(),
-    });
-    data.to_string().replace('<', "\\u003c")
+    })
 }
 
 /// In semitones, on the scale of MIDI's note numbers.
@@ -49,6 +48,7 @@ fn chart(sound: &SoundStudy<'_>, study: &Study<'_>) -> Value {
     let measures = sound.measures.as_ref();
     json!({
         "frames": sound.frames.len(),
+        "loops": matches!(sound.length, Length::Loops(_)),
         "channels": Channel::BOTH.map(channel),
         "cycles": measures.map(|measures| runs(measures.cycles.iter().map(|cycles| cycles.0))),
         "bound": measures.map(|measures| measures.costs.worst_frame.0),

@@ -7,6 +7,8 @@ mod overview;
 mod sound;
 mod words;
 
+pub use data::charts;
+
 use crate::study::{Line, Study};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use std::collections::BTreeMap;
@@ -65,7 +67,10 @@ pub fn page(study: &Study<'_>) -> Markup {
                  frame. A line of notes shows the longest update that starts one of them. ≈ marks an estimate."
             }
             audio {}
-            script #data type="application/json" { (PreEscaped(data::data(study))) }
+            script #data type="application/json" {
+                // No text of the user's can then end the element.
+                (PreEscaped(charts(study).to_string().replace('<', "\\u003c")))
+            }
             script { (PreEscaped(script())) }
         }
     }
