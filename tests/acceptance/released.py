@@ -48,6 +48,7 @@ def programs() -> dict[str, list[Path]]:
         [RELEASED / "tune.vcsnd", RELEASED / "routines.vcsnd"],
         [CORPUS / "songs" / "salami.ttt", RELEASED / "effects.vcsnd"],
         [CORPUS / "songs" / "beside.ttt", CORPUS / "songs" / "gelt.ttt"],
+        [CORPUS / "songs" / "pasteheck.ttt", CORPUS / "songs" / "tetris-a.ttt"],
     ]
     return {"+".join(path.stem for path in paths): paths for paths in [[path] for path in alone] + together}
 

@@ -5,7 +5,7 @@
 
 use super::super::notes::{NoteId, Notes};
 use super::super::phrases::{self, Goal, Phrase, Size};
-use super::fit::{Fit, PAGE_CODE, SET_CODE, WORD_BYTES};
+use super::fit::{Fit, PAGE_CODE, SET_CODE, WORD_BYTES, stored_phrases};
 use super::{MOST_BYTES, Turn};
 use crate::engine::SongSteps;
 use std::cell::RefCell;
@@ -19,6 +19,8 @@ const HURRY_PENALTY: usize = 4;
 const MOST_HURRY_PENALTIES: usize = 160;
 /// An order list beside which two jumps still fit.
 const SAFE_ENTRIES: usize = MOST_BYTES - 6;
+/// Phrases of up to this many notes can often be cut again to fit one page.
+const NEARLY_A_PAGE: usize = MOST_BYTES + MOST_BYTES / 4;
 /// Two songs are searched together if one in this many of the smaller one's runs of four notes is in both.
 const RELATED_SHARE: usize = 5;
 
@@ -87,10 +89,33 @@ fn related_songs(notes: &Notes, parts: Range<usize>) -> Vec<Vec<usize>> {
 impl Searches {
     /// Cuts these `parts` of every song into phrases. Returns `None` if they are far too long.
     pub(super) fn fit<'a>(&self, notes: &'a Notes, parts: Range<usize>, turn: Turn, effort: Effort) -> Option<Fit<'a>> {
+        let groups = related_songs(notes, parts.clone());
+        let apart = self.fit_groups(notes, &groups, parts.clone(), turn, effort)?;
+        // The fastest players lose time on a second page. Songs that pass the first by a little may fit it once they
+        // are cut together, with shorter phrases.
+        let stored = || stored_phrases(&apart.plays).iter().map(|phrase| phrase.len()).sum::<usize>();
+        let is_for_speed = turn == Turn::Later && parts.len() == 1;
+        if is_for_speed && groups.len() > 1 && apart.pages().count() == 2 && stored() <= NEARLY_A_PAGE {
+            let all = [Vec::from_iter(0..notes.melodies.len())];
+            let together = self.fit_groups(notes, &all, parts, turn, effort).filter(|fit| fit.pages().count() == 1);
+            return together.or(Some(apart));
+        }
+        Some(apart)
+    }
+
+    /// Searches each of these groups of songs by itself.
+    fn fit_groups<'a>(
+        &self,
+        notes: &'a Notes,
+        groups: &[Vec<usize>],
+        parts: Range<usize>,
+        turn: Turn,
+        effort: Effort,
+    ) -> Option<Fit<'a>> {
         let per_song = 2 * parts.len();
         let mut phrases = vec![Vec::new(); per_song * notes.melodies.len()];
-        for songs in related_songs(notes, parts.clone()) {
-            let sections = sections(notes, &songs, parts.clone());
+        for songs in groups {
+            let sections = sections(notes, songs, parts.clone());
             let lengths = self.solve(Problem::new(notes, &sections, parts.len(), turn), effort)?;
             let places = songs.iter().flat_map(|song| song * per_song..(song + 1) * per_song);
             for ((place, mut rest), lengths) in places.zip(sections).zip(lengths) {
