@@ -48,13 +48,15 @@ pub fn llvm_mos_warning(name: &Ident, fields: &Fields) -> TokenStream {
     let warning = |holds: TokenStream, span: Span, advice: &str| {
         let message = format!("llvm-mos keeps its registers at $80 to $9F: {advice}\nnote: {help}");
         let check = Ident::new("check", span);
-        // Only one of the two functions is deprecated, so rustc's own evaluation decides. The attribute keeps it a
-        // warning under `deny(warnings)`, since the addresses may be right for another toolchain.
+        // The deprecated function exists only if the condition holds, so rustc's own evaluation decides. The trait also
+        // serves rust-analyzer, which cannot evaluate it. The attribute keeps this a warning under `deny(warnings)`,
+        // since the addresses may be right for another toolchain.
         quote!(#[warn(warnings, deprecated)] const _: () = {
             struct ReservedRam<const IS_RESERVED: bool>;
             #[allow(dead_code)] impl ReservedRam<true> { #[deprecated(note = #message)] const fn #check() {} }
-            #[allow(dead_code)] impl ReservedRam<false> { const fn #check() {} }
-            ReservedRam::<{ #holds }>::#check()
+            #[allow(dead_code)] trait Otherwise { fn #check() {} }
+            impl<const IS_RESERVED: bool> Otherwise for ReservedRam<IS_RESERVED> {}
+            let _ = ReservedRam::<{ #holds }>::#check;
         };)
     };
     let variables = warning(quote!(#ram < 0xA0), fields.ram.span, "put `ram` at 0xA0 or above");
