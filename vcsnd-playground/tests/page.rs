@@ -24,7 +24,7 @@ fn units_before(text: &str, part: &str) -> usize {
 
 #[test]
 fn ranges_count_utf16_units() {
-    let text = GAME.replace("DONE", "DOEN");
+    let text = GAME.replace("DONE", "\nDOEN");
     let answer = parse(&check("game.vcsnd", &text));
     let start = units_before(&text, "DOEN");
     let error = &answer["diagnostics"][0];
