@@ -14,13 +14,16 @@ SETTINGS: list[list[Word]] = [
 OFFSETS: list[int] = [0, 1, 77, 130, 201, 255]
 PROMISE_SLACK: float = 1.15
 
-AWKWARD: str = r"""
+AWKWARD: str = (
+    r"""
 calls play_any, stop, stop_song, stop_all, pause, is_playing, request, pause_song, song_volume, volumes
 input temp in 1..=9 = 2
 publish update
 script lda { title "a \"quote\"\n lda #0 /* é \\"  author "*/ ; '"  MOVR AUDV, temp  MOVI update, 1  WAIT 9 }
 script x { priority 3  MOVI AUDV, 2  DONE }
-""" + f"input {'i' * 128} in 0..=1  script {'s' * 128} {{ MOVR AUDV, {'i' * 128}  DONE }}"
+"""
+    + f"input {'i' * 128} in 0..=1  script {'s' * 128} {{ MOVR AUDV, {'i' * 128}  DONE }}"
+)
 
 # The names that a game's vcs.h defines must not get in the way.
 DASM_GAME: str = """
@@ -63,7 +66,9 @@ def assemble_with_ca65(folder: Path, suffixes: list[str]) -> list[bytes]:
         f'MEMORY {{ RAM: start = $84, size = $7C, file = ""; {areas} }}\n'
         f"SEGMENTS {{ ZEROPAGE: load = RAM, type = zp; {segments} }}\n"
     )
-    (folder / "game.s").write_text('.include "vcsnd.inc"\n.exportzp vcsnd_temp = $80\n.assert VCSND_TEMP_SIZE <= 4, error\n')
+    (folder / "game.s").write_text(
+        '.include "vcsnd.inc"\n.exportzp vcsnd_temp = $80\n.assert VCSND_TEMP_SIZE <= 4, error\n'
+    )
     for module in ("vcsnd.s", "game.s"):
         assembled = attempt("ca65", module, cwd=folder)
         expect(assembled.returncode == 0 and not assembled.stderr, f"ca65 objects to {folder}: {assembled.stderr}")
@@ -77,7 +82,10 @@ def check_bytes(export: Path) -> None:
     ours = [blob.read_bytes() for blob in blobs]
     expect(all(ours) and len(ours) > 0, f"{export.name}: the binary export is empty")
     expect([assemble_with_dasm(export / "dasm", suffix) for suffix in suffixes] == ours, f"{export.name}: dasm differs")
-    expect([assemble_with_64tass(export / "64tass", suffix) for suffix in suffixes] == ours, f"{export.name}: 64tass differs")
+    expect(
+        [assemble_with_64tass(export / "64tass", suffix) for suffix in suffixes] == ours,
+        f"{export.name}: 64tass differs",
+    )
     expect(assemble_with_ca65(export / "ca65", suffixes) == ours, f"{export.name}: ca65 differs")
 
 
@@ -114,7 +122,12 @@ def main() -> None:
         run("cargo", "run", "--quiet", "--example", "random_exports", "--", exports, cwd=ROOT)
         (work / "awkward.vcsnd").write_text(AWKWARD, encoding="utf-8")
         game = [EXAMPLES / "dasm" / "sounds.vcsnd", EXAMPLES / "tune.vcsnd"]
-        programs = [game, [work / "awkward.vcsnd"], [EXAMPLES / "banked" / "sounds.vcsnd"], [EXAMPLES / "routines.vcsnd"]]
+        programs = [
+            game,
+            [work / "awkward.vcsnd"],
+            [EXAMPLES / "banked" / "sounds.vcsnd"],
+            [EXAMPLES / "routines.vcsnd"],
+        ]
         programs += [[song] for song in files(CORPUS / "songs", "*.ttt", 34)[::6]]
         programs.append([CORPUS / "effects" / "7800basic.bas"])
         cases = list(enumerate(itertools.product(programs, SETTINGS)))
@@ -133,7 +146,9 @@ def main() -> None:
             expect(slack <= PROMISE_SLACK, f"{source.stem} {settings}: the promise is {slack:.2f} of the worst frame")
             return slack
 
-        print(f"for one script on both channels, the promise is at most {max(in_parallel(on_both_channels, lone)):.3f} of the worst frame")
+        print(
+            f"for one script on both channels, the promise is at most {max(in_parallel(on_both_channels, lone)):.3f} of the worst frame"
+        )
 
 
 if __name__ == "__main__":

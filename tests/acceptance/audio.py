@@ -54,7 +54,9 @@ def stella_levels(table: list[Row], lines: int, folder: Path) -> list[int]:
     run("dasm", source, "-f3", f"-DLINES={lines}", f"-I{folder}", f"-o{folder / 'rom.bin'}")
     frames = sum(row.frames for row in table) + 4
     trace = stella(folder / "rom.bin", "--frames", frames, "--samples", folder / "samples")
-    expect({row.split(",")[1] for row in trace.splitlines()[1:]} == {str(lines)}, f"a frame does not have {lines} lines")
+    expect(
+        {row.split(",")[1] for row in trace.splitlines()[1:]} == {str(lines)}, f"a frame does not have {lines} lines"
+    )
     sums = ((byte & 15) + (byte >> 4) for byte in (folder / "samples").read_bytes())
     return [32767 * 2 * total // (30 + total) for total in sums]
 
@@ -70,7 +72,21 @@ def our_levels(table: list[Row], tv: str, folder: Path) -> list[int]:
     source, output = folder / "table.vcsnd", folder / "ours.wav"
     source.write_text(script(0) + script(1))
     frames = sum(row.frames for row in table)
-    vcsnd("render", source, "--raw", "--tv", tv, "--play", "channel0", "--play", "channel1:1", "--frames", frames, "-o", output)
+    vcsnd(
+        "render",
+        source,
+        "--raw",
+        "--tv",
+        tv,
+        "--play",
+        "channel0",
+        "--play",
+        "channel1:1",
+        "--frames",
+        frames,
+        "-o",
+        output,
+    )
     return samples_of(output)
 
 
@@ -82,7 +98,9 @@ def check_circuit(tv: str, lines: int, folder: Path) -> None:
     table = rows(seed=lines)
     ours = our_levels(table, tv, folder)
     theirs = from_first_sound(stella_levels(table, lines, folder))[: len(ours)]
-    expect(len(theirs) == len(ours) == 2 * lines * sum(row.frames for row in table), "the table was not played to its end")
+    expect(
+        len(theirs) == len(ours) == 2 * lines * sum(row.frames for row in table), "the table was not played to its end"
+    )
     wrong = [place for place, (one, other) in enumerate(zip(ours, theirs)) if one != other]
     expect(not wrong, f"{tv}: {len(wrong)} samples differ from Stella's, first {wrong[:1]}")
     print(f"{tv}: {len(ours)} samples equal Stella's")
@@ -109,9 +127,14 @@ def check_player(folder: Path) -> None:
     rendered = samples_of(folder / "tone.wav")
     subprocess.run([VCSND, "play", source], env=with_device(folder, file_device(heard, 1)), check=True, timeout=30)
     played = list(array("h", heard.read_bytes()))
-    expect(played[: len(rendered)] == rendered and not any(played[len(rendered) :]), "aplay's device got other samples than render's")
+    expect(
+        played[: len(rendered)] == rendered and not any(played[len(rendered) :]),
+        "aplay's device got other samples than render's",
+    )
 
-    refusal = subprocess.run([VCSND, "play", source], env=with_device(folder, ""), capture_output=True, text=True, timeout=30)
+    refusal = subprocess.run(
+        [VCSND, "play", source], env=with_device(folder, ""), capture_output=True, text=True, timeout=30
+    )
     is_helpful = all(text in refusal.stderr for text in ["no sound device", "aplay failed", "vcsnd render"])
     expect(refusal.returncode == 1 and is_helpful, f"with no device, play says: {refusal.stderr}")
     print(f"aplay: {len(rendered)} samples equal render's")

@@ -5,7 +5,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support import CORPUS, EXAMPLES, VCSND, Row, Word, attempt, expect, expect_same, in_parallel, rows, run, scratch, stella, vcsnd
+from support import (
+    CORPUS,
+    EXAMPLES,
+    VCSND,
+    Row,
+    Word,
+    attempt,
+    expect,
+    expect_same,
+    in_parallel,
+    rows,
+    run,
+    scratch,
+    stella,
+    vcsnd,
+)
 
 EFFECTS: Path = CORPUS / "effects" / "7800basic.bas"
 EFFECT_COUNT: int = 60
@@ -87,7 +102,9 @@ def every_size(work: Path) -> None:
     """A sound in each bank, played from each bank that the console may wake in."""
     for size, scheme, banks in (("2k", "2K", 1), ("16k", "F6", 4), ("32k", "F4", 8)):
         source, rom = work / f"size{size}.vcsnd", work / f"size{size}.bin"
-        source.write_text("".join(f"bank {n} {{ script s{n} {{ MOVI AUDF, {n}  MOVI AUDV, 9  WAIT 6 }} }}\n" for n in range(banks)))
+        source.write_text(
+            "".join(f"bank {n} {{ script s{n} {{ MOVI AUDF, {n}  MOVI AUDV, 9  WAIT 6 }} }}\n" for n in range(banks))
+        )
         vcsnd("build", source, "--size", size, "--tv", "pal60", "-o", rom)
         expect_detected(rom, scheme)
         session = Session(banks)
@@ -121,7 +138,9 @@ def misleading_bytes(work: Path) -> None:
     vcsnd("build", source, "-o", rom)
     expect_detected(rom, "F8")
 
-    source.write_text("size 8k  input i in 0..=4 = 0  publish p  MOVI AUDV, 1  LKUP p, t, i  DONE  table t { $85, $3F, 0, $85, $3F }")
+    source.write_text(
+        "size 8k  input i in 0..=4 = 0  publish p  MOVI AUDV, 1  LKUP p, t, i  DONE  table t { $85, $3F, 0, $85, $3F }"
+    )
     warning = attempt(VCSND, "build", source, "-o", rom).stderr
     expect("$85, $3F" in warning and ".F8" in warning, f"no warning names the bytes and the remedy:\n{warning}")
     expect("Type: 3F " in stella(rom, "--info"), "the warning is wrong: Stella is not misled")
@@ -132,7 +151,13 @@ def misleading_bytes(work: Path) -> None:
 
 
 def main() -> None:
-    checks: list[Callable[[Path], None]] = [effects_in_two_banks, tv_standards, every_size, effects_over_a_real_song, misleading_bytes]
+    checks: list[Callable[[Path], None]] = [
+        effects_in_two_banks,
+        tv_standards,
+        every_size,
+        effects_over_a_real_song,
+        misleading_bytes,
+    ]
     with scratch() as work:
         in_parallel(lambda check: check(work), checks)
     print("Stella detects each cartridge, and plays the model's trace in frames of the right length")

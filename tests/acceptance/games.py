@@ -22,7 +22,9 @@ def flags(name: str, values: list[str]) -> list[Word]:
     return [word for value in values for word in (name, value)]
 
 
-def expect_played(rom: Path, holds: list[str], sounds: list[Path], calls: list[Word], frames: int, *options: Word) -> None:
+def expect_played(
+    rom: Path, holds: list[str], sounds: list[Path], calls: list[Word], frames: int, *options: Word
+) -> None:
     got = rows(stella(rom, "--frames", frames, "--random", *flags("--hold", holds), *options))
     lines = {row["scanlines"] for row in got}
     expect(lines == {262}, f"{rom}: frames have {lines} lines")
@@ -35,7 +37,17 @@ def dasm_game(examples: Path) -> None:
     # The title fades, and the fanfare starts in frame 51. The first rock is right over the ship, and the hit outranks the
     # shot after it. The engine returns in frame 170, when the bomb ends.
     holds = ["up:20", "fire:90", "fire:94", "fire:115", "left:120-179", "down:125", "fire:150"]
-    plays = ["title", "fanfare@51", "tune@51", "hit:1@90", "shot:1@94", "shot:1@115", "engine:0@120", "bomb:0@125", "hit:1@150"]
+    plays = [
+        "title",
+        "fanfare@51",
+        "tune@51",
+        "hit:1@90",
+        "shot:1@94",
+        "shot:1@115",
+        "engine:0@120",
+        "bomb:0@125",
+        "hit:1@150",
+    ]
     fade = [f"song_volume={(31 - frame) // 2}@{20 + frame}" for frame in range(31)] + ["song_volume=15@51"]
     speeds = [min(frame + 1, 30) for frame in range(60)] + list(range(29, -1, -1))
     settings = [f"speed={speed}@{frame}" for frame, speed in enumerate(speeds, 120)]
@@ -85,13 +97,17 @@ def cargo_game(examples: Path) -> None:
 def tutorial(examples: Path) -> None:
     """The snippets of the page for dasm users assemble. The first of them declares the variables."""
     blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "dasm.md").read_text(), re.DOTALL)
-    sounds, commands, (variables, *code) = ([text for tag, text in blocks if tag == kind] for kind in ("vcsnd", "sh", "asm"))
+    sounds, commands, (variables, *code) = (
+        [text for tag, text in blocks if tag == kind] for kind in ("vcsnd", "sh", "asm")
+    )
     folder = examples / "tutorial"
     folder.mkdir()
     (folder / "sounds.vcsnd").write_text(sounds[0])
     for command in commands[1:]:
         run(VCSND, *shlex.split(command)[1:], cwd=folder)
-    (folder / "game.asm").write_text(f" processor 6502\n seg.u ram\n org $80\n{variables} seg rom\n org $F000\n{''.join(code)}")
+    (folder / "game.asm").write_text(
+        f" processor 6502\n seg.u ram\n org $80\n{variables} seg rom\n org $F000\n{''.join(code)}"
+    )
     run("dasm", "game.asm", "-f3", "-ogame.bin", cwd=folder)
 
 

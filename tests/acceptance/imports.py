@@ -47,7 +47,8 @@ def check_effects(folder: Path) -> None:
 
     scripts = re.findall(r"^script (\w+) \{\n(?: +priority (\d+))?", source.read_text(), re.MULTILINE)
     expect(
-        [(name, int(priority or 0)) for name, priority in scripts] == [(name, table[1]) for name, table in effects.items()],
+        [(name, int(priority or 0)) for name, priority in scripts]
+        == [(name, table[1]) for name, table in effects.items()],
         "the effects' names, order or priorities have changed",
     )
 

@@ -19,12 +19,25 @@ def snapshot(folder: Path) -> Path:
     shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "target", "node_modules"))
     run("git", "init", "--quiet", cwd=folder)
     run("git", "add", "--all", cwd=folder)
-    run("git", "-c", "user.name=check", "-c", "user.email=check@example.invalid", "commit", "--quiet", "-m", "Snapshot", cwd=folder)
+    run(
+        "git",
+        "-c",
+        "user.name=check",
+        "-c",
+        "user.email=check@example.invalid",
+        "commit",
+        "--quiet",
+        "-m",
+        "Snapshot",
+        cwd=folder,
+    )
     return folder
 
 
 def from_packages(work: Path, repository: Path) -> bytes:
-    run("cargo", "package", "--workspace", "--locked", "--no-verify", "--target-dir", work / "packaging", cwd=repository)
+    run(
+        "cargo", "package", "--workspace", "--locked", "--no-verify", "--target-dir", work / "packaging", cwd=repository
+    )
     patches: list[Word] = []
     command = work
     for crate in files(work / "packaging" / "package", "*.crate", 6):

@@ -9,7 +9,9 @@ from support import CORPUS, EXAMPLES, ROOT, attempt, expect, files, run, scratch
 # Kept between runs, so that the dependencies are built once.
 TARGET: Path = ROOT / "target" / "macro-user"
 OURS = {"user", "vcsnd", "vcsnd-macros", "vcsnd-core", "vcsnd-lang", "vcsnd-rom"}
-NEEDED = OURS | set("cfg-if core_detect encoding_rs hashbrown multiversion_no_op proc-macro2 quote rustc-hash rustversion scopeguard simdutf8 strsim syn unicode-ident".split())
+NEEDED = OURS | set(
+    "cfg-if core_detect encoding_rs hashbrown multiversion_no_op proc-macro2 quote rustc-hash rustversion scopeguard simdutf8 strsim syn unicode-ident".split()
+)
 
 MANIFEST = f"""
 [package]

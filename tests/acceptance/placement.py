@@ -198,7 +198,8 @@ def assumptions(folder: Path) -> None:
             is_error = bool(reason) and "stack" not in reason
             expect((done.returncode != 0) == is_error and reason in said, f"{tool} at {addresses}:\n{said}")
         expect(
-            assemble(export, tool, 0xF000, 0x80, 0x7F + ram, "VCSND_UNCHECKED=1").returncode == 0, f"{tool} still checks"
+            assemble(export, tool, 0xF000, 0x80, 0x7F + ram, "VCSND_UNCHECKED=1").returncode == 0,
+            f"{tool} still checks",
         )
         expect(
             assemble(export, tool, 0xF000, 0x80, 0xE0, "TIA_BASE_ADDRESS=64").returncode == 0,

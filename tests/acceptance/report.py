@@ -33,7 +33,9 @@ class Browser:
 
     def call(self, method: str, **parameters: object) -> Any:
         assert self.process.stdin and self.process.stdout
-        self.process.stdin.write(json.dumps({"id": 1, "method": method, "params": parameters, **self.session}).encode() + b"\0")
+        self.process.stdin.write(
+            json.dumps({"id": 1, "method": method, "params": parameters, **self.session}).encode() + b"\0"
+        )
         while True:
             while b"\0" not in self.unread:
                 received = self.process.stdout.read(1 << 16)
@@ -76,7 +78,9 @@ class Browser:
     def expect_no_trouble(self) -> None:
         faults = [event for event in self.events if event["method"] in ["Runtime.exceptionThrown", "Log.entryAdded"]]
         expect(not faults, f"the console shows: {faults}")
-        requests = [event["params"]["request"]["url"] for event in self.events if event["method"] == "Network.requestWillBeSent"]
+        requests = [
+            event["params"]["request"]["url"] for event in self.events if event["method"] == "Network.requestWillBeSent"
+        ]
         outside = [url for url in requests if not url.startswith(("blob:", "data:")) and not url.endswith(".html")]
         expect(not outside, f"the page needs other files: {outside}")
         expect(self.value("document.documentElement.scrollWidth <= innerWidth"), "the page is wider than the window")
@@ -160,7 +164,10 @@ def check_library(browser: Browser, folder: Path) -> None:
     page, figures = report(folder, source)
     expect(page.stat().st_size < 1_000_000, "the page of 60 effects is over 1 MB")
     browser.open(page, 1200)
-    expect(browser.value("document.querySelectorAll('.sound').length") == len(figures["sounds"]) == 60, "some effects are missing")
+    expect(
+        browser.value("document.querySelectorAll('.sound').length") == len(figures["sounds"]) == 60,
+        "some effects are missing",
+    )
     expect_drawn(browser, 59)
     browser.click('.index [data-play="3"]')
     browser.wait_until("audio.ended")
@@ -169,13 +176,19 @@ def check_library(browser: Browser, folder: Path) -> None:
 
 
 def check_text_and_waveforms(browser: Browser, folder: Path) -> None:
-    steps = (f"MOVI AUDC, {audc}  MOVI AUDF, {audf}  MOVI AUDV, {1 + audc % 15}  WAIT 3" for audc in range(16) for audf in [9, 0, 2])
+    steps = (
+        f"MOVI AUDC, {audc}  MOVI AUDF, {audf}  MOVI AUDV, {1 + audc % 15}  WAIT 3"
+        for audc in range(16)
+        for audf in [9, 0, 2]
+    )
     quoted = json.dumps(MARKUP)
     source = folder / "<b>&amp;.vcsnd"
     source.write_text(f"script waves {{ ; {MARKUP}\n title {quoted} author {quoted}\n" + "\n".join(steps) + "\n}\n")
     browser.open(report(folder, source)[0], 800)
     expect(browser.value("document.title") == source.name, "a file's name did not stay text")
-    expect(browser.value("document.body.innerText").count(MARKUP) == 3, "a title, an author or a comment did not stay text")
+    expect(
+        browser.value("document.body.innerText").count(MARKUP) == 3, "a title, an author or a comment did not stay text"
+    )
     expect(browser.value("document.images.length") == 0, "markup made an element")
     expect_true_sound(browser, folder, source, 0)
     browser.expect_no_trouble()
@@ -185,7 +198,9 @@ def check_controls(browser: Browser, folder: Path) -> None:
     browser.open(report(folder, EXAMPLES / "tune.vcsnd")[0], 700)
     scroller = "document.querySelector('.scroller')"
     browser.click(".scroller")
-    browser.wait_until("!audio.paused && document.querySelector('.pin a') && document.querySelector('.pinned') !== null")
+    browser.wait_until(
+        "!audio.paused && document.querySelector('.pin a') && document.querySelector('.pinned') !== null"
+    )
 
     browser.press("Home")
     browser.value(f"{scroller}.scrollLeft = {scroller}.scrollWidth")
@@ -198,20 +213,27 @@ def check_controls(browser: Browser, folder: Path) -> None:
     expect(browser.value("audio.paused && panels[0].playhead === 2"), "the keys do not stop and move the playhead")
 
     browser.click("summary")
-    cents = browser.value("[...document.querySelectorAll('.tuning td:nth-child(2)')].map((cell) => Math.abs(cell.textContent))")
+    cents = browser.value(
+        "[...document.querySelectorAll('.tuning td:nth-child(2)')].map((cell) => Math.abs(cell.textContent))"
+    )
     expect(len(set(cents)) > 1 and cents == sorted(cents, reverse=True), f"the worst notes are not first: {cents}")
     browser.click(".tuning button")
     browser.click(".pin a")
     note = browser.value("document.querySelector('.tuning button').textContent")
     expect(note in browser.value("document.querySelector('.pin').textContent"), "the table pins another note")
-    expect(browser.value("document.querySelector('tr.pinned:target') !== null"), "a pinned note does not lead to its line")
+    expect(
+        browser.value("document.querySelector('tr.pinned:target') !== null"), "a pinned note does not lead to its line"
+    )
     expect(browser.value("clock(10786 / program.frameRate, 2)") == "3:00.00", "the clock does not carry")
     browser.expect_no_trouble()
 
 
 def check_narrow_window_and_paper(browser: Browser, folder: Path) -> None:
     browser.open(report(folder, EXAMPLES / "effects.vcsnd")[0], 360)
-    expect(browser.value("document.querySelector('.index tbody tr:nth-child(3)').innerText").split()[0] == "2", "numbers are hidden")
+    expect(
+        browser.value("document.querySelector('.index tbody tr:nth-child(3)').innerText").split()[0] == "2",
+        "numbers are hidden",
+    )
     browser.expect_no_trouble()
     browser.value("""addEventListener("beforeprint", () => {
         const isDrawn = ({ roll }) => roll.width && roll.getContext("2d").getImageData(0, 0, roll.width, 60).data.some(Boolean);
