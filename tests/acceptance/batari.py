@@ -150,7 +150,7 @@ def programs(work: Path) -> dict[str, tuple[str, str]]:
 
 
 REFUSALS: dict[str, str] = {
-    "jsr_across_banks": "from another bank fails with 'must be <$10000', so use gosub",
+    "jsr_across_banks": "Value in 'jsr vcsnd_update' must be <$10000",
     "no_constant": "REQUEST_HUM",
     "old_constant": "write const REQUEST_HUM = 2",
     "rand16": "overlap rand16",

@@ -33,7 +33,6 @@ impl Exporter<'_> {
         writer.update();
         writer.starts();
         if symbols.position == 0 {
-            writer.listing.gap().own_text("vcsnd__export_has_gosub = 1");
             writer.other_calls();
         }
         self.file(&format!("vcsnd_gosub{suffix}.asm"), writer.listing.text)

@@ -126,12 +126,6 @@ impl Exporter<'_> {
             let (public, private) = (symbols.label(entry.name), inner.label(entry.name));
             listing.line(format!("{public} eqm {private} + [[[. ^ {private}] >> 13] ? $10000]"));
         }
-        let hint = format!(
-            "{}: a jsr to the driver from another bank fails with 'must be <$10000', so use gosub there",
-            self.prefix
-        );
-        listing.own_text("    ifconst bankswitch\n    ifnconst vcsnd__export_has_gosub");
-        listing.line(format!("    echo \"{hint}\"\n    endif\n    endif"));
         listing.checks(|listing| {
             let hotspots = Hotspots { first: "(bankswitch_hotspot & $FFF)".into(), count: "bankswitch / 4".into() };
             self.check_branches(listing.line("    ifconst bankswitch"), symbols, &hotspots);
