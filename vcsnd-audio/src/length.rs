@@ -1,6 +1,6 @@
 //! Finds where a sound ends or starts to repeat.
 
-use vcsnd_core::ir::{Event, Song, Track};
+use vcsnd_core::ir::{Event, Rate, Song, Track};
 use vcsnd_core::vm::SongState;
 use vcsnd_core::{Channel, Model};
 
@@ -71,6 +71,31 @@ pub fn of_song(song: &Song) -> Length {
         Some(frames) => Length::Ends(frames + 1),
         None => Length::Endless,
     }
+}
+
+/// What is left of a song whose rows follow an input, after the frame that `model` has just played.
+pub fn rest_of_paced_song(model: &Model<'_>, song: &Song) -> Length {
+    let in_ticks = of_song(&Song { rate: Rate::EVERY_FRAME, ..song.clone() });
+    let mut model = model.clone();
+    model.resume();
+    model.resume_song();
+    for channel in Channel::BOTH {
+        model.stop(channel);
+    }
+    // The frames until the song is over, or has begun this many ticks.
+    let mut frames_until = |ticks: u32| {
+        (0..SEARCHED_FRAMES).find(|_| {
+            let has_arrived = model.song_ticks().is_none_or(|begun| begun >= ticks.into());
+            model.update();
+            has_arrived
+        })
+    };
+    let length = match in_ticks {
+        Length::Ends(ticks) => frames_until(ticks).map(Length::Ends),
+        Length::Loops(ticks) => frames_until(ticks + 1).map(|frames| Length::Loops(frames.saturating_sub(1))),
+        Length::Endless => None,
+    };
+    length.unwrap_or(Length::Endless)
 }
 
 /// The length of the script on `channel`, counted from the frame that `model` has just played.

@@ -120,8 +120,13 @@ impl<'a> Performance<'a> {
             update(&mut model, end);
             end += 1;
         }
-        let song =
-            song.and_then(|(sound, start)| Some(length::of_song(self.program.module()[sound].song()?).after(start)));
+        let song = song.and_then(|(sound, start)| {
+            let sound = &self.program.module()[sound];
+            Some(match sound.pace {
+                Some(_) => length::rest_of_paced_song(&model, sound.song()?).after(end),
+                None => length::of_song(sound.song()?).after(start),
+            })
+        });
         song.into_iter().fold(scripts, Length::with)
     }
 

@@ -71,3 +71,21 @@ fn a_song_lasts_through_one_loop_however_long_an_idle_channel_waits() {
         assert_eq!(performance.length(), expected, "{channels}");
     }
 }
+
+#[test]
+fn a_song_that_follows_an_input_lasts_as_long_as_that_makes_it() {
+    let text = "input pace in 3..=9 = 7
+        song once { tempo pace frames  channel 0 { wave 4  C5 E5 G5 C6 } }
+        song again { tempo pace frames  loop { channel 0 { wave 4  C5 E5 G5 C6 } } }";
+    let program = compile(Sources::new().add_text("test.vcsnd", text), &Settings::default()).unwrap();
+    let length = |song: &str, pace: u8, from: u32| {
+        let mut performance = Performance::new(&program);
+        performance.play(program.sound(song).unwrap(), Channel::Zero, 0);
+        performance.set_input(program.input("pace").unwrap(), pace, from).length()
+    };
+    assert_eq!(length("once", 9, 0), Length::Ends(4 * 9 + 1));
+    assert_eq!(length("once", 3, 0), Length::Ends(4 * 3 + 1));
+    assert_eq!(length("once", 3, 10), Length::Ends(2 * 7 + 2 * 3 + 1));
+    assert_eq!(length("again", 9, 0), Length::Loops(4 * 9));
+    assert_eq!(length("again", 3, 10), Length::Loops(2 * 7 + 2 * 3));
+}

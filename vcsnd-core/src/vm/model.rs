@@ -225,6 +225,12 @@ impl<'a> Model<'a> {
         self.song.map(|song| (song.sound, song.frames))
     }
 
+    /// How many ticks the song has begun.
+    #[doc(hidden)]
+    pub fn song_ticks(&self) -> Option<u64> {
+        self.song.map(|song| song.ticks)
+    }
+
     /// Whether `sound` was started and has not stopped or been replaced. A script that goes on in another one
     /// still counts as the sound that was started.
     pub fn is_playing(&self, sound: SoundId) -> bool {

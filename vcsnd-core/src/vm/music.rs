@@ -10,7 +10,8 @@ pub(super) struct Music {
     state: SongState,
     /// The frames that it has played.
     pub frames: u32,
-    ticks: u64,
+    /// The ticks that it has begun.
+    pub ticks: u64,
     /// With a pace, the frames that the row still lasts.
     row_left: u8,
 }

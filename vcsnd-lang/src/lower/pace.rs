@@ -31,9 +31,10 @@ pub fn find(
         let is_long = drum.is_some_and(|drum| drum.frames() >= Envelope::MAX_CELLS)
             || onset.instrument.is_some_and(|number| score.instruments[number].is_long());
         let (fault, help) = match onset.action {
-            _ if !onset.at.is_multiple_of(ROW) || !end.is_multiple_of(ROW) => {
-                ("starts or ends within a row", "give each item whole rows; with `beat 12 rows`, triplets have them")
-            }
+            _ if !onset.at.is_multiple_of(ROW) || !end.is_multiple_of(ROW) => (
+                "starts or ends within a row",
+                "give each item whole rows, a grace note too; with `beat 12 rows`, triplets have them",
+            ),
             Action::Sweep(_) => ("is a sweep", "define a drum, whose lists count frames"),
             _ if drum.is_some_and(|drum| drum.overlay) => ("is an overlay drum", "remove `overlay` from the drum"),
             _ if is_long => ("has an envelope of more than 120 frames", "shorten its lists"),

@@ -2,6 +2,7 @@
 
 use crate::ast::Scope;
 use crate::lex::{Token, no_such_register};
+use crate::music::Note;
 use crate::suggest::nearest;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -130,6 +131,8 @@ impl<'a> Names<'a> {
                 _ => "a name that is defined inside braces is local to them",
             };
             error.related(hidden.name.span, "this one belongs to another block").help(help)
+        } else if wanted.noun == "constant" && Note::parse(name).is_some() {
+            error.help(format!("a note stands alone, and only for an AUDF; for a number, write `const {name} = VALUE`"))
         } else if let suggestion @ Some(_) = nearest(name, candidates) {
             error.suggest(suggestion)
         } else if Mnemonic::named(name).is_some() && wanted.noun == "label" {

@@ -171,3 +171,23 @@ fn a_long_envelope_plays_each_frame_of_its_lists() {
     let heard: Vec<_> = frames(&song(text, Tv::Ntsc)).map(|[first, _]| (first.audc, first.audf, first.audv)).collect();
     assert_eq!(heard, wanted.collect::<Vec<_>>());
 }
+
+#[test]
+fn spellings_that_mean_the_same() {
+    let trace = |notes: &str| {
+        let text = format!("song s {{ instrument bass {{ wave 1  volume 3 }}  channel 0 {{ {notes} }} }}");
+        let mut sources = vcsnd_lang::Sources::new();
+        let program = vcsnd_lang::compile(sources.add_text("s.vcsnd", text), &Default::default()).unwrap();
+        let mut model = vcsnd_core::Model::new(&program);
+        model.play(program.sound("s").unwrap(), vcsnd_core::Channel::Zero);
+        let warnings: Vec<_> = program.warnings().iter().filter_map(|warning| warning.lint_name()).collect();
+        ((0..200).map(|_| model.update()).collect::<Vec<_>>(), warnings)
+    };
+    assert_eq!(trace("wave 4 C5  bass C3"), trace("[wave 4 C5]  bass C3"));
+    assert_eq!(trace("bass  pickup 1/4. C3/4. | C3/1 |"), trace("bass  pickup 3/8 C3/4. | C3/1 |"));
+    assert_eq!(
+        trace("sweep 1/4. { wave 4  pitch 4..=28  volume 9 }"),
+        trace("sweep 3/8 { wave 4  pitch 4..=28  volume 9 }")
+    );
+    assert_eq!(trace("bass  step 1/4. C3"), (trace("bass  step 1/4 . C3").0, vec!["dotted_rest"]));
+}

@@ -9,7 +9,7 @@ use vcsnd_import::{Columns, Options};
 
 #[derive(Args)]
 pub struct ProgramFiles {
-    /// Source, stored bytecode, or what `import` reads (.ttt, .bas, .csv). Together they are one program
+    /// Source, stored bytecode, or what `import` reads (.ttt, .mid, .bas, .csv, .a26). Together they are one program
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]

@@ -42,7 +42,10 @@ enum RampEnd {
 impl<'p> Expander<'_, 'p, '_> {
     pub(super) fn direction(&mut self, direction: &'p Direction, span: Span, context: &mut Context) -> Option<()> {
         match *direction {
-            Direction::Instrument(number) => context.choice.instrument = Some(number),
+            // An instrument brings its own waveforms, which a later `wave` may replace.
+            Direction::Instrument(number) => {
+                context.choice = Choice { instrument: Some(number), waves: None, ..context.choice }
+            }
             Direction::Waves(number) => context.choice.waves = Some(number),
             Direction::Arpeggio(number) => context.choice.arpeggio = Some(number),
             Direction::Vibrato(number) => context.choice.vibrato = Some(number),

@@ -23,9 +23,13 @@ pub fn command<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<ItemKind<'a>>> {
         return Ok(None);
     };
     let command = match name {
-        "step" => Command::Step(length(cursor)?),
+        "step" => {
+            let step = length(cursor)?;
+            slips::dot_after_step(&step, cursor);
+            Command::Step(step)
+        }
         "meter" => Command::Meter(meter(cursor)?),
-        "pickup" => Command::Pickup(length(cursor)?),
+        "pickup" => Command::Pickup(dotted_length(cursor)?),
         "tempo" => Command::Tempo(tempo(cursor, word)?),
         "volume" => Command::Volume(cursor.atom()?, shape::ramp_end(cursor)?),
         "staccato" => Command::Staccato(cursor.atom()?),
@@ -34,7 +38,7 @@ pub fn command<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<ItemKind<'a>>> {
         "arpeggio" => Command::Arpeggio(shape::list_among_notes(cursor)?),
         "vibrato" => Command::Vibrato(shape::vibrato(cursor, eat_command)?),
         _ => {
-            let length = length(cursor)?;
+            let length = dotted_length(cursor)?;
             if cursor.peek().is_keyword("frames") {
                 let help =
                     "among notes a sweep's length is in rows, as in `sweep 4`, or a note value, as in `sweep 1/4`";
@@ -51,6 +55,13 @@ pub fn length<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
     let count = cursor.atom()?;
     let per = cursor.eat('/').then(|| cursor.atom()).transpose()?;
     Ok(Length { span: count.span.to(cursor.previous().span), count: Some(count), per, is_dotted: false })
+}
+
+/// `3`, `3/8` or `1/4.`.
+pub fn dotted_length<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {
+    let length = length(cursor)?;
+    let is_dotted = length.per.is_some() && slips::touches_dot(cursor) && cursor.eat('.');
+    Ok(Length { span: length.span.to(cursor.previous().span), is_dotted, ..length })
 }
 
 pub fn meter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Length<'a>> {

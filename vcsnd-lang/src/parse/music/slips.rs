@@ -1,6 +1,6 @@
 //! What to say to someone who writes as in a score, a tracker or MML.
 
-use crate::ast::music::{Item, ItemKind, Pitch};
+use crate::ast::music::{Item, ItemKind, Length, Pitch};
 use crate::lex::Kind;
 use crate::music::Note;
 use crate::parse::{Cursor, Parsed, Reported};
@@ -111,6 +111,16 @@ pub fn dot_after(item: &Item<'_>, cursor: &mut Cursor<'_>) {
     }
 }
 
+/// Warns of a `.` directly after `step 1/4`, which is a rest of that step.
+pub fn dot_after_step(step: &Length<'_>, cursor: &mut Cursor<'_>) {
+    if step.per.is_some() && touches_dot(cursor) {
+        let dot = cursor.peek().span;
+        let help = "a dotted quarter is `step 3/8`; for a rest, put a space before the `.`";
+        let warning = Diagnostic::warning(Lint::DottedRest, dot, "this `.` is a rest, and does not lengthen the step");
+        cursor.report(warning.help(help).fix(dot.before(), " "));
+    }
+}
+
 /// Refuses an instruction of a script, with its operands.
 fn instruction(cursor: &mut Cursor<'_>) -> Reported {
     let reported = refuse(cursor, "is an instruction of a script", SCRIPT_HELP);
@@ -145,14 +155,14 @@ pub fn foreign_statement(cursor: &mut Cursor<'_>) -> Parsed<()> {
         "time" => "write it like `meter 3/4`",
         "volume" | "wave" | "pitch" => {
             "put the fields in a sweep, as in `sweep 15 frames { wave 4  pitch 4..=28  volume 15..=1 }`, \
-            or put `wave` and `volume` among the notes"
+            or put `wave` and `volume` among the notes, inside `channel 0 { }`"
         }
         "arpeggio" | "vibrato" | "staccato" | "cue" => "put it among the notes, inside `channel 0 { }`",
         "repeat" => LOOP_HELP,
         _ if Mnemonic::named(cursor.peek().text).is_some() => return Err(instruction(cursor)),
         _ => return Ok(()),
     };
-    Err(refuse(cursor, "is no statement of a song", help))
+    Err(refuse(cursor, "is no statement of a song or an effect", help))
 }
 
 /// Refuses `tempo = 120`, `wave: 4` and `120bpm`, after the word that takes the value.

@@ -91,7 +91,7 @@ pub fn statement<'a>(cursor: &mut Cursor<'a>, notation: &mut Notation<'a>) -> Pa
             once(cursor, word, &mut notation.step, step)
         }
         "pickup" => {
-            let pickup = commands::length(cursor)?;
+            let pickup = commands::dotted_length(cursor)?;
             once(cursor, word, &mut notation.pickup, pickup)
         }
         "key" => {
