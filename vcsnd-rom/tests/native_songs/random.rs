@@ -73,3 +73,20 @@ fn songs_play_in_a_cartridge() {
         cartridge_agrees_with_model(&program, seed, 120);
     }
 }
+
+#[test]
+fn a_channel_that_no_script_covers_keeps_its_pitch_among_several_looping_envelopes() {
+    let text = "script_channel 1  backend native
+        script blip { MOVI AUDV, 8  WAIT 2 }
+        song loops {
+            rate 55567
+            envelope one { volume [2 1 15] }
+            envelope two { volume [9 3] }
+            track 0 { NOTE one, 12, 23, 8  NOTE two, 12, 11, 6  SLUR 12, 9, 5  NOTE one, 4, 30, 7 }
+            track 1 { NOTE two, 4, 30, 17  SLUR 4, 3, 2  NOTE one, 12, 23, 7 }
+        }";
+    let program = vcsnd_testkit::compile(text, &Default::default());
+    for driver in vcsnd_rom::Driver::every_layout(&program) {
+        crate::play_through(&driver, 40);
+    }
+}

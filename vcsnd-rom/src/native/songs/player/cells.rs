@@ -154,6 +154,8 @@ impl Cells {
         let settles = |run: &Run| {
             may_settle && !run.shape.cycles() && (!has_slurs || run.shape.cells.last() == Some(&Cell::SILENT))
         };
+        let may_cover_either_channel = context.song_output == SongOutput::UnderScripts
+            && context.program.module().settings.script_channel.is_none();
         let table = |runs: &Vec<Run>| {
             let is_still = |run: &Run| matches!(run.shape.cells[..], [Cell { offset: 0, .. }]);
             let loops = runs.iter().filter(|run| run.shape.cycles()).count();
@@ -173,8 +175,8 @@ impl Cells {
                 }
                 _ => (Advance::ByTable, place_in_order(runs, &settles)),
             };
-            let compares_first =
-                advance == Advance::Counted && loops > 1 && context.song_output != SongOutput::UnderScripts;
+            // Only a channel that a script may cover adds its bend before it compares its cursor.
+            let compares_first = advance == Advance::Counted && loops > 1 && !may_cover_either_channel;
             CellTable { advance, runs, adds_carry: is_packed && !compares_first }
         };
         let tables_of_cells: Vec<CellTable> = notes.envelopes.tables.iter().map(table).collect();
