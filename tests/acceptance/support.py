@@ -16,7 +16,7 @@ from typing import NoReturn, TypeVar
 
 ROOT: Path = Path(__file__).resolve().parents[2]
 TOOLS: Path = Path(__file__).resolve().parent / "tools"
-CORPUS: Path = Path(os.environ.get("VCSND_CORPUS", ROOT.parent / "shared" / "corpus")).resolve()
+CORPUS: Path = Path(os.environ.get("VCSND_CORPUS", ROOT / "corpus")).resolve()
 EXAMPLES: Path = ROOT / "examples"
 VCSND: Path = Path(os.environ.get("VCSND", ROOT / "target" / "release" / "vcsnd"))
 
