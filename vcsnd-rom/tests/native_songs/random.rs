@@ -74,19 +74,46 @@ fn songs_play_in_a_cartridge() {
     }
 }
 
+fn each_layout_plays(text: &str) {
+    let program = crate::native(text, vcsnd_core::Optimize::Size);
+    let drivers = vcsnd_rom::Driver::every_layout(&program);
+    assert!(drivers.len() > 2);
+    for driver in drivers {
+        crate::play_through(&driver, 60);
+    }
+}
+
 #[test]
 fn a_channel_that_no_script_covers_keeps_its_pitch_among_several_looping_envelopes() {
-    let text = "script_channel 1  backend native
+    each_layout_plays(
+        "script_channel 1
         script blip { MOVI AUDV, 8  WAIT 2 }
         song loops {
             rate 55567
-            envelope one { volume [2 1 15] }
-            envelope two { volume [9 3] }
-            track 0 { NOTE one, 12, 23, 8  NOTE two, 12, 11, 6  SLUR 12, 9, 5  NOTE one, 4, 30, 7 }
-            track 1 { NOTE two, 4, 30, 17  SLUR 4, 3, 2  NOTE one, 12, 23, 7 }
-        }";
-    let program = vcsnd_testkit::compile(text, &Default::default());
-    for driver in vcsnd_rom::Driver::every_layout(&program) {
-        crate::play_through(&driver, 40);
-    }
+            envelope pulse { volume [2 1 15] }
+            envelope flat { volume [6] }
+            envelope swell { volume 8 6 14 15 9 7 9 9 [0] }
+            track 0 {
+                NOTE pulse, 12, 23, 8  NOTE flat, 12, 23, 6  NOTE swell, 12, 23, 7  NOTE swell, 12, 11, 4
+                NOTE pulse, 4, 30, 1  HOLD 7
+            }
+            track 1 {
+                NOTE flat, 4, 30, 4  HOLD 5  HOLD 8  SLUR 1, 3, 2  NOTE pulse, 12, 23, 1  SLUR 12, 11, 1  SLUR 12, 23, 3
+                NOTE pulse, 12, 11, 1  NOTE flat, 12, 11, 1  SLUR 12, 11, 1  NOTE flat, 4, 30, 1  SLUR 12, 11, 5
+            }
+        }",
+    );
+}
+
+#[test]
+fn a_song_stays_silent_after_an_end_that_shares_a_cell_with_an_envelope() {
+    each_layout_plays(
+        "instrument chord { wave 1  volume 10 1 12 [10 6]  arpeggio 0 4 7 }
+        instrument gapped { wave 1  volume 1 14 1 [6 4] 7  vibrato 1 period 4 }
+        song ends {
+            tempo 4 frames
+            channel 0 { chord D5:3 gapped G5:2 A5 }
+            channel 1 { chord C4:4 volume 5 D5:2 }
+        }",
+    );
 }

@@ -220,6 +220,15 @@ impl Cells {
         }
     }
 
+    /// Whether a channel that [`settles`](Self::settles) does so after the first frame of `note`.
+    pub fn settles_at_once(&self, note: Note) -> bool {
+        let run = self.run(note.cell);
+        match run.cells.len().checked_sub(note.cell.cell + 1) {
+            None => true,
+            Some(following) => following == 0 && run.next == SETTLED,
+        }
+    }
+
     /// The low bits of the pitch with which `note` starts.
     pub fn pitch(&self, note: Note) -> u8 {
         let run = self.run(note.cell);

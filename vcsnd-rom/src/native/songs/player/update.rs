@@ -46,7 +46,13 @@ impl Player<'_> {
     /// while none does, which takes a few bytes more and saves cycles in most frames.
     pub(super) fn idles_by_settling(&self) -> bool {
         let has_even_rows = self.notes.is_staggered() && matches!(self.row_counter, RowCounter::Even(_));
-        has_even_rows && self.cells.settles && !self.sounds_in_loop()
+        // The silence that ends a song may be a cell inside another envelope, which would play on from there.
+        let last_phrases = self.tables.plays.iter().filter(|play| play.next.is_none()).map(|play| play.phrase);
+        let mut last_notes = last_phrases.filter_map(<[_]>::last).map(|note| self.notes.note(*note));
+        has_even_rows
+            && self.cells.settles
+            && !self.sounds_in_loop()
+            && last_notes.all(|note| self.cells.settles_at_once(note))
     }
 
     pub(super) fn skip_if_idle(&mut self, idle: Label) {
