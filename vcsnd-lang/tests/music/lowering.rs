@@ -176,8 +176,7 @@ fn a_long_envelope_plays_each_frame_of_its_lists() {
 fn spellings_that_mean_the_same() {
     let trace = |notes: &str| {
         let text = format!("song s {{ instrument bass {{ wave 1  volume 3 }}  channel 0 {{ {notes} }} }}");
-        let mut sources = vcsnd_lang::Sources::new();
-        let program = vcsnd_lang::compile(sources.add_text("s.vcsnd", text), &Default::default()).unwrap();
+        let program = crate::try_compile(&text, vcsnd_core::Tv::Ntsc).unwrap();
         let mut model = vcsnd_core::Model::new(&program);
         model.play(program.sound("s").unwrap(), vcsnd_core::Channel::Zero);
         let warnings: Vec<_> = program.warnings().iter().filter_map(|warning| warning.lint_name()).collect();

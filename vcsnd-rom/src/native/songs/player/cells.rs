@@ -56,6 +56,11 @@ pub struct Placed {
 }
 
 impl Placed {
+    /// How many of its cells follow `id`, or `None` for a silent end that is stored apart from it.
+    fn cells_after(&self, id: CellId) -> Option<usize> {
+        self.cells.len().checked_sub(id.cell + 1)
+    }
+
     /// Its cells from the last, as they lie in the table.
     fn stored(&self) -> impl Iterator<Item = Stored> {
         let cells = self.cells.iter().rev().zip(self.end..=u8::MAX);
@@ -211,7 +216,7 @@ impl Cells {
     /// The cursor with which `note` starts, or 0 if it goes on. In a steady player, its packed cell.
     pub fn first_cursor(&self, note: Note) -> u8 {
         let run = self.run(note.cell);
-        match run.cells.len().checked_sub(note.cell.cell + 1) {
+        match run.cells_after(note.cell) {
             _ if note.goes_on => 0,
             None if self.is_steady => packed(Cell::SILENT),
             None => SILENCE,
@@ -223,7 +228,7 @@ impl Cells {
     /// Whether a channel that [`settles`](Self::settles) does so after the first frame of `note`.
     pub fn settles_at_once(&self, note: Note) -> bool {
         let run = self.run(note.cell);
-        match run.cells.len().checked_sub(note.cell.cell + 1) {
+        match run.cells_after(note.cell) {
             None => true,
             Some(following) => following == 0 && run.next == SETTLED,
         }
